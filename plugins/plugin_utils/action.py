@@ -1,0 +1,107 @@
+"""The action behind every module: it decides where the Go executable runs, and knows nothing about clouds."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ansible import constants
+from ansible.errors import AnsibleConnectionFailure
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from . import executable, in_place, platforms
+from .arguments import plain_mapping
+from .child import Child
+from .errors import LaunchError
+from .in_place import PROGRESS_VARIABLE, Result
+
+display = Display()
+
+_SSH_FAILURE = 255
+
+
+class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type information
+    """Runs the module that the subclass's file is named after."""
+
+    def run(self, tmp: str | None = None, task_vars: dict[str, object] | None = None) -> Result:
+        """Run the task in place where that is possible, and as an ordinary binary module otherwise."""
+        # Not a class attribute, which the constructor of ansible-core 2.14 would override.
+        self._supports_async = True
+        super().run(tmp, task_vars)
+        task_vars = task_vars or {}
+        self._host = str(task_vars.get("inventory_hostname", ""))
+        args = plain_mapping(self._task.args)
+        try:
+            if self._is_local and not self._connection.become and not self._task.async_val:
+                return self._run_in_place(args, task_vars)
+            return self._run_transferred(args, task_vars)
+        except LaunchError as error:
+            return {"failed": True, "changed": False, "msg": str(error)}
+
+    @property
+    def _module(self) -> str:
+        return type(self).__module__.rpartition(".")[2]
+
+    @property
+    def _is_local(self) -> bool:
+        return bool(self._connection.transport == "local")
+
+    @property
+    def _is_secret(self) -> bool:
+        return bool(self._task.no_log or self._play_context.no_log)
+
+    def _run_in_place(self, args: dict[object, object], task_vars: dict[str, object]) -> Result:
+        path = executable.find(platforms.controller(), self._show_progress)
+        self._update_module_args(self._module, args, task_vars)
+
+        task_env: dict[object, object] = {}
+        self._compute_environment_string(task_env)
+        env = {**os.environ, PROGRESS_VARIABLE: "1", **{str(name): str(value) for name, value in task_env.items()}}
+
+        display.vvv(f"EXEC {path} as {self._module}", host=self._host)
+        child = Child(path, [self._module, "-"], Path(self._loader.get_basedir()), env)
+        try:
+            return in_place.run(child, args, self._show_progress, self._warn)
+        except OSError as error:
+            raise LaunchError(
+                f"Cannot run {path}: {error.strerror}. If its file system forbids executables, set XDG_CACHE_HOME "
+                "to a folder on another."
+            ) from error
+
+    def _run_transferred(self, args: dict[object, object], task_vars: dict[str, object]) -> Result:
+        path = executable.find(self._host_platform(), self._show_progress)
+        # Ansible only transfers what its loader finds. The file's name holds the platform, so one loop may mix hosts.
+        self._shared_loader_obj.module_loader.add_directory(str(path.parent))
+        result: Result = self._execute_module(
+            module_name=f"ansible.legacy.{path.name}",
+            module_args=args,
+            task_vars=task_vars,
+            wrap_async=bool(self._task.async_val) and not self._connection.has_native_async,
+        )
+        return result
+
+    def _update_module_args(self, _file_name: str, *args: object, **kwargs: object) -> None:
+        """Give the executable the module's name, which the name of the transferred file does not tell."""
+        super()._update_module_args(f"cloudkube.clusters.{self._module}", *args, **kwargs)
+
+    def _host_platform(self) -> platforms.Platform:
+        if self._is_local:
+            return platforms.controller()
+        if getattr(self._connection._shell, "_IS_WINDOWS", False):
+            raise platforms.unsupported("Windows")
+
+        reply = self._low_level_execute_command("uname -sm", sudoable=False)
+        if reply["rc"] != 0:
+            message = f"Cannot tell the host's platform, because 'uname -sm' failed: {reply['stderr'].strip()}"
+            raise AnsibleConnectionFailure(message) if reply["rc"] == _SSH_FAILURE else LaunchError(message)
+        return platforms.from_uname(reply["stdout"])
+
+    def _show_progress(self, text: str) -> None:
+        # On stderr, so that a callback which prints JSON keeps stdout to itself.
+        if not self._is_secret:
+            display.display(f"progress: [{self._host}] {text}", color=constants.COLOR_VERBOSE, stderr=True)
+
+    def _warn(self, text: str) -> None:
+        if not self._is_secret:
+            display.warning(text)
