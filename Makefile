@@ -1,0 +1,101 @@
+# docs/development.md describes every target.
+
+SHELL := bash
+.DEFAULT_GOAL := build
+# Each stage already uses every core.
+.NOTPARALLEL:
+
+TOOLS := $(CURDIR)/.tools
+export PATH := $(TOOLS)/checks/bin:$(TOOLS)/ansible/bin:$(TOOLS)/bin:$(PATH)
+
+# The same flags for builds, tests and lint, so that a dependency compiles once per platform.
+# plugins/plugin_utils/sources.py repeats them for an install from git.
+export CGO_ENABLED := 0
+export GOFLAGS := -trimpath -tags=grpcnotrace -buildvcs=false
+LINK := go build -ldflags '-s -w'
+
+MODULES := $(filter-out all,$(notdir $(patsubst %/,%,$(wildcard modules/*/))))
+PLATFORMS := linux_amd64 linux_arm64 darwin_arm64
+RELEASED := $(PLATFORMS:%=.tools/release/cloudkube_clusters_%)
+COLLECTIONS := $(TOOLS)/collections
+CHECK := scripts/if-installed.sh
+
+.PHONY: build dist demo emulator generate bench clean \
+	test lint lint-go lint-python lint-ansible lint-shell types test-go sanity integration integration-live e2e \
+	build-emulator collection-link $(RELEASED)
+
+build: setup-go
+	rm -rf bin
+	executable=cloudkube_clusters_$$(go env GOOS)_$$(go env GOARCH) && \
+	$(LINK) -o .tools/release/$$executable ./modules/all && \
+	mkdir bin && cp .tools/release/$$executable bin/ && \
+	for module in $(MODULES); do ln -s $$executable bin/$$module; done
+
+dist: setup-ansible $(RELEASED)
+	scripts/dist.sh $(RELEASED)
+
+$(RELEASED): .tools/release/cloudkube_clusters_%: setup-go
+	GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) $(LINK) -o $@ ./modules/all
+
+demo: setup-ansible build build-emulator collection-link
+	@ANSIBLE_COLLECTIONS_PATH="$(COLLECTIONS)" scripts/demo.sh
+
+emulator: build-emulator
+	@cloudkube-emulator $(ARGS)
+
+generate: setup-go
+	go run ./internal/gen
+	go generate ./tests/emulator/...
+
+bench: setup-go
+	go test -run '^$$' -bench . ./...
+
+clean:
+	rm -rf bin dist tests/output .tools/release
+
+test: lint types test-go sanity integration e2e
+
+lint: lint-go lint-python lint-ansible lint-shell
+
+lint-go: setup-go setup-checks
+	$(CHECK) golangci-lint run ./...
+
+lint-python: setup-checks
+	$(CHECK) ruff check
+	$(CHECK) ruff format --check
+
+lint-ansible: setup-checks collection-link
+	$(CHECK) yamllint --strict .
+	ANSIBLE_COLLECTIONS_PATH="$(COLLECTIONS)" $(CHECK) ansible-lint
+
+lint-shell: setup-checks
+	$(CHECK) shellcheck .ci/run scripts/*.sh
+
+types: setup-checks collection-link
+	$(CHECK) mypy
+
+test-go: setup-go setup-cloud
+	go test $(ARGS) ./...
+
+sanity: setup-checks
+	scripts/sanity.sh $(ARGS)
+
+integration: setup-checks build build-emulator
+	scripts/integration.sh emulator $(ARGS)
+
+integration-live: setup-checks build
+	scripts/integration.sh live $(ARGS)
+
+e2e: setup-checks build build-emulator dist
+	$(CHECK) pytest $(ARGS)
+
+build-emulator: setup-go
+	go build -o .tools/bin/cloudkube-emulator ./tests/emulator/cmd/emulator
+
+# Lets Ansible load the checkout as an installed collection.
+collection-link:
+	@mkdir -p "$(COLLECTIONS)/ansible_collections/cloudkube"
+	@ln -sfn "$(CURDIR)" "$(COLLECTIONS)/ansible_collections/cloudkube/clusters"
+
+setup-%:
+	@scripts/setup.sh $*

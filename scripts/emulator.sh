@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Starts or stops an emulator in the background. Its variables land in DIR/env.
+# Usage: emulator.sh start DIR [FLAG...] | emulator.sh stop DIR
+set -euo pipefail
+source "$(dirname "$0")/lib.sh"
+
+action=$1 dir=$2
+shift 2
+
+start() {
+  mkdir "$dir"
+  local emulator
+  if ! emulator=$(command -v cloudkube-emulator); then
+    emulator=$dir/emulator
+    go build -C "$root" -o "$emulator" ./tests/emulator/cmd/emulator
+  fi
+
+  # The emulator lives as long as DIR does, so a caller that only removes its scratch folder leaves nothing running.
+  (
+    "$emulator" -listen 127.0.0.1:0 -env-file "$dir/env" "$@" &
+    while [[ -d $dir ]] && kill -0 $! 2>/dev/null; do sleep 0.2; done
+    kill $! 2>/dev/null
+  ) </dev/null >"$dir/log" 2>&1 &
+
+  until [[ -f $dir/env ]]; do
+    kill -0 $! 2>/dev/null || die "the emulator did not start: $(cat "$dir/log")"
+    sleep 0.05
+  done
+  cat "$dir/env"
+}
+
+case $action in
+  start) start "$@" ;;
+  stop) rm -rf "$dir" ;;
+  *) die "the action must be start or stop" ;;
+esac
