@@ -1,0 +1,128 @@
+package emulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	"cloudkube/clusters/tests/emulator/core"
+	"cloudkube/clusters/tests/emulator/doc"
+	"cloudkube/clusters/tests/emulator/gke"
+)
+
+const controlPrefix = "/_emulator/"
+
+type faultBody struct {
+	Method, Path, Kind, Message string
+	Skip, Times                 int
+	After                       bool
+	RetryAfter                  float64 `json:"retry_after"`
+}
+
+type clusterRef struct{ Project, Location, Cluster string }
+
+func (r clusterRef) id() gke.ID { return clusterID(cmp.Or(r.Project, Project), r.Location, r.Cluster) }
+
+type editBody struct {
+	clusterRef
+	Patch doc.Object
+}
+
+type sizeBody struct {
+	clusterRef
+	Pool    string
+	PerZone int `json:"per_zone"`
+}
+
+type operationBody struct {
+	clusterRef
+	Type    string
+	Seconds float64
+}
+
+// controlAPI offers the Server's methods to playbooks.
+func (s *Server) controlAPI() http.Handler {
+	mux := http.NewServeMux()
+	handle := func(method, name string, serve func(*http.Request) (any, error)) {
+		mux.HandleFunc(method+" "+controlPrefix+name, func(w http.ResponseWriter, r *http.Request) {
+			response := core.Response{Status: http.StatusOK}
+			var err error
+			if response.Body, err = serve(r); err != nil {
+				response = core.Response{Status: http.StatusBadRequest, Body: doc.Object{"error": err.Error()}}
+			}
+			response.Send(w)
+		})
+	}
+	handle(http.MethodGet, "requests", s.listRequests)
+	handle(http.MethodDelete, "requests", action(s.ClearRequests))
+	handle(http.MethodDelete, "faults", action(s.ClearFaults))
+	handle(http.MethodPost, "reset", action(s.Reset))
+	handle(http.MethodPost, "finish-operations", action(s.FinishOperations))
+	handle(http.MethodPost, "service-account-key", s.createKey)
+	handle(http.MethodPost, "faults", command(func(f faultBody) error {
+		return s.core.Inject(Fault{
+			Method: f.Method, Path: f.Path, Skip: f.Skip, Times: f.Times, Kind: f.Kind,
+			After: f.After, RetryAfter: seconds(f.RetryAfter), Message: f.Message,
+		})
+	}))
+	handle(http.MethodPost, "edit-cluster", command(func(b editBody) error {
+		return locked(s, func(time.Time) error {
+			return s.gke.Edit(b.id(), func(cluster doc.Object) { doc.Patch(cluster, b.Patch) })
+		})
+	}))
+	handle(http.MethodPost, "pool-size", command(func(b sizeBody) error {
+		return locked(s, func(time.Time) error { return s.gke.SetPoolSize(b.id(), b.Pool, b.PerZone) })
+	}))
+	handle(http.MethodPost, "start-operation", command(func(b operationBody) error {
+		return locked(s, func(now time.Time) error { return s.gke.StartOperation(b.id(), b.Type, now, seconds(b.Seconds)) })
+	}))
+	return mux
+}
+
+func (s *Server) listRequests(*http.Request) (any, error) {
+	requests, writes := s.Requests(), 0
+	for _, request := range requests {
+		if request.Write {
+			writes++
+		}
+	}
+	return doc.Object{"requests": requests, "writes": writes}, nil
+}
+
+func (s *Server) createKey(r *http.Request) (any, error) {
+	var body struct{ Email string }
+	if err := decodeStrictly(r, &body); err != nil {
+		return nil, err
+	}
+	if body.Email == "" {
+		return nil, errors.New("email is required")
+	}
+	return json.RawMessage(s.ServiceAccountKey("http://"+r.Host, body.Email)), nil
+}
+
+func action(do func()) func(*http.Request) (any, error) {
+	return func(*http.Request) (any, error) {
+		do()
+		return doc.Object{}, nil
+	}
+}
+
+func command[Body any](do func(Body) error) func(*http.Request) (any, error) {
+	return func(r *http.Request) (any, error) {
+		var body Body
+		if err := decodeStrictly(r, &body); err != nil {
+			return nil, err
+		}
+		return doc.Object{}, do(body)
+	}
+}
+
+func decodeStrictly(r *http.Request, into any) error {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }

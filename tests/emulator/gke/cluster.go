@@ -1,0 +1,244 @@
+package gke
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/tests/emulator/doc"
+	"cloudkube/clusters/tests/emulator/gapi"
+)
+
+// cluster is the stored state. Statuses that operations cause are added by view.
+type cluster struct {
+	ID
+	doc object
+	// sizes holds nodes per zone for the pools whose size is not initialNodeCount.
+	sizes map[string]int
+	// outdated names the pools whose nodes predate a change that recreates nodes.
+	outdated []string
+	// policyOnNodes stays set after network policy is turned off, until no pool is outdated.
+	policyOnNodes bool
+	rotatingIP    bool
+}
+
+// mutation changes a copy of a cluster. It runs twice: to validate the request,
+// and on the then current state when the operation ends.
+type mutation func(*cluster) error
+
+func (c *cluster) clone() *cluster {
+	clone := *c
+	clone.doc, clone.sizes, clone.outdated = doc.Clone(c.doc), maps.Clone(c.sizes), slices.Clone(c.outdated)
+	return &clone
+}
+
+func (c *cluster) pools() []object { return doc.List[object](c.doc, "nodePools") }
+
+func (c *cluster) poolNames() []string {
+	var names []string
+	for _, pool := range c.pools() {
+		names = append(names, doc.String(pool, "name"))
+	}
+	return names
+}
+
+func (c *cluster) autopilot() bool { return doc.Bool(c.doc, "autopilot.enabled") }
+
+func (c *cluster) size(pool object) int {
+	if size, ok := c.sizes[doc.String(pool, "name")]; ok {
+		return size
+	}
+	return doc.Int(pool, "initialNodeCount")
+}
+
+func findPool(document object, name string) object {
+	for _, pool := range doc.List[object](document, "nodePools") {
+		if pool["name"] == name {
+			return pool
+		}
+	}
+	return nil
+}
+
+// commit stores the result of a mutation, unless it fails.
+func (s *Service) commit(id ID, change mutation) error {
+	before := s.clusters[id]
+	if before == nil {
+		return clusterNotFound(id)
+	}
+	after := before.clone()
+	if err := change(after); err != nil {
+		return err
+	}
+	after.settle(before.doc)
+	s.clusters[id] = after
+	return nil
+}
+
+// settle brings mirrors and hashes in line with a change from before.
+func (c *cluster) settle(before object) {
+	names := c.poolNames()
+	maps.DeleteFunc(c.sizes, func(name string, _ int) bool { return !slices.Contains(names, name) })
+	c.outdated = without(c.outdated, without(c.outdated, names))
+	c.policyOnNodes = c.policyOnNodes && len(c.outdated) > 0
+	c.mirrorPools()
+	types().OmitZeros("Cluster", c.doc)
+	if len(doc.Child(c.doc, "networkPolicy")) == 0 {
+		delete(c.doc, "networkPolicy")
+	}
+
+	if before == nil || !doc.Equal(before["resourceLabels"], c.doc["resourceLabels"]) {
+		c.doc["labelFingerprint"] = doc.Hash(c.doc["resourceLabels"])[:8]
+	}
+	if before == nil || !doc.Equal(before["maintenancePolicy"], c.doc["maintenancePolicy"]) {
+		stampMaintenancePolicy(doc.Ensure(c.doc, "maintenancePolicy"))
+	}
+	for _, pool := range c.pools() {
+		stampEtag(findPool(before, doc.String(pool, "name")), pool)
+	}
+	stampEtag(before, c.doc)
+}
+
+func (c *cluster) mirrorPools() {
+	var (
+		config any
+		groups []string
+		nodes  int
+		oldest string
+	)
+	for i, pool := range c.pools() {
+		if i == 0 {
+			config = pool["config"]
+		}
+		groups = append(groups, doc.List[string](pool, "instanceGroupUrls")...)
+		nodes += c.size(pool) * len(doc.List[string](pool, "locations"))
+		if version := doc.String(pool, "version"); oldest == "" || compareVersions(version, oldest) < 0 {
+			oldest = version
+		}
+	}
+	doc.Set(c.doc, "nodeConfig", config)
+	doc.Set(c.doc, "instanceGroupUrls", groups)
+	doc.Set(c.doc, "currentNodeCount", nodes)
+	if oldest != "" {
+		c.doc["currentNodeVersion"] = oldest
+	}
+}
+
+func stampEtag(before, after object) {
+	if !doc.Equal(before, after) {
+		after["etag"] = uuid(doc.Hash(before["etag"], after))
+	}
+}
+
+func stampMaintenancePolicy(policy object) {
+	delete(policy, "resourceVersion")
+	if len(doc.Child(policy, "window")) == 0 {
+		delete(policy, "window")
+	}
+	// GKE's version of no policy, e3b0c442, is the SHA-256 of nothing.
+	var content []byte
+	if len(policy) > 0 {
+		content = []byte(doc.Text(policy))
+	}
+	policy["resourceVersion"] = fmt.Sprintf("%.4x", sha256.Sum256(content))
+}
+
+func uuid(hash string) string {
+	return strings.Join([]string{hash[:8], hash[8:12], hash[12:16], hash[16:20], hash[20:32]}, "-")
+}
+
+// view is the cluster as a client sees it now.
+func (s *Service) view(c *cluster) object {
+	document := doc.Clone(c.doc)
+	op := s.running(c.ID)
+	if op == nil {
+		return document
+	}
+	status := "RECONCILING"
+	switch op.kind {
+	case "CREATE_CLUSTER", "CREATE_NODE_POOL":
+		status = "PROVISIONING"
+	case "DELETE_CLUSTER", "DELETE_NODE_POOL":
+		status = "STOPPING"
+	}
+	document["status"] = "RECONCILING"
+	if op.kind == "CREATE_CLUSTER" || op.kind == "DELETE_CLUSTER" {
+		document["status"] = status
+		for _, pool := range doc.List[object](document, "nodePools") {
+			pool["status"] = status
+		}
+	}
+	if op.kind == "CREATE_CLUSTER" {
+		delete(document, "endpoint")
+	}
+	if pool := findPool(document, op.pool); pool != nil {
+		pool["status"] = status
+	}
+	return document
+}
+
+func clusterNotFound(id ID) error { return gapi.NotFound("Not found: %s.", id.path()) }
+
+// find returns the cluster of a request, and checks the pool if the URL names one.
+func (s *Service) find(r *request) (*cluster, error) {
+	c := s.clusters[r.id]
+	if c == nil {
+		return nil, clusterNotFound(r.id)
+	}
+	if r.pool != "" {
+		if _, err := c.pool(r.pool); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (s *Service) getCluster(r *request) (any, error) {
+	c, err := s.find(r)
+	if err != nil {
+		return nil, err
+	}
+	return s.view(c), nil
+}
+
+func (s *Service) sortedClusters(project string) []*cluster {
+	var clusters []*cluster
+	for id, c := range s.clusters {
+		if id.Project == project {
+			clusters = append(clusters, c)
+		}
+	}
+	slices.SortFunc(clusters, func(a, b *cluster) int { return strings.Compare(a.path(), b.path()) })
+	return clusters
+}
+
+func (s *Service) listClusters(r *request) (any, error) {
+	asked := func(location string) bool { return r.id.Location == "-" || r.id.Location == location }
+	var clusters []object
+	for _, c := range s.sortedClusters(r.id.Project) {
+		if asked(c.Location) && !slices.Contains(s.missingZones, c.Location) {
+			clusters = append(clusters, s.view(c))
+		}
+	}
+	reply := listReply("clusters", clusters)
+	missing := slices.DeleteFunc(slices.Clone(s.missingZones), func(zone string) bool {
+		return !asked(zone) && !asked(regionOf(zone))
+	})
+	if len(missing) > 0 {
+		reply["missingZones"] = missing
+	}
+	return reply, nil
+}
+
+func (s *Service) deleteCluster(r *request) (any, error) {
+	c, err := s.findIdle(r)
+	if err != nil {
+		return nil, err
+	}
+	return s.accept(r, &operation{kind: "DELETE_CLUSTER", succeed: func() error {
+		delete(s.clusters, c.ID)
+		return nil
+	}}), nil
+}

@@ -1,0 +1,191 @@
+package gke
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+
+	"cloudkube/clusters/tests/emulator/doc"
+	"cloudkube/clusters/tests/emulator/gapi"
+)
+
+// The newer fields hold the truth; privateClusterConfig and masterAuthorizedNetworksConfig mirror them.
+const (
+	dnsEndpoint        = "controlPlaneEndpointsConfig.dnsEndpointConfig"
+	ipEndpoints        = "controlPlaneEndpointsConfig.ipEndpointsConfig"
+	authorizedNetworks = ipEndpoints + ".authorizedNetworksConfig"
+	privateNodes       = "networkConfig.defaultEnablePrivateNodes"
+	publicAddress      = "privateClusterConfig.publicEndpoint"
+)
+
+// twins pairs each older field with its newer one.
+var twins = []struct {
+	older, newer string
+	inverted     bool
+}{
+	{"masterAuthorizedNetworksConfig", authorizedNetworks, false},
+	{"privateClusterConfig.enablePrivateEndpoint", ipEndpoints + ".enablePublicEndpoint", true},
+	{"privateClusterConfig.enablePrivateNodes", privateNodes, false},
+	{"privateClusterConfig.masterGlobalAccessConfig.enabled", ipEndpoints + ".globalAccess", false},
+	{"privateClusterConfig.privateEndpointSubnetwork", ipEndpoints + ".privateEndpointSubnetwork", false},
+}
+
+func (c *cluster) buildEndpoints(serial int) error {
+	for _, twin := range twins {
+		older, newer := doc.Get(c.doc, twin.older), doc.Get(c.doc, twin.newer)
+		// The service accepts the private nodes pair when both say the same.
+		if older != nil && newer != nil && (twin.newer != privateNodes || older != newer) {
+			return gapi.Invalid("It is invalid to specify both %s and %s.", twin.older, twin.newer)
+		}
+	}
+	c.adoptOlderTwins(nil)
+
+	private := fmt.Sprintf("10.128.0.%d", 2+serial%250)
+	subnetwork := doc.String(c.doc, ipEndpoints+".privateEndpointSubnetwork")
+	if block := doc.String(c.doc, "privateClusterConfig.masterIpv4CidrBlock"); block != "" {
+		prefix, err := netip.ParsePrefix(block)
+		if err != nil || prefix.Bits() != 28 {
+			return gapi.Invalid("master_ipv4_cidr_block %q must be a /28 range.", block)
+		}
+		private = prefix.Masked().Addr().Next().Next().String()
+		subnetwork = cmp.Or(subnetwork, c.generatedName("pe-subnet"))
+	}
+	if subnetwork != "" {
+		doc.Set(c.doc, ipEndpoints+".privateEndpointSubnetwork", c.subnetworkPath(subnetwork))
+	}
+	if doc.Has(c.doc, "privateClusterConfig.privateEndpointSubnetwork") {
+		doc.Set(c.doc, "privateClusterConfig.privateEndpointSubnetwork", c.subnetworkPath(subnetwork))
+	}
+
+	doc.Default(c.doc, object{ipEndpoints + ".enabled": true})
+	doc.Default(c.doc, object{
+		dnsEndpoint + ".allowExternalTraffic":  false,
+		dnsEndpoint + ".enableK8sCertsViaDns":  false,
+		dnsEndpoint + ".enableK8sTokensViaDns": false,
+		dnsEndpoint + ".endpoint":              fmt.Sprintf("gke-%.36s-%s.%s.gke.goog", c.doc["id"], projectNumber(c.Project), c.Location),
+		ipEndpoints + ".enablePublicEndpoint":  doc.Bool(c.doc, ipEndpoints+".enabled"),
+		"privateClusterConfig.privateEndpoint": private,
+		publicAddress:                          fmt.Sprintf("203.0.113.%d", 1+serial%250), // A range that is never routed.
+	})
+	if doc.Bool(c.doc, privateNodes) {
+		doc.Default(c.doc, object{authorizedNetworks + ".privateEndpointEnforcementEnabled": true})
+	} else {
+		doc.Default(c.doc, object{authorizedNetworks + ".gcpPublicCidrsAccessEnabled": !doc.Bool(c.doc, authorizedNetworks+".enabled")})
+	}
+	c.mirrorEndpoints()
+	return nil
+}
+
+// adoptOlderTwins copies each older field that differs from before to its newer twin.
+func (c *cluster) adoptOlderTwins(before object) {
+	for _, twin := range twins {
+		value := doc.Get(c.doc, twin.older)
+		if doc.Equal(value, doc.Get(before, twin.older)) {
+			continue
+		}
+		if twin.inverted {
+			value = value != true
+		}
+		doc.Set(c.doc, twin.newer, value)
+	}
+}
+
+// mirrorEndpoints derives the older twins and the addresses from the newer fields.
+func (c *cluster) mirrorEndpoints() {
+	ip, older := doc.Ensure(c.doc, ipEndpoints), doc.Ensure(c.doc, "privateClusterConfig")
+	doc.Set(c.doc, "masterAuthorizedNetworksConfig", ip["authorizedNetworksConfig"])
+	older["enablePrivateNodes"] = doc.Bool(c.doc, privateNodes)
+	older["enablePrivateEndpoint"] = ip["enablePublicEndpoint"] == false
+	if global := doc.Bool(ip, "globalAccess"); global || doc.Has(older, "masterGlobalAccessConfig") {
+		older["masterGlobalAccessConfig"] = object{"enabled": global}
+	}
+
+	doc.Set(ip, "privateEndpoint", older["privateEndpoint"])
+	doc.Set(ip, "publicEndpoint", older["publicEndpoint"])
+	endpoint := ip["publicEndpoint"]
+	switch {
+	case ip["enabled"] == false:
+		endpoint = doc.Get(c.doc, dnsEndpoint+".endpoint")
+		delete(ip, "privateEndpoint")
+		delete(ip, "publicEndpoint")
+	case ip["enablePublicEndpoint"] == false:
+		endpoint = ip["privateEndpoint"]
+		delete(ip, "publicEndpoint")
+	}
+	doc.Set(c.doc, "endpoint", endpoint)
+}
+
+// followEndpointEdit keeps the twins equal after an edit of either. Addresses
+// stay as edited, so that a test can point a cluster at its own API server.
+func (c *cluster) followEndpointEdit(before object) {
+	c.adoptOlderTwins(before)
+	for _, twin := range twins[:4] {
+		value := doc.Get(c.doc, twin.newer)
+		if doc.Equal(value, doc.Get(before, twin.newer)) {
+			continue
+		}
+		if twin.inverted {
+			value = value == false
+		}
+		doc.Set(c.doc, twin.older, value)
+	}
+}
+
+// updateEndpoints changes the members that are sent, and keeps the others.
+func updateEndpoints(c *cluster, value any) error {
+	desired := doc.Clone(asObject(value))
+	subnetwork := doc.String(desired, "ipEndpointsConfig.privateEndpointSubnetwork")
+	if subnetwork != "" && c.subnetworkPath(subnetwork) != doc.String(c.doc, ipEndpoints+".privateEndpointSubnetwork") {
+		return gapi.Invalid("private_endpoint_subnetwork cannot be changed after creation.")
+	}
+	doc.Delete(desired, "ipEndpointsConfig.privateEndpointSubnetwork")
+	if doc.Has(desired, "ipEndpointsConfig.authorizedNetworksConfig") {
+		// These two are not optional in the protocol: leaving them out sends zero.
+		doc.Delete(c.doc, authorizedNetworks+".enabled")
+		doc.Delete(c.doc, authorizedNetworks+".cidrBlocks")
+	}
+	doc.Patch(doc.Ensure(c.doc, "controlPlaneEndpointsConfig"), desired)
+	c.mirrorEndpoints()
+	return nil
+}
+
+func updateIPEndpoints(c *cluster, key string, value any) error {
+	return updateEndpoints(c, object{"ipEndpointsConfig": object{key: value}})
+}
+
+func updatePrivateClusterConfig(c *cluster, value any) error {
+	if !doc.Has(asObject(value), "masterGlobalAccessConfig") {
+		return gapi.Invalid("desired_private_cluster_config can change only master_global_access_config.")
+	}
+	return updateIPEndpoints(c, "globalAccess", doc.Bool(asObject(value), "masterGlobalAccessConfig.enabled"))
+}
+
+func updatePrivateNodes(c *cluster, value any) error {
+	doc.Set(c.doc, privateNodes, value)
+	doc.Set(c.doc, "privateClusterConfig.enablePrivateNodes", value)
+	return nil
+}
+
+func startIPRotation(*request, *cluster) (plan, error) {
+	return clusterPlan(func(c *cluster) error {
+		if c.rotatingIP {
+			return gapi.Precondition("An IP rotation is already in progress.")
+		}
+		c.rotatingIP = true
+		if address, err := netip.ParseAddr(doc.String(c.doc, publicAddress)); err == nil {
+			doc.Set(c.doc, publicAddress, address.Next().String())
+			c.mirrorEndpoints()
+		}
+		return nil
+	}), nil
+}
+
+func completeIPRotation(*request, *cluster) (plan, error) {
+	return clusterPlan(func(c *cluster) error {
+		if !c.rotatingIP {
+			return gapi.Precondition("No IP rotation is in progress.")
+		}
+		c.rotatingIP = false
+		return nil
+	}), nil
+}

@@ -1,0 +1,63 @@
+package gke
+
+import (
+	"fmt"
+	"strings"
+
+	"cloudkube/clusters/tests/emulator/doc"
+	"cloudkube/clusters/tests/emulator/gapi"
+)
+
+func groupsPath(project, zone string) string {
+	return "projects/" + project + "/zones/" + zone + "/instanceGroupManagers/"
+}
+
+// placeGroups gives a pool one instance group in each of its zones.
+func (c *cluster) placeGroups(pool object) {
+	var urls []string
+	for _, zone := range doc.List[string](pool, "locations") {
+		name := fmt.Sprintf("gke-%.20s-%.16s-%.8s-grp", c.Name, pool["name"], doc.Hash(c.ID, pool["name"], zone))
+		urls = append(urls, computeRoot+groupsPath(c.Project, zone)+name)
+	}
+	doc.Set(pool, "instanceGroupUrls", urls)
+}
+
+func (s *Service) instanceGroups(project, zone string) []object {
+	var groups []object
+	for _, c := range s.sortedClusters(project) {
+		for _, pool := range c.pools() {
+			for _, url := range doc.List[string](pool, "instanceGroupUrls") {
+				if !strings.Contains(url, groupsPath(project, zone)) {
+					continue
+				}
+				// Compute, unlike GKE, sends zero values.
+				groups = append(groups, object{
+					"kind": "compute#instanceGroupManager", "name": lastSegment(url), "selfLink": url,
+					"zone":          computeRoot + "projects/" + project + "/zones/" + zone,
+					"instanceGroup": strings.Replace(url, "/instanceGroupManagers/", "/instanceGroups/", 1),
+					"targetSize":    c.size(pool), "status": object{"isStable": s.running(c.ID) == nil},
+				})
+			}
+		}
+	}
+	return groups
+}
+
+func (s *Service) getInstanceGroup(r *request) (any, error) {
+	name := r.PathValue("group")
+	for _, group := range s.instanceGroups(r.id.Project, r.id.Location) {
+		if group["name"] == name {
+			return group, nil
+		}
+	}
+	return nil, gapi.NotFound("The resource '%s' was not found", groupsPath(r.id.Project, r.id.Location)+name)
+}
+
+func (s *Service) listInstanceGroups(r *request) (any, error) {
+	if r.URL.Query().Get("filter") != "" {
+		return nil, gapi.Invalid("The emulator does not implement filter.")
+	}
+	reply := listReply("items", s.instanceGroups(r.id.Project, r.id.Location))
+	reply["kind"] = "compute#instanceGroupManagerList"
+	return reply, nil
+}
