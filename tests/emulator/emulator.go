@@ -102,6 +102,7 @@ func (s *Server) Env(baseURL string) map[string]string {
 		"CLOUDSDK_API_ENDPOINT_OVERRIDES_CONTAINER":      baseURL + "/",
 		"CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE":        baseURL + "/compute/v1/",
 		"CLOUDSDK_API_ENDPOINT_OVERRIDES_IAMCREDENTIALS": baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE":   baseURL + "/",
 
 		"GCP_PROJECT":                Project,
 		"GCP_ACCESS_TOKEN":           AccessToken,

@@ -33,8 +33,10 @@ var twins = []struct {
 func (c *cluster) buildEndpoints(serial int) error {
 	for _, twin := range twins {
 		older, newer := doc.Get(c.doc, twin.older), doc.Get(c.doc, twin.newer)
-		// The service accepts the private nodes pair when both say the same.
-		if older != nil && newer != nil && (twin.newer != privateNodes || older != newer) {
+		// The reference forbids every pair, but gcloud sends both booleans when they agree.
+		flag, isFlag := older.(bool)
+		agree := isFlag && newer == (flag != twin.inverted)
+		if older != nil && newer != nil && !agree {
 			return gapi.Invalid("It is invalid to specify both %s and %s.", twin.older, twin.newer)
 		}
 	}
@@ -119,7 +121,7 @@ func (c *cluster) mirrorEndpoints() {
 // stay as edited, so that a test can point a cluster at its own API server.
 func (c *cluster) followEndpointEdit(before object) {
 	c.adoptOlderTwins(before)
-	for _, twin := range twins[:4] {
+	for _, twin := range twins {
 		value := doc.Get(c.doc, twin.newer)
 		if doc.Equal(value, doc.Get(before, twin.newer)) {
 			continue

@@ -87,7 +87,16 @@ func (s *Service) Routes() []core.Route {
 	}
 	add("/compute/v1/projects/{project}/zones/{location}", "GET /instanceGroupManagers/{group}", route{serve: s.getInstanceGroup})
 	add("/compute/v1/projects/{project}/zones/{location}", "GET /instanceGroupManagers", route{serve: s.listInstanceGroups})
-	return routes
+	return append(routes, core.Route{
+		Method: http.MethodGet, Path: "/v1/projects/{project}/services/{service}",
+		Authenticate: s.authenticate, Refuse: gapi.Refuse, Serve: enabledService,
+	})
+}
+
+// enabledService answers the Service Usage check that gcloud makes before a create.
+func enabledService(call *core.Call) (any, error) {
+	parent := "projects/" + projectNumber(call.PathValue("project"))
+	return object{"name": parent + "/services/" + call.PathValue("service"), "parent": parent, "state": "ENABLED"}, nil
 }
 
 func (s *Service) serve(call *core.Call, route route, listable bool) (any, error) {

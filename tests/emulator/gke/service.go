@@ -38,7 +38,7 @@ func (s *Service) Reset() {
 }
 
 // Cluster returns what a GET would, or nil.
-func (s *Service) Cluster(id ID) object {
+func (s *Service) Cluster(id ID) doc.Object {
 	if c := s.clusters[id]; c != nil {
 		return s.view(c)
 	}
@@ -46,7 +46,7 @@ func (s *Service) Cluster(id ID) object {
 }
 
 // NodePool returns what a GET would, or nil.
-func (s *Service) NodePool(id ID, name string) object { return findPool(s.Cluster(id), name) }
+func (s *Service) NodePool(id ID, name string) doc.Object { return findPool(s.Cluster(id), name) }
 
 // Put stores a cluster document unchanged.
 func (s *Service) Put(project, location string, document object) error {

@@ -9,12 +9,13 @@ import (
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
-// companions are the only sets of ClusterUpdate fields that may share a call.
+// companions are the only sets of ClusterUpdate fields that may share a call:
+// those that the reference names, and those that gcloud sends.
 var companions = [][]string{
 	{"desiredLoggingService", "desiredMonitoringService"},
-	{"desiredNodePoolId", "desiredNodeVersion"},
+	{"desiredLoggingConfig", "desiredMonitoringConfig"},
 	{"desiredNodePoolId", "desiredNodePoolAutoscaling"},
-	{"desiredNodePoolId", "desiredImageType", "desiredImage", "desiredImageProject"},
+	{"desiredNodePoolId", "desiredNodeVersion", "desiredImageType", "desiredImage", "desiredImageProject"},
 	{"desiredMasterVersion", "desiredRollbackSafeUpgrade"},
 	{"additionalPodRangesConfig", "removedAdditionalPodRangesConfig"},
 }
