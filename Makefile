@@ -25,8 +25,9 @@ CHECK := scripts/if-installed.sh
 	build-emulator collection-link $(RELEASED)
 
 build: setup-go
-	rm -rf bin
-	executable=cloudkube_clusters_$$(go env GOOS)_$$(go env GOARCH) && \
+	@echo 'Building bin/'
+	@rm -rf bin
+	@executable=cloudkube_clusters_$$(go env GOOS)_$$(go env GOARCH) && \
 	$(LINK) -o .tools/release/$$executable ./modules/all && \
 	mkdir bin && cp .tools/release/$$executable bin/ && \
 	for module in $(MODULES); do ln -s $$executable bin/$$module; done

@@ -26,6 +26,11 @@ start() {
     kill -0 $! 2>/dev/null || die "the emulator did not start: $(cat "$dir/log")"
     sleep 0.05
   done
+
+  # Should a module ever ignore its endpoint, the request ends at the emulator and not at a real cloud.
+  local url
+  url=$(sed -n 's/^export CLOUDKUBE_EMULATOR=//p' "$dir/env")
+  printf 'export %s\n' "HTTP_PROXY=$url" "HTTPS_PROXY=$url" "NO_PROXY='127.0.0.1'" >>"$dir/env"
   cat "$dir/env"
 }
 
