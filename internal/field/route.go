@@ -1,0 +1,96 @@
+package field
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Call is one request that an update needs.
+type Call struct {
+	Via     string
+	Name    string // what the call does, unique within a plan
+	Body    Object
+	Changes []Change
+}
+
+// Calls turns possible changes into requests, in the order that the overlay gives their routes.
+func (p Policy) Calls(schema *Field, want, have Object, changes []Change) []Call {
+	order := func(c Change) int {
+		const allRoutes = 1 << 16
+		switch route := c.Field.Route; {
+		case route.EarlyWhen.holds(Get(want, route.Path())):
+			return route.rank - allRoutes
+		case route.LateWhen.holds(Get(want, route.Path())):
+			return route.rank + allRoutes
+		default:
+			return route.rank
+		}
+	}
+	changes = slices.Clone(changes)
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(order(a), order(b)) })
+
+	var calls []Call
+	for len(changes) > 0 {
+		route := changes[0].Field.Route
+		shares := func(c Change) bool {
+			return c.Field.Route == route || route.Group != "" && c.Field.Route.Group == route.Group
+		}
+		call := Call{Via: route.Via, Name: "update " + cmp.Or(route.Group, route.OptionPath()), Body: Object{}}
+		for _, c := range changes {
+			if shares(c) {
+				call.Changes = append(call.Changes, c)
+				p.fill(call.Body, c.Field.Route, want, have)
+			}
+		}
+		for _, path := range route.With {
+			p.fill(call.Body, schema.Find(path), want, have)
+		}
+		if route.Send == GrowFirst {
+			calls = append(calls, growth(call, route, have)...)
+		}
+		calls = append(calls, call)
+		changes = slices.DeleteFunc(changes, shares)
+	}
+	return calls
+}
+
+// fill puts a route's value into a call's body.
+func (p Policy) fill(body Object, route *Field, want, have Object) {
+	wanted, live := Get(want, route.Path()), Get(have, route.Path())
+	value := p.Merge(route, wanted, live)
+	switch route.Send {
+	case Named:
+		for name := range asObject(value) {
+			if _, named := asObject(wanted)[name]; !named {
+				delete(asObject(value), name)
+			}
+		}
+	case Added:
+		if removed := route.unnamed(asSlice(value), asSlice(live)); len(removed) > 0 {
+			Put(body, route.RemovedAs, removed)
+		}
+		if value = route.unnamed(asSlice(live), asSlice(value)); IsZero(value) {
+			return
+		}
+	case GrowFirst:
+	}
+	if value == nil {
+		return
+	}
+	if route.Kind == Int && route.AsText {
+		value = Text(value)
+	}
+	Put(body, route.As, value)
+}
+
+// growth returns the call that adds a list's new entries, if the final call also removes some.
+func growth(final Call, route *Field, have Object) []Call {
+	wanted, live := asSlice(Get(final.Body, route.As)), asSlice(Get(have, route.Path()))
+	added := route.unnamed(live, wanted)
+	if len(added) == 0 || len(route.unnamed(wanted, live)) == 0 {
+		return nil
+	}
+	body := Object{}
+	Put(body, route.As, slices.Concat(live, added))
+	return []Call{{Via: final.Via, Name: "extend " + route.OptionPath(), Body: body, Changes: final.Changes}}
+}

@@ -1,0 +1,90 @@
+package field
+
+// Masked stands in for a secret.
+const Masked = "********"
+
+// Facts returns a live object as a result shows it: all of it, less the secrets.
+func (f *Field) Facts(have Object) Object {
+	return asObject(f.rebuild(have, func(member *Field, name string) string {
+		if member != nil && member.Secret {
+			return ""
+		}
+		return name
+	}))
+}
+
+// AsOptions returns a value as a task would spell it. A secret is masked.
+func (f *Field) AsOptions(value any) any {
+	if f.Secret && !IsZero(value) {
+		return Masked
+	}
+	return f.rebuild(value, func(member *Field, _ string) string {
+		if member == nil || member.Secret || !member.Writable() {
+			return ""
+		}
+		return member.Option
+	})
+}
+
+// writablePart returns what may be sent back of a live value.
+func (f *Field) writablePart(have any) any {
+	if !f.Writable() {
+		return nil
+	}
+	return f.rebuild(have, func(member *Field, name string) string {
+		if member == nil || !member.Writable() {
+			return ""
+		}
+		return name
+	})
+}
+
+// CreateBody returns the part of want that a creation sends, and whether calls may have to follow it.
+func (f *Field) CreateBody(want Object) (body Object, unfinished bool) {
+	body = asObject(f.rebuild(want, func(member *Field, name string) string {
+		if member.Create != "" {
+			unfinished = true
+		}
+		if member.Create == Later || member.Virtual != "" {
+			return ""
+		}
+		return name
+	}))
+	return body, unfinished
+}
+
+// rebuild copies a value, and asks rename for the key of each block member; "" leaves it out.
+// rename gets a nil field for a member that the schema lacks.
+func (f *Field) rebuild(value any, rename func(member *Field, name string) string) any {
+	switch v := value.(type) {
+	case []any:
+		if f.Kind != List {
+			break
+		}
+		out := make([]any, len(v))
+		for i, entry := range v {
+			out[i] = f.Elem.rebuild(entry, rename)
+		}
+		return out
+	case Object:
+		if f.Kind != Block && f.Kind != Map {
+			break
+		}
+		out := make(Object, len(v))
+		for name, member := range v {
+			key, child := name, f.Elem
+			if f.Kind == Block {
+				child = f.Child(name)
+				if key = rename(child, name); key == "" {
+					continue
+				}
+			}
+			if child != nil {
+				member = child.rebuild(member, rename)
+			}
+			out[key] = member
+		}
+		return out
+	}
+	return Clone(value)
+}
