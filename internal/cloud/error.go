@@ -1,0 +1,142 @@
+// Package cloud holds what the layers of all providers share: error kinds and the HTTP client.
+package cloud
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Kind says what a caller can do about an error.
+type Kind string
+
+// The kinds. Only NotFound means that a resource is absent.
+const (
+	NotFound    Kind = "not found"
+	Exists      Kind = "exists"      // a creation lost a race
+	Busy        Kind = "busy"        // another operation is running
+	Stale       Kind = "stale"       // the request was built from an old read
+	Throttled   Kind = "throttled"   // refused for now
+	Transient   Kind = "transient"   // a write may or may not have happened
+	Unreachable Kind = "unreachable" // nothing was sent
+	Denied      Kind = "denied"
+	Invalid     Kind = "invalid"
+)
+
+// Error is a provider's refusal, or the failure to get its answer.
+type Error struct {
+	Kind       Kind
+	Status     int    // HTTP
+	Code       string // the provider's own
+	Message    string
+	RequestID  string
+	Advice     string // what the user can do
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string {
+	label := e.Code
+	if e.Status != 0 {
+		label = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Status, e.Code))
+	}
+	out := strings.TrimRight(e.Message, ". \n")
+	if label != "" {
+		out = label + ": " + out
+	}
+	if e.RequestID != "" {
+		out += " (request " + e.RequestID + ")"
+	}
+	if e.Advice != "" {
+		out += ". " + e.Advice
+	}
+	return out
+}
+
+// KindOf returns the kind of the Error that err wraps, or "".
+func KindOf(err error) Kind {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Kind
+	}
+	return ""
+}
+
+// OptionError is a fault in one of a provider's own options.
+type OptionError struct{ Option, Text string }
+
+// BadOption makes an OptionError.
+func BadOption(option, format string, args ...any) error {
+	return &OptionError{Option: option, Text: fmt.Sprintf(format, args...)}
+}
+
+func (e *OptionError) Error() string { return e.Option + ": " + e.Text }
+
+// OptionPath names the option at fault.
+func (e *OptionError) OptionPath() string { return e.Option }
+
+// KindOfStatus is the kind that an HTTP status has unless the provider's code says more.
+// It never gives NotFound: a 404 can come from a wrong endpoint too.
+func KindOfStatus(status int) Kind {
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return Denied
+	case status == http.StatusTooManyRequests:
+		return Throttled
+	case status == http.StatusRequestTimeout || status >= 500 && status != http.StatusNotImplemented:
+		return Transient
+	}
+	return Invalid
+}
+
+// RetryAfter reads the header of that name, in seconds or as a date.
+func RetryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return time.Until(at)
+	}
+	return 0
+}
+
+// FromNetwork sorts an error that came in place of a reply. endpointOption is the option to check.
+func FromNetwork(err error, endpointOption string) error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	host, cause := "the endpoint", err
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		// The URL stays out of the message, as its query or user part may hold a secret.
+		cause = request.Err
+		if parsed, parseErr := url.Parse(request.URL); parseErr == nil {
+			host = parsed.Host
+		}
+	}
+	unreachable := &Error{
+		Kind:    Unreachable,
+		Message: fmt.Sprintf("cannot reach %s: %v", host, cause),
+		Advice:  "Check the network, the proxy variables and " + endpointOption,
+	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+		unreachable.Kind = Invalid
+		return unreachable
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
+		return unreachable
+	}
+	if errors.Is(cause, io.EOF) {
+		cause = errors.New("the connection closed")
+	}
+	return &Error{Kind: Transient, Message: fmt.Sprintf("no usable reply from %s: %v", host, cause)}
+}

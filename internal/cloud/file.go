@@ -1,0 +1,47 @@
+package cloud
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFile is the most bytes that a file which a user wrote may have.
+const MaxFile = 16 << 20
+
+// ReadText reads a file that a user wrote. Its errors leave out the path, which by mistake can be a secret.
+func ReadText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer func() { _ = file.Close() }()
+	return ReadTextFrom(file)
+}
+
+// ReadTextFrom returns UTF-8 without a byte order mark, from UTF-8 or from UTF-16 as Windows saves it.
+func ReadTextFrom(source io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(source, MaxFile+1))
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if len(data) > MaxFile {
+		return nil, fmt.Errorf("it is larger than %d MiB", MaxFile>>20)
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+}
+
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

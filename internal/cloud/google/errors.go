@@ -1,0 +1,129 @@
+package google
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"google.golang.org/api/googleapi"
+
+	"cloudkube/clusters/internal/cloud"
+)
+
+// refusal is the body of an error reply, in both of the forms that Google's APIs use.
+type refusal struct {
+	Error struct {
+		Message string
+		Status  string
+		Errors  []struct{ Reason string }
+		Details []struct{ Reason, RequestID string }
+	}
+}
+
+// symptoms lists, for the kinds that an HTTP status cannot tell, the reasons and the texts that do.
+var symptoms = []struct {
+	kind    cloud.Kind
+	reasons []string
+	texts   []string
+}{
+	{
+		cloud.Busy,
+		[]string{"CLUSTER_ALREADY_HAS_OPERATION", "resourceNotReady", "operationInProgress"},
+		[]string{"incompatible operation", "please wait and try again once it is done", "is currently being created, deleted, updated or repaired"},
+	},
+	{
+		cloud.Throttled,
+		[]string{"CONCURRENT_OPERATIONS_QUOTA_EXCEEDED", "RATE_LIMIT_EXCEEDED", "rateLimitExceeded", "userRateLimitExceeded"},
+		[]string{"per minute"},
+	},
+	{cloud.Exists, []string{"ALREADY_EXISTS", "alreadyExists"}, nil},
+	{
+		cloud.Stale,
+		[]string{"ABORTED", "conditionNotMet"},
+		[]string{"fingerprint mismatch", "resource version", "resourceversion", "resource_version"},
+	},
+}
+
+// Classify sorts an error of a call to the API into a kind. It passes nil through.
+func (a API) Classify(err error) error {
+	if err == nil {
+		return nil
+	}
+	reply, answered := errors.AsType[*googleapi.Error](err)
+	if !answered {
+		return cloud.FromNetwork(err, a.option())
+	}
+	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.Code), Status: reply.Code, RetryAfter: cloud.RetryAfter(reply.Header)}
+	var body refusal
+	if json.Unmarshal([]byte(reply.Body), &body) != nil || body.Error.Message == "" {
+		// A page from a proxy or a wrong endpoint says nothing about the resource.
+		out.Message = http.StatusText(reply.Code) + ", in a reply that is not the API's"
+		if out.Kind != cloud.Transient && out.Kind != cloud.Throttled {
+			out.Advice = "Check the proxy variables and " + a.option()
+		}
+		return out
+	}
+
+	reasons := []string{body.Error.Status}
+	for _, entry := range body.Error.Errors {
+		reasons = append(reasons, entry.Reason)
+	}
+	for _, detail := range body.Error.Details {
+		reasons = append(reasons, detail.Reason)
+		out.RequestID = cmp.Or(out.RequestID, detail.RequestID)
+	}
+	out.Code, out.Message = cmp.Or(reasons...), body.Error.Message
+	if out.Kind != cloud.Transient {
+		out.Kind = cmp.Or(diagnose(reply.Code, reasons, out.Message), out.Kind)
+	}
+	out.Advice = advise(out, reasons)
+	return out
+}
+
+func diagnose(status int, reasons []string, message string) cloud.Kind {
+	message = strings.ToLower(message)
+	for _, symptom := range symptoms {
+		if slices.ContainsFunc(symptom.reasons, func(r string) bool { return slices.Contains(reasons, r) }) ||
+			status != http.StatusNotFound && slices.ContainsFunc(symptom.texts, func(t string) bool { return strings.Contains(message, t) }) {
+			return symptom.kind
+		}
+	}
+	if status == http.StatusNotFound && (slices.Contains(reasons, "NOT_FOUND") || slices.Contains(reasons, "notFound")) {
+		return cloud.NotFound
+	}
+	return ""
+}
+
+func advise(e *cloud.Error, reasons []string) string {
+	switch {
+	case e.Status == http.StatusUnauthorized:
+		return "The credentials are wrong or have expired; an access_token cannot be renewed, so long tasks need another auth_kind"
+	case e.Kind != cloud.Denied:
+		return ""
+	case slices.Contains(reasons, "SERVICE_DISABLED") || slices.Contains(reasons, "accessNotConfigured"):
+		return "Enable the API in that project, or set quota_project"
+	case strings.Contains(strings.ToLower(e.Message), "quota"):
+		return "Raise the quota, or ask for less"
+	}
+	return "Check the project, the location and the caller's IAM roles"
+}
+
+// rpcCodes holds the names of gRPC's status codes, which failed operations give as numbers.
+var rpcCodes = []string{
+	"OK", "CANCELLED", "UNKNOWN", "INVALID_ARGUMENT", "DEADLINE_EXCEEDED", "NOT_FOUND", "ALREADY_EXISTS",
+	"PERMISSION_DENIED", "RESOURCE_EXHAUSTED", "FAILED_PRECONDITION", "ABORTED", "OUT_OF_RANGE",
+	"UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS", "UNAUTHENTICATED",
+}
+
+// RPCError is the failure of a finished operation.
+func RPCError(code int64, message string) error {
+	name := "code " + strconv.FormatInt(code, 10)
+	if code >= 0 && code < int64(len(rpcCodes)) {
+		name = rpcCodes[code]
+	}
+	return &cloud.Error{Kind: cloud.Invalid, Code: name, Message: message}
+}

@@ -1,0 +1,98 @@
+package cloud
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// MaxReply is the most bytes that one reply may have.
+const MaxReply = 256 << 20
+
+// Host is what a cloud layer takes from the process that it runs in.
+type Host struct {
+	Getenv func(string) string
+	// Conceal registers a secret, so that no output holds it.
+	Conceal func(secret string)
+	// FromEnv tells whether an option came from the environment, which the task's own options override.
+	FromEnv func(option string) bool
+	// RequestTimeout bounds one request, so that one which hangs is tried again.
+	RequestTimeout time.Duration
+}
+
+// NewTransport returns the transport that all of a task's requests share, one connection a host.
+// It refuses plain HTTP to anything but loopback, and endless replies.
+func NewTransport() http.RoundTripper {
+	const connectTimeout = 10 * time.Second
+	return guard{&http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSHandshakeTimeout: connectTimeout,
+		ForceAttemptHTTP2:   true,
+		// Without pings, every retry would reuse an HTTP/2 connection that has gone dead.
+		HTTP2:               &http.HTTP2Config{SendPingTimeout: connectTimeout, PingTimeout: connectTimeout},
+		MaxIdleConnsPerHost: 64,
+	}}
+}
+
+// NewClient returns a client that follows no redirect, so credentials go to the configured host only.
+func NewClient(transport http.RoundTripper, timeout time.Duration) *http.Client {
+	return &http.Client{
+		Transport:     transport,
+		Timeout:       timeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// ParseEndpoint reads a base URL. Its errors never quote it, as it may hold a password.
+func ParseEndpoint(raw string) (*url.URL, error) {
+	endpoint, err := url.Parse(strings.TrimSpace(raw))
+	switch {
+	case err != nil || endpoint.Hostname() == "" || endpoint.Scheme != "https" && endpoint.Scheme != "http":
+		return nil, errors.New("needs a URL that starts with https://")
+	case endpoint.User != nil || endpoint.RawQuery != "" || endpoint.Fragment != "":
+		return nil, errors.New("needs a URL without a user, a query or a fragment")
+	}
+	return endpoint, checkScheme(endpoint)
+}
+
+func checkScheme(target *url.URL) error {
+	address, err := netip.ParseAddr(target.Hostname())
+	if target.Scheme == "https" || target.Hostname() == "localhost" || err == nil && address.IsLoopback() {
+		return nil
+	}
+	return fmt.Errorf("plain http to %s would expose credentials; use https", target.Host)
+}
+
+type guard struct{ next http.RoundTripper }
+
+func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := checkScheme(request.URL); err != nil {
+		return nil, &Error{Kind: Invalid, Message: err.Error()}
+	}
+	reply, err := g.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	reply.Body = &boundedBody{ReadCloser: reply.Body}
+	return reply, nil
+}
+
+type boundedBody struct {
+	io.ReadCloser
+	read int
+}
+
+func (b *boundedBody) Read(buffer []byte) (int, error) {
+	n, err := b.ReadCloser.Read(buffer)
+	if b.read += n; b.read > MaxReply {
+		return n, &Error{Kind: Invalid, Message: fmt.Sprintf("the reply is larger than %d MiB", MaxReply>>20)}
+	}
+	return n, err
+}
