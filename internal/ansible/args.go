@@ -1,0 +1,113 @@
+package ansible
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/field"
+)
+
+const (
+	maxNesting     = 64
+	internalPrefix = "_ansible_"
+)
+
+// readArgs reads the file that Ansible names, or standard input for "-".
+func readArgs(path string, stdin io.Reader) (field.Object, error) {
+	read := func() ([]byte, error) { return cloud.ReadText(path) }
+	if path == "-" {
+		read = func() ([]byte, error) { return cloud.ReadTextFrom(stdin) }
+	}
+	data, err := read()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the args file: %w", err)
+	}
+	args, err := ParseArgs(data)
+	if err != nil {
+		return nil, fmt.Errorf("the args file is %w", err)
+	}
+	return args, nil
+}
+
+// ParseArgs reads a task's options, flat or inside ANSIBLE_MODULE_ARGS.
+func ParseArgs(data []byte) (field.Object, error) {
+	if !utf8.Valid(data) {
+		return nil, errors.New("not UTF-8 text")
+	}
+	value, err := field.ParseJSON(data)
+	if err != nil {
+		return nil, err
+	}
+	if nestsDeeper(value, maxNesting) {
+		return nil, fmt.Errorf("nested more than %d levels deep", maxNesting)
+	}
+	args, ok := unwrap(value).(field.Object)
+	if !ok {
+		return nil, errors.New("not a JSON object")
+	}
+	if inner, wrapped := args["ANSIBLE_MODULE_ARGS"].(field.Object); wrapped {
+		return inner, nil
+	}
+	return args, nil
+}
+
+func nestsDeeper(value any, levels int) bool {
+	switch v := value.(type) {
+	case field.Object:
+		for _, member := range v {
+			if levels == 0 || nestsDeeper(member, levels-1) {
+				return true
+			}
+		}
+	case []any:
+		for _, entry := range v {
+			if levels == 0 || nestsDeeper(entry, levels-1) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// unwrap removes the marker that Ansible's JSON encoder can put around text which is not to be templated.
+func unwrap(value any) any {
+	switch v := value.(type) {
+	case field.Object:
+		if text, marked := v["__ansible_unsafe"]; marked && len(v) == 1 {
+			return text
+		}
+		for key, member := range v {
+			v[key] = unwrap(member)
+		}
+	case []any:
+		for i, entry := range v {
+			v[i] = unwrap(entry)
+		}
+	}
+	return value
+}
+
+// userOptions returns args without the keys that Ansible adds.
+func userOptions(args field.Object) field.Object {
+	options := make(field.Object, len(args))
+	for key, value := range args {
+		if !strings.HasPrefix(key, internalPrefix) {
+			options[key] = value
+		}
+	}
+	return options
+}
+
+// switchedOn reads one of Ansible's own flags. Anything but a clear no counts, so that an odd
+// spelling of check mode never leads to a write.
+func switchedOn(args field.Object, name string) bool {
+	switch strings.ToLower(strings.Trim(field.Show(args[internalPrefix+name]), `" `)) {
+	case "nothing", "", "false", "no", "off", "0":
+		return false
+	}
+	return true
+}

@@ -1,0 +1,85 @@
+package ansible
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-playground/validator/v10"
+	"github.com/mitchellh/mapstructure"
+
+	"cloudkube/clusters/internal/field"
+)
+
+// nameRule is what a validate tag asks of a name. Names end up in URLs, so each rule lists what it allows.
+type nameRule struct {
+	extra   string // allowed besides lower-case letters and digits
+	explain string
+}
+
+var nameRules = map[string]nameRule{
+	"resource_name": {"-", "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen"},
+	"gcp_project":   {"-.:", "must be a project's id or number, such as my-project"},
+	"gcp_location":  {"-", "must be a zone or a region, such as us-central1-a or us-central1"},
+}
+
+func (r nameRule) allows(tag, name string) bool {
+	plain := func(c rune) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
+	return name != "" && plain(rune(name[0])) && plain(rune(name[len(name)-1])) &&
+		(tag == "gcp_project" || !unicode.IsDigit(rune(name[0]))) &&
+		!strings.ContainsFunc(name, func(c rune) bool { return !plain(c) && !strings.ContainsRune(r.extra, c) })
+}
+
+// CheckName applies a validate tag's rule to a name that a module took out of another option.
+func CheckName(option, tag, name string) error {
+	if rule := nameRules[tag]; !rule.allows(tag, name) {
+		return field.Problemf(option, "%s, not %.80q", rule.explain, name)
+	}
+	return nil
+}
+
+// fill stores decoded values in the struct of fixed options, and applies its validate tags.
+func fill(options any, values field.Object) []error {
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: options, TagName: "option", ErrorUnused: true})
+	if err != nil || decoder.Decode(values) != nil {
+		// mapstructure's own message quotes values, which may be secrets.
+		return []error{errors.New("the options do not fit their declaration; this is a bug in the collection")}
+	}
+
+	check := validator.New()
+	check.RegisterTagNameFunc(func(member reflect.StructField) string { return member.Tag.Get("option") })
+	for tag, rule := range nameRules {
+		_ = check.RegisterValidation(tag, func(level validator.FieldLevel) bool { return rule.allows(tag, level.Field().String()) })
+	}
+	failures, _ := errors.AsType[validator.ValidationErrors](check.Struct(options))
+	problems := make([]error, len(failures))
+	for i, failure := range failures {
+		problems[i] = explain(failure)
+	}
+	return problems
+}
+
+func explain(failure validator.FieldError) error {
+	// The namespace starts with the struct's name, which may hold dots, and then its squashed members.
+	_, namespace, _ := strings.Cut(failure.Namespace(), ",squash.")
+	path := strings.Join(slices.DeleteFunc(strings.Split(namespace, "."), func(s string) bool { return s == ",squash" }), ".")
+	unit := map[reflect.Kind]string{reflect.String: " characters long", reflect.Slice: " entries long"}[failure.Kind()]
+	tag, _, _ := strings.Cut(failure.Tag(), "|")
+	switch tag {
+	case "min":
+		return field.Problemf(path, "must be at least %s%s", failure.Param(), unit)
+	case "max":
+		return field.Problemf(path, "must be at most %s%s", failure.Param(), unit)
+	case "email":
+		return field.Problemf(path, "must be an email address")
+	case "required":
+		return field.Problemf(path, "must not be empty")
+	}
+	if _, isName := nameRules[tag]; isName {
+		name, _ := failure.Value().(string)
+		return CheckName(path, tag, name)
+	}
+	return field.Problemf(path, "does not meet the rule %s", failure.Tag())
+}

@@ -1,0 +1,137 @@
+package ansible
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+const requestTimeout = 60 * time.Second
+
+// Main runs one of the modules, prints its result and exits. Nothing else writes to standard output.
+func Main(modules ...Module) {
+	// Libraries print debugging text, secrets included, to standard output.
+	stdout := os.Stdout
+	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
+		os.Stdout = null
+	}
+	// A reader of progress that has gone must not end the task in the middle of a change.
+	signal.Ignore(syscall.SIGPIPE)
+
+	result := start(interruptible(), modules, os.Args, os.Stdin)
+	encoder := json.NewEncoder(stdout)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(result) != nil || result["failed"] == true {
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		cancel(fmt.Errorf("stopped by a signal (%s). Work in the cloud goes on: run the task again to resume", <-signals))
+	}()
+	return ctx
+}
+
+func start(ctx context.Context, modules []Module, argv []string, stdin io.Reader) Result {
+	if len(argv) != 2 {
+		return failure(errors.New("give one argument: the path of a JSON file with the options, or - for standard input"))
+	}
+	// Reading can block on a pipe, and a signal must end that too.
+	var args field.Object
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		args, err = readArgs(argv[1], stdin)
+		read <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return failure(context.Cause(ctx))
+	case err := <-read:
+		if err != nil {
+			return failure(err)
+		}
+	}
+	module, err := choose(modules, argv[0], args)
+	if err != nil {
+		return failure(err)
+	}
+	env := Environment{Getenv: os.Getenv, Clock: reconcile.SystemClock{}, Progress: func(string) {}, RequestTimeout: requestTimeout}
+	if os.Getenv("CLOUDKUBE_PROGRESS") == "1" {
+		env.Progress = func(text string) { _ = json.NewEncoder(os.Stderr).Encode(Result{"progress": text}) }
+	}
+	return module.Execute(ctx, args, env)
+}
+
+// choose finds the module by the name that the executable was called under, or else the task's.
+func choose(modules []Module, executable string, args field.Object) (Module, error) {
+	if len(modules) == 1 {
+		return modules[0], nil
+	}
+	taskName := field.GetAs[string](args, internalPrefix+"module_name")
+	var names []string
+	for _, wanted := range []string{
+		strings.TrimPrefix(filepath.Base(executable), "AnsiballZ_"),
+		taskName[strings.LastIndex(taskName, ".")+1:],
+	} {
+		names = nil
+		for _, m := range modules {
+			if m.Name == wanted {
+				return m, nil
+			}
+			names = append(names, m.Name)
+		}
+	}
+	return Module{}, fmt.Errorf("call this executable under a module's name: %s", strings.Join(names, ", "))
+}
+
+// Execute runs the module on a task's args. It always returns a result, even after a panic.
+func (m Module) Execute(ctx context.Context, args field.Object, env Environment) (result Result) {
+	t := &Task{Environment: env, Check: switchedOn(args, "check_mode"), diff: switchedOn(args, "diff")}
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = t.finish(nil, &reconcile.Panic{Cause: cause, Stack: debug.Stack()})
+		}
+	}()
+	return t.finish(m.run(ctx, t, userOptions(args)))
+}
+
+func (t *Task) finish(result Result, err error) Result {
+	if result == nil {
+		result = Result{}
+	}
+	result["changed"] = result["changed"] == true
+	if err != nil {
+		result["failed"], result["msg"] = true, t.scrub(err.Error())
+	}
+	if crash, ok := errors.AsType[*reconcile.Panic](err); ok {
+		result["exception"] = string(crash.Stack)
+	}
+	if len(t.warnings) > 0 {
+		warnings := make([]string, len(t.warnings))
+		for i, warning := range t.warnings {
+			warnings[i] = t.scrub(warning)
+		}
+		result["warnings"] = warnings
+	}
+	return result
+}
+
+func failure(err error) Result { return new(Task).finish(nil, err) }

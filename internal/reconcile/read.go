@@ -1,0 +1,51 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+)
+
+// Lister finds resources for an _info module.
+type Lister interface {
+	String() string
+	List(ctx context.Context) ([]Observation, error)
+}
+
+// List reads with retries. With wait, it goes on until something is found and all of it is usable.
+func List(ctx context.Context, lister Lister, wait bool, s Session) ([]Observation, error) {
+	p, ctx, cancel := newPacer(ctx, s)
+	defer cancel()
+	var found []Observation
+	err := p.until(ctx, func() (bool, string, error) {
+		listed, err := lister.List(ctx)
+		if err != nil {
+			return false, "", err
+		}
+		found = listed
+		if !wait {
+			return true, "", nil
+		}
+		return usable(found)
+	})
+	if err != nil {
+		return found, fmt.Errorf("read %s: %w", lister, err)
+	}
+	return found, nil
+}
+
+func usable(found []Observation) (bool, string, error) {
+	if len(found) == 0 {
+		return false, "nothing is there yet", nil
+	}
+	for _, o := range found {
+		state := fmt.Sprintf("%v is %s (%s)", o.Object["name"], o.Phase, o.Reason)
+		switch o.Phase {
+		case Ready, Degraded:
+		case Failed:
+			return false, "", fmt.Errorf("%s, so it will not become ready", state)
+		default:
+			return false, state, nil
+		}
+	}
+	return true, "", nil
+}

@@ -1,0 +1,94 @@
+// Package reconcile is the one loop that brings any resource to its wanted state.
+// Resources describe; only this package knows about state, check mode, waiting and retries.
+package reconcile
+
+import (
+	"context"
+	"errors"
+
+	"cloudkube/clusters/internal/field"
+)
+
+// Phase is a provider's status in the terms that the loop acts on.
+type Phase string
+
+// The phases.
+const (
+	Absent   Phase = "absent"
+	Creating Phase = "being created"
+	Busy     Phase = "busy"
+	Deleting Phase = "being deleted"
+	Ready    Phase = "ready"
+	Degraded Phase = "degraded" // may be updated, which can be the cure
+	Failed   Phase = "failed"   // may only be deleted
+)
+
+// Observation is one read of a resource.
+type Observation struct {
+	Phase  Phase
+	Reason string       // the provider's status and its explanation
+	Object field.Object // as the API returned it
+	// Derived holds the live values of virtual options, and of fields that read back in another form.
+	Derived field.Object
+	// Predicted tells a Companion that Object is only check mode's preview.
+	Predicted bool
+}
+
+// Resource is one cloud object, bound to its identity and its client.
+// Only a Step's Start may write. All methods may be called again after an error.
+type Resource interface {
+	// String names the resource in messages.
+	String() string
+	// Observe reports absence as a Phase, not as an error.
+	Observe(ctx context.Context) (Observation, error)
+	// PlanCreate gets the part of the wish that a creation can send.
+	PlanCreate(ctx context.Context, body field.Object) (Step, error)
+	// PlanUpdate gets the calls that the overlay's routes give, in order, and makes them steps.
+	PlanUpdate(ctx context.Context, have Observation, calls []field.Call) ([]Step, error)
+	PlanDelete(ctx context.Context, have Observation) (Step, error)
+}
+
+// Resolver is a Resource whose wish depends on the cloud: on an alias, a reference or an autoscaler.
+type Resolver interface {
+	// Resolve gets a copy of the wish to change, and returns the live values that only it can derive.
+	Resolve(ctx context.Context, want field.Object, have Observation) (derived field.Object, err error)
+}
+
+// Companion is something that follows a resource's state, such as a kubeconfig entry.
+type Companion interface {
+	String() string
+	// Plan returns the step that brings the companion in line with have, or nil.
+	Plan(ctx context.Context, have Observation) (*Step, error)
+}
+
+// ErrParentMissing comes from PlanCreate, beside its step, when what should hold the resource is absent.
+// Check mode goes on, because an earlier task may create the parent.
+var ErrParentMissing = errors.New("does not exist")
+
+// Step is one write. The loop reads and plans afresh before each, so a step is never stale.
+type Step struct {
+	// Name says what the step does. A name that comes up again after it was done is a change that did not take.
+	Name    string
+	Changes []field.Change
+	// Start sends the request. A nil Operation means that the work is done.
+	// requestID stays the same while the same step is retried.
+	Start func(ctx context.Context, requestID string) (Operation, error)
+	// Unfinished tells that more steps will follow, though the plan cannot list them yet.
+	Unfinished bool
+	// Preview is the resource as check mode reports it in place of creating it.
+	Preview field.Object
+}
+
+// Operation is a write that the cloud carries out in the background.
+type Operation interface {
+	ID() string
+	// Poll's error is the poll's own; how the operation ended is in Progress.
+	Poll(ctx context.Context) (Progress, error)
+}
+
+// Progress is the state of an Operation.
+type Progress struct {
+	Done    bool
+	Failure error
+	Detail  string
+}
