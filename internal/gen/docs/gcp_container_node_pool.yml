@@ -1,0 +1,68 @@
+---
+summary: Create, change and delete a GKE node pool
+description:
+  - Brings a node pool of a Google Kubernetes Engine cluster to the given state, and changes an existing one in place.
+  - Tasks that run in parallel on one cluster wait their turn.
+  - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same keys.
+fragments: [gcp, lifecycle]
+includes: [gke_nodes, gke_parent]
+options:
+  name: The pool's name, of at most 40 lower-case letters, digits and hyphens.
+  conditions: Ignored with a warning, because only GKE sets it.
+  node_count: >-
+    The nodes in each zone. It is compared with the real size of the pool's instance groups, which needs the permission
+    C(compute.instanceGroupManagers.get). While autoscaling is on, it draws a warning and counts at creation only.
+  initial_node_count: The nodes in each zone at creation. I(node_count) sets the size later.
+  version: >-
+    The oldest version that the nodes may run, such as C(1.33). Newer nodes are left alone, and a version past the control plane's
+    fails before any write. C(latest) and C(-) stand for the control plane's version.
+  autopilot_config: Whether the pool's nodes run in Autopilot mode.
+  autoscaling: Lets the cluster autoscaler size the pool within limits.
+  best_effort_provisioning: Lets creation succeed with fewer nodes than asked for, when Compute Engine has no more.
+  config: The pool's VMs, and how Kubernetes runs on them.
+  locations: The zones of the pool's nodes. A change adds zones before it removes any.
+  maintenance_policy: Keeps automatic upgrades away from this pool.
+  management: Whether GKE repairs and upgrades the nodes by itself. In a release channel, upgrades must stay on.
+  max_pods_constraint: How many pods each node may run.
+  network_config: The pool's pod range, its networks, and whether its nodes have public addresses.
+  node_drain_config: How pods are evicted when a node goes.
+  placement_policy: Places the VMs close to each other, or in a TPU topology.
+  queued_provisioning: Whether nodes come only through provisioning requests, all at once.
+  upgrade_settings: How nodes are replaced, by surge or blue-green. It is applied before any change in the same task that replaces them.
+examples: |
+  - name: Three nodes in each zone
+    cloudkube.clusters.gcp_container_node_pool:
+      name: web
+      cluster: shop
+      project: my-project
+      location: europe-west1
+      node_count: 3
+      config:
+        machine_type: e2-standard-4
+        labels:
+          tier: web
+
+  - name: Spot nodes that scale from zero, and are never recreated by this task
+    cloudkube.clusters.gcp_container_node_pool:
+      name: jobs
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+      allow_disruption: false
+      autoscaling:
+        enabled: true
+        min_node_count: 0
+        max_node_count: 10
+      config:
+        spot: true
+        taints:
+          - key: spot
+            value: "true"
+            effect: NO_SCHEDULE
+returns:
+  name:
+    type: str
+    returned: when the pool exists
+    text: The pool's name. Every other field of the API's NodePool is returned beside it, as the API spells it.
+  status: {type: str, returned: when the pool exists, text: 'The pool''s status, such as C(RUNNING).'}
+  version: {type: str, returned: when the pool exists, text: The version that the nodes run.}
+  config: {type: dict, returned: when the pool exists, text: The settings of the pool's nodes.}
+  instanceGroupUrls: {type: list, elements: str, returned: when the pool exists, text: The pool's instance group in each zone.}

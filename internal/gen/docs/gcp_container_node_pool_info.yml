@@ -1,0 +1,17 @@
+---
+summary: List the node pools of a GKE cluster
+description:
+  - Returns the node pools of a Google Kubernetes Engine cluster. A cluster that does not exist gives an empty list and a warning.
+fragments: [gcp, reading]
+includes: [gke_parent]
+options:
+  name: Returns only the pool of this name.
+examples: |
+  - name: List a cluster's pools
+    cloudkube.clusters.gcp_container_node_pool_info:
+      cluster: shop
+      project: my-project
+      location: europe-west1
+    register: pools
+returns:
+  resources: {type: list, elements: dict, returned: success, text: The pools as the API spells them.}

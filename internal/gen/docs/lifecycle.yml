@@ -1,0 +1,23 @@
+---
+notes:
+  - An omitted option is left as it is. C(false), C(0), an empty text and an empty list are values.
+  - A list or a map is the whole wanted value, apart from entries that the cloud adds itself. A block changes only the keys it names.
+  - Nothing is ever replaced. A difference that cannot be mended in place fails the task before any write.
+  - The API's own spelling of a field is accepted too.
+options:
+  state: Whether the resource should exist. C(absent) needs only the options that identify it.
+  wait: Whether to wait for the last step to end. Earlier steps are always awaited, because each needs the one before.
+  wait_timeout: The seconds that the whole task may take, with all its waiting and retries. Work in the cloud goes on after that.
+  purge_labels: Whether labels, tags and annotations that a given map lacks are removed. Those that the cloud adds are always kept.
+  allow_disruption: Whether the task may recreate or remove nodes, which includes deleting the resource. If not, it fails before any write.
+returns:
+  changes:
+    type: list
+    elements: dict
+    returned: unless the options were refused
+    text: >-
+      What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after),
+      and C(recreates_nodes), which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  steps_done: {type: list, elements: str, returned: outside check mode, text: 'The steps that ended well, in order.'}
+  steps_planned: {type: list, elements: str, returned: in check mode, text: 'The steps that a real run would take, in order.'}
+  operation: {type: str, returned: when an operation was left running or failed, text: The cloud's id of that operation.}

@@ -1,0 +1,130 @@
+package gke
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// site is one project's zone or region.
+type site struct {
+	*google.Client
+	location string
+	warn     func(string)
+	offered  *google.Versions
+}
+
+type start = func(ctx context.Context, requestID string) (reconcile.Operation, error)
+
+func (s *site) path(below ...string) string {
+	return google.Path(append([]string{"projects", s.Project, "locations", s.location}, below...)...)
+}
+
+// name is path for the typed client, which does its own escaping.
+func (s *site) name(below ...string) string {
+	return strings.Join(append([]string{"projects", s.Project, "locations", s.location}, below...), "/")
+}
+
+func (s *site) where() string { return fmt.Sprintf("in %s of project %s", s.location, s.Project) }
+
+func (s *site) versions(ctx context.Context) (google.Versions, error) {
+	if s.offered == nil {
+		offered, err := s.GKE().Versions(ctx, s.name())
+		if err != nil {
+			return offered, fmt.Errorf("read the versions on offer: %w", err)
+		}
+		s.offered = &offered
+	}
+	return *s.offered, nil
+}
+
+func (s *site) observe(ctx context.Context, path string) (reconcile.Observation, error) {
+	object, err := s.Get(ctx, google.Container, path)
+	if cloud.KindOf(err) == cloud.NotFound {
+		return reconcile.Observation{Phase: reconcile.Absent}, nil
+	}
+	if err != nil {
+		return reconcile.Observation{}, fmt.Errorf("read: %w", err)
+	}
+	return observation(object)
+}
+
+var phases = map[string]reconcile.Phase{
+	"PROVISIONING":       reconcile.Creating,
+	"RUNNING":            reconcile.Ready,
+	"RECONCILING":        reconcile.Busy,
+	"STOPPING":           reconcile.Deleting,
+	"DEGRADED":           reconcile.Degraded,
+	"RUNNING_WITH_ERROR": reconcile.Degraded,
+	"ERROR":              reconcile.Failed,
+}
+
+func observation(object field.Object) (reconcile.Observation, error) {
+	status := field.GetAs[string](object, "status")
+	reasons := []string{"status " + status, field.GetAs[string](object, "statusMessage")}
+	for _, condition := range field.GetAs[[]any](object, "conditions") {
+		reasons = append(reasons, field.GetAs[string](condition, "message"))
+	}
+	reasons = slices.Compact(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }))
+	seen := reconcile.Observation{Phase: phases[status], Reason: strings.Join(reasons, ": "), Object: object}
+	if seen.Phase == "" {
+		return seen, fmt.Errorf("its status %q is unknown", status)
+	}
+	return seen, nil
+}
+
+// observations reads a list's entries. An unknown status does not hide one.
+func observations(entries []any) []reconcile.Observation {
+	found := make([]reconcile.Observation, len(entries))
+	for i, entry := range entries {
+		found[i], _ = observation(field.GetAs[field.Object](entry, ""))
+	}
+	return found
+}
+
+// write returns the Start of a step that sends one JSON request.
+func (s *site) write(method, path string, body field.Object) start {
+	return s.started(func(ctx context.Context) (string, error) {
+		reply, err := s.Do(ctx, google.Request{API: google.Container, Method: method, Path: path, Body: body})
+		return field.GetAs[string](reply, "name"), err
+	})
+}
+
+// updateCluster is clusters.update, which takes one change a call.
+func (s *site) updateCluster(cluster string, update field.Object) start {
+	return s.write(http.MethodPut, s.path("clusters", cluster), field.Object{"update": update})
+}
+
+func (s *site) started(send func(ctx context.Context) (operationID string, err error)) start {
+	return func(ctx context.Context, _ string) (reconcile.Operation, error) {
+		id, err := send(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if id == "" || google.Path(id) != id {
+			return nil, errors.New("the reply names no usable operation")
+		}
+		return operation{site: s, id: id}, nil
+	}
+}
+
+// operation is polled at the configured endpoint, never at the link in a reply.
+type operation struct {
+	site *site
+	id   string
+}
+
+func (o operation) ID() string { return o.id }
+
+func (o operation) Poll(ctx context.Context) (reconcile.Progress, error) {
+	state, err := o.site.GKE().Operation(ctx, o.site.name("operations", o.id))
+	return reconcile.Progress(state), err
+}

@@ -1,0 +1,66 @@
+package gke
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// ClusterInfo is the module gcp_container_cluster_info.
+var ClusterInfo = ansible.Info[clusterInfoOptions]{
+	Name: "gcp_container_cluster_info", Body: clusterSchema,
+	Bind: func(t *ansible.Task, o *clusterInfoOptions) (reconcile.Lister, error) {
+		client, err := google.New(o.Google, t.Host())
+		where := &site{Client: client, location: o.Location, warn: t.Warn}
+		return lister{site: where, collection: []string{"clusters"}, only: o.Name}, errors.Join(client.NeedProject(), err)
+	},
+}.Module()
+
+type clusterInfoOptions struct {
+	Location string         `option:"location" aliases:"region,zone" required:"true" format:"lower" validate:"gcp_location|eq=-"`
+	Name     string         `option:"name" format:"trimmed" validate:"omitempty,resource_name"`
+	Google   google.Options `option:",squash"`
+}
+
+// NodePoolInfo is the module gcp_container_node_pool_info.
+var NodePoolInfo = ansible.Info[poolInfoOptions]{
+	Name: "gcp_container_node_pool_info", Body: poolSchema,
+	Bind: func(t *ansible.Task, o *poolInfoOptions) (reconcile.Lister, error) {
+		where, cluster, err := o.Parent.bind(t)
+		return lister{site: where, collection: []string{"clusters", cluster, "nodePools"}, only: o.Name}, err
+	},
+}.Module()
+
+type poolInfoOptions struct {
+	Name   string        `option:"name" format:"trimmed" validate:"omitempty,resource_name"`
+	Parent parentOptions `option:",squash"`
+}
+
+// lister reads a collection, which GKE neither pages nor filters.
+type lister struct {
+	*site
+	collection []string
+	only       string
+}
+
+func (l lister) String() string { return l.name(l.collection...) }
+
+func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) {
+	reply, err := l.Get(ctx, google.Container, l.path(l.collection...))
+	if len(l.collection) > 1 && cloud.KindOf(err) == cloud.NotFound {
+		l.warn(fmt.Sprintf("the cluster %s was not found %s", l.collection[1], l.where()))
+		return nil, nil
+	}
+	if missing := reply["missingZones"]; !field.IsZero(missing) {
+		l.warn("the list may be incomplete, because these zones did not answer: " + field.Show(missing))
+	}
+	found := observations(field.GetAs[[]any](reply, l.collection[len(l.collection)-1]))
+	return slices.DeleteFunc(found, func(o reconcile.Observation) bool { return l.only != "" && o.Object["name"] != l.only }), err
+}

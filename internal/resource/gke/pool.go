@@ -1,0 +1,165 @@
+package gke
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+type pool struct {
+	*site
+	cluster string
+	id      string
+	want    field.Object
+}
+
+func (p *pool) String() string {
+	return fmt.Sprintf("node pool %s of cluster %s %s", p.id, p.cluster, p.where())
+}
+
+func (p *pool) segments() []string { return []string{"clusters", p.cluster, "nodePools", p.id} }
+
+func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
+	return p.observe(ctx, p.path(p.segments()...))
+}
+
+func (p *pool) masterVersion(ctx context.Context) (string, error) {
+	parent, err := p.observe(ctx, p.path("clusters", p.cluster))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("its cluster: %w", err)
+	case parent.Phase == reconcile.Absent:
+		return "", fmt.Errorf("the cluster %s %w", p.cluster, reconcile.ErrParentMissing)
+	}
+	return field.GetAs[string](parent.Object, "currentMasterVersion"), nil
+}
+
+func (p *pool) Resolve(ctx context.Context, want field.Object, have reconcile.Observation) (field.Object, error) {
+	autoscaled := field.Get(want, "autoscaling.enabled")
+	if autoscaled == nil {
+		autoscaled = field.Get(have.Object, "autoscaling.enabled")
+	}
+	if autoscaled == true && want["nodeCount"] != nil {
+		p.warn("node_count is not enforced while autoscaling is on; initial_node_count sets the size at creation")
+		delete(want, "nodeCount")
+	}
+	if have.Phase == reconcile.Absent {
+		return nil, nil
+	}
+	// One call must not carry a disk setting in both of its forms.
+	if disk := field.GetAs[field.Object](want, "config.bootDisk"); len(disk) > 0 {
+		for _, twin := range bootDiskTwins {
+			if flat := field.Get(want, "config."+twin[0]); !field.IsZero(flat) {
+				disk[twin[1]] = field.Text(flat)
+				field.Remove(want, "config."+twin[0])
+			}
+		}
+	}
+	if isAlias(want["version"]) {
+		master, err := p.masterVersion(ctx)
+		if err != nil {
+			return nil, err
+		}
+		want["version"] = master
+	}
+	if want["nodeCount"] == nil {
+		return nil, nil
+	}
+	if have.Phase == reconcile.Creating {
+		return field.Object{"nodeCount": have.Object["initialNodeCount"]}, nil
+	}
+	size, err := p.size(ctx, have.Object, want["nodeCount"])
+	return field.Object{"nodeCount": size}, err
+}
+
+// isAlias tells whether a pool's version is one of the two names for the master's.
+func isAlias(version any) bool {
+	return version == field.LatestVersion || version == field.DefaultVersion
+}
+
+// size returns the size of the first zone that departs from wanted, or else wanted.
+// The pool's own initialNodeCount does not follow the autoscaler or a resize made in Compute.
+func (p *pool) size(ctx context.Context, live field.Object, wanted any) (any, error) {
+	found := false
+	for _, link := range field.GetAs[[]any](live, "instanceGroupUrls") {
+		parts := field.LinkParts(field.Text(link))
+		group, err := p.Get(ctx, google.Compute,
+			google.Path("projects", parts["projects"], "zones", parts["zones"], "instanceGroupManagers", parts["instanceGroupManagers"]))
+		if cloud.KindOf(err) == cloud.NotFound {
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read its size from Compute Engine: %w", err)
+		}
+		if field.Number(group["targetSize"]) != field.Number(wanted) {
+			return group["targetSize"], nil
+		}
+		found = true
+	}
+	if !found {
+		return nil, errors.New("node_count cannot be checked, because Compute Engine has none of the pool's instance groups")
+	}
+	return wanted, nil
+}
+
+func (p *pool) PlanCreate(ctx context.Context, body field.Object) (reconcile.Step, error) {
+	body["name"] = p.id
+	step := reconcile.Step{
+		Name: "create", Preview: body,
+		Start: p.write(http.MethodPost, p.path("clusters", p.cluster, "nodePools"), field.Object{"nodePool": body}),
+	}
+	if count := p.want["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !field.GetAs[bool](body, "autoscaling.enabled")) {
+		body["initialNodeCount"] = count
+	}
+	master, err := p.masterVersion(ctx)
+	switch minimum := field.GetAs[string](body, "version"); {
+	case err != nil, minimum == "":
+	case isAlias(minimum):
+		body["version"] = master
+	default:
+		body["version"], err = p.nodeVersion(ctx, minimum, master)
+	}
+	return step, err
+}
+
+func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []field.Call) ([]reconcile.Step, error) {
+	steps := make([]reconcile.Step, len(calls))
+	for i, call := range calls {
+		step := reconcile.Step{Name: call.Name, Changes: call.Changes, Start: p.write(http.MethodPut, p.path(p.segments()...), call.Body)}
+		switch call.Via {
+		case "update":
+		case "upgrade":
+			master, err := p.masterVersion(ctx)
+			if err == nil {
+				call.Body["nodeVersion"], err = p.nodeVersion(ctx, field.Text(call.Body["nodeVersion"]), master)
+			}
+			if err != nil {
+				return nil, err
+			}
+			step.Name = fmt.Sprintf("upgrade the nodes to %s", call.Body["nodeVersion"])
+		case "updateCluster":
+			call.Body["desiredNodePoolId"] = p.id
+			step.Start = p.updateCluster(p.cluster, call.Body)
+		case "setSize":
+			step.Start = p.started(func(ctx context.Context) (string, error) {
+				return p.GKE().SetSize(ctx, p.name(p.segments()...), int64(field.Number(call.Body["nodeCount"])))
+			})
+		default:
+			step.Start = p.write(http.MethodPost, p.path(p.segments()...)+":"+call.Via, call.Body)
+		}
+		steps[i] = step
+	}
+	return steps, nil
+}
+
+func (p *pool) PlanDelete(context.Context, reconcile.Observation) (reconcile.Step, error) {
+	return reconcile.Step{Name: "delete", Start: p.started(func(ctx context.Context) (string, error) {
+		return p.GKE().DeleteNodePool(ctx, p.name(p.segments()...))
+	})}, nil
+}

@@ -1,0 +1,94 @@
+package gke
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/field"
+)
+
+// NodePool is the module gcp_container_node_pool.
+var NodePool = ansible.Resource[poolOptions]{
+	Name: "gcp_container_node_pool", Timeout: 2 * time.Hour, Body: poolSchema, Bind: bindPool,
+}.Module()
+
+type poolOptions struct {
+	Name string `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
+	// google.cloud takes this, though the API only reports it.
+	Conditions []any         `option:"conditions"`
+	Parent     parentOptions `option:",squash"`
+}
+
+// parentOptions names the cluster that holds a pool.
+type parentOptions struct {
+	Cluster  string         `option:"cluster" required:"true" format:"link_path"`
+	Location string         `option:"location" aliases:"region,zone" format:"lower" validate:"omitempty,gcp_location"`
+	Google   google.Options `option:",squash"`
+}
+
+func bindPool(t *ansible.Task, o *poolOptions, want field.Object) (ansible.Binding, error) {
+	where, parent, badParent := o.Parent.bind(t)
+	p := &pool{site: where, cluster: parent, id: o.Name, want: want}
+	if o.Conditions != nil {
+		t.Warn("conditions is set by the cloud and is ignored")
+	}
+	problems := []error{badParent}
+	if !t.Absent && badParent == nil {
+		problems = append(problems, checkZones(p.location, want), checkBootDisk(want), checkLimits(want))
+	}
+	return ansible.Binding{Resource: p}, errors.Join(problems...)
+}
+
+// bind takes the project and the location from the cluster's path where the task gives none.
+func (o parentOptions) bind(t *ansible.Task) (where *site, cluster string, err error) {
+	var problems []error
+	cluster, location := o.Cluster, o.Location
+	if strings.Contains(cluster, "/") {
+		parts := field.LinkParts(cluster)
+		project, place := parts["projects"], cmp.Or(parts["locations"], parts["zones"])
+		if len(parts) != 3 || project == "" || place == "" || parts["clusters"] == "" {
+			problems = append(problems, field.Problemf("cluster", "needs a name, a registered result, or projects/P/locations/L/clusters/NAME"))
+		}
+		problems = append(problems, ansible.CheckName("cluster", "gcp_project", project), ansible.CheckName("cluster", "gcp_location", place))
+		if given := o.Google.Project; given != "" && !t.Host().FromEnv("project") && google.ProjectsDiffer(given, project) {
+			problems = append(problems, field.Problemf("cluster", "is in the project %s, but project is %s", project, given))
+		}
+		if location != "" && location != place {
+			problems = append(problems, field.Problemf("cluster", "is in %s, but location is %s", place, location))
+		}
+		cluster, location, o.Google.Project = parts["clusters"], place, project
+	} else if location == "" {
+		problems = append(problems, field.Problemf("location", "is required: the cluster's zone or region"))
+	}
+	client, badGoogle := google.New(o.Google, t.Host())
+	problems = append(problems, ansible.CheckName("cluster", "resource_name", cluster), client.NeedProject(), badGoogle)
+	return &site{Client: client, location: location, warn: t.Warn}, cluster, errors.Join(problems...)
+}
+
+// bootDiskTwins maps the flat disk settings of config to the members of bootDisk that mirror them.
+var bootDiskTwins = [][2]string{{"diskSizeGb", "sizeGb"}, {"diskType", "diskType"}}
+
+func checkBootDisk(want field.Object) error {
+	var problems []error
+	for _, twin := range bootDiskTwins {
+		flat, nested := field.Get(want, "config."+twin[0]), field.Get(want, "config.bootDisk."+twin[1])
+		if !field.IsZero(flat) && !field.IsZero(nested) && field.Text(flat) != field.Text(nested) {
+			problems = append(problems, field.Problemf("config."+field.SnakeCase(twin[0]), "contradicts config.boot_disk.%s", field.SnakeCase(twin[1])))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func checkLimits(want field.Object) error {
+	for _, pair := range [][2]string{{"minNodeCount", "maxNodeCount"}, {"totalMinNodeCount", "totalMaxNodeCount"}} {
+		least, most := field.Get(want, "autoscaling."+pair[0]), field.Get(want, "autoscaling."+pair[1])
+		if most != nil && field.Number(least) > field.Number(most) {
+			return field.Problemf("autoscaling."+field.SnakeCase(pair[0]), "is above %s", field.SnakeCase(pair[1]))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,9 @@
+// Command all holds every module, and runs the one that it is called as.
+package main
+
+import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/catalog"
+)
+
+func main() { ansible.Main(catalog.Modules...) }

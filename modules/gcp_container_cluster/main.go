@@ -1,0 +1,9 @@
+// Command gcp_container_cluster is that module alone.
+package main
+
+import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/resource/gke"
+)
+
+func main() { ansible.Main(gke.Cluster) }
