@@ -120,6 +120,9 @@ func (d *decoder) block(f *Field, given Object, prefix string) Object {
 // fillIn supplies an omitted option from the environment or its fallback.
 func (d *decoder) fillIn(f *Field, out Object, path string) {
 	given, label := f.Fallback, path
+	if slices.ContainsFunc(f.Fields, func(member *Field) bool { return member.Env != nil }) {
+		given = Object{}
+	}
 	for _, variable := range f.Env {
 		if value := d.getenv(variable); value != "" {
 			given, label = value, fmt.Sprintf("%s (from %s)", path, variable)
