@@ -1,0 +1,3 @@
+---
+gcp_container_cluster_name: "{{ setup_cloud_prefix }}"
+gcp_container_cluster_runs: [check, apply, check, apply]

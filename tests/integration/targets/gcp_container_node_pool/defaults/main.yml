@@ -1,0 +1,2 @@
+---
+gcp_container_node_pool_runs: [check, apply, check, apply]
