@@ -107,7 +107,7 @@ func (m Module) Execute(ctx context.Context, args field.Object, env Environment)
 	t := &Task{Environment: env, Check: switchedOn(args, "check_mode"), diff: switchedOn(args, "diff")}
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = t.finish(nil, &reconcile.Panic{Cause: cause, Stack: debug.Stack()})
+			result = t.finish(nil, &reconcile.PanicError{Cause: cause, Stack: debug.Stack()})
 		}
 	}()
 	return t.finish(m.run(ctx, t, userOptions(args)))
@@ -121,7 +121,7 @@ func (t *Task) finish(result Result, err error) Result {
 	if err != nil {
 		result["failed"], result["msg"] = true, t.scrub(err.Error())
 	}
-	if crash, ok := errors.AsType[*reconcile.Panic](err); ok {
+	if crash, ok := errors.AsType[*reconcile.PanicError](err); ok {
 		result["exception"] = string(crash.Stack)
 	}
 	if len(t.warnings) > 0 {

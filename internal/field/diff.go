@@ -73,7 +73,7 @@ func (f *Field) Given(want Object) []Change {
 func Impossible(changes []Change) error {
 	var refused []error
 	for _, c := range changes {
-		reason := ""
+		var reason string
 		switch {
 		case c.Field.Route == nil:
 			reason = "cannot change after creation"

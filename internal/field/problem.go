@@ -7,21 +7,21 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Problem is one fault in a task's options.
-type Problem struct {
+// OptionError is one fault in a task's options.
+type OptionError struct {
 	Path string
 	Text string
 }
 
-// Problemf makes a Problem with the option at path.
+// Problemf makes a OptionError with the option at path.
 func Problemf(path, format string, args ...any) error {
-	return &Problem{Path: path, Text: fmt.Sprintf(format, args...)}
+	return &OptionError{Path: path, Text: fmt.Sprintf(format, args...)}
 }
 
-func (p *Problem) Error() string { return p.Path + ": " + p.Text }
+func (p *OptionError) Error() string { return p.Path + ": " + p.Text }
 
 // OptionPath names the option at fault.
-func (p *Problem) OptionPath() string { return p.Path }
+func (p *OptionError) OptionPath() string { return p.Path }
 
 // nearest returns the candidate that a typo most likely meant, or "".
 func nearest(typo string, candidates []string) string {

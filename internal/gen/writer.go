@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -47,7 +48,7 @@ func (w *yamlWriter) list(depth int, key string, values []string) {
 // scalar quotes text unless YAML 1.1 surely reads it back as it is.
 func scalar(text string) string {
 	text = strings.TrimSpace(text)
-	reserved := strings.Contains(" y n yes no on off true false null ", " "+strings.ToLower(text)+" ")
+	reserved := slices.Contains(strings.Fields("y n yes no on off true false null"), strings.ToLower(text))
 	if first := strings.ToLower(text + " ")[0]; first >= 'a' && first <= 'z' && !reserved && !strings.ContainsAny(text, ":#") {
 		return text
 	}

@@ -28,7 +28,7 @@ func Run(ctx context.Context, resource Resource, schema *field.Field, want field
 	r := &run{Options: o, pace: p, resource: resource, schema: schema, want: want, tries: map[string]*try{}}
 	defer func() {
 		if cause := recover(); cause != nil {
-			result, err = r.summary(true), &Panic{Cause: cause, Stack: debug.Stack()}
+			result, err = r.summary(true), &PanicError{Cause: cause, Stack: debug.Stack()}
 		}
 	}()
 	err = r.converge(ctx)
@@ -40,13 +40,13 @@ func Run(ctx context.Context, resource Resource, schema *field.Field, want field
 	return r.result(err), r.explain(err)
 }
 
-// Panic is a crash turned into an error, so that the result still tells what was written.
-type Panic struct {
+// PanicError is a crash turned into an error, so that the result still tells what was written.
+type PanicError struct {
 	Cause any
 	Stack []byte
 }
 
-func (p *Panic) Error() string {
+func (p *PanicError) Error() string {
 	return fmt.Sprintf("a bug in the collection stopped the task: %v", p.Cause)
 }
 

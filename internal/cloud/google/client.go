@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -102,9 +103,7 @@ func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 		body = bytes.NewReader(encoded)
 	}
 	query := url.Values{"prettyPrint": {"false"}}
-	for name, values := range r.Query {
-		query[name] = values
-	}
+	maps.Copy(query, r.Query)
 	request, err := http.NewRequestWithContext(ctx, r.Method, c.roots[r.API]+r.API.version()+r.Path+"?"+query.Encode(), body)
 	if err != nil {
 		return nil, &cloud.Error{Kind: cloud.Invalid, Message: err.Error()}
@@ -116,7 +115,7 @@ func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer googleapi.CloseBody(reply)
+	defer reply.Body.Close()
 	if err := googleapi.CheckResponse(reply); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,139 @@
+package conformance
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/field"
+)
+
+// cloudLeaves returns the module's cloud fields that change as a whole: all but blocks, and nothing inside lists.
+func cloudLeaves(m ansible.Module) []*field.Field {
+	var leaves []*field.Field
+	var visit func(f *field.Field)
+	visit = func(f *field.Field) {
+		switch {
+		case !f.Writable():
+		case f.Kind == field.Block && len(f.Fields) > 0:
+			for _, member := range f.Fields {
+				visit(member)
+			}
+		default:
+			leaves = append(leaves, f)
+		}
+	}
+	for _, f := range m.Schema().Fields {
+		if f.Parent.Type != "" {
+			visit(f)
+		}
+	}
+	return leaves
+}
+
+// pathCases tells the generated test what the cloud demands and a schema cannot know.
+// Both maps go by option path; setups also by any prefix of one.
+type pathCases struct {
+	module ansible.Module
+	start  func(t *testing.T) (*world, object)
+	// setups are options that the resource is created with.
+	setups map[string]string
+	// changes replace the generated change.
+	changes map[string]string
+}
+
+func (c pathCases) run(t *testing.T) {
+	t.Helper()
+	used := map[string]bool{}
+	for _, f := range cloudLeaves(c.module) {
+		path := f.OptionPath()
+		if f.Route == nil {
+			require.Contains(t, []field.Mode{field.Initial, field.Immutable}, f.Mode, "%s has neither a route nor a mode", path)
+			continue
+		}
+		var setups []string
+		for prefix, setup := range c.setups {
+			if strings.HasPrefix(path+".", prefix+".") {
+				used[prefix], setups = true, append(setups, setup)
+			}
+		}
+		used[path] = true
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			w, identity := c.start(t)
+			live := w.ok(c.module, deepMerge(identity, args(setups...))).result
+			change := object{}
+			if field.Put(change, path, sample(f, field.Get(live, f.Path()))); c.changes[path] != "" {
+				change = args(c.changes[path])
+			}
+			require.Contains(t, w.converge(c.module, deepMerge(identity, change)).paths(), path)
+		})
+	}
+	for _, table := range []map[string]string{c.setups, c.changes} {
+		for path := range table {
+			require.True(t, used[path], "%s is no routed path", path)
+		}
+	}
+}
+
+func deepMerge(base, more object) object {
+	merged := field.Clone(base)
+	for key, value := range more {
+		below, isBlock := merged[key].(object)
+		if above, alsoBlock := value.(object); isBlock && alsoBlock {
+			value = deepMerge(below, above)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+var formatSamples = map[string]string{
+	"cidr": "198.51.100.0/24", "time_of_day": "04:00", "timestamp": "2031-01-01T00:00:00Z", "duration": "3600s", "go_duration": "90s",
+	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform",
+}
+
+// sample returns a value of the field's type that differs from the live one.
+func sample(f *field.Field, live any) any {
+	if live == nil {
+		live = f.Default
+	}
+	if live == nil && f.Parent != nil {
+		live = field.Get(f.Parent.Default, f.Name)
+	}
+	switch f.Kind {
+	case field.Block:
+		block := object{}
+		for _, member := range f.Fields {
+			laterGroup := len(f.OneOf) > 0 && slices.Contains(slices.Concat(f.OneOf[1:]...), member.Name)
+			if member.Writable() && !laterGroup {
+				block[member.Option] = sample(member, nil)
+			}
+		}
+		return block
+	case field.Map:
+		return object{"sample": sample(f.Elem, nil)}
+	case field.List:
+		return []any{sample(f.Elem, nil)}
+	case field.Bool:
+		return live != true
+	case field.Int, field.Int64:
+		return field.Number(live) + 1
+	case field.Float:
+		return field.Number(live) + 0.5
+	default:
+		for _, choice := range f.Enum[min(1, len(f.Enum)):] {
+			if choice != live {
+				return choice
+			}
+		}
+		if value, known := formatSamples[f.Format]; known {
+			return value
+		}
+		return fmt.Sprint("sample", len(field.Text(live)))
+	}
+}

@@ -1,0 +1,232 @@
+package conformance
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/resource/gke"
+)
+
+// exchange is one request to the real service, and its reply.
+type exchange struct {
+	Method, Path      string
+	Request, Response object
+	Status            int
+}
+
+func recordings(t *testing.T) map[string][]exchange {
+	t.Helper()
+	folder := os.Getenv("CLOUDKUBE_RECORDINGS")
+	if folder == "" {
+		missing(t, "the folder CLOUDKUBE_RECORDINGS")
+	}
+	files, err := filepath.Glob(filepath.Join(folder, "*.json"))
+	require.NoError(t, err)
+	require.Len(t, files, 28)
+	all := map[string][]exchange{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		var exchanges []exchange
+		require.NoError(t, json.Unmarshal(data, &exchanges))
+		for _, e := range exchanges {
+			for _, addons := range []string{"cluster.addonsConfig", "update.desiredAddonsConfig"} {
+				// These two exist in the beta API only.
+				field.Remove(e.Request, addons+".istioConfig")
+				field.Remove(e.Request, addons+".kalmConfig")
+			}
+		}
+		all[filepath.Base(file)] = exchanges
+	}
+	return all
+}
+
+// target returns the path of the resource that a recorded write is about.
+func (e exchange) target() string {
+	resource, _, _ := strings.Cut(e.Path, ":")
+	for _, name := range []string{"cluster.name", "nodePool.name"} {
+		if id := field.GetAs[string](e.Request, name); id != "" {
+			return resource + "/" + id
+		}
+	}
+	if id := field.GetAs[string](e.Request, "update.desiredNodePoolId"); id != "" {
+		return resource + "/nodePools/" + id
+	}
+	return resource
+}
+
+// recordedWishes says, without the overlay, which option each recorded update field stands for.
+var recordedWishes = map[string]string{
+	"update.desiredAdditionalIpRangesConfig.additionalIpRangesConfigs": "ipAllocationPolicy.additionalIpRangesConfigs",
+
+	"update.desiredAddonsConfig":                  "addonsConfig",
+	"update.desiredClusterAutoscaling":            "autoscaling",
+	"update.desiredControlPlaneEndpointsConfig":   "controlPlaneEndpointsConfig",
+	"update.desiredDatabaseEncryption":            "databaseEncryption",
+	"update.desiredDefaultEnablePrivateNodes":     "networkConfig.defaultEnablePrivateNodes",
+	"update.desiredInTransitEncryptionConfig":     "networkConfig.inTransitEncryptionConfig",
+	"update.desiredLoggingService":                "loggingService",
+	"update.desiredMonitoringService":             "monitoringService",
+	"update.desiredNodePoolAutoConfigNetworkTags": "nodePoolAutoConfig.networkTags",
+	"update.desiredNodePoolAutoscaling":           "autoscaling",
+	"kubeletConfig":                               "config.kubeletConfig",
+	"linuxNodeConfig":                             "config.linuxNodeConfig",
+	"maintenancePolicy.window":                    "maintenancePolicy.window",
+	"nodeCount":                                   "node_count",
+	"resourceLabels":                              "resourceLabels",
+	"taints.taints":                               "config.taints",
+}
+
+// task turns a recorded write into the task that asks for the same.
+func (e exchange) task() (ansible.Module, object) {
+	parts := field.LinkParts(strings.TrimPrefix(e.target(), "/v1/"))
+	module, task := gke.Cluster, object{"project": parts["projects"], "location": parts["locations"], "name": parts["clusters"]}
+	if id := parts["nodePools"]; id != "" {
+		module, task["cluster"], task["name"] = gke.NodePool, task["name"], id
+	}
+	if e.Method == http.MethodDelete {
+		task["state"] = "absent"
+	}
+	for from, to := range recordedWishes {
+		if value := field.Get(e.Request, from); value != nil {
+			field.Put(task, to, value)
+		}
+	}
+	return module, with(with(task, field.GetAs[object](e.Request, "cluster")), field.GetAs[object](e.Request, "nodePool"))
+}
+
+// replay answers reads with what the real service last said, and notes the first write.
+type replay struct {
+	reads map[string]exchange
+	sent  *exchange
+}
+
+func (r *replay) learn(e exchange) {
+	if e.Method != http.MethodGet || strings.Contains(e.Path, "/operations/") {
+		return
+	}
+	r.reads[e.Path] = e
+	for _, entry := range field.GetAs[[]any](e.Response, "nodePools") {
+		r.reads[e.Path+"/nodePools/"+field.GetAs[string](entry, "name")] = exchange{Status: http.StatusOK, Response: field.GetAs[object](entry, "")}
+	}
+}
+
+func (r *replay) ServeHTTP(reply http.ResponseWriter, request *http.Request) {
+	answer, known := r.reads[request.URL.Path]
+	if request.Method != http.MethodGet {
+		body, _ := io.ReadAll(request.Body)
+		r.sent = &exchange{Method: request.Method, Path: request.URL.Path}
+		_ = json.Unmarshal(body, &r.sent.Request)
+	}
+	if !known || r.sent != nil {
+		answer = exchange{Status: http.StatusTeapot}
+	}
+	reply.WriteHeader(answer.Status)
+	_ = json.NewEncoder(reply).Encode(answer.Response)
+}
+
+func TestRecordedTraffic(t *testing.T) {
+	for name, exchanges := range recordings(t) {
+		t.Run(name, func(t *testing.T) {
+			for i, e := range exchanges {
+				if e.Method != http.MethodGet && e.Status == http.StatusOK {
+					replayWrite(t, exchanges, i)
+				}
+			}
+		})
+	}
+}
+
+func replayWrite(t *testing.T, exchanges []exchange, at int) {
+	t.Helper()
+	recorded := exchanges[at]
+	service := &replay{reads: map[string]exchange{}}
+	server := httptest.NewServer(service)
+	defer server.Close()
+	w := newWorld(t)
+	module, task := recorded.task()
+	task["api_endpoints"] = object{"container": server.URL, "compute": server.URL}
+
+	for _, e := range exchanges[:at] {
+		service.learn(e)
+	}
+	creates := recorded.Request["cluster"] != nil || recorded.Request["nodePool"] != nil
+	if !creates && service.reads[recorded.target()].Status != http.StatusOK {
+		// One recording adds IP ranges before its first read. Creation cannot set them, so there were none.
+		first := exchanges[at+slices.IndexFunc(exchanges[at:], func(e exchange) bool { return e.Method == http.MethodGet && e.Path == recorded.target() })]
+		first.Response = field.Clone(first.Response)
+		field.Remove(first.Response, "ipAllocationPolicy.additionalIpRangesConfigs")
+		service.learn(first)
+	}
+	before := service.reads[recorded.target()].Response
+	w.execute(module, task)
+	sent := service.sent
+
+	service.sent = nil
+	service.learnOutcome(exchanges[at+1:], recorded.target())
+	if after := service.reads[recorded.target()].Response; after != nil && sameButForEtag(before, after) && recorded.Method != http.MethodDelete {
+		require.Nil(t, sent, "request %d changed nothing, so none is needed", at)
+		return
+	}
+	require.NotNil(t, sent, "request %d was not made", at)
+	require.Equal(t, recorded.Method+" "+recorded.Path, sent.Method+" "+sent.Path)
+	if recorded.Method == http.MethodDelete {
+		return
+	}
+	// The URL names the target, so these two are redundant.
+	delete(recorded.Request, "name")
+	delete(recorded.Request, "nodePoolId")
+	for from, to := range recordedWishes {
+		dropCarried(field.Get(sent.Request, from), field.Get(recorded.Request, from), field.Get(before, to))
+	}
+	require.Equal(t, recorded.Request, sent.Request, "request %d", at)
+
+	left := []string{}
+	if field.Get(recorded.Request, "cluster.addonsConfig.gcePersistentDiskCsiDriverConfig.enabled") == false {
+		// The service really ignores this at creation. The recorder mends it with its next call, and so do we.
+		left = append(left, "addons_config.gce_persistent_disk_csi_driver_config.enabled")
+	}
+	out := w.execute(module, with(task, object{"_ansible_check_mode": true}))
+	require.False(t, out.failed(), out.msg())
+	require.Equal(t, left, out.paths(), "after request %d", at)
+}
+
+// learnOutcome takes in the reads up to the first write that follows a read of target.
+func (r *replay) learnOutcome(rest []exchange, target string) {
+	seen := false
+	for _, e := range rest {
+		if seen && e.Method != http.MethodGet {
+			return
+		}
+		r.learn(e)
+		seen = seen || e.Method == http.MethodGet && (e.Path == target || e.Path == path.Dir(path.Dir(target)))
+	}
+}
+
+// dropCarried takes out of our request the members that theirs lacks and that hold their live value.
+// We send those on purpose, because the call would otherwise reset them.
+func dropCarried(ours, theirs, live any) {
+	block, _ := ours.(object)
+	for name, value := range block {
+		if field.Get(theirs, name) == nil && field.Show(value) == field.Show(field.Get(live, name)) {
+			delete(block, name)
+		}
+		dropCarried(value, field.Get(theirs, name), field.Get(live, name))
+	}
+}
+
+func sameButForEtag(a, b object) bool {
+	return field.Show(with(a, object{"etag": nil})) == field.Show(with(b, object{"etag": nil}))
+}

@@ -1,0 +1,30 @@
+package conformance
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"sync/atomic"
+	"testing"
+)
+
+// TestMain sends whatever is not for loopback to a proxy that refuses it, and fails the run if anything came.
+func TestMain(m *testing.M) {
+	var stray atomic.Value
+	fence := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
+		stray.Store(request.Host)
+		http.Error(reply, "tests reach loopback only", http.StatusForbidden)
+	}))
+	for name, value := range map[string]string{"HTTP_PROXY": fence.URL, "HTTPS_PROXY": fence.URL, "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	code := m.Run()
+	if host := stray.Load(); host != nil {
+		fmt.Println("a test tried to reach", host)
+		code = 1
+	}
+	os.Exit(code)
+}
