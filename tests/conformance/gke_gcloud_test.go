@@ -94,7 +94,7 @@ func TestGcloudAndTheModulesSendTheSameChanges(t *testing.T) {
 		{updatePool + "--node-taints a=b:NoSchedule", gke.NodePool, pool(`config: {taints: [{key: a, value: b, effect: NoSchedule}]}`)},
 		{updatePool + "--machine-type e2-standard-4", gke.NodePool, pool(`config: {machine_type: e2-standard-4}`)},
 		{updatePool + "--no-enable-autorepair", gke.NodePool, pool(`management: {auto_repair: false}`)},
-		{updatePool + "--max-surge-upgrade 3 --max-unavailable-upgrade 0", gke.NodePool, pool(`upgrade_settings: {max_surge: 3}`)},
+		{updatePool + "--max-surge-upgrade 3 --max-unavailable-upgrade 0", gke.NodePool, pool(`upgrade_settings: {max_surge: 3, max_unavailable: 0}`)},
 		{"container clusters resize demo --node-pool web --zone us-central1-a --num-nodes 4", gke.NodePool, pool(`node_count: 4`)},
 		{"container node-pools delete web --cluster demo --zone us-central1-a", gke.NodePool, pool(`state: absent`)},
 		{"container clusters delete demo --zone us-central1-a", gke.Cluster, cluster(`state: absent`)},
