@@ -40,8 +40,13 @@ func (s *Server) StartOperation(project, location, cluster, operationType string
 	}))
 }
 
-// FinishOperations ends every running operation now, stuck ones included.
-func (s *Server) FinishOperations() { s.core.Do(s.gke.FinishOperations) }
+// FinishOperations ends every running operation and task now, stuck ones included.
+func (s *Server) FinishOperations() {
+	s.core.Do(func(now time.Time) {
+		s.gke.FinishOperations(now)
+		s.ack.FinishTasks(now)
+	})
+}
 
 // SetMissingZones makes cluster lists report these zones as missing and leave their clusters out.
 func (s *Server) SetMissingZones(zones ...string) {

@@ -15,10 +15,10 @@ import (
 const controlPrefix = "/_emulator/"
 
 type faultBody struct {
-	Method, Path, Kind, Message string
-	Skip, Times                 int
-	After                       bool
-	RetryAfter                  float64 `json:"retry_after"`
+	Method, Path, Action, Kind, Message string
+	Skip, Times                         int
+	After                               bool
+	RetryAfter                          float64 `json:"retry_after"`
 }
 
 type clusterRef struct{ Project, Location, Cluster string }
@@ -61,9 +61,10 @@ func (s *Server) controlAPI() http.Handler {
 	handle(http.MethodPost, "reset", action(s.Reset))
 	handle(http.MethodPost, "finish-operations", action(s.FinishOperations))
 	handle(http.MethodPost, "service-account-key", s.createKey)
+	handle(http.MethodPost, "ack-cluster", s.createACKCluster)
 	handle(http.MethodPost, "faults", command(func(f faultBody) error {
 		return s.core.Inject(Fault{
-			Method: f.Method, Path: f.Path, Skip: f.Skip, Times: f.Times, Kind: f.Kind,
+			Method: f.Method, Path: f.Path, Action: f.Action, Skip: f.Skip, Times: f.Times, Kind: f.Kind,
 			After: f.After, RetryAfter: seconds(f.RetryAfter), Message: f.Message,
 		})
 	}))
@@ -100,6 +101,15 @@ func (s *Server) createKey(r *http.Request) (any, error) {
 		return nil, errors.New("email is required")
 	}
 	return json.RawMessage(s.ServiceAccountKey("http://"+r.Host, body.Email)), nil
+}
+
+func (s *Server) createACKCluster(r *http.Request) (any, error) {
+	var body struct{ Name string }
+	if err := decodeStrictly(r, &body); err != nil {
+		return nil, err
+	}
+	id, err := s.addACKCluster(body.Name)
+	return doc.Object{"cluster_id": id}, err
 }
 
 func action(do func()) func(*http.Request) (any, error) {

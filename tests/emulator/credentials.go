@@ -31,7 +31,11 @@ func (s *Server) AllowImpersonation(caller, target string) {
 	s.core.Do(func(time.Time) { s.auth.AllowImpersonation(caller, target) })
 }
 
-// Deny answers the principal's resource calls with 403. It can still get tokens and impersonate.
+// Deny answers the principal's resource calls with 403. It can still get tokens,
+// impersonate and assume roles. An Alibaba principal is a user's name or a role's ARN.
 func (s *Server) Deny(principal string) {
-	s.core.Do(func(time.Time) { s.auth.Deny(principal) })
+	s.core.Do(func(time.Time) {
+		s.auth.Deny(principal)
+		s.ram.Deny(principal)
+	})
 }

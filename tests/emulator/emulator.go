@@ -12,10 +12,14 @@ import (
 	"strings"
 	"time"
 
+	"cloudkube/clusters/tests/emulator/ack"
+	"cloudkube/clusters/tests/emulator/aliapi"
+	"cloudkube/clusters/tests/emulator/aliauth"
 	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/gapi"
 	"cloudkube/clusters/tests/emulator/gke"
 	"cloudkube/clusters/tests/emulator/googleauth"
+	"cloudkube/clusters/tests/emulator/kubetest"
 )
 
 const (
@@ -61,6 +65,10 @@ type Options struct {
 	OperationTime time.Duration
 	// TokenLifetime is how long issued tokens last; 0 is an hour.
 	TokenLifetime time.Duration
+	// Kube is the API server behind every cluster. With nil, kubeconfigs lead nowhere.
+	Kube *kubetest.Cluster
+	// AddonReadyTime is the real time that an add-on's Deployment takes to become ready.
+	AddonReadyTime time.Duration
 }
 
 // Server is the emulator. It is safe for concurrent use.
@@ -68,6 +76,8 @@ type Server struct {
 	core    *core.Server
 	auth    *googleauth.Service
 	gke     *gke.Service
+	ram     *aliauth.Service
+	ack     *ack.Service
 	control http.Handler
 }
 
@@ -76,11 +86,27 @@ func New(options Options) *Server {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	s := &Server{auth: googleauth.New(cmp.Or(options.TokenLifetime, time.Hour))}
+	lifetime := cmp.Or(options.TokenLifetime, time.Hour)
+	s := &Server{auth: googleauth.New(lifetime), ram: aliauth.New(lifetime)}
 	s.gke = gke.New(options.OperationTime, s.auth.Authenticate)
-	s.core = core.New(options.Now, gapi.UnknownRoute(), s.auth, s.gke)
+	s.ack = ack.New(s.ram, options.OperationTime, options.Kube, options.AddonReadyTime)
+	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth, s.gke)
 	s.control = s.controlAPI()
+	if kube := options.Kube; kube != nil {
+		s.gke.SetControlPlane(strings.TrimPrefix(kube.URL, "https://"), strings.TrimPrefix(kube.PrivateURL, "https://"), kube.CA)
+		kube.TrustTokens(func(token string) (user string, ok bool) {
+			s.core.Peek(func(now time.Time) { user, ok = s.auth.Holder(token, now) })
+			return user, ok
+		})
+	}
 	return s
+}
+
+func unknownRoute(r *http.Request) core.Route {
+	if action := cmp.Or(r.Header.Get("X-Acs-Action"), r.URL.Query().Get("Action")); action != "" {
+		return aliapi.UnknownRoute(action)
+	}
+	return gapi.UnknownRoute()
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -109,6 +135,11 @@ func (s *Server) Env(baseURL string) map[string]string {
 		"CLOUDSDK_CORE_PROJECT":      Project,
 		"CLOUDSDK_AUTH_ACCESS_TOKEN": AccessToken,
 
+		"ALICLOUD_CS_ENDPOINT":            baseURL,
+		"ALIBABA_CLOUD_ACCESS_KEY_ID":     AlibabaKeyID,
+		"ALIBABA_CLOUD_ACCESS_KEY_SECRET": AlibabaKeySecret,
+		"ALIBABA_CLOUD_REGION":            AlibabaRegion,
+
 		// Go reads the first; Python and gcloud also read the other two.
 		"GCE_METADATA_HOST": host,
 		"GCE_METADATA_ROOT": host,
@@ -134,7 +165,8 @@ func (s *Server) Inject(fault Fault) { must(s.core.Inject(fault)) }
 // ClearFaults removes every fault. Operations that one has already struck keep their fate.
 func (s *Server) ClearFaults() { s.core.ClearFaults() }
 
-// Reset removes resources, operations, requests, faults and denials. Credentials stay valid.
+// Reset removes resources, operations, requests, faults and denials, and the
+// Deployments that it put in Options.Kube. Credentials stay valid.
 func (s *Server) Reset() { s.core.Reset() }
 
 // locked runs f with the state up to date and no request in progress.

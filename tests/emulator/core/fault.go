@@ -54,6 +54,8 @@ type Fault struct {
 	Method string
 	// Path is a substring of the URL's path; empty matches any.
 	Path string
+	// Action is the name of an Alibaba call; empty matches any.
+	Action string
 	// Skip lets this many matches pass first.
 	Skip int
 	// Times is how often the fault strikes: 0 is once, -1 always.
@@ -88,14 +90,20 @@ func (s *Server) ClearFaults() {
 // OperationFault returns the fault, if any, that decides how this call's
 // operation ends. An API asks once, after accepting the write.
 func (c *Call) OperationFault() Fault {
-	fault, _ := c.server.takeFault(c.Request, func(stage faultStage) bool { return stage == acceptedWrite })
+	fault, _ := c.server.takeFault(c, func(kind string) bool { return faultStages[kind] == acceptedWrite })
 	return fault
 }
 
-func (s *Server) takeFault(r *http.Request, applies func(faultStage) bool) (Fault, bool) {
+// Ignored stands in for OperationFault in a write that starts no operation.
+func (c *Call) Ignored() bool {
+	_, ignored := c.server.takeFault(c, func(kind string) bool { return kind == FaultIgnore })
+	return ignored
+}
+
+func (s *Server) takeFault(c *Call, applies func(kind string) bool) (Fault, bool) {
 	for i, f := range s.faults {
-		matches := applies(faultStages[f.Kind]) && strings.Contains(r.URL.Path, f.Path) &&
-			(f.Method == "" || strings.EqualFold(f.Method, r.Method))
+		matches := applies(f.Kind) && strings.Contains(c.URL.Path, f.Path) &&
+			(f.Method == "" || strings.EqualFold(f.Method, c.Method)) && (f.Action == "" || f.Action == c.Action)
 		if !matches {
 			continue
 		}

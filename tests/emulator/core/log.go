@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -16,6 +17,10 @@ type Request struct {
 	Path   string      `json:"path"`
 	Query  string      `json:"query"`
 	Header http.Header `json:"-"`
+	// Action is the name of an Alibaba call, such as InstallClusterAddons.
+	Action string `json:"action"`
+	// RawBody is the body as sent.
+	RawBody []byte `json:"-"`
 	// Body is the JSON object or the form as sent, or nil.
 	Body map[string]any `json:"body"`
 	// Status is 0 when a fault withheld the reply.
@@ -25,12 +30,26 @@ type Request struct {
 	Write bool `json:"write"`
 }
 
+// MarshalJSON also shows a body that is a JSON array.
+func (r Request) MarshalJSON() ([]byte, error) {
+	type plain Request
+	var body any = r.Body
+	if list := []any(nil); json.Unmarshal(r.RawBody, &list) == nil {
+		body = list
+	}
+	return json.Marshal(struct {
+		plain
+		Body any `json:"body"`
+	}{plain(r), body})
+}
+
 // Requests returns a copy of the log, oldest first.
 func (s *Server) Requests() []Request {
 	requests := []Request{}
 	s.Do(func(time.Time) {
 		for _, request := range s.log {
 			request.Header, request.Body = request.Header.Clone(), doc.Clone(request.Body)
+			request.RawBody = bytes.Clone(request.RawBody)
 			requests = append(requests, request)
 		}
 	})
@@ -61,6 +80,6 @@ func (s *Server) record(route Route, call *Call, response *Response) {
 	}
 	s.log = append(s.log, Request{
 		Method: call.Method, Path: call.URL.EscapedPath(), Query: call.URL.RawQuery, Header: call.Header.Clone(),
-		Body: body, Status: response.Status, Principal: call.Principal, Write: route.Write,
+		Action: call.Action, RawBody: call.Raw, Body: body, Status: response.Status, Principal: call.Principal, Write: route.Write,
 	})
 }

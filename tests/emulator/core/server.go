@@ -25,6 +25,8 @@ type Call struct {
 	Raw       []byte
 	Now       time.Time
 	Principal string
+	// Action names the call in APIs that name their calls.
+	Action string
 
 	server *Server
 }
@@ -44,6 +46,10 @@ type Route struct {
 	Method string
 	// Path is matched whole; {name} stands for one segment, read with Call.PathValue.
 	Path string
+	// Action is the name that the log and faults know the call by.
+	Action string
+	// When tells apart routes that share a method and path. Nil matches always.
+	When func(*http.Request) bool
 	// Write marks a call that asks to change a cloud resource.
 	Write bool
 	// Authenticate sets Call.Principal or refuses the call. Nil leaves the route open.
@@ -70,7 +76,7 @@ type Server struct {
 	now      func() time.Time
 	apis     []API
 	routes   []Route
-	fallback Route
+	fallback func(*http.Request) Route
 	log      []Request
 	faults   []*Fault
 }
@@ -78,7 +84,7 @@ type Server struct {
 var placeholder = regexp.MustCompile(`\\\{(\w+)\\\}`)
 
 // New returns a server for the APIs. Fallback answers what no route matches.
-func New(now func() time.Time, fallback Route, apis ...API) *Server {
+func New(now func() time.Time, fallback func(*http.Request) Route, apis ...API) *Server {
 	s := &Server{now: now, apis: apis, fallback: fallback}
 	for _, api := range apis {
 		for _, route := range api.Routes() {
@@ -99,6 +105,13 @@ func (s *Server) Do(f func(now time.Time)) {
 		api.Advance(now)
 	}
 	f(now)
+}
+
+// Peek is Do without bringing the state up to date, so it has no side effects.
+func (s *Server) Peek(f func(now time.Time)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f(s.now())
 }
 
 // Reset empties every API, the request log and the faults.
@@ -123,7 +136,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fault    Fault
 	)
 	s.Do(func(now time.Time) {
-		call := &Call{Request: r, Raw: raw, Now: now, server: s}
+		call := &Call{Request: r, Raw: raw, Now: now, Action: route.Action, server: s}
 		response, fault = s.answer(route, call)
 		s.record(route, call, response)
 	})
@@ -139,7 +152,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) match(r *http.Request) Route {
 	for _, route := range s.routes {
-		if route.Method != r.Method {
+		if route.Method != r.Method || route.When != nil && !route.When(r) {
 			continue
 		}
 		// The escaped form keeps an encoded slash inside its segment.
@@ -153,7 +166,7 @@ func (s *Server) match(r *http.Request) Route {
 		}
 		return route
 	}
-	route := s.fallback
+	route := s.fallback(r)
 	route.Write = r.Method != http.MethodGet && r.Method != http.MethodHead
 	return route
 }
@@ -164,8 +177,8 @@ func (s *Server) answer(route Route, call *Call) (*Response, Fault) {
 			return respond(nil, err), Fault{}
 		}
 	}
-	fault, ok := s.takeFault(call.Request, func(stage faultStage) bool {
-		return stage == anyCall || stage == writeCall && route.Write
+	fault, ok := s.takeFault(call, func(kind string) bool {
+		return faultStages[kind] == anyCall || faultStages[kind] == writeCall && route.Write
 	})
 	if !ok {
 		return respond(route.Serve(call)), fault

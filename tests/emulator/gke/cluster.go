@@ -152,6 +152,11 @@ func uuid(hash string) string {
 // view is the cluster as a client sees it now.
 func (s *Service) view(c *cluster) object {
 	document := doc.Clone(c.doc)
+	for path, value := range s.controlPlane {
+		if doc.Has(document, path) {
+			doc.Set(document, path, value)
+		}
+	}
 	op := s.running(c.ID)
 	if op == nil {
 		return document

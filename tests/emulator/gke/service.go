@@ -3,6 +3,7 @@
 package gke
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,11 +25,22 @@ type Service struct {
 	missingZones []string
 	// created makes ids and addresses differ between clusters.
 	created int
+	// controlPlane holds, by path, the values that lead to a real API server.
+	controlPlane map[string]string
 }
 
 // New returns a service with no clusters.
 func New(operationTime time.Duration, authenticate func(*core.Call) error) *Service {
 	return &Service{operationTime: operationTime, authenticate: authenticate, clusters: map[ID]*cluster{}}
+}
+
+// SetControlPlane makes every cluster report this API server's addresses and CA.
+func (s *Service) SetControlPlane(public, private string, caPEM []byte) {
+	s.controlPlane = map[string]string{
+		"endpoint": public, publicAddress: public, ipEndpoints + ".publicEndpoint": public,
+		"privateClusterConfig.privateEndpoint": private, ipEndpoints + ".privateEndpoint": private,
+		"masterAuth.clusterCaCertificate": base64.StdEncoding.EncodeToString(caPEM),
+	}
 }
 
 // Reset implements core.API.

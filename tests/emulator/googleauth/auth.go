@@ -100,6 +100,13 @@ func (s *Service) Authenticate(call *core.Call) error {
 	return nil
 }
 
+// Holder returns whose access token this is, if it is valid and its holder is not denied.
+func (s *Service) Holder(accessToken string, now time.Time) (string, bool) {
+	call := &core.Call{Request: &http.Request{Header: http.Header{"Authorization": {"Bearer " + accessToken}}}, Now: now}
+	err := s.Authenticate(call)
+	return call.Principal, err == nil
+}
+
 func (s *Service) identify(call *core.Call) error {
 	scheme, value, _ := strings.Cut(call.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") || value == "" {

@@ -19,11 +19,13 @@ import (
 	"time"
 
 	"cloudkube/clusters/tests/emulator"
+	"cloudkube/clusters/tests/emulator/kubetest"
 )
 
 type config struct {
-	listen, envFile string
-	operationTime   time.Duration
+	listen, envFile               string
+	operationTime, addonReadyTime time.Duration
+	kube                          bool
 }
 
 func main() {
@@ -31,6 +33,8 @@ func main() {
 	flag.StringVar(&c.listen, "listen", "127.0.0.1:0", "loopback `address` to listen on; port 0 picks a free one")
 	flag.DurationVar(&c.operationTime, "operation-time", 2*time.Second, "how long each operation runs")
 	flag.StringVar(&c.envFile, "env-file", "", "also write the variables to this `path`, once listening")
+	flag.BoolVar(&c.kube, "kube", false, "run kube-apiserver and etcd from PATH behind every cluster")
+	flag.DurationVar(&c.addonReadyTime, "addon-ready-time", 2*time.Second, "how long an add-on's Deployment takes to become ready")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		flag.Usage()
@@ -56,7 +60,19 @@ func run(ctx context.Context, c config, stdout io.Writer) error {
 	}
 	defer listener.Close()
 
-	cloud := emulator.New(emulator.Options{OperationTime: c.operationTime})
+	options := emulator.Options{OperationTime: c.operationTime, AddonReadyTime: c.addonReadyTime}
+	if c.kube {
+		dir, err := os.MkdirTemp("", "emulator-kube-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		if options.Kube, err = kubetest.Start(ctx, dir); err != nil {
+			return fmt.Errorf("-kube: %w", err)
+		}
+		defer options.Kube.Stop()
+	}
+	cloud := emulator.New(options)
 	script := exports(cloud.Env("http://" + listener.Addr().String()))
 	if c.envFile != "" {
 		if err := writeAtomically(c.envFile, script); err != nil {

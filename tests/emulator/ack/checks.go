@@ -1,0 +1,76 @@
+package ack
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/tests/emulator/aliapi"
+	"cloudkube/clusters/tests/emulator/doc"
+)
+
+func refuse(code, format string, args ...any) error {
+	return aliapi.Error(http.StatusBadRequest, code, format, args...)
+}
+
+func notFound(code, format string, args ...any) error {
+	return aliapi.Error(http.StatusNotFound, code, format, args...)
+}
+
+func malformed(format string, args ...any) error {
+	return refuse("InvalidParameter.Format", format, args...)
+}
+
+func missing(name string) error { return refuse("MissingParameter", "%s is required.", name) }
+
+func clusterNotFound(id string) error {
+	return notFound("ErrorClusterNotFound", "Cluster %s is not found.", id)
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func required(body object, paths ...string) error {
+	for _, path := range paths {
+		if value := doc.Get(body, path); value == nil || value == "" {
+			return missing(path)
+		}
+	}
+	return nil
+}
+
+// oneOf, like the checks below, lets an omitted field pass.
+func oneOf(body object, path string, values ...string) error {
+	if value := doc.String(body, path); value != "" && !slices.Contains(values, value) {
+		return aliapi.Invalid("%s must be one of %s.", path, strings.Join(values, ", "))
+	}
+	return nil
+}
+
+func between(body object, path string, low, high int) error {
+	if n, ok := doc.Get(body, path).(float64); ok && (n < float64(low) || n > float64(high) || n != float64(int(n))) {
+		return aliapi.Invalid("%s must be an integer from %d to %d.", path, low, high)
+	}
+	return nil
+}
+
+func atMost(body object, path string, limit int) error {
+	if items, ok := doc.Get(body, path).([]any); ok && (len(items) == 0 || len(items) > limit) {
+		return aliapi.Invalid("%s must have 1 to %d items.", path, limit)
+	}
+	return nil
+}
+
+func isCIDR(body object, path string) error {
+	if _, err := netip.ParsePrefix(doc.String(body, path)); err != nil && doc.String(body, path) != "" {
+		return aliapi.Invalid("%s must be a CIDR block.", path)
+	}
+	return nil
+}

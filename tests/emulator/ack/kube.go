@@ -1,0 +1,135 @@
+package ack
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"cloudkube/clusters/tests/emulator/aliapi"
+	"cloudkube/clusters/tests/emulator/aliauth"
+	"cloudkube/clusters/tests/emulator/doc"
+	"cloudkube/clusters/tests/emulator/kubetest"
+)
+
+const (
+	addonNamespace = "kube-system"
+	deployments    = "/apis/apps/v1/namespaces/" + addonNamespace + "/deployments"
+)
+
+type masterURL struct {
+	Public  string `json:"api_server_endpoint"`
+	Private string `json:"intranet_api_server_endpoint"`
+}
+
+func (s *Service) setEndpoints(c *cluster, public bool) {
+	urls := masterURL{"https://public." + c.id + ".invalid:6443", "https://private." + c.id + ".invalid:6443"}
+	if s.kube != nil {
+		urls = masterURL{s.kube.URL, s.kube.PrivateURL}
+	}
+	if !public {
+		urls.Public = ""
+	}
+	c.doc["master_url"] = doc.Text(urls)
+}
+
+func (s *Service) kubeconfig(r *request) (any, error) {
+	c := r.cluster
+	if state := c.state(); state == "initial" || state == "failed" {
+		return nil, aliapi.Busy("Cluster %s is %s and has no API server.", c.id, state)
+	}
+	// Real time, since the API server judges the certificate by it.
+	expires := time.Now().AddDate(3, 0, 0)
+	if minutes := r.number("TemporaryDurationMinutes", 0); minutes > 0 {
+		if minutes < 15 || minutes > 4320 {
+			return nil, aliapi.Invalid("TemporaryDurationMinutes must be from 15 to 4320.")
+		}
+		expires = time.Now().Add(time.Duration(minutes) * time.Minute)
+	}
+	var urls masterURL
+	_ = json.Unmarshal([]byte(doc.String(c.doc, "master_url")), &urls) // A test may have broken it on purpose.
+	server := urls.Public
+	if r.flag("PrivateIpAddress") || server == "" {
+		server = urls.Private
+	}
+	// A group, not a binding of the user, keeps a creator's rights out of the other clusters' kubeconfigs.
+	groups := []string{"system:users"}
+	if slices.Contains([]string{aliauth.Owner, c.creator}, r.Principal) {
+		groups = append(groups, kubetest.AdminGroup)
+	}
+	uid, authority := s.ram.UID(r.Principal), s.authority()
+	return object{
+		"config":     string(authority.Kubeconfig(server, uid+"-"+c.id, uid, authority.Issue(uid, groups, expires))),
+		"expiration": expires.UTC().Format(time.RFC3339),
+	}, nil
+}
+
+// deployBundled gives a new cluster's add-ons ready Deployments, but leaves those that another cluster made.
+func (s *Service) deployBundled(c *cluster) error {
+	if s.kube == nil {
+		return nil
+	}
+	for name, a := range c.addons {
+		if err := s.createDeployment(name, a.version, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deploy replaces an add-on's Deployment with one that turns ready after delay.
+func (s *Service) deploy(name, version string, delay time.Duration) error {
+	if err := s.undeploy(name); err != nil || s.kube == nil {
+		return err
+	}
+	return s.createDeployment(name, version, delay)
+}
+
+func (s *Service) undeploy(name string) error {
+	if s.kube == nil {
+		return nil
+	}
+	status, reply := s.kube.Do(http.MethodDelete, deployments+"/"+name, nil)
+	return kubeError(status, reply, http.StatusOK, http.StatusNotFound)
+}
+
+func (s *Service) createDeployment(name, version string, delay time.Duration) error {
+	labels := object{"app": name}
+	status, created := s.kube.Do(http.MethodPost, deployments, object{
+		"metadata": object{"name": name, "labels": labels},
+		"spec": object{"replicas": 1, "selector": object{"matchLabels": labels}, "template": object{
+			"metadata": object{"labels": labels},
+			"spec":     object{"containers": []object{{"name": name, "image": "registry.invalid/" + name + ":" + version}}},
+		}},
+	})
+	if status != http.StatusCreated {
+		return kubeError(status, created, http.StatusConflict)
+	}
+	// There is no controller to write the status. The uid keeps a late write off a successor.
+	report := func(ready int, available, reason string) error {
+		status, reply := s.kube.Do(http.MethodPatch, deployments+"/"+name+"/status", object{
+			"metadata": object{"uid": doc.Get(created, "metadata.uid")},
+			"status": object{
+				"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1,
+				"readyReplicas": ready, "availableReplicas": ready, "unavailableReplicas": 1 - ready,
+				"conditions": []object{{"type": "Available", "status": available, "reason": reason}},
+			},
+		})
+		return kubeError(status, reply, http.StatusOK)
+	}
+	turnReady := func() error { return report(1, "True", "MinimumReplicasAvailable") }
+	if delay <= 0 {
+		return turnReady()
+	}
+	err := report(0, "False", "MinimumReplicasUnavailable")
+	time.AfterFunc(delay, func() { _ = turnReady() }) // The Deployment may be gone by then.
+	return err
+}
+
+func kubeError(status int, reply object, accepted ...int) error {
+	if slices.Contains(accepted, status) {
+		return nil
+	}
+	return fmt.Errorf("the Kubernetes API answered %d: %v", status, reply["message"])
+}

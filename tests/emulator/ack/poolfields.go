@@ -1,0 +1,119 @@
+package ack
+
+import (
+	"encoding/base64"
+	"time"
+
+	"cloudkube/clusters/tests/emulator/aliapi"
+	"cloudkube/clusters/tests/emulator/doc"
+)
+
+const maxNodes = 2000
+
+func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
+	p := &pool{id: "np" + aliapi.Hex(32), doc: project(poolModel, body)}
+	doc.Default(p.doc, object{
+		"nodepool_info.nodepool_id": p.id, "nodepool_info.type": "ess", "nodepool_info.is_default": false,
+		"nodepool_info.region_id": c.doc["region_id"], "nodepool_info.resource_group_id": c.doc["resource_group_id"],
+		"nodepool_info.created": timestamp(now), "nodepool_info.updated": timestamp(now),
+
+		"scaling_group.scaling_group_id": "asg-" + aliapi.Hex(20), desiredSize: doc.Int(body, "count"),
+		"scaling_group.image_type": "AliyunLinux3", "scaling_group.image_id": "aliyun_3_x64_20G_alibase_20241218.vhd",
+		"scaling_group.platform": "AliyunLinux", "scaling_group.system_disk_category": "cloud_efficiency",
+		"scaling_group.system_disk_size": 120, "scaling_group.data_disks": []any{}, "scaling_group.tags": []any{},
+		"scaling_group.spot_strategy": "NoSpot", "scaling_group.multi_az_policy": "PRIORITY", "scaling_group.scaling_policy": "release",
+		"scaling_group.security_group_ids": []any{c.doc["security_group_id"]}, "scaling_group.key_pair": "",
+		"scaling_group.ram_role_name": c.doc["worker_ram_role_name"], "scaling_group.login_as_non_root": false,
+		"scaling_group.soc_enabled": false, "scaling_group.security_hardening_os": false, "scaling_group.auto_renew": false,
+
+		"kubernetes_config.runtime": "containerd", "kubernetes_config.runtime_version": runtimeVersion,
+		"kubernetes_config.cpu_policy": "none", "kubernetes_config.cms_enabled": false, "kubernetes_config.unschedulable": false,
+		"kubernetes_config.labels": []any{}, "kubernetes_config.taints": []any{}, "kubernetes_config.user_data": "",
+
+		autoscaled: false, "auto_scaling.type": "cpu", "auto_scaling.min_instances": 0, "auto_scaling.max_instances": 0,
+		"management.enable": false, "status.state": "active",
+	})
+	doc.Default(kubelet(p.doc), object{"version": c.version()})
+	if doc.Bool(body, autoscaled) && doc.Int(body, desiredSize) > 0 {
+		return nil, sizeConflict()
+	}
+	return p, settlePool(p.doc, body)
+}
+
+// settlePool checks a pool that a request made or changed, and adds what follows from its fields.
+func settlePool(document, body object) error {
+	if err := checkPool(document, body); err != nil {
+		return err
+	}
+	for _, taint := range doc.List[object](document, "kubernetes_config.taints") {
+		doc.Default(taint, object{"effect": "NoSchedule", "value": ""})
+	}
+	for _, disk := range doc.List[object](document, "scaling_group.data_disks") {
+		doc.Default(disk, object{"category": "cloud_efficiency", "size": 40, "encrypted": "false"})
+	}
+	managed := doc.Bool(document, "management.enable")
+	doc.Default(document, object{"management.auto_repair": managed, "management.auto_upgrade": managed, "management.auto_vul_fix": managed})
+	size := doc.Int(document, desiredSize)
+	if doc.Bool(document, autoscaled) {
+		size = min(max(size, doc.Int(document, "auto_scaling.min_instances")), doc.Int(document, "auto_scaling.max_instances"))
+	}
+	resize(document, size)
+	return nil
+}
+
+func checkPool(document, body object) error {
+	errs := []error{
+		required(document, "nodepool_info.name", "scaling_group.instance_types", "scaling_group.vswitch_ids", "scaling_group.instance_charge_type"),
+		oneOf(document, "nodepool_info.type", "ess", "edge", "lingjun", "hybrid"),
+		atMost(document, "scaling_group.instance_types", 10),
+		atMost(document, "scaling_group.vswitch_ids", 8),
+		oneOf(document, "scaling_group.instance_charge_type", "PostPaid", "PrePaid"),
+		oneOf(document, "scaling_group.spot_strategy", "NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"),
+		oneOf(document, "scaling_group.multi_az_policy", "PRIORITY", "COST_OPTIMIZED", "BALANCE"),
+		oneOf(document, "kubernetes_config.cpu_policy", "none", "static"),
+		between(body, "scaling_group.system_disk_size", 20, 2048),
+		between(document, desiredSize, 0, maxNodes),
+		between(document, "auto_scaling.max_instances", 0, maxNodes),
+		between(document, "auto_scaling.min_instances", 0, doc.Int(document, "auto_scaling.max_instances")),
+	}
+	for _, taint := range doc.List[object](document, "kubernetes_config.taints") {
+		errs = append(errs, required(taint, "key"), oneOf(taint, "effect", "NoSchedule", "NoExecute", "PreferNoSchedule"))
+	}
+	for _, field := range []string{"kubernetes_config.user_data", "kubernetes_config.pre_user_data"} {
+		if _, err := base64.StdEncoding.DecodeString(doc.String(body, field)); err != nil {
+			errs = append(errs, malformed("%s must be base64.", field))
+		}
+	}
+	if doc.String(body, "scaling_group.key_pair") != "" && doc.String(body, "scaling_group.login_password") != "" {
+		errs = append(errs, aliapi.Invalid("Give key_pair or login_password, not both."))
+	}
+	return firstError(errs...)
+}
+
+func sizeConflict() error {
+	return aliapi.Invalid("The size of a node pool cannot be set while auto_scaling is enabled.")
+}
+
+func resize(document object, size int) {
+	doc.Set(document, desiredSize, size)
+	countNodes(document, size)
+}
+
+func countNodes(document object, nodes int) {
+	doc.Patch(doc.Ensure(document, "status"), object{
+		"total_nodes": nodes, "healthy_nodes": nodes, "serving_nodes": nodes,
+		"initial_nodes": 0, "failed_nodes": 0, "offline_nodes": 0, "removing_nodes": 0,
+	})
+}
+
+// kubelet returns the node component that tells a pool's version, and adds it if it is missing.
+func kubelet(document object) object {
+	for _, component := range doc.List[object](document, "node_components") {
+		if component["name"] == "kubelet" {
+			return component
+		}
+	}
+	component := object{"name": "kubelet"}
+	document["node_components"] = append(doc.List[any](document, "node_components"), component)
+	return component
+}

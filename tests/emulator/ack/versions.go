@@ -1,0 +1,50 @@
+package ack
+
+import (
+	"fmt"
+	"slices"
+)
+
+const runtimeVersion = "1.6.36"
+
+// versions are the Kubernetes versions on offer, oldest first.
+var versions = []string{"1.30.1-aliyun.1", "1.31.1-aliyun.1", "1.32.1-aliyun.1", "1.32.7-aliyun.1", "1.33.3-aliyun.1", "1.34.1-aliyun.1"}
+
+// parseVersion reads what it can: a test may have stored any text.
+func parseVersion(version string) (minor, patch int) {
+	_, _ = fmt.Sscanf(version, "1.%d.%d", &minor, &patch)
+	return minor, patch
+}
+
+func older(a, b string) bool {
+	aMinor, aPatch := parseVersion(a)
+	bMinor, bPatch := parseVersion(b)
+	return aMinor < bMinor || aMinor == bMinor && aPatch < bPatch
+}
+
+// upgradeTargets are the newer versions of the same minor and of the next.
+func upgradeTargets(from string) []string {
+	current, _ := parseVersion(from)
+	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
+		minor, _ := parseVersion(version)
+		return !older(from, version) || minor > current+1
+	})
+}
+
+func listVersions(r *request) (any, error) {
+	if err := r.requireQuery("Region", "ClusterType"); err != nil {
+		return nil, err
+	}
+	views, only := []object{}, r.query.Get("KubernetesVersion")
+	for _, version := range slices.Backward(versions) {
+		if only != "" && only != version {
+			continue
+		}
+		view := object{"version": version, "creatable": true, "runtimes": []object{{"name": "containerd", "version": runtimeVersion}}}
+		if only != "" && r.flag("QueryUpgradableVersion") {
+			view["upgradable_versions"] = upgradeTargets(version)
+		}
+		views = append(views, view)
+	}
+	return views, nil
+}
