@@ -18,7 +18,7 @@ type Request struct {
 	Query  string      `json:"query"`
 	Header http.Header `json:"-"`
 	// Action is the name of an Alibaba call, such as InstallClusterAddons.
-	Action string `json:"action"`
+	Action string `json:"action,omitempty"`
 	// RawBody is the body as sent.
 	RawBody []byte `json:"-"`
 	// Body is the JSON object or the form as sent, or nil.
