@@ -39,10 +39,14 @@ type Reading struct {
 	WaitTimeout *int `option:"wait_timeout" validate:"omitnil,min=1"`
 }
 
-// Binding is a resource with the things that follow its state.
+// Binding is a task's job. Most modules set Resource, which stands for the one target.
 type Binding struct {
-	Resource   reconcile.Resource
-	Companions []reconcile.Companion
+	reconcile.Job
+	Resource reconcile.Resource
+	// ExtraTime lengthens the default of wait_timeout.
+	ExtraTime time.Duration
+	// Report adds to the result, which with Resource set holds that resource's fields.
+	Report func(result Result, outcome reconcile.Result)
 }
 
 // Resource defines a module that manages one kind of resource. O is the struct of its fixed options.
@@ -66,21 +70,23 @@ func (d Resource[O]) Module() Module {
 		var options fixed
 		body := d.Body()
 		want, problems := decode(t, &options, body, args)
-		t.Absent = options.Common.State == "absent"
+		t.Absent, t.Wait = options.Common.State == "absent", options.Common.Wait
 		binding, err := d.Bind(t, &options.Own, want)
 		if err := badOptions(problems, err); err != nil {
 			return nil, err
 		}
-		outcome, err := reconcile.Run(ctx, binding.Resource, body, want, reconcile.Options{
-			Session:         t.session(options.Common.WaitTimeout, d.Timeout),
+		if binding.Resource != nil {
+			binding.Targets = []reconcile.Target{{Resource: binding.Resource, Schema: body, Want: want}}
+		}
+		outcome, err := reconcile.Run(ctx, binding.Job, reconcile.Options{
+			Session:         t.session(options.Common.WaitTimeout, d.Timeout+binding.ExtraTime),
 			Policy:          field.Policy{KeepLabels: !options.Common.PurgeLabels},
 			Absent:          t.Absent,
 			Check:           t.Check,
 			Wait:            options.Common.Wait,
 			AllowDisruption: options.Common.AllowDisruption,
-			Companions:      binding.Companions,
 		})
-		return t.report(body, outcome), err
+		return t.report(binding, outcome), err
 	}
 	return m
 }

@@ -6,8 +6,14 @@ import (
 )
 
 // report turns the engine's outcome into a resource module's result.
-func (t *Task) report(schema *field.Field, outcome reconcile.Result) Result {
-	result := schema.Facts(outcome.Object)
+func (t *Task) report(binding Binding, outcome reconcile.Result) Result {
+	result := Result{}
+	if binding.Resource != nil && len(outcome.Objects) > 0 {
+		result = binding.Targets[0].Schema.Facts(outcome.Objects[0])
+	}
+	if binding.Report != nil {
+		binding.Report(result, outcome)
+	}
 	result["changed"] = outcome.Changed
 	result["changes"] = changeList(outcome.Changes)
 	steps := append([]string{}, outcome.Steps...)

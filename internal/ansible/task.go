@@ -26,6 +26,7 @@ type Task struct {
 	Environment
 	Check  bool
 	Absent bool // state: absent
+	Wait   bool
 
 	diff    bool
 	fromEnv map[string]bool

@@ -68,6 +68,9 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 		}
 		return d.entries(f, mapping, path), nil
 	case List:
+		if pairs, isMapping := f.pairs(given); isMapping {
+			given = pairs
+		}
 		list, err := asList(given, f.Elem.Kind)
 		if err != nil {
 			return nil, err
@@ -75,6 +78,11 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 		return d.list(f, list, path), nil
 	case Raw:
 		return given, nil
+	case Document:
+		if given == "" {
+			return nil, nil
+		}
+		return asMapping(given)
 	default:
 		if successor, retired := f.Retired[strings.ToLower(strings.TrimSpace(Text(given)))]; retired {
 			d.Warnings = append(d.Warnings, fmt.Sprintf("%s: %s is retired; using its successor %s", path, given, successor))
@@ -200,8 +208,9 @@ func (d *decoder) conflicts(root *Field, block Object) {
 
 // option finds a member by any spelling that a task may use.
 func (f *Field) option(key string) *Field {
+	snake := SnakeCase(key)
 	for _, child := range f.Fields {
-		if key == child.Option || key == child.Name || slices.Contains(child.Aliases, key) {
+		if snake == child.Option || key == child.Name || slices.Contains(child.Aliases, key) {
 			return child
 		}
 	}
@@ -245,6 +254,21 @@ func (f *Field) groupsSet(block Object) []*Field {
 		}
 	}
 	return used
+}
+
+// pairs reads a mapping given for a list of keys and values.
+func (f *Field) pairs(given any) ([]any, bool) {
+	mapping, err := asMapping(given)
+	if !f.Pairs || err != nil {
+		return nil, false
+	}
+	list := []any{}
+	for _, key := range slices.Sorted(maps.Keys(mapping)) {
+		if mapping[key] != nil {
+			list = append(list, Object{"key": key, "value": mapping[key]})
+		}
+	}
+	return list, true
 }
 
 func asMapping(given any) (Object, error) {

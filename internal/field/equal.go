@@ -27,6 +27,8 @@ func (p Policy) satisfied(f *Field, want, have any) bool {
 		return true
 	case Map:
 		return p.mapSatisfied(f, asObject(want), asObject(have))
+	case Document:
+		return within(want, have)
 	case List:
 		return p.listSatisfied(f, asSlice(want), asSlice(have))
 	default:
@@ -81,11 +83,11 @@ func matchesAny(patterns []string, name string) bool {
 func (f *Field) sameScalar(want, have any) bool {
 	switch f.Kind {
 	case Int, Int64, Float:
-		return Text(want) == Text(have) || Number(want) == Number(have) && Number(want) < 1<<53
+		return sameNumber(want, have)
 	case Bool:
 		return (want == true) == (have == true)
 	case Raw:
-		return Show(want) == Show(have)
+		return SameJSON(want, have)
 	default:
 		w, h := Text(want), Text(have)
 		if w == h || slices.Contains(f.Same, w) && slices.Contains(f.Same, h) || f.isZero(want) && f.isZero(have) {

@@ -25,6 +25,8 @@ const (
 	Int64  Kind = "int64"
 	Float  Kind = "float"
 	Raw    Kind = "raw"
+	// A Document is a JSON object without a schema. It changes only the keys it names, at any depth.
+	Document Kind = "document"
 )
 
 // Field is one node of a schema. The root is a Block without a name.

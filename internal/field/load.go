@@ -116,6 +116,7 @@ func (l *loader) apply(schema *Field, overlay []byte) error {
 			if err := rule.Decode(&f.Rule); err != nil {
 				return fmt.Errorf("%s: %w", key, err)
 			}
+			f.Option = cmp.Or(f.Rename, f.Option)
 			if f.Via != "" && f.rank == 0 {
 				l.routes++
 				f.rank = l.routes

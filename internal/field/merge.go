@@ -13,6 +13,8 @@ func (p Policy) Merge(f *Field, want, have any) any {
 		return p.mergeBlock(f, asObject(want), asObject(f.orDefault(have)))
 	case Map:
 		return p.mergeMap(f, asObject(want), asObject(have))
+	case Document:
+		return Overlaid(want, have)
 	case List:
 		return p.mergeList(f, asSlice(want), asSlice(have))
 	default:

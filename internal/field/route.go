@@ -59,9 +59,10 @@ func (p Policy) fill(body Object, route *Field, want, have Object) {
 	wanted, live := Get(want, route.Path()), Get(have, route.Path())
 	value := p.Merge(route, wanted, live)
 	switch route.Send {
-	case Named:
+	case Named, Changed:
 		for name := range asObject(value) {
-			if _, named := asObject(wanted)[name]; !named {
+			member, named := asObject(wanted)[name]
+			if !named || route.Send == Changed && p.satisfied(route.Child(name), member, asObject(live)[name]) {
 				delete(asObject(value), name)
 			}
 		}

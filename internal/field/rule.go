@@ -34,6 +34,7 @@ type Send string
 // The values of Rule.Send. By default a call carries the wanted value merged over the live one.
 const (
 	Named     Send = "named"      // only the members that the task names, each merged
+	Changed   Send = "changed"    // only the members that differ, each merged
 	Added     Send = "added"      // only the list entries that are new; removed ones go to RemovedAs
 	GrowFirst Send = "grow_first" // a list in two calls: with the new entries, then without the old
 )
@@ -48,6 +49,8 @@ type Condition struct {
 // Rule is what an overlay line says about a field, beyond its shape.
 type Rule struct {
 	// Reading a task.
+	Rename    string            `yaml:"rename"` // the option's name, where the API's will not do
+	Pairs     bool              `yaml:"pairs"`  // a list of key and value, which a task may give as a mapping
 	Aliases   []string          `yaml:"aliases"`
 	Env       []string          `yaml:"env"`
 	Fallback  any               `yaml:"fallback"` // used when the task gives nothing; never for cloud fields

@@ -42,7 +42,7 @@ func (w *optionWriter) option(depth int, f *field.Field) {
 	}
 	w.paragraphs(depth, "description", texts...)
 	w.line(depth, "type: %s", ansibleType(f))
-	if f.Kind == field.List {
+	if f.Kind == field.List && !f.Pairs {
 		w.line(depth, "elements: %s", ansibleType(f.Elem))
 	}
 	if f.Required && len(f.Env) == 0 {
@@ -53,7 +53,7 @@ func (w *optionWriter) option(depth int, f *field.Field) {
 	}
 	w.list(depth, "aliases", f.Aliases)
 	w.list(depth, "choices", f.Item().Enum)
-	if f.Kind != field.Map {
+	if f.Kind != field.Map && !f.Pairs {
 		w.options(depth, "suboptions", f.Item().Fields)
 	}
 }
@@ -80,12 +80,12 @@ func ansibleType(f *field.Field) string {
 	switch {
 	case f.Format == "path":
 		return "path"
-	case f.Kind == field.String && strings.HasPrefix(f.Format, "link"):
+	case f.Pairs, f.Kind == field.String && strings.HasPrefix(f.Format, "link"):
 		return "raw"
 	}
 	return map[field.Kind]string{
 		field.Block: "dict", field.Map: "dict", field.List: "list", field.String: "str", field.Bool: "bool",
-		field.Int: "int", field.Int64: "int", field.Float: "float", field.Raw: "raw",
+		field.Int: "int", field.Int64: "int", field.Float: "float", field.Raw: "raw", field.Document: "raw",
 	}[f.Kind]
 }
 
@@ -115,6 +115,7 @@ func facts(f *field.Field) []string {
 	}
 	add(f.Deprecated, "The API marks it as deprecated.")
 	add(formatNotes[f.Format] != "", "%s", formatNotes[f.Format])
+	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
 	add(f.Set || f.Keys != nil, "Order does not matter.")
 	add(f.Labels && f.Route != nil, "Entries that are not listed are removed, unless I(purge_labels) is false.")
 	add(f.AddOnly, "What has been turned on cannot be turned off.")

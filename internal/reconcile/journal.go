@@ -14,11 +14,12 @@ type journal struct {
 	missed    []Step   // doubtful, and still needed at the last read
 	done      []string // names of the steps that ended well
 	operation string
+	succeeded bool // all that was planned is done
 }
 
 // predict enters a plan as if it had been carried out.
 func (j *journal) predict(p plan) {
-	j.planned = append(j.planned, p.changes...)
+	j.planned, j.succeeded = p.changes, true
 	for _, step := range p.steps {
 		j.accept(step)
 		j.finish(step)
@@ -84,13 +85,13 @@ func (j *journal) mayHaveStarted(step Step) bool {
 	return hasStep(j.accepted, step.Name) || hasStep(j.doubtful, step.Name)
 }
 
-func (j *journal) summary(failed bool) Result {
+func (j *journal) summary() Result {
 	written := slices.Concat(j.accepted, j.doubtful)
 	if len(written) == 0 {
 		return Result{}
 	}
 	changes := j.planned
-	if failed {
+	if !j.succeeded {
 		changes = slices.DeleteFunc(slices.Clone(changes), func(c field.Change) bool {
 			return !slices.ContainsFunc(written, func(s Step) bool { return field.Touches(s.Changes, c.Path) })
 		})

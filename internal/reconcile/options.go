@@ -40,7 +40,26 @@ type Session struct {
 	Warn     func(text string)
 }
 
-// Options says how Run treats a resource.
+// Target is one resource, and what the task wants of it.
+type Target struct {
+	Resource Resource
+	Schema   *field.Field
+	Want     field.Object
+	Nodeless bool // deleting it removes no nodes
+}
+
+// Job is what one task asks for, in the order in which it is done.
+type Job struct {
+	// Checks are reads that can refuse the job before its first write.
+	Checks []func(ctx context.Context) error
+	// Before and After get the first target's observation.
+	Before     []Companion
+	Targets    []Target
+	After      []Companion
+	Conditions []Condition
+}
+
+// Options says how Run does a job.
 type Options struct {
 	Session
 	Policy          field.Policy
@@ -48,14 +67,14 @@ type Options struct {
 	Check           bool
 	Wait            bool
 	AllowDisruption bool
-	Companions      []Companion
 }
 
 // Result is what Run did, or in check mode would do. It is meaningful after an error too.
 type Result struct {
 	Changed   bool
 	Changes   []field.Change
-	Steps     []string     // done, or in check mode planned
-	Operation string       // the one that was last started and has not succeeded
-	Object    field.Object // the resource as last read; nil when absent
+	Steps     []string       // done, or in check mode planned
+	Operation string         // the one that was last started and has not succeeded
+	Objects   []field.Object // each target as last read; nil when absent
+	Seen      []any          // the last value of each condition
 }

@@ -18,35 +18,44 @@ type plan struct {
 	creates bool
 }
 
-func (r *run) plan(ctx context.Context, have Observation) (plan, error) {
+func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
 	gone := have.Phase == Absent || have.Phase == Deleting
 	switch {
-	case r.Absent && gone:
+	case c.Absent && gone:
 		return plan{}, nil
-	case r.Absent:
-		step, err := r.resource.PlanDelete(ctx, have)
-		step.Changes = append([]field.Change{stateChange("present", "absent")}, step.Changes...)
-		return plan{changes: step.Changes, steps: []Step{step}}, err
-	case gone && r.existed:
+	case c.Absent:
+		steps, err := c.Resource.PlanDelete(ctx, have)
+		return wholePlan(steps, []field.Change{c.stateChange("present", "absent")}), err
+	case gone && c.existed:
 		return plan{}, errors.New("it was deleted while this task ran; nothing is recreated unasked")
 	case gone:
-		return r.planCreate(ctx)
+		return c.planCreate(ctx)
 	case have.Phase == Failed:
 		return plan{}, fmt.Errorf("it is unusable (%s); it is never replaced unasked, so delete it with state: absent first", have.Reason)
 	}
-	return r.planUpdate(ctx, have)
+	return c.planUpdate(ctx, have)
 }
 
-func stateChange(before, after string) field.Change {
-	return field.Change{Path: "state", Before: before, After: after, Disrupts: after == "absent"}
+func (c *course) stateChange(before, after string) field.Change {
+	path := strings.TrimPrefix(c.Schema.OptionPath()+".state", ".")
+	return field.Change{Path: path, Before: before, After: after, Disrupts: after == "absent" && !c.Nodeless}
+}
+
+// wholePlan is a creation or a deletion, whose last step is the one that makes the changes.
+func wholePlan(steps []Step, changes []field.Change) plan {
+	if len(steps) == 0 {
+		return plan{}
+	}
+	steps[len(steps)-1].Changes = changes
+	return plan{changes: changes, steps: steps}
 }
 
 // resolve returns the wish and the live values in the form in which they are compared.
-func (r *run) resolve(ctx context.Context, have Observation) (want, live field.Object, err error) {
-	want, live = field.Clone(r.want), field.Object{}
+func (c *course) resolve(ctx context.Context, have Observation) (want, live field.Object, err error) {
+	want, live = field.Clone(c.Want), field.Object{}
 	maps.Copy(live, have.Object)
 	maps.Copy(live, have.Derived)
-	if resolver, ok := r.resource.(Resolver); ok {
+	if resolver, ok := c.Resource.(Resolver); ok {
 		var derived field.Object
 		derived, err = resolver.Resolve(ctx, want, have)
 		maps.Copy(live, derived)
@@ -54,60 +63,72 @@ func (r *run) resolve(ctx context.Context, have Observation) (want, live field.O
 	return want, live, err
 }
 
-func (r *run) planCreate(ctx context.Context) (plan, error) {
-	want, _, err := r.resolve(ctx, Observation{Phase: Absent})
+func (c *course) planCreate(ctx context.Context) (plan, error) {
+	want, _, err := c.resolve(ctx, Observation{Phase: Absent})
 	if err != nil {
 		return plan{}, err
 	}
-	body, unfinished := r.schema.CreateBody(want)
-	step, err := r.resource.PlanCreate(ctx, body)
-	if r.Check && errors.Is(err, ErrParentMissing) {
-		r.Warn(err.Error() + "; check mode assumes that an earlier task creates it")
+	body, unfinished := c.Schema.CreateBody(want)
+	steps, err := c.Resource.PlanCreate(ctx, c.Want, body)
+	if c.Check && errors.Is(err, ErrParentMissing) {
+		c.Warn(err.Error() + "; check mode assumes that an earlier task creates it")
 		err = nil
 	}
-	step.Unfinished = step.Unfinished || unfinished
-	step.Changes = append([]field.Change{stateChange("absent", "present")}, r.schema.Given(r.want)...)
-	return plan{changes: step.Changes, steps: []Step{step}, creates: true}, err
-}
-
-func (r *run) planUpdate(ctx context.Context, have Observation) (plan, error) {
-	want, live, err := r.resolve(ctx, have)
 	if err != nil {
 		return plan{}, err
 	}
-	changes := r.Policy.Diff(r.schema, want, live)
+	p := wholePlan(steps, append([]field.Change{c.stateChange("absent", "present")}, c.Schema.Given(c.Want)...))
+	p.creates = true
+	last := &steps[len(steps)-1]
+	last.Unfinished = last.Unfinished || unfinished
+	return p, nil
+}
+
+func (c *course) planUpdate(ctx context.Context, have Observation) (plan, error) {
+	want, live, err := c.resolve(ctx, have)
+	if err != nil {
+		return plan{}, err
+	}
+	changes := c.Policy.Diff(c.Schema, want, live)
 	if have.Phase == Creating {
 		// The cloud has yet to fill these in.
-		changes = slices.DeleteFunc(changes, func(c field.Change) bool { return c.Field.Route == nil && field.IsZero(c.Before) })
+		changes = slices.DeleteFunc(changes, func(d field.Change) bool { return d.Field.Route == nil && field.IsZero(d.Before) })
 	}
 	if len(changes) == 0 {
 		return plan{}, nil
 	}
 	if err := field.Impossible(changes); err != nil {
-		if r.created {
+		if c.created {
 			return plan{}, fmt.Errorf("it was created, but not as asked: %w", err)
 		}
 		return plan{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, or delete it with state: absent first", err)
 	}
-	steps, err := r.resource.PlanUpdate(ctx, have, r.Policy.Calls(r.schema, want, live, changes))
+	steps, err := c.Resource.PlanUpdate(ctx, have, c.Policy.Calls(c.Schema, want, live, changes))
 	if err != nil {
 		return plan{}, err
 	}
-	for _, c := range changes {
-		if !slices.ContainsFunc(steps, func(s Step) bool { return field.Touches(s.Changes, c.Path) }) {
-			return plan{}, fmt.Errorf("no step covers %s; this is a bug in the collection", c)
+	for i, change := range changes {
+		covered := false
+		for _, step := range steps {
+			// The step's copy counts, as a resource may know better than the overlay what disrupts.
+			if j := slices.Index(field.Paths(step.Changes), change.Path); j >= 0 {
+				changes[i], covered = step.Changes[j], true
+			}
+		}
+		if !covered {
+			return plan{}, fmt.Errorf("no step covers %s; this is a bug in the collection", change)
 		}
 	}
 	return plan{changes: changes, steps: steps}, nil
 }
 
 // permitted refuses a plan that the task's options forbid.
-func (r *run) permitted(p plan) error {
+func (c *course) permitted(p plan) error {
 	// Finishing a creation disturbs no workload.
-	if r.AllowDisruption || r.created {
+	if c.AllowDisruption || c.created {
 		return nil
 	}
-	disruptive := slices.DeleteFunc(slices.Clone(p.changes), func(c field.Change) bool { return !c.Disrupts })
+	disruptive := slices.DeleteFunc(slices.Clone(p.changes), func(d field.Change) bool { return !d.Disrupts })
 	if len(disruptive) == 0 {
 		return nil
 	}

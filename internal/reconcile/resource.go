@@ -5,6 +5,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"time"
 
 	"cloudkube/clusters/internal/field"
 )
@@ -41,11 +42,12 @@ type Resource interface {
 	String() string
 	// Observe reports absence as a Phase, not as an error.
 	Observe(ctx context.Context) (Observation, error)
-	// PlanCreate gets the part of the wish that a creation can send.
-	PlanCreate(ctx context.Context, body field.Object) (Step, error)
+	// PlanCreate gets the wish, and the part of it that a creation can send. Its last step creates.
+	PlanCreate(ctx context.Context, want, body field.Object) ([]Step, error)
 	// PlanUpdate gets the calls that the overlay's routes give, in order, and makes them steps.
 	PlanUpdate(ctx context.Context, have Observation, calls []field.Call) ([]Step, error)
-	PlanDelete(ctx context.Context, have Observation) (Step, error)
+	// PlanDelete returns no step for a resource that is to be left alone.
+	PlanDelete(ctx context.Context, have Observation) ([]Step, error)
 }
 
 // Resolver is a Resource whose wish depends on the cloud: on an alias, a reference or an autoscaler.
@@ -57,11 +59,11 @@ type Resolver interface {
 // Companion is something that follows a resource's state, such as a kubeconfig entry.
 type Companion interface {
 	String() string
-	// Plan returns the step that brings the companion in line with have, or nil.
-	Plan(ctx context.Context, have Observation) (*Step, error)
+	// Plan returns the steps that bring the companion in line with have.
+	Plan(ctx context.Context, have Observation) ([]Step, error)
 }
 
-// ErrParentMissing comes from PlanCreate, beside its step, when what should hold the resource is absent.
+// ErrParentMissing comes from PlanCreate, beside its steps, when what should hold the resource is absent.
 // Check mode goes on, because an earlier task may create the parent.
 var ErrParentMissing = errors.New("does not exist")
 
@@ -73,6 +75,10 @@ type Step struct {
 	// Start sends the request. A nil Operation means that the work is done.
 	// requestID stays the same while the same step is retried.
 	Start func(ctx context.Context, requestID string) (Operation, error)
+	// Lag is how long reads may take to show the write. After a lost reply, it is not sent again sooner.
+	Lag time.Duration
+	// Abandon clears away what earlier steps prepared, once this one has surely failed.
+	Abandon func(ctx context.Context) error
 	// Unfinished tells that more steps will follow, though the plan cannot list them yet.
 	Unfinished bool
 	// Preview is the resource as check mode reports it in place of creating it.

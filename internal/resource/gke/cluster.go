@@ -75,10 +75,10 @@ func (c *cluster) Resolve(ctx context.Context, want field.Object, have reconcile
 	return nil, c.resolveMasterAlias(ctx, want, have.Object)
 }
 
-func (c *cluster) PlanCreate(_ context.Context, body field.Object) (reconcile.Step, error) {
+func (c *cluster) PlanCreate(_ context.Context, want, body field.Object) ([]reconcile.Step, error) {
 	step := reconcile.Step{Name: "create"}
 	body["name"] = c.id
-	if minimum := c.want["masterVersion"]; !field.IsZero(minimum) {
+	if minimum := want["masterVersion"]; !field.IsZero(minimum) {
 		if field.IsZero(body["initialClusterVersion"]) {
 			body["initialClusterVersion"] = minimum
 		}
@@ -98,8 +98,8 @@ func (c *cluster) PlanCreate(_ context.Context, body field.Object) (reconcile.St
 		}
 	}
 	if field.IsZero(body["initialNodeCount"]) && field.IsZero(body["nodePools"]) && !field.GetAs[bool](body, "autopilot.enabled") {
-		if !field.GetAs[bool](c.want, "removeDefaultNodePool") {
-			return step, field.Problemf("initial_node_count",
+		if !field.GetAs[bool](want, "removeDefaultNodePool") {
+			return nil, field.Problemf("initial_node_count",
 				"must be 1 or more to create a cluster, unless node_pools, remove_default_node_pool or autopilot.enabled is given")
 		}
 		body["initialNodeCount"] = json.Number("1")
@@ -107,7 +107,7 @@ func (c *cluster) PlanCreate(_ context.Context, body field.Object) (reconcile.St
 	step.Start = c.write(http.MethodPost, c.path("clusters"), field.Object{"cluster": body})
 	step.Preview = field.Clone(body)
 	step.Preview["location"] = c.location
-	return step, nil
+	return []reconcile.Step{step}, nil
 }
 
 func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []field.Call) ([]reconcile.Step, error) {
@@ -150,8 +150,8 @@ func addFreshness(call field.Call, live field.Object) {
 	}
 }
 
-func (c *cluster) PlanDelete(context.Context, reconcile.Observation) (reconcile.Step, error) {
-	return reconcile.Step{Name: "delete", Start: c.started(func(ctx context.Context) (string, error) {
+func (c *cluster) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
+	return []reconcile.Step{{Name: "delete", Start: c.started(func(ctx context.Context) (string, error) {
 		return c.GKE().DeleteCluster(ctx, c.name("clusters", c.id))
-	})}, nil
+	})}}, nil
 }

@@ -37,7 +37,7 @@ func bindCluster(t *ansible.Task, o *clusterOptions, want field.Object) (ansible
 	}
 	if o.KubectlPath != "" {
 		entry := &kubeconfigEntry{cluster: c, path: o.KubectlPath, context: cmp.Or(o.KubectlContext, o.Name)}
-		binding.Companions = append(binding.Companions, entry)
+		binding.After = append(binding.After, entry)
 		problems = append(problems, entry.check())
 	}
 	return binding, errors.Join(problems...)

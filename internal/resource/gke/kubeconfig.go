@@ -26,7 +26,7 @@ func (k *kubeconfigEntry) check() error {
 	return nil
 }
 
-func (k *kubeconfigEntry) Plan(_ context.Context, have reconcile.Observation) (*reconcile.Step, error) {
+func (k *kubeconfigEntry) Plan(_ context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
 	stored, err := kube.ReadContext(k.path, k.context)
 	if err != nil {
 		return nil, err
@@ -59,12 +59,12 @@ func (k *kubeconfigEntry) Plan(_ context.Context, have reconcile.Observation) (*
 	}), nil
 }
 
-func (k *kubeconfigEntry) step(verb, before, after string, do func(context.Context) error) *reconcile.Step {
-	return &reconcile.Step{
+func (k *kubeconfigEntry) step(verb, before, after string, do func(context.Context) error) []reconcile.Step {
+	return []reconcile.Step{{
 		Name:    verb + " the kubeconfig context " + k.context,
 		Changes: []field.Change{{Path: "kubectl_path", Before: before, After: after}},
 		Start:   func(ctx context.Context, _ string) (reconcile.Operation, error) { return nil, do(ctx) },
-	}
+	}}
 }
 
 // apiServer returns a cluster's default address, and its CA unless a public one signs for that address.

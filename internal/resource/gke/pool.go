@@ -16,7 +16,6 @@ type pool struct {
 	*site
 	cluster string
 	id      string
-	want    field.Object
 }
 
 func (p *pool) String() string {
@@ -108,13 +107,13 @@ func (p *pool) size(ctx context.Context, live field.Object, wanted any) (any, er
 	return wanted, nil
 }
 
-func (p *pool) PlanCreate(ctx context.Context, body field.Object) (reconcile.Step, error) {
+func (p *pool) PlanCreate(ctx context.Context, want, body field.Object) ([]reconcile.Step, error) {
 	body["name"] = p.id
 	step := reconcile.Step{
 		Name: "create", Preview: body,
 		Start: p.write(http.MethodPost, p.path("clusters", p.cluster, "nodePools"), field.Object{"nodePool": body}),
 	}
-	if count := p.want["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !field.GetAs[bool](body, "autoscaling.enabled")) {
+	if count := want["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !field.GetAs[bool](body, "autoscaling.enabled")) {
 		body["initialNodeCount"] = count
 	}
 	master, err := p.masterVersion(ctx)
@@ -125,7 +124,7 @@ func (p *pool) PlanCreate(ctx context.Context, body field.Object) (reconcile.Ste
 	default:
 		body["version"], err = p.nodeVersion(ctx, minimum, master)
 	}
-	return step, err
+	return []reconcile.Step{step}, err
 }
 
 func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []field.Call) ([]reconcile.Step, error) {
@@ -158,8 +157,8 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 	return steps, nil
 }
 
-func (p *pool) PlanDelete(context.Context, reconcile.Observation) (reconcile.Step, error) {
-	return reconcile.Step{Name: "delete", Start: p.started(func(ctx context.Context) (string, error) {
+func (p *pool) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
+	return []reconcile.Step{{Name: "delete", Start: p.started(func(ctx context.Context) (string, error) {
 		return p.GKE().DeleteNodePool(ctx, p.name(p.segments()...))
-	})}, nil
+	})}}, nil
 }

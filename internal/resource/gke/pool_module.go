@@ -32,7 +32,7 @@ type parentOptions struct {
 
 func bindPool(t *ansible.Task, o *poolOptions, want field.Object) (ansible.Binding, error) {
 	where, parent, badParent := o.Parent.bind(t)
-	p := &pool{site: where, cluster: parent, id: o.Name, want: want}
+	p := &pool{site: where, cluster: parent, id: o.Name}
 	if o.Conditions != nil {
 		t.Warn("conditions is set by the cloud and is ignored")
 	}

@@ -1,0 +1,101 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+)
+
+// course brings one target to its wanted state.
+//
+// Each round observes, plans the whole remaining change and takes the plan's first step. So a lost
+// reply, a stale fingerprint, a lost race and a killed run all end the same way: in a fresh plan.
+// The round that finds nothing to do is the verification.
+type course struct {
+	*run
+	Target
+	w       *writer // nil until the course has a step to take
+	have    Observation
+	next    plan
+	existed bool // it was seen in place, so its absence is someone else's doing
+	created bool // by this task
+}
+
+func (c *course) converge(ctx context.Context, awaitLast bool) error {
+	if len(c.next.steps) == 0 {
+		return nil
+	}
+	outdated := c.wrote()
+	c.w = c.newWriter(c.Resource)
+	if c.Check {
+		c.predict()
+		return nil
+	}
+	for ; ; outdated = true {
+		if outdated {
+			if err := c.replan(ctx); err != nil {
+				return err
+			}
+		}
+		p := c.next
+		if len(p.steps) == 0 {
+			c.w.succeeded = true
+			return nil
+		}
+		c.w.announce(p, c.created)
+		step := p.steps[0]
+		await := awaitLast || len(p.steps) > 1 || step.Unfinished
+		started, err := c.w.take(ctx, step, await)
+		c.created = c.created || p.creates && c.w.mayHaveStarted(step)
+		if err != nil {
+			return err
+		}
+		if started && !await {
+			// The write stands whether or not the facts can be refreshed.
+			if have, err := c.Resource.Observe(ctx); err == nil {
+				c.have = have
+			}
+			c.w.succeeded = true
+			return nil
+		}
+	}
+}
+
+// predict is check mode's whole course.
+func (c *course) predict() {
+	c.w.predict(c.next)
+	switch {
+	case c.next.creates:
+		c.created = true
+		c.have = Observation{Phase: Creating, Object: c.next.steps[len(c.next.steps)-1].Preview, Predicted: true}
+	case c.Absent:
+		c.have = Observation{Phase: Absent}
+	}
+}
+
+// replan waits until the resource can be acted on, unless the task need not wait, and plans.
+func (c *course) replan(ctx context.Context) error {
+	return c.pace.until(ctx, func() (bool, string, error) {
+		have, err := c.Resource.Observe(ctx)
+		if err != nil {
+			return false, "", err
+		}
+		c.have = have
+		state := fmt.Sprintf("%s is %s (%s)", c.Resource, have.Phase, have.Reason)
+		// A deletion is tried on a busy resource, which may never come to rest.
+		unsettled := have.Phase == Creating || have.Phase == Deleting || have.Phase == Busy && !c.Absent
+		c.existed = c.existed || have.Phase != Absent && have.Phase != Deleting
+		if unsettled && c.Wait && !c.Check {
+			return false, state, nil
+		}
+		if c.next, err = c.plan(ctx, have); err != nil {
+			return false, "", err
+		}
+		if c.w != nil {
+			c.w.settle(c.next)
+		}
+		if have.Phase == Degraded && !c.Absent || unsettled && c.Check {
+			c.Warn(state)
+		}
+		return !unsettled || c.Check || len(c.next.steps) == 0, state, c.permitted(c.next)
+	})
+}
