@@ -140,6 +140,7 @@ func modifyPool(r *request, document object) error {
 	// The request's model has these, but they are reported to be set at creation only.
 	doc.Delete(r.body, "scaling_group.security_group_ids")
 	doc.Delete(r.body, "kubernetes_config.node_name_mode")
+	doc.Delete(r.body, "auto_scaling.type")
 	doc.Patch(document, project(poolModel, r.body))
 	if doc.String(r.body, "scaling_group.login_password") != "" {
 		doc.Set(document, "scaling_group.key_pair", "")

@@ -45,6 +45,7 @@ func settlePool(document, body object) error {
 	if err := checkPool(document, body); err != nil {
 		return err
 	}
+	doc.Delete(document, "scaling_group.login_password") // The reply's model has it, but never in clear.
 	for _, taint := range doc.List[object](document, "kubernetes_config.taints") {
 		doc.Default(taint, object{"effect": "NoSchedule", "value": ""})
 	}
