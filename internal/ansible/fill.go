@@ -15,26 +15,28 @@ import (
 
 // nameRule is what a validate tag asks of a name. Names end up in URLs, so each rule lists what it allows.
 type nameRule struct {
-	extra   string // allowed besides lower-case letters and digits
-	explain string
+	extra      string // allowed besides lower-case letters and digits
+	explain    string
+	digitFirst bool
 }
 
 var nameRules = map[string]nameRule{
-	"resource_name": {"-", "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen"},
-	"gcp_project":   {"-.:", "must be a project's id or number, such as my-project"},
-	"gcp_location":  {"-", "must be a zone or a region, such as us-central1-a or us-central1"},
+	"resource_name": {"-", "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen", false},
+	"dotted_name":   {"-._", "must hold only lower-case letters, digits, hyphens and dots", true},
+	"gcp_project":   {"-.:", "must be a project's id or number, such as my-project", true},
+	"gcp_location":  {"-", "must be a zone or a region, such as us-central1-a or us-central1", false},
 }
 
-func (r nameRule) allows(tag, name string) bool {
+func (r nameRule) allows(name string) bool {
 	plain := func(c rune) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
 	return name != "" && plain(rune(name[0])) && plain(rune(name[len(name)-1])) &&
-		(tag == "gcp_project" || !unicode.IsDigit(rune(name[0]))) &&
+		(r.digitFirst || !unicode.IsDigit(rune(name[0]))) &&
 		!strings.ContainsFunc(name, func(c rune) bool { return !plain(c) && !strings.ContainsRune(r.extra, c) })
 }
 
 // CheckName applies a validate tag's rule to a name that a module took out of another option.
 func CheckName(option, tag, name string) error {
-	if rule := nameRules[tag]; !rule.allows(tag, name) {
+	if rule := nameRules[tag]; !rule.allows(name) {
 		return field.Problemf(option, "%s, not %.80q", rule.explain, name)
 	}
 	return nil
@@ -51,7 +53,7 @@ func fill(options any, values field.Object) []error {
 	check := validator.New()
 	check.RegisterTagNameFunc(func(member reflect.StructField) string { return member.Tag.Get("option") })
 	for tag, rule := range nameRules {
-		_ = check.RegisterValidation(tag, func(level validator.FieldLevel) bool { return rule.allows(tag, level.Field().String()) })
+		_ = check.RegisterValidation(tag, func(level validator.FieldLevel) bool { return rule.allows(level.Field().String()) })
 	}
 	failures, _ := errors.AsType[validator.ValidationErrors](check.Struct(options))
 	problems := make([]error, len(failures))

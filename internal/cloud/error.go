@@ -140,3 +140,30 @@ func FromNetwork(err error, endpointOption string) error {
 	}
 	return &Error{Kind: Transient, Message: fmt.Sprintf("no usable reply from %s: %v", host, cause)}
 }
+
+// Unsent keeps a failed request for credentials from being taken for the answer to the call that needed it.
+func Unsent(action string, err error) error {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	out := *failure
+	out.Message = action + ": " + out.Message
+	switch out.Kind {
+	case Transient:
+		out.Kind = Unreachable
+	case Unreachable, Throttled:
+	default:
+		out.Kind = Denied
+	}
+	return &out
+}
+
+// FromStranger completes the error for a page from a proxy or a wrong endpoint, which says nothing about a resource.
+func FromStranger(e *Error, endpointOption string) error {
+	e.Message = http.StatusText(e.Status) + ", in a reply that is not the API's"
+	if e.Kind != Transient && e.Kind != Throttled {
+		e.Advice = "Check the proxy variables and " + endpointOption
+	}
+	return e
+}

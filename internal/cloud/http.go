@@ -12,8 +12,21 @@ import (
 	"time"
 )
 
-// MaxReply is the most bytes that one reply may have.
-const MaxReply = 256 << 20
+// Limits on what a server can make a task read.
+const (
+	MaxReply = 256 << 20 // bytes
+	MaxPages = 2000
+)
+
+// ErrEndlessList ends a list that has more than MaxPages.
+var ErrEndlessList = fmt.Errorf("the list does not end after %d pages", MaxPages)
+
+// Progress is one poll of a long-running operation.
+type Progress struct {
+	Done    bool
+	Failure error // how it ended
+	Detail  string
+}
 
 // Host is what a cloud layer takes from the process that it runs in.
 type Host struct {
@@ -27,10 +40,9 @@ type Host struct {
 }
 
 // NewTransport returns the transport that all of a task's requests share, one connection a host.
-// It refuses plain HTTP to anything but loopback, and endless replies.
 func NewTransport() http.RoundTripper {
 	const connectTimeout = 10 * time.Second
-	return guard{&http.Transport{
+	return Guard(&http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSHandshakeTimeout: connectTimeout,
@@ -38,8 +50,11 @@ func NewTransport() http.RoundTripper {
 		// Without pings, every retry would reuse an HTTP/2 connection that has gone dead.
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: connectTimeout, PingTimeout: connectTimeout},
 		MaxIdleConnsPerHost: 64,
-	}}
+	})
 }
+
+// Guard refuses plain HTTP to anything but loopback, and endless replies.
+func Guard(next http.RoundTripper) http.RoundTripper { return guard{next} }
 
 // NewClient returns a client that follows no redirect, so credentials go to the configured host only.
 func NewClient(transport http.RoundTripper, timeout time.Duration) *http.Client {
@@ -95,4 +110,16 @@ func (b *boundedBody) Read(buffer []byte) (int, error) {
 		return n, &Error{Kind: Invalid, Message: fmt.Sprintf("the reply is larger than %d MiB", MaxReply>>20)}
 	}
 	return n, err
+}
+
+// Path joins segments and escapes each, so that no name can alter a URL.
+func Path(segments ...string) string {
+	escaped := make([]string, len(segments))
+	for i, segment := range segments {
+		escaped[i] = url.PathEscape(segment)
+		if strings.Trim(segment, ".") == "" {
+			escaped[i] = strings.ReplaceAll(segment, ".", "%2E")
+		}
+	}
+	return strings.Join(escaped, "/")
 }

@@ -228,7 +228,7 @@ func (f *Field) writableOptions() []string {
 }
 
 func (f *Field) suggest(typo string) string {
-	if meant := nearest(SnakeCase(typo), f.writableOptions()); meant != "" {
+	if meant := Nearest(SnakeCase(typo), f.writableOptions()); meant != "" {
 		return "; did you mean " + meant + "?"
 	}
 	return f.memberHint()

@@ -33,11 +33,11 @@ func IsBlank(value any) bool {
 	return IsZero(value) && value != false && !isNumber
 }
 
-// within tells whether a live document holds all of the wanted one.
-func within(want, have any) bool {
+// Within tells whether a live document holds all of the wanted one.
+func Within(want, have any) bool {
 	if members, isObject := want.(Object); isObject && (have == nil || asObject(have) != nil) {
 		for key, member := range members {
-			if !within(member, asObject(have)[key]) {
+			if !Within(member, asObject(have)[key]) {
 				return false
 			}
 		}

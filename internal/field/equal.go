@@ -28,7 +28,7 @@ func (p Policy) satisfied(f *Field, want, have any) bool {
 	case Map:
 		return p.mapSatisfied(f, asObject(want), asObject(have))
 	case Document:
-		return within(want, have)
+		return Within(want, have)
 	case List:
 		return p.listSatisfied(f, asSlice(want), asSlice(have))
 	default:

@@ -100,7 +100,7 @@ func (f *Field) OptionPath() string {
 func (f *Field) lineage(name func(*Field) string) []string {
 	var names []string
 	for ; f != nil; f = f.Parent {
-		if f.Name != "" {
+		if name(f) != "" {
 			names = append(names, name(f))
 		}
 	}

@@ -146,3 +146,11 @@ func Remove(object Object, path string) {
 	}
 	delete(object, name)
 }
+
+// Effective returns the value that a path will have: the wanted one, or else the live one.
+func Effective(want, have Object, path string) any {
+	if wanted := Get(want, path); wanted != nil {
+		return wanted
+	}
+	return Get(have, path)
+}

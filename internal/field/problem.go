@@ -23,8 +23,8 @@ func (p *OptionError) Error() string { return p.Path + ": " + p.Text }
 // OptionPath names the option at fault.
 func (p *OptionError) OptionPath() string { return p.Path }
 
-// nearest returns the candidate that a typo most likely meant, or "".
-func nearest(typo string, candidates []string) string {
+// Nearest returns the candidate that a typo most likely meant, or "".
+func Nearest(typo string, candidates []string) string {
 	typo = strings.ToLower(typo)
 	if len(typo) > 100 {
 		return ""

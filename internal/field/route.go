@@ -62,7 +62,8 @@ func (p Policy) fill(body Object, route *Field, want, have Object) {
 	case Named, Changed:
 		for name := range asObject(value) {
 			member, named := asObject(wanted)[name]
-			if !named || route.Send == Changed && p.satisfied(route.Child(name), member, asObject(live)[name]) {
+			child := route.Child(name)
+			if !named || child.Route != route || route.Send == Changed && p.satisfied(child, member, asObject(live)[name]) {
 				delete(asObject(value), name)
 			}
 		}

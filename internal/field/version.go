@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
@@ -66,3 +67,41 @@ func MinorVersion(source string) (major, minor int) {
 	}
 	return 0, 0
 }
+
+// Meeting picks the version for a minimum, never beyond its minor: preferred or else the newest
+// of those that the minimum abbreviates, and failing that the oldest that is newer. It can return "".
+func Meeting(valid []string, minimum, preferred string) string {
+	newer := slices.DeleteFunc(SameMinor(valid, minimum), func(v string) bool { return !AtLeast(v, minimum) })
+	abbreviated := slices.DeleteFunc(slices.Clone(newer), func(v string) bool {
+		return v != minimum && !strings.HasPrefix(v, minimum+".") && !strings.HasPrefix(v, minimum+"-")
+	})
+	switch {
+	case slices.Contains(abbreviated, preferred):
+		return preferred
+	case len(abbreviated) > 0:
+		return Newest(abbreviated)
+	case len(newer) > 0:
+		return slices.MinFunc(newer, CompareVersions)
+	}
+	return ""
+}
+
+// SameMinor returns the versions that share their first two numbers with like.
+func SameMinor(versions []string, like string) []string {
+	wantMajor, wantMinor := MinorVersion(like)
+	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
+		major, minor := MinorVersion(version)
+		return major != wantMajor || minor != wantMinor
+	})
+}
+
+// Newest returns "" for no versions.
+func Newest(versions []string) string {
+	if len(versions) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(versions, CompareVersions)
+}
+
+// IsVersionAlias tells whether only the cloud can say which version is meant.
+func IsVersionAlias(version any) bool { return version == LatestVersion || version == DefaultVersion }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"cloudkube/clusters/internal/field"
 )
 
@@ -56,7 +58,42 @@ func shapeFiles() (files, error) {
 			return nil, err
 		}
 	}
-	return out, nil
+	out["internal/resource/ack/shapes.gen.json"], err = handWrittenShapes("internal/resource/ack/shapes.yml")
+	return out, err
+}
+
+// handWrittenShapes expands the short form that is used for an API without a discovery document.
+func handWrittenShapes(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var types map[string]map[string]any
+	if err := yaml.Unmarshal(data, &types); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	shapes := field.Shapes{}
+	for name, members := range types {
+		shapes[name] = map[string]field.Shape{}
+		for member, short := range members {
+			shapes[name][member] = expand(short)
+		}
+	}
+	return encodeShapes(shapes)
+}
+
+func expand(short any) field.Shape {
+	if list, isList := short.([]any); isList {
+		return field.Shape{Kind: field.List, Elem: new(expand(list[0]))}
+	}
+	switch name := field.Text(short); {
+	case strings.Contains(name, "|"):
+		return field.Shape{Kind: field.String, Enum: strings.Split(name, "|")}
+	case name != strings.ToLower(name):
+		return field.Shape{Kind: field.Block, Type: name}
+	default:
+		return field.Shape{Kind: field.Kind(name)}
+	}
 }
 
 type pruner struct {

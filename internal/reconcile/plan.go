@@ -70,11 +70,7 @@ func (c *course) planCreate(ctx context.Context) (plan, error) {
 	}
 	body, unfinished := c.Schema.CreateBody(want)
 	steps, err := c.Resource.PlanCreate(ctx, c.Want, body)
-	if c.Check && errors.Is(err, ErrParentMissing) {
-		c.Warn(err.Error() + "; check mode assumes that an earlier task creates it")
-		err = nil
-	}
-	if err != nil {
+	if err := c.excuse(err); err != nil {
 		return plan{}, err
 	}
 	p := wholePlan(steps, append([]field.Change{c.stateChange("absent", "present")}, c.Schema.Given(c.Want)...))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"time"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/field"
 )
 
@@ -67,14 +68,21 @@ type Companion interface {
 // Check mode goes on, because an earlier task may create the parent.
 var ErrParentMissing = errors.New("does not exist")
 
+// Start sends a step's request. A nil Operation means that the work is done.
+// requestID stays the same while the same step is retried.
+type Start func(ctx context.Context, requestID string) (*Operation, error)
+
+// AtOnce is the Start of a write that needs no waiting.
+func AtOnce(write func(ctx context.Context) error) Start {
+	return func(ctx context.Context, _ string) (*Operation, error) { return nil, write(ctx) }
+}
+
 // Step is one write. The loop reads and plans afresh before each, so a step is never stale.
 type Step struct {
 	// Name says what the step does. A name that comes up again after it was done is a change that did not take.
 	Name    string
 	Changes []field.Change
-	// Start sends the request. A nil Operation means that the work is done.
-	// requestID stays the same while the same step is retried.
-	Start func(ctx context.Context, requestID string) (Operation, error)
+	Start   Start
 	// Lag is how long reads may take to show the write. After a lost reply, it is not sent again sooner.
 	Lag time.Duration
 	// Abandon clears away what earlier steps prepared, once this one has surely failed.
@@ -86,15 +94,8 @@ type Step struct {
 }
 
 // Operation is a write that the cloud carries out in the background.
-type Operation interface {
-	ID() string
-	// Poll's error is the poll's own; how the operation ended is in Progress.
-	Poll(ctx context.Context) (Progress, error)
-}
-
-// Progress is the state of an Operation.
-type Progress struct {
-	Done    bool
-	Failure error
-	Detail  string
+type Operation struct {
+	ID string
+	// Poll's error is the poll's own; how the operation ended is in the Progress.
+	Poll func(ctx context.Context) (cloud.Progress, error)
 }

@@ -53,7 +53,7 @@ func (r *run) do(ctx context.Context, job Job) error {
 		}
 	}
 	for _, check := range job.Checks {
-		if err := r.pace.retry(ctx, func() error { return check(ctx) }); err != nil {
+		if err := r.pace.retry(ctx, func() error { return r.excuse(check(ctx)) }); err != nil {
 			return err
 		}
 	}
@@ -72,13 +72,22 @@ func (r *run) do(ctx context.Context, job Job) error {
 	return r.awaitConditions(ctx, job.Conditions)
 }
 
+// excuse lets check mode go on without a parent.
+func (r *run) excuse(err error) error {
+	if r.Check && errors.Is(err, ErrParentMissing) {
+		r.Warn(err.Error() + "; check mode assumes that an earlier task creates it")
+		return nil
+	}
+	return err
+}
+
 func about(subject fmt.Stringer, err error) error { return fmt.Errorf("%s: %w", subject, err) }
 
 func (r *run) accompany(ctx context.Context, companions []Companion) error {
 	for _, companion := range companions {
-		have := r.courses[0].have
-		if r.Absent {
-			have = Observation{Phase: Absent}
+		have := Observation{Phase: Absent}
+		if !r.Absent && len(r.courses) > 0 {
+			have = r.courses[0].have
 		}
 		w := r.newWriter(companion)
 		if err := w.accompany(ctx, companion, have); err != nil {

@@ -48,7 +48,7 @@ func (w *writer) take(ctx context.Context, step Step, await bool) (started bool,
 	case ctx.Err() != nil:
 		return false, context.Cause(ctx)
 	case w.Clock.Now().Before(t.quietTill):
-		return false, w.pace.pause(ctx, max(time.Second, step.Lag/10))
+		return false, w.pace.pause(ctx, max(time.Second, step.Lag/30))
 	case w.isDone(step):
 		w.disown(step)
 		return false, w.abandon(ctx, step, fmt.Errorf("the cloud reported success, but the change did not take: %s", list(step.Changes)))
@@ -64,7 +64,7 @@ func (w *writer) take(ctx context.Context, step Step, await bool) (started bool,
 	w.accept(step)
 	w.pace.patient = true
 	if operation != nil {
-		w.operation = operation.ID()
+		w.operation = operation.ID
 		if !await {
 			return true, nil
 		}
@@ -98,7 +98,7 @@ func (w *writer) refused(ctx context.Context, step Step, t *try, err error) erro
 	return w.abandon(ctx, step, final)
 }
 
-func (w *writer) await(ctx context.Context, step Step, operation Operation) error {
+func (w *writer) await(ctx context.Context, step Step, operation *Operation) error {
 	var failure error
 	err := w.pace.until(ctx, func() (bool, string, error) {
 		progress, err := operation.Poll(ctx)
@@ -106,10 +106,10 @@ func (w *writer) await(ctx context.Context, step Step, operation Operation) erro
 		return progress.Done, fmt.Sprintf("%s: %s: %s", w.subject, step.Name, progress.Detail), err
 	})
 	if err != nil {
-		return fmt.Errorf("%s: wait for operation %s: %w", step.Name, operation.ID(), err)
+		return fmt.Errorf("%s: wait for operation %s: %w", step.Name, operation.ID, err)
 	}
 	if failure != nil {
-		return w.abandon(ctx, step, fmt.Errorf("operation %s failed: %w", operation.ID(), failure))
+		return w.abandon(ctx, step, fmt.Errorf("operation %s failed: %w", operation.ID, failure))
 	}
 	return nil
 }

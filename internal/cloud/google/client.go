@@ -61,18 +61,6 @@ func (c *Client) NeedProject() error {
 	return nil
 }
 
-// Path joins segments and escapes each, so that no name can alter a URL.
-func Path(segments ...string) string {
-	escaped := make([]string, len(segments))
-	for i, segment := range segments {
-		escaped[i] = url.PathEscape(segment)
-		if strings.Trim(segment, ".") == "" {
-			escaped[i] = strings.ReplaceAll(segment, ".", "%2E")
-		}
-	}
-	return strings.Join(escaped, "/")
-}
-
 // Request is one JSON call. Bodies are documents, because typed structs cannot tell false from absent.
 type Request struct {
 	API    API
@@ -124,10 +112,8 @@ func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var document map[string]any
-	if decoder.Decode(&document) != nil || document == nil {
+	document, isObject := cloud.ParseReply(data).(map[string]any)
+	if !isObject {
 		return nil, errors.New("the reply is not a JSON object")
 	}
 	return document, nil

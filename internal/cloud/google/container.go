@@ -90,28 +90,21 @@ func (g GKE) Versions(ctx context.Context, location string) (Versions, error) {
 	return versions, nil
 }
 
-// OperationState is one poll of a long-running operation.
-type OperationState struct {
-	Done    bool
-	Failure error
-	Detail  string
-}
-
 // Operation polls once.
-func (g GKE) Operation(ctx context.Context, name string) (OperationState, error) {
+func (g GKE) Operation(ctx context.Context, name string) (cloud.Progress, error) {
 	operation, err := callGKE(ctx, g, func(s *container.ProjectsLocationsService) (*container.Operation, error) {
 		return s.Operations.Get(name).Context(ctx).Do()
 	})
 	if err != nil {
-		return OperationState{}, err
+		return cloud.Progress{}, err
 	}
 	switch operation.Status {
 	case "PENDING", "RUNNING", "ABORTING":
-		return OperationState{Detail: gkeProgress(operation)}, nil
+		return cloud.Progress{Detail: gkeProgress(operation)}, nil
 	case "DONE":
-		return OperationState{Done: true, Failure: gkeFailure(operation)}, nil
+		return cloud.Progress{Done: true, Failure: gkeFailure(operation)}, nil
 	}
-	return OperationState{}, fmt.Errorf("its status %q is unknown", operation.Status)
+	return cloud.Progress{}, fmt.Errorf("its status %q is unknown", operation.Status)
 }
 
 // gkeFailure looks in both places where a finished operation reports an error.

@@ -143,7 +143,9 @@ func (f finder) application() (credentials, error) {
 	if strings.EqualFold(f.host.Getenv("NO_GCE_CHECK"), "true") {
 		return credentials{}, missing
 	}
-	return f.machineIfAny(missing), nil
+	found := f.machine()
+	found.fetch = cloud.IfAnswered(found.fetch, missing)
+	return found, nil
 }
 
 // impersonation trades the caller's token for one of the target service account.
@@ -155,7 +157,7 @@ func impersonation(caller *Client, o Options) credentials {
 	fetch := func(ctx context.Context) (*oauth2.Token, error) {
 		reply, err := caller.Do(ctx, Request{
 			API: IAMCredentials, Method: http.MethodPost, Body: map[string]any{"scope": scopes},
-			Path: Path("projects", "-", "serviceAccounts", o.ImpersonateServiceAccount) + ":generateAccessToken",
+			Path: cloud.Path("projects", "-", "serviceAccounts", o.ImpersonateServiceAccount) + ":generateAccessToken",
 		})
 		if refused, ok := errors.AsType[*cloud.Error](err); ok && refused.Status == http.StatusForbidden {
 			refused.Advice = "The caller needs roles/iam.serviceAccountTokenCreator on " + o.ImpersonateServiceAccount

@@ -60,12 +60,7 @@ func (a API) Classify(err error) error {
 	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.Code), Status: reply.Code, RetryAfter: cloud.RetryAfter(reply.Header)}
 	var body refusal
 	if json.Unmarshal([]byte(reply.Body), &body) != nil || body.Error.Message == "" {
-		// A page from a proxy or a wrong endpoint says nothing about the resource.
-		out.Message = http.StatusText(reply.Code) + ", in a reply that is not the API's"
-		if out.Kind != cloud.Transient && out.Kind != cloud.Throttled {
-			out.Advice = "Check the proxy variables and " + a.option()
-		}
-		return out
+		return cloud.FromStranger(out, a.option())
 	}
 
 	reasons := []string{body.Error.Status}

@@ -42,5 +42,5 @@ func TestClassify(t *testing.T) {
 }
 
 func TestPathKeepsNamesInTheirSegment(t *testing.T) {
-	require.Equal(t, "a/b%2Fc%3Fd%23/%2E%2E", Path("a", "b/c?d#", ".."))
+	require.Equal(t, "a/b%2Fc%3Fd%23/%2E%2E", cloud.Path("a", "b/c?d#", ".."))
 }

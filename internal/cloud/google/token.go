@@ -2,7 +2,6 @@ package google
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"sync"
 	"time"
@@ -38,29 +37,11 @@ func (t *tokens) get(ctx context.Context, rejected *oauth2.Token) (*oauth2.Token
 	}
 	token, err := t.fetch(ctx)
 	if err != nil {
-		return nil, unsent(err)
+		return nil, cloud.Unsent("get an access token", err)
 	}
 	t.conceal(token.AccessToken)
 	t.current = token
 	return token, nil
-}
-
-// unsent keeps a failed token request from being taken for the answer to the call that needed it.
-func unsent(err error) error {
-	failure, ok := errors.AsType[*cloud.Error](err)
-	if !ok {
-		return err
-	}
-	out := *failure
-	out.Message = "get an access token: " + out.Message
-	switch out.Kind {
-	case cloud.Transient:
-		out.Kind = cloud.Unreachable
-	case cloud.Unreachable, cloud.Throttled:
-	default:
-		out.Kind = cloud.Denied
-	}
-	return &out
 }
 
 // Token is a bearer token for a kubeconfig.

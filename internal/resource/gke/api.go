@@ -22,10 +22,8 @@ type site struct {
 	offered  *google.Versions
 }
 
-type start = func(ctx context.Context, requestID string) (reconcile.Operation, error)
-
 func (s *site) path(below ...string) string {
-	return google.Path(append([]string{"projects", s.Project, "locations", s.location}, below...)...)
+	return cloud.Path(append([]string{"projects", s.Project, "locations", s.location}, below...)...)
 }
 
 // name is path for the typed client, which does its own escaping.
@@ -91,7 +89,7 @@ func observations(entries []any) []reconcile.Observation {
 }
 
 // write returns the Start of a step that sends one JSON request.
-func (s *site) write(method, path string, body field.Object) start {
+func (s *site) write(method, path string, body field.Object) reconcile.Start {
 	return s.started(func(ctx context.Context) (string, error) {
 		reply, err := s.Do(ctx, google.Request{API: google.Container, Method: method, Path: path, Body: body})
 		return field.GetAs[string](reply, "name"), err
@@ -99,32 +97,23 @@ func (s *site) write(method, path string, body field.Object) start {
 }
 
 // updateCluster is clusters.update, which takes one change a call.
-func (s *site) updateCluster(cluster string, update field.Object) start {
+func (s *site) updateCluster(cluster string, update field.Object) reconcile.Start {
 	return s.write(http.MethodPut, s.path("clusters", cluster), field.Object{"update": update})
 }
 
-func (s *site) started(send func(ctx context.Context) (operationID string, err error)) start {
-	return func(ctx context.Context, _ string) (reconcile.Operation, error) {
+func (s *site) started(send func(ctx context.Context) (operationID string, err error)) reconcile.Start {
+	return func(ctx context.Context, _ string) (*reconcile.Operation, error) {
 		id, err := send(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if id == "" || google.Path(id) != id {
+		if id == "" || cloud.Path(id) != id {
 			return nil, errors.New("the reply names no usable operation")
 		}
-		return operation{site: s, id: id}, nil
+		// It is polled at the configured endpoint, never at the link in a reply.
+		poll := func(ctx context.Context) (cloud.Progress, error) {
+			return s.GKE().Operation(ctx, s.name("operations", id))
+		}
+		return &reconcile.Operation{ID: id, Poll: poll}, nil
 	}
-}
-
-// operation is polled at the configured endpoint, never at the link in a reply.
-type operation struct {
-	site *site
-	id   string
-}
-
-func (o operation) ID() string { return o.id }
-
-func (o operation) Poll(ctx context.Context) (reconcile.Progress, error) {
-	state, err := o.site.GKE().Operation(ctx, o.site.name("operations", o.id))
-	return reconcile.Progress(state), err
 }

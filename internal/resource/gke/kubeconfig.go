@@ -63,7 +63,7 @@ func (k *kubeconfigEntry) step(verb, before, after string, do func(context.Conte
 	return []reconcile.Step{{
 		Name:    verb + " the kubeconfig context " + k.context,
 		Changes: []field.Change{{Path: "kubectl_path", Before: before, After: after}},
-		Start:   func(ctx context.Context, _ string) (reconcile.Operation, error) { return nil, do(ctx) },
+		Start:   reconcile.AtOnce(do),
 	}}
 }
 

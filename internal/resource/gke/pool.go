@@ -40,11 +40,7 @@ func (p *pool) masterVersion(ctx context.Context) (string, error) {
 }
 
 func (p *pool) Resolve(ctx context.Context, want field.Object, have reconcile.Observation) (field.Object, error) {
-	autoscaled := field.Get(want, "autoscaling.enabled")
-	if autoscaled == nil {
-		autoscaled = field.Get(have.Object, "autoscaling.enabled")
-	}
-	if autoscaled == true && want["nodeCount"] != nil {
+	if field.Effective(want, have.Object, "autoscaling.enabled") == true && want["nodeCount"] != nil {
 		p.warn("node_count is not enforced while autoscaling is on; initial_node_count sets the size at creation")
 		delete(want, "nodeCount")
 	}
@@ -60,7 +56,7 @@ func (p *pool) Resolve(ctx context.Context, want field.Object, have reconcile.Ob
 			}
 		}
 	}
-	if isAlias(want["version"]) {
+	if field.IsVersionAlias(want["version"]) {
 		master, err := p.masterVersion(ctx)
 		if err != nil {
 			return nil, err
@@ -77,11 +73,6 @@ func (p *pool) Resolve(ctx context.Context, want field.Object, have reconcile.Ob
 	return field.Object{"nodeCount": size}, err
 }
 
-// isAlias tells whether a pool's version is one of the two names for the master's.
-func isAlias(version any) bool {
-	return version == field.LatestVersion || version == field.DefaultVersion
-}
-
 // size returns the size of the first zone that departs from wanted, or else wanted.
 // The pool's own initialNodeCount does not follow the autoscaler or a resize made in Compute.
 func (p *pool) size(ctx context.Context, live field.Object, wanted any) (any, error) {
@@ -89,7 +80,7 @@ func (p *pool) size(ctx context.Context, live field.Object, wanted any) (any, er
 	for _, link := range field.GetAs[[]any](live, "instanceGroupUrls") {
 		parts := field.LinkParts(field.Text(link))
 		group, err := p.Get(ctx, google.Compute,
-			google.Path("projects", parts["projects"], "zones", parts["zones"], "instanceGroupManagers", parts["instanceGroupManagers"]))
+			cloud.Path("projects", parts["projects"], "zones", parts["zones"], "instanceGroupManagers", parts["instanceGroupManagers"]))
 		if cloud.KindOf(err) == cloud.NotFound {
 			continue
 		}
@@ -119,7 +110,7 @@ func (p *pool) PlanCreate(ctx context.Context, want, body field.Object) ([]recon
 	master, err := p.masterVersion(ctx)
 	switch minimum := field.GetAs[string](body, "version"); {
 	case err != nil, minimum == "":
-	case isAlias(minimum):
+	case field.IsVersionAlias(minimum):
 		body["version"] = master
 	default:
 		body["version"], err = p.nodeVersion(ctx, minimum, master)

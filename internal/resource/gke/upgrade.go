@@ -35,7 +35,7 @@ func (c *cluster) wantedChannel(live field.Object) string {
 
 func (c *cluster) resolveMasterAlias(ctx context.Context, want, live field.Object) error {
 	alias := want["masterVersion"]
-	if alias != field.LatestVersion && alias != field.DefaultVersion {
+	if !field.IsVersionAlias(alias) {
 		return nil
 	}
 	offered, err := c.offer(ctx, c.wantedChannel(live))
@@ -44,7 +44,7 @@ func (c *cluster) resolveMasterAlias(ctx context.Context, want, live field.Objec
 	}
 	want["masterVersion"] = offered.Default
 	if alias == field.LatestVersion {
-		want["masterVersion"] = newest(offered.Valid)
+		want["masterVersion"] = field.Newest(offered.Valid)
 	}
 	return nil
 }
@@ -57,7 +57,7 @@ func (c *cluster) planUpgrade(ctx context.Context, live field.Object, call field
 	if err != nil {
 		return nil, false, err
 	}
-	if liveChannel := field.GetAs[string](live, channelPath); liveChannel != c.wantedChannel(live) && len(sameMinor(offered.Valid, running)) == 0 {
+	if liveChannel := field.GetAs[string](live, channelPath); liveChannel != c.wantedChannel(live) && len(field.SameMinor(offered.Valid, running)) == 0 {
 		if offered, err = c.offer(ctx, liveChannel); err != nil {
 			return nil, false, err
 		}
@@ -76,7 +76,7 @@ func (c *cluster) planUpgrade(ctx context.Context, live field.Object, call field
 
 // route lists the versions to pass through, ending with one that meets the minimum.
 func (o offer) route(running, minimum string) ([]string, error) {
-	final := meeting(o.Valid, minimum, o.Default)
+	final := field.Meeting(o.Valid, minimum, o.Default)
 	if final == "" {
 		return nil, field.Problemf("master_version", "%s offers nothing that matches %s; it has %s", o.source, minimum, o.summary())
 	}
@@ -85,7 +85,7 @@ func (o offer) route(running, minimum string) ([]string, error) {
 	var route []string
 	for minor := from + 1; minor < to; minor++ {
 		series := fmt.Sprintf("%d.%d", major, minor)
-		next := meeting(o.Valid, series, o.Default)
+		next := field.Meeting(o.Valid, series, o.Default)
 		if next == "" {
 			return nil, field.Problemf("master_version", "the way from %s to %s leads through %s, which %s does not offer; it has %s",
 				running, minimum, series, o.source, o.summary())
@@ -99,42 +99,9 @@ func (o offer) route(running, minimum string) ([]string, error) {
 func (o offer) summary() string {
 	tips := map[string]bool{}
 	for _, version := range o.Valid {
-		tips[newest(sameMinor(o.Valid, version))] = true
+		tips[field.Newest(field.SameMinor(o.Valid, version))] = true
 	}
 	return cmp.Or(strings.Join(slices.SortedFunc(maps.Keys(tips), field.CompareVersions), ", "), "none")
-}
-
-// meeting picks the version for a minimum, never beyond its minor: preferred or else the newest
-// of those that the minimum abbreviates, and failing that the oldest that is newer. It can return "".
-func meeting(valid []string, minimum, preferred string) string {
-	newer := slices.DeleteFunc(sameMinor(valid, minimum), func(v string) bool { return !field.AtLeast(v, minimum) })
-	abbreviated := slices.DeleteFunc(slices.Clone(newer), func(v string) bool {
-		return v != minimum && !strings.HasPrefix(v, minimum+".") && !strings.HasPrefix(v, minimum+"-")
-	})
-	switch {
-	case slices.Contains(abbreviated, preferred):
-		return preferred
-	case len(abbreviated) > 0:
-		return newest(abbreviated)
-	case len(newer) > 0:
-		return slices.MinFunc(newer, field.CompareVersions)
-	}
-	return ""
-}
-
-func sameMinor(versions []string, like string) []string {
-	wantMajor, wantMinor := field.MinorVersion(like)
-	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
-		major, minor := field.MinorVersion(version)
-		return major != wantMajor || minor != wantMinor
-	})
-}
-
-func newest(versions []string) string {
-	if len(versions) == 0 {
-		return ""
-	}
-	return slices.MaxFunc(versions, field.CompareVersions)
 }
 
 // nodeVersion picks the version for a pool's minimum. An alias sent as it is could land past the master.
@@ -147,7 +114,7 @@ func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string,
 		return "", err
 	}
 	usable := slices.DeleteFunc(append(slices.Clone(versions.Nodes), master), func(v string) bool { return !field.AtLeast(master, v) })
-	if version := meeting(usable, minimum, master); version != "" {
+	if version := field.Meeting(usable, minimum, master); version != "" {
 		return version, nil
 	}
 	offered := offer{Channel: google.Channel{Valid: usable}}

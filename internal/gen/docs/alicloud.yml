@@ -1,0 +1,27 @@
+---
+notes:
+  - Needs no Alibaba SDK and no Python package.
+  - >-
+    Credentials are taken from the first of a key, OIDC, a profile and an instance role that the task names, then from the first that
+    the environment names, then from the default profile, and last from the instance's metadata service.
+options:
+  alicloud_region: The region's id, such as C(cn-hangzhou). It is required, unless the profile has one.
+  alicloud_access_key: The id of an access key.
+  alicloud_secret_key: The secret of that key.
+  alicloud_security_token: The token that goes with a temporary key from STS.
+  ecs_role_name: The RAM role of the ECS instance that the task runs on.
+  profile: A profile of the C(aliyun) CLI. One that is missing fails the task.
+  shared_credentials_file: The file that holds the profiles, if not C(~/.aliyun/config.json) or C(~/.alibabacloud/credentials). It can be JSON or INI.
+  alicloud_assume_role_arn: A RAM role to assume. Every call then uses that role's temporary key.
+  alicloud_assume_role_session_name: The name of the role's session, as audit logs show it. The default is C(cloudkube).
+  alicloud_assume_role_session_expiration: The seconds that the role's key lasts, from 900. The default is 3600, and a long task renews it.
+  alicloud_assume_role: A RAM role to assume, as one mapping. Its keys win over the three separate options.
+  alicloud_assume_role.role_arn: The role's ARN.
+  alicloud_assume_role.session_name: The name of the session.
+  alicloud_assume_role.session_expiration: The seconds that the key lasts.
+  alicloud_assume_role.policy: A policy that narrows the session's rights, as a mapping or as JSON text.
+  alicloud_assume_role.external_id: The external id that the role's trust policy asks for.
+  alicloud_oidc_provider_arn: The OIDC provider through which the role is assumed, without a key.
+  alicloud_oidc_token_file: The file that holds the OIDC token.
+  alicloud_endpoint: The URL of the ACK API, for a VPC endpoint or the emulator. Plain C(http) works for loopback only.
+  alicloud_sts_endpoint: The URL of STS, for the same purposes.

@@ -1,0 +1,9 @@
+// Command ali_cs_cluster_addons_info is that module alone.
+package main
+
+import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/resource/ack"
+)
+
+func main() { ansible.Main(ack.AddonsInfo) }
