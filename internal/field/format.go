@@ -1,6 +1,7 @@
 package field
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -24,6 +25,7 @@ var formats = map[string]format{
 	"link":        {read: readLink, equal: sameLink},
 	"link_path":   {read: readLinkPath, equal: sameLink},
 	"link_name":   {read: readLinkName, equal: sameLink},
+	"base64":      {read: trimmed(readBase64)},
 	"cidr":        {read: trimmed(readCIDR), equal: sameCIDR},
 	"cidr_or_len": {read: trimmed(readCIDROrLength), equal: sameCIDR},
 	"version":     {read: readVersion, equal: func(want, have string) bool { return AtLeast(have, want) }},
@@ -68,6 +70,13 @@ func matching(pattern string, maxLength int, rule string) func(any) (string, err
 		}
 		return source, err
 	}
+}
+
+func readBase64(source string) (string, error) {
+	if _, err := base64.StdEncoding.DecodeString(source); err != nil {
+		return "", errors.New("needs Base64; the filter b64encode makes it")
+	}
+	return source, nil
 }
 
 func readCIDR(source string) (string, error) {

@@ -265,6 +265,9 @@ options:
             description:
               - API field C(cpu_policy). Used at creation, and not compared afterwards.
             type: str
+            choices:
+              - none
+              - static
           labels:
             description:
               - Kubernetes labels on each node.
@@ -530,6 +533,10 @@ options:
             description:
               - API field C(multi_az_policy). Used at creation, and not compared afterwards.
             type: str
+            choices:
+              - PRIORITY
+              - COST_OPTIMIZED
+              - BALANCE
           on_demand_base_capacity:
             description:
               - API field C(on_demand_base_capacity). Used at creation, and not compared afterwards.

@@ -83,6 +83,9 @@ options:
         description:
           - API field C(cpu_policy). Changes in place.
         type: str
+        choices:
+          - none
+          - static
       labels:
         description:
           - Kubernetes labels on each node.
@@ -347,6 +350,10 @@ options:
         description:
           - API field C(multi_az_policy). Changes in place.
         type: str
+        choices:
+          - PRIORITY
+          - COST_OPTIMIZED
+          - BALANCE
       on_demand_base_capacity:
         description:
           - API field C(on_demand_base_capacity). Changes in place.

@@ -44,6 +44,8 @@ type pathCases struct {
 	setups map[string]string
 	// changes replace the generated change.
 	changes map[string]string
+	// elsewhere are the paths that need a test of their own, such as a rename.
+	elsewhere []string
 }
 
 func (c pathCases) run(t *testing.T) {
@@ -53,6 +55,9 @@ func (c pathCases) run(t *testing.T) {
 		path := f.OptionPath()
 		if f.Route == nil {
 			require.Contains(t, []field.Mode{field.Initial, field.Immutable}, f.Mode, "%s has neither a route nor a mode", path)
+			continue
+		}
+		if slices.Contains(c.elsewhere, path) {
 			continue
 		}
 		var setups []string
@@ -94,7 +99,7 @@ func deepMerge(base, more object) object {
 
 var formatSamples = map[string]string{
 	"cidr": "198.51.100.0/24", "time_of_day": "04:00", "timestamp": "2031-01-01T00:00:00Z", "duration": "3600s", "go_duration": "90s",
-	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform",
+	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform", "base64": "ZWNobw==",
 }
 
 // sample returns a value of the field's type that differs from the live one.

@@ -83,7 +83,7 @@ func newWorldWith(t *testing.T, options emulator.Options) *world {
 		server.Close()
 	})
 	w.url, w.env = server.URL, cloud.Env(server.URL)
-	w.env["HOME"] = t.TempDir()
+	w.env["HOME"], w.env["ALICLOUD_STS_ENDPOINT"] = t.TempDir(), server.URL
 	return w
 }
 
@@ -116,6 +116,15 @@ func (o outcome) writes() []emulator.Request {
 		}
 	}
 	return writes
+}
+
+// actions returns the name of each ACK write.
+func (o outcome) actions() []string {
+	var actions []string
+	for _, write := range o.writes() {
+		actions = append(actions, write.Action)
+	}
+	return actions
 }
 
 // bodies returns the body of each write as JSON.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"sync/atomic"
 	"testing"
+
+	"cloudkube/clusters/tests/emulator/kubetest"
 )
 
 // TestMain sends whatever is not for loopback to a proxy that refuses it, and fails the run if anything came.
@@ -22,6 +24,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	code := m.Run()
+	kubetest.StopShared()
 	if host := stray.Load(); host != nil {
 		fmt.Println("a test tried to reach", host)
 		code = 1

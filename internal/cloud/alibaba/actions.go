@@ -129,7 +129,7 @@ func (c *Client) ModifyCluster(ctx context.Context, id string, body object) (Sta
 
 // MigrateCluster turns a Basic cluster into a Pro one.
 func (c *Client) MigrateCluster(ctx context.Context, id string) (Started, error) {
-	return c.write(ctx, request{action: "MigrateCluster", method: http.MethodPost, path: route("/clusters/%s/migrate", id)})
+	return c.write(ctx, request{action: "MigrateCluster", method: http.MethodPost, path: route("/clusters/%s/migrate", id), body: object{}})
 }
 
 // UpgradeCluster moves to a version that Versions names as upgradable.

@@ -61,7 +61,7 @@ NodePoolInfo: {name: string, resource_group_id: string, type: ess|edge|lingjun|h
 AutoScaling: {enable: bool, max_instances: int, min_instances: int, type: string}
 KubernetesConfig:
   cms_enabled: bool
-  cpu_policy: string
+  cpu_policy: none|static
   labels: [Pair]
   node_name_mode: string
   pre_user_data: string
@@ -99,7 +99,7 @@ ScalingGroup:
   key_pair: string
   login_as_non_root: bool
   login_password: string
-  multi_az_policy: string
+  multi_az_policy: PRIORITY|COST_OPTIMIZED|BALANCE
   on_demand_base_capacity: int
   on_demand_percentage_above_base_capacity: int
   period: int

@@ -10,13 +10,14 @@ AutoScaling.min_instances: {min: 0}
 AutoScaling.max_instances: {min: 0}
 KubernetesConfig.labels: {pairs: true, keys: [key], whole: true, labels: true, cloud_adds: [ack.aliyun.com, alibabacloud.com/*]}
 KubernetesConfig.taints: {keys: [key, effect], whole: true}
+KubernetesConfig.pre_user_data: {format: base64}
+KubernetesConfig.user_data: {format: base64}
 Taint.key: {required: true}
 Taint.effect: {required: true}
 ScalingGroup.desired_size: {min: 0}
 ScalingGroup.image_type: {format: any_case, zero_is_auto: true}
 ScalingGroup.image_id: {zero_is_auto: true}
 ScalingGroup.login_password: {secret: true, conflicts: scaling_group.key_pair}
-ScalingGroup.multi_az_policy: {format: upper}
 ScalingGroup.rds_instances: {set: true}
 ScalingGroup.security_group_ids: {set: true, zero_is_auto: true}
 ScalingGroup.spot_price_limit: {keys: [instance_type]}
