@@ -44,6 +44,7 @@ func (s *Server) StartOperation(project, location, cluster, operationType string
 func (s *Server) FinishOperations() {
 	s.core.Do(func(now time.Time) {
 		s.gke.FinishOperations(now)
+		s.compute.FinishOperations(now)
 		s.ack.FinishTasks(now)
 	})
 }

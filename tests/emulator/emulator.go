@@ -15,11 +15,13 @@ import (
 	"cloudkube/clusters/tests/emulator/ack"
 	"cloudkube/clusters/tests/emulator/aliapi"
 	"cloudkube/clusters/tests/emulator/aliauth"
+	"cloudkube/clusters/tests/emulator/compute"
 	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/gapi"
 	"cloudkube/clusters/tests/emulator/gke"
 	"cloudkube/clusters/tests/emulator/googleauth"
 	"cloudkube/clusters/tests/emulator/kubetest"
+	"cloudkube/clusters/tests/emulator/projects"
 )
 
 const (
@@ -69,16 +71,23 @@ type Options struct {
 	Kube *kubetest.Cluster
 	// AddonReadyTime is the real time that an add-on's Deployment takes to become ready.
 	AddonReadyTime time.Duration
+	// ShareByProjectID makes a node group's shared projects read back as ids, not numbers.
+	ShareByProjectID bool
+	// UnconfirmedPatch is what becomes of a patch to a node group's description,
+	// maintenance policy or maintenance interval. By default it is applied.
+	UnconfirmedPatch compute.PatchFate
 }
 
 // Server is the emulator. It is safe for concurrent use.
 type Server struct {
-	core    *core.Server
-	auth    *googleauth.Service
-	gke     *gke.Service
-	ram     *aliauth.Service
-	ack     *ack.Service
-	control http.Handler
+	core     *core.Server
+	auth     *googleauth.Service
+	gke      *gke.Service
+	projects *projects.Service
+	compute  *compute.Service
+	ram      *aliauth.Service
+	ack      *ack.Service
+	control  http.Handler
 }
 
 // New returns an empty cloud.
@@ -89,8 +98,14 @@ func New(options Options) *Server {
 	lifetime := cmp.Or(options.TokenLifetime, time.Hour)
 	s := &Server{auth: googleauth.New(lifetime), ram: aliauth.New(lifetime)}
 	s.gke = gke.New(options.OperationTime, s.auth.Authenticate)
+	s.projects = projects.New(Project, s.auth.Authenticate)
+	s.compute = compute.New(compute.Config{
+		OperationTime: options.OperationTime, Authenticate: s.auth.Authenticate, Projects: s.projects, Tenants: s.gke.Tenants,
+		ShareByProjectID: options.ShareByProjectID, UnconfirmedPatch: options.UnconfirmedPatch,
+	})
 	s.ack = ack.New(s.ram, options.OperationTime, options.Kube, options.AddonReadyTime)
-	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth, s.gke)
+	// Compute advances after GKE, whose pools it seats.
+	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth, s.gke, s.projects, s.compute)
 	s.control = s.controlAPI()
 	if kube := options.Kube; kube != nil {
 		s.gke.SetControlPlane(strings.TrimPrefix(kube.URL, "https://"), strings.TrimPrefix(kube.PrivateURL, "https://"), kube.CA)
@@ -125,10 +140,13 @@ func (s *Server) Env(baseURL string) map[string]string {
 	return map[string]string{
 		"CLOUDKUBE_EMULATOR": baseURL,
 
-		"CLOUDSDK_API_ENDPOINT_OVERRIDES_CONTAINER":      baseURL + "/",
-		"CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE":        baseURL + "/compute/v1/",
-		"CLOUDSDK_API_ENDPOINT_OVERRIDES_IAMCREDENTIALS": baseURL + "/",
-		"CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE":   baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_CONTAINER":            baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE":              baseURL + "/compute/v1/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_CLOUDRESOURCEMANAGER": baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_GKEONPREM":            baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_CONNECTGATEWAY":       baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_IAMCREDENTIALS":       baseURL + "/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE":         baseURL + "/",
 
 		"GCP_PROJECT":                Project,
 		"GCP_ACCESS_TOKEN":           AccessToken,

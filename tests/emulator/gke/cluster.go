@@ -229,7 +229,7 @@ func (s *Service) listClusters(r *request) (any, error) {
 	}
 	reply := listReply("clusters", clusters)
 	missing := slices.DeleteFunc(slices.Clone(s.missingZones), func(zone string) bool {
-		return !asked(zone) && !asked(regionOf(zone))
+		return !asked(zone) && !asked(gapi.RegionOf(zone))
 	})
 	if len(missing) > 0 {
 		reply["missingZones"] = missing

@@ -140,12 +140,12 @@ func (c *cluster) buildFeatures() error {
 func (c *cluster) buildNetwork(serial int) error {
 	network := c.networkPath(cmp.Or(doc.String(c.doc, "network"), "default"))
 	policy := doc.Child(c.doc, "ipAllocationPolicy")
-	subnetwork := cmp.Or(doc.String(c.doc, "subnetwork"), lastSegment(network))
+	subnetwork := cmp.Or(doc.String(c.doc, "subnetwork"), gapi.LastSegment(network))
 	if doc.Bool(policy, "createSubnetwork") {
 		subnetwork = cmp.Or(doc.String(policy, "subnetworkName"), c.generatedName("subnet"))
 	}
 	subnetwork = c.subnetworkPath(subnetwork)
-	c.doc["network"], c.doc["subnetwork"] = lastSegment(network), lastSegment(subnetwork)
+	c.doc["network"], c.doc["subnetwork"] = gapi.LastSegment(network), gapi.LastSegment(subnetwork)
 	doc.Patch(doc.Ensure(c.doc, "networkConfig"), object{"network": network, "subnetwork": subnetwork})
 
 	switch {

@@ -64,7 +64,7 @@ func (c *cluster) buildEndpoints(serial int) error {
 		dnsEndpoint + ".allowExternalTraffic":  false,
 		dnsEndpoint + ".enableK8sCertsViaDns":  false,
 		dnsEndpoint + ".enableK8sTokensViaDns": false,
-		dnsEndpoint + ".endpoint":              fmt.Sprintf("gke-%.36s-%s.%s.gke.goog", c.doc["id"], projectNumber(c.Project), c.Location),
+		dnsEndpoint + ".endpoint":              fmt.Sprintf("gke-%.36s-%s.%s.gke.goog", c.doc["id"], gapi.ProjectNumber(c.Project), c.Location),
 		ipEndpoints + ".enablePublicEndpoint":  doc.Bool(c.doc, ipEndpoints+".enabled"),
 		"privateClusterConfig.privateEndpoint": private,
 		publicAddress:                          fmt.Sprintf("203.0.113.%d", 1+serial%250), // A range that is never routed.

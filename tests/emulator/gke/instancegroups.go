@@ -32,7 +32,7 @@ func (s *Service) instanceGroups(project, zone string) []object {
 				}
 				// Compute, unlike GKE, sends zero values.
 				groups = append(groups, object{
-					"kind": "compute#instanceGroupManager", "name": lastSegment(url), "selfLink": url,
+					"kind": "compute#instanceGroupManager", "name": gapi.LastSegment(url), "selfLink": url,
 					"zone":          computeRoot + "projects/" + project + "/zones/" + zone,
 					"instanceGroup": strings.Replace(url, "/instanceGroupManagers/", "/instanceGroups/", 1),
 					"targetSize":    c.size(pool), "status": object{"isStable": s.running(c.ID) == nil},
@@ -60,4 +60,22 @@ func (s *Service) listInstanceGroups(r *request) (any, error) {
 	reply := listReply("items", s.instanceGroups(r.id.Project, r.id.Location))
 	reply["kind"] = "compute#instanceGroupManagerList"
 	return reply, nil
+}
+
+// Tenants names the VMs of the pools that ask for a sole-tenant node group.
+func (s *Service) Tenants(project, zone, nodeGroup string) []string {
+	var vms []string
+	for _, c := range s.sortedClusters(project) {
+		for _, pool := range c.pools() {
+			if gapi.LastSegment(doc.String(pool, "config.nodeGroup")) != nodeGroup {
+				continue
+			}
+			for _, url := range doc.List[string](pool, "instanceGroupUrls") {
+				for i := 0; i < c.size(pool) && strings.Contains(url, groupsPath(project, zone)); i++ {
+					vms = append(vms, strings.TrimSuffix(gapi.LastSegment(url), "grp")+doc.Hash(url, i)[:4])
+				}
+			}
+		}
+	}
+	return vms
 }

@@ -1,9 +1,6 @@
 package gke
 
 import (
-	"fmt"
-	"hash/crc32"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,15 +10,13 @@ import (
 // Links carry Google's hosts, as real ones do, so a client that follows one is caught.
 const (
 	containerRoot = "https://container.googleapis.com/v1/"
-	computeRoot   = "https://www.googleapis.com/compute/v1/"
+	computeRoot   = gapi.ComputeRoot
 )
-
-var locationPattern = regexp.MustCompile(`^([a-z]+-[a-z]+\d+)(-[a-z])?$`)
 
 // ID names a cluster.
 type ID struct{ Project, Location, Name string }
 
-func (id ID) region() string { return regionOf(id.Location) }
+func (id ID) region() string { return gapi.RegionOf(id.Location) }
 
 func (id ID) zonal() bool { return id.region() != id.Location }
 
@@ -48,7 +43,7 @@ func (id ID) defaultZones() []string {
 
 func (id ID) checkZones(zones []string) error {
 	for i, zone := range zones {
-		if regionOf(zone) != id.region() || zone == id.region() {
+		if gapi.RegionOf(zone) != id.region() || zone == id.region() {
 			return gapi.Invalid("Specified location %q is not a valid zone in the cluster's region %q.", zone, id.region())
 		}
 		if slices.Contains(zones[:i], zone) {
@@ -58,23 +53,12 @@ func (id ID) checkZones(zones []string) error {
 	return nil
 }
 
-func regionOf(location string) string {
-	if groups := locationPattern.FindStringSubmatch(location); groups != nil {
-		return groups[1]
-	}
-	return ""
-}
-
-func projectNumber(project string) string {
-	return fmt.Sprintf("10%010d", crc32.ChecksumIEEE([]byte(project)))
-}
-
 // resourcePath turns a name, a path or a URL into a path. Prefix goes before a bare name.
 func resourcePath(reference, prefix string) string {
 	if i := strings.Index(reference, "projects/"); i >= 0 {
 		return reference[i:]
 	}
-	return prefix + lastSegment(reference)
+	return prefix + gapi.LastSegment(reference)
 }
 
 func (id ID) networkPath(reference string) string {
@@ -84,8 +68,6 @@ func (id ID) networkPath(reference string) string {
 func (id ID) subnetworkPath(reference string) string {
 	return resourcePath(reference, "projects/"+id.Project+"/regions/"+id.region()+"/subnetworks/")
 }
-
-func lastSegment(path string) string { return path[strings.LastIndex(path, "/")+1:] }
 
 // without returns the items of all that drop lacks.
 func without(all, drop []string) []string {

@@ -210,7 +210,7 @@ func conditions(code int, message string) []any {
 }
 
 func (op *operation) document(now time.Time) object {
-	parent := containerRoot + op.cluster.parent(projectNumber(op.cluster.Project))
+	parent := containerRoot + op.cluster.parent(gapi.ProjectNumber(op.cluster.Project))
 	target, conditionsKey := parent+"/clusters/"+op.cluster.Name, "clusterConditions"
 	if op.pool != "" {
 		target, conditionsKey = target+"/nodePools/"+op.pool, "nodepoolConditions"

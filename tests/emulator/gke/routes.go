@@ -95,7 +95,7 @@ func (s *Service) Routes() []core.Route {
 
 // enabledService answers the Service Usage check that gcloud makes before a create.
 func enabledService(call *core.Call) (any, error) {
-	parent := "projects/" + projectNumber(call.PathValue("project"))
+	parent := "projects/" + gapi.ProjectNumber(call.PathValue("project"))
 	return object{"name": parent + "/services/" + call.PathValue("service"), "parent": parent, "state": "ENABLED"}, nil
 }
 
@@ -118,7 +118,7 @@ func (s *Service) serve(call *core.Call, route route, listable bool) (any, error
 func (s *Service) projectID(project string) string {
 	if strings.HasPrefix(project, "10") {
 		for _, op := range s.operations {
-			if projectNumber(op.cluster.Project) == project {
+			if gapi.ProjectNumber(op.cluster.Project) == project {
 				return op.cluster.Project
 			}
 		}

@@ -48,7 +48,7 @@ func (s *Schema) message(typeName string, in doc.Object, path string) (doc.Objec
 		if in[key] == nil {
 			continue
 		}
-		value, err := s.value(field, in[key], strings.TrimPrefix(path+"."+snakeCase(key), "."))
+		value, err := s.value(field, in[key], strings.TrimPrefix(path+"."+SnakeCase(key), "."))
 		problems = append(problems, err)
 		if list, ok := value.([]any); ok && slices.Contains(s.Sets[typeName], key) {
 			// Descending, since people tend to write lists ascending.
@@ -159,6 +159,7 @@ func unknownName(key, path string) error {
 	return payloadError(fmt.Sprintf("Unknown name %q%s: Cannot find field.", key, path))
 }
 
-func snakeCase(name string) string {
+// SnakeCase returns the protobuf spelling of a JSON name.
+func SnakeCase(name string) string {
 	return strings.ToLower(upperCase.ReplaceAllString(name, "_$0"))
 }

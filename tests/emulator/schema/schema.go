@@ -4,6 +4,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -42,15 +43,32 @@ func MustLoad(pruned []byte, explicit, sets map[string][]string) *Schema {
 }
 
 // Prune reduces a discovery document to names, types, enums and readOnly, one field a line.
-func Prune(discovery []byte) ([]byte, error) {
+// With roots, it keeps only those types and the ones they refer to.
+func Prune(discovery []byte, roots ...string) ([]byte, error) {
 	var document struct {
 		Schemas map[string]struct{ Properties map[string]Field }
 	}
 	if err := json.Unmarshal(discovery, &document); err != nil {
 		return nil, fmt.Errorf("parse the discovery document: %w", err)
 	}
+	names := slices.Clone(roots)
+	if len(roots) == 0 {
+		names = slices.Collect(maps.Keys(document.Schemas))
+	}
+	for i := 0; i < len(names); i++ { //nolint:intrange // The length grows.
+		definition, known := document.Schemas[names[i]]
+		if !known {
+			return nil, fmt.Errorf("the discovery document has no type %s", names[i])
+		}
+		for _, field := range definition.Properties {
+			if ref := cmp.Or(field.Items, field.Values, &field).Ref; ref != "" && !slices.Contains(names, ref) {
+				names = append(names, ref)
+			}
+		}
+	}
+	slices.Sort(names)
 	var types [][]byte
-	for _, name := range slices.Sorted(maps.Keys(document.Schemas)) {
+	for _, name := range names {
 		properties := document.Schemas[name].Properties
 		var fields [][]byte
 		for _, key := range slices.Sorted(maps.Keys(properties)) {

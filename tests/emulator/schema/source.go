@@ -11,7 +11,7 @@ import (
 
 // Generate prunes a discovery document of the google.golang.org/api version in
 // go.mod. Document is its path there, such as container/v1/container-api.json.
-func Generate(ctx context.Context, document string) ([]byte, error) {
+func Generate(ctx context.Context, document string, roots ...string) ([]byte, error) {
 	dir, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
 	if err != nil {
 		return nil, fmt.Errorf("locate google.golang.org/api: %w", err)
@@ -20,5 +20,5 @@ func Generate(ctx context.Context, document string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the discovery document (run go mod download): %w", err)
 	}
-	return Prune(discovery)
+	return Prune(discovery, roots...)
 }

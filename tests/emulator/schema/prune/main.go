@@ -11,10 +11,10 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 3 {
-		log.Fatal("usage: prune DOCUMENT OUTPUT")
+	if len(os.Args) < 3 {
+		log.Fatal("usage: prune DOCUMENT OUTPUT [TYPE...]")
 	}
-	pruned, err := schema.Generate(context.Background(), os.Args[1])
+	pruned, err := schema.Generate(context.Background(), os.Args[1], os.Args[3:]...)
 	if err != nil {
 		log.Fatal(err)
 	}
