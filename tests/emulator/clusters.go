@@ -45,6 +45,7 @@ func (s *Server) FinishOperations() {
 	s.core.Do(func(now time.Time) {
 		s.gke.FinishOperations(now)
 		s.compute.FinishOperations(now)
+		s.onprem.FinishOperations(now)
 		s.ack.FinishTasks(now)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"cloudkube/clusters/tests/emulator/compute"
 	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/gke"
@@ -40,6 +41,21 @@ type operationBody struct {
 	clusterRef
 	Type    string
 	Seconds float64
+}
+
+type projectBody struct {
+	Project string
+	Labels  map[string]string
+}
+
+type vmBody struct {
+	Project, Zone, Group, VM string
+	Node                     int
+}
+
+type unenrolledBody struct {
+	LocalName string `json:"local_name"`
+	Cluster   doc.Object
 }
 
 // controlAPI offers the Server's methods to playbooks.
@@ -78,6 +94,21 @@ func (s *Server) controlAPI() http.Handler {
 	}))
 	handle(http.MethodPost, "start-operation", command(func(b operationBody) error {
 		return locked(s, func(now time.Time) error { return s.gke.StartOperation(b.id(), b.Type, now, seconds(b.Seconds)) })
+	}))
+	handle(http.MethodPost, "project", command(func(b projectBody) error {
+		s.AddProject(cmp.Or(b.Project, Project), b.Labels)
+		return nil
+	}))
+	handle(http.MethodPost, "place-vm", command(func(b vmBody) error {
+		return locked(s, func(time.Time) error {
+			return s.compute.PlaceVM(compute.GroupID(cmp.Or(b.Project, Project), b.Zone, b.Group), b.Node, b.VM)
+		})
+	}))
+	handle(http.MethodPost, "unenrolled-cluster", command(func(b unenrolledBody) error {
+		return locked(s, func(time.Time) error { return s.onprem.AddUnenrolled(b.LocalName, b.Cluster) })
+	}))
+	handle(http.MethodPost, "admin-version", command(func(b struct{ Version string }) error {
+		return locked(s, func(time.Time) error { return s.onprem.SetAdminVersion(b.Version) })
 	}))
 	return mux
 }

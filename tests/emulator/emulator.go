@@ -21,6 +21,7 @@ import (
 	"cloudkube/clusters/tests/emulator/gke"
 	"cloudkube/clusters/tests/emulator/googleauth"
 	"cloudkube/clusters/tests/emulator/kubetest"
+	"cloudkube/clusters/tests/emulator/onprem"
 	"cloudkube/clusters/tests/emulator/projects"
 )
 
@@ -50,6 +51,7 @@ const (
 	FaultOperationError = core.FaultOperationError
 	FaultOperationStuck = core.FaultOperationStuck
 	FaultIgnore         = core.FaultIgnore
+	FaultPreflight      = core.FaultPreflight
 )
 
 type (
@@ -85,6 +87,7 @@ type Server struct {
 	gke      *gke.Service
 	projects *projects.Service
 	compute  *compute.Service
+	onprem   *onprem.Service
 	ram      *aliauth.Service
 	ack      *ack.Service
 	control  http.Handler
@@ -103,9 +106,10 @@ func New(options Options) *Server {
 		OperationTime: options.OperationTime, Authenticate: s.auth.Authenticate, Projects: s.projects, Tenants: s.gke.Tenants,
 		ShareByProjectID: options.ShareByProjectID, UnconfirmedPatch: options.UnconfirmedPatch,
 	})
+	s.onprem = onprem.New(options.OperationTime, s.auth.Authenticate, s.projects)
 	s.ack = ack.New(s.ram, options.OperationTime, options.Kube, options.AddonReadyTime)
-	// Compute advances after GKE, whose pools it seats.
-	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth, s.gke, s.projects, s.compute)
+	// On-Prem picks its operations out of GKE's paths. Compute advances after GKE, whose pools it seats.
+	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth, s.onprem, s.gke, s.projects, s.compute)
 	s.control = s.controlAPI()
 	if kube := options.Kube; kube != nil {
 		s.gke.SetControlPlane(strings.TrimPrefix(kube.URL, "https://"), strings.TrimPrefix(kube.PrivateURL, "https://"), kube.CA)

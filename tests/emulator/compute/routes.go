@@ -26,10 +26,7 @@ type route struct {
 	serve      func(*request) (any, error)
 }
 
-var (
-	readPattern = regexp.MustCompile(`^GET |/(listNodes|wait|testIamPermissions)$`)
-	uuidPattern = regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-)
+var readPattern = regexp.MustCompile(`^GET |/(listNodes|wait|testIamPermissions)$`)
 
 func (s *Service) routes() []route {
 	const (
@@ -108,7 +105,7 @@ func (s *Service) serve(call *core.Call, route route) (any, error) {
 		return nil, asInvalid(err)
 	}
 	if id := r.query.Get("requestId"); r.query.Has("requestId") {
-		if !uuidPattern.MatchString(id) || strings.Trim(id, "0-") == "" {
+		if !gapi.IsUUID(id) || strings.Trim(id, "0-") == "" {
 			return nil, invalid("requestId", id, "Must be a UUID other than zero.")
 		}
 		for _, op := range s.operations {

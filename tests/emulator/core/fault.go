@@ -30,6 +30,7 @@ const (
 	FaultOperationError = "operation-error"
 	FaultOperationStuck = "operation-stuck"
 	FaultIgnore         = "ignore"
+	FaultPreflight      = "preflight"
 )
 
 // faultStage says which calls a kind of fault can match.
@@ -39,6 +40,7 @@ const (
 	anyCall faultStage = iota
 	writeCall
 	acceptedWrite
+	checkedCall
 )
 
 var faultStages = map[string]faultStage{
@@ -46,6 +48,7 @@ var faultStages = map[string]faultStage{
 	FaultReset: anyCall, FaultHang: anyCall, Fault403: anyCall, Fault403Rate: anyCall,
 	FaultBusy: writeCall, FaultOperationQuota: writeCall,
 	FaultOperationError: acceptedWrite, FaultOperationStuck: acceptedWrite, FaultIgnore: acceptedWrite,
+	FaultPreflight: checkedCall,
 }
 
 // Fault makes matching calls go wrong.
@@ -91,6 +94,12 @@ func (s *Server) ClearFaults() {
 // operation ends. An API asks once, after accepting the write.
 func (c *Call) OperationFault() Fault {
 	fault, _ := c.server.takeFault(c, func(kind string) bool { return faultStages[kind] == acceptedWrite })
+	return fault
+}
+
+// PreflightFault returns the fault, if any, that fails this call's preflight checks.
+func (c *Call) PreflightFault() Fault {
+	fault, _ := c.server.takeFault(c, func(kind string) bool { return faultStages[kind] == checkedCall })
 	return fault
 }
 

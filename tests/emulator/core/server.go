@@ -52,6 +52,8 @@ type Route struct {
 	When func(*http.Request) bool
 	// Write marks a call that asks to change a cloud resource.
 	Write bool
+	// DryRun picks out the calls of a Write route that only ask for validation. It may be nil.
+	DryRun func(*Call) bool
 	// Authenticate sets Call.Principal or refuses the call. Nil leaves the route open.
 	Authenticate func(*Call) error
 	// Serve returns a body to send with status 200, or a *Response as either result.
@@ -137,6 +139,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	)
 	s.Do(func(now time.Time) {
 		call := &Call{Request: r, Raw: raw, Now: now, Action: route.Action, server: s}
+		if route.DryRun != nil && route.DryRun(call) {
+			route.Write = false
+		}
 		response, fault = s.answer(route, call)
 		s.record(route, call, response)
 	})

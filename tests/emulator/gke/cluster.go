@@ -128,7 +128,7 @@ func (c *cluster) mirrorPools() {
 
 func stampEtag(before, after object) {
 	if !doc.Equal(before, after) {
-		after["etag"] = uuid(doc.Hash(before["etag"], after))
+		after["etag"] = gapi.UUID(doc.Hash(before["etag"], after))
 	}
 }
 
@@ -143,10 +143,6 @@ func stampMaintenancePolicy(policy object) {
 		content = []byte(doc.Text(policy))
 	}
 	policy["resourceVersion"] = fmt.Sprintf("%.4x", sha256.Sum256(content))
-}
-
-func uuid(hash string) string {
-	return strings.Join([]string{hash[:8], hash[8:12], hash[12:16], hash[16:20], hash[20:32]}, "-")
 }
 
 // view is the cluster as a client sees it now.

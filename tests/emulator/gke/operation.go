@@ -125,7 +125,7 @@ func (s *Service) accept(r *request, op *operation) object {
 
 func (s *Service) start(op *operation, now time.Time, d time.Duration) {
 	op.start, op.end = now, now.Add(d)
-	op.name = fmt.Sprintf("operation-%d-%s", now.UnixMilli(), uuid(doc.Hash(op.cluster, len(s.operations))))
+	op.name = fmt.Sprintf("operation-%d-%s", now.UnixMilli(), gapi.UUID(doc.Hash(op.cluster, len(s.operations))))
 	s.operations = append(s.operations, op)
 }
 
