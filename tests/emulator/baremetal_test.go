@@ -201,6 +201,24 @@ func TestBareMetalEnrolment(t *testing.T) {
 	holds(t, c.ok("DELETE", edge+"?allowMissing=true", ""), "done: true, name: null")
 }
 
+func TestBareMetalOperationsCanBeCancelledOrFail(t *testing.T) {
+	t.Parallel()
+	c := withEdge(t, "")
+	c.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck})
+	op := c.ok("PATCH", edge, "description: new")
+	refused(t, c.call("DELETE", edge, ""), 400, "in progress")
+	c.ok("POST", "/v1/"+doc.String(op, "name")+":cancel", "")
+	holds(t, c.outcome(op), "done: true, error.code: 1, metadata.requestedCancellation: true")
+	c.Inject(emulator.Fault{Kind: emulator.FaultIgnore})
+	holds(t, c.outcome(c.ok("PATCH", edge, "description: new")), "done: true, response.state: RUNNING, response.description: null")
+
+	c.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Times: 2})
+	holds(t, c.outcome(c.ok("DELETE", edge, "")), "error.code: 13")
+	holds(t, c.outcome(c.ok("DELETE", edge+"?ignoreErrors=true", "")), "done: true, error: null")
+	assert.Nil(t, c.BareMetalCluster(emulator.Project, "us-west1", "edge"))
+	assert.True(t, c.RunsOnPremises("edge"))
+}
+
 func TestConnectGatewayGivesAKubeconfig(t *testing.T) {
 	t.Parallel()
 	c := withEdge(t, "")
@@ -229,7 +247,7 @@ func TestGcloudManagesBareMetal(t *testing.T) {
 	run("node-pools update web --cluster edge --node-taints a=b:NoSchedule")
 	holds(t, c.get(edgePools+"/web"), "nodePoolConfig.taints: [{key: a, value: b, effect: NO_SCHEDULE}]")
 	assert.Contains(t, run("clusters query-version-config --cluster edge"), "1.28.100-gke.100")
-	run("clusters unenroll edge --force")
+	c.ok("DELETE", edge+":unenroll?force=true", "") // Not in gcloud's stable commands.
 	run("clusters enroll edge --admin-cluster-membership " + admin)
 	assert.Equal(t, "1.16.8\tblue\n", run("clusters list --format value(status.version,annotations.team)"))
 	run("clusters delete edge --force")

@@ -208,12 +208,12 @@ func TestGcloudManagesSoleTenancy(t *testing.T) {
 	const group = " hosts --zone " + zone
 	run("node-templates create big --region us-central1 --node-type n2-node-80-640 --node-affinity-labels a=b")
 	run("node-groups create" + group + " --node-template big --target-size 2 --maintenance-window-start-time 04:00")
-	run("node-groups update" + group + " --add-nodes 2")
+	run("node-groups update" + group + " --add-nodes 1")
 	nodes := strings.Fields(run("node-groups list-nodes" + group + " --format value(name)"))
-	require.Len(t, nodes, 4)
+	require.Len(t, nodes, 3) // gcloud reads only the first page.
 	run("node-groups update" + group + " --delete-nodes " + nodes[0] + " --share-setting projects --share-with one")
 	run("node-groups update" + group + " --autoscaler-mode on --max-nodes 5")
-	assert.Equal(t, "hosts\t3\tON\tSPECIFIC_PROJECTS\n", run("node-groups list --filter name=hosts --format value(name,size,autoscalingPolicy.mode,shareSettings.shareType)"))
+	assert.Equal(t, "hosts\t2\tON\tSPECIFIC_PROJECTS\n", run("node-groups list --filter name=hosts --format value(name,size,autoscalingPolicy.mode,shareSettings.shareType)"))
 	run("node-groups delete" + group)
 	run("node-templates delete big --region us-central1")
 	assert.Nil(t, c.NodeTemplate(emulator.Project, "us-central1", "big"))

@@ -102,7 +102,9 @@ func (s *Service) create(r *request) (any, error) {
 
 func (s *Service) newResource(k *kind, name string, document object, now time.Time) *resource {
 	res := &resource{name: name, kind: k, doc: doc.Clone(document), strayPools: map[string]object{}}
-	doc.Patch(res.doc, object{"name": name, "uid": gapi.UUID(s.newHash()), "createTime": timestamp(now), "updateTime": timestamp(now)})
+	doc.Patch(res.doc, object{
+		"name": name, "uid": gapi.UUID(s.newHash()), "state": "PROVISIONING", "createTime": timestamp(now), "updateTime": timestamp(now),
+	})
 	if k == clusters {
 		s.register(res)
 	}

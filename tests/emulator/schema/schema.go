@@ -55,7 +55,7 @@ func Prune(discovery []byte, roots ...string) ([]byte, error) {
 	if len(roots) == 0 {
 		names = slices.Collect(maps.Keys(document.Schemas))
 	}
-	for i := 0; i < len(names); i++ { //nolint:intrange // The length grows.
+	for i := 0; i < len(names); i++ { // The length grows.
 		definition, known := document.Schemas[names[i]]
 		if !known {
 			return nil, fmt.Errorf("the discovery document has no type %s", names[i])
