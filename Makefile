@@ -38,10 +38,10 @@ dist: setup-ansible $(RELEASED)
 $(RELEASED): .tools/release/cloudkube_clusters_%: setup-go
 	GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) $(LINK) -o $@ ./modules/all
 
-demo: setup-ansible build build-emulator collection-link
+demo: setup-ansible setup-kube build build-emulator collection-link
 	@ANSIBLE_COLLECTIONS_PATH="$(COLLECTIONS)" scripts/demo.sh
 
-emulator: build-emulator
+emulator: build-emulator $(if $(filter -kube,$(ARGS)),setup-kube)
 	@cloudkube-emulator $(ARGS)
 
 generate: setup-go
@@ -75,19 +75,19 @@ lint-shell: setup-checks
 types: setup-checks collection-link
 	$(CHECK) mypy
 
-test-go: setup-go setup-cloud
-	go test $(ARGS) ./...
+test-go: setup-go setup-cloud setup-kube setup-acksdk
+	NODE_PATH="$(TOOLS)/acksdk/node_modules$${NODE_PATH:+:$$NODE_PATH}" go test $(ARGS) ./...
 
 sanity: setup-checks
 	scripts/sanity.sh $(ARGS)
 
-integration: setup-checks build build-emulator
+integration: setup-checks setup-kube build build-emulator
 	scripts/integration.sh emulator $(ARGS)
 
 integration-live: setup-checks build
 	scripts/integration.sh live $(ARGS)
 
-e2e: setup-checks build build-emulator dist
+e2e: setup-checks setup-kube build build-emulator dist
 	$(CHECK) pytest $(ARGS)
 
 build-emulator: setup-go

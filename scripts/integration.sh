@@ -17,7 +17,13 @@ cp -RP "$root/bin" bin
 # Git ignores this file, so it reaches the copy only when a real project is asked for.
 config=tests/integration/integration_config.yml
 case $cloud in
-  emulator) use_empty_home ;;
+  emulator)
+    use_empty_home
+    if ! have_kube; then
+      skip 'the targets with the alias kube need kube-apiserver and etcd'
+      set -- --exclude kube/ "$@"
+    fi
+    ;;
   live)
     [[ -f $root/$config ]] || die "write $config first: see docs/development.md"
     cp "$root/$config" "$config"

@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 have() { command -v "$1" >/dev/null; }
 
+have_kube() { have kube-apiserver && have etcd; }
+
 die() {
   echo "error: $*" >&2
   exit 1

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs groups of tools into .tools/, unless they are there already.
-# Usage: setup.sh go|ansible|checks|cloud...
+# Usage: setup.sh go|ansible|checks|cloud|kube|acksdk...
 # CLOUDKUBE_TOOLS=conda|pip|path overrides the choice of installer.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
@@ -30,6 +30,11 @@ describe() {
     cloud)
       programs=(gcloud kubectl)
       conda_packages='google-cloud-sdk kubernetes-client'
+      pip_packages=''
+      ;;
+    kube)
+      programs=(kube-apiserver etcd)
+      conda_packages='kubernetes-server=1.34 etcd'
       pip_packages=''
       ;;
     *) die "no such group of tools: $1" ;;
@@ -64,7 +69,7 @@ install() {
   local group=$1 prefix=$tools/$1
   if [[ $installer == conda ]]; then
     "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages || return
-    case $group in go | cloud) expose "$prefix" ;; esac
+    case $group in go | cloud | kube) expose "$prefix" ;; esac
   else
     python3 -m venv "$prefix" && "$prefix/bin/pip" install --quiet $packages
   fi
@@ -104,6 +109,28 @@ set_up() {
   done
 }
 
+# Alibaba's npm SDK. It goes under .tools, where neither Go nor a linter looks.
+set_up_acksdk() {
+  local source=$root/tests/emulator/acksdktest prefix=$tools/acksdk
+  if [[ $installer == path ]] || cmp -s "$source/package-lock.json" "$prefix/.installed"; then return; fi
+  if ! have node || ! have npm; then
+    echo "warning: node and npm are needed to install Alibaba's SDK" >&2
+    return
+  fi
+  echo "Installing Alibaba's SDK into .tools/acksdk with npm"
+  rm -rf "$prefix"
+  mkdir "$prefix"
+  cp "$source"/package*.json "$prefix"
+  if (cd "$prefix" && npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error); then
+    cp "$source/package-lock.json" "$prefix/.installed"
+  else
+    rm -rf "$prefix"
+    echo 'warning: that failed, so the SDK must come from NODE_PATH' >&2
+  fi
+}
+
 installer=$(choose_installer)
 mkdir -p "$tools"
-for group in "$@"; do set_up "$group"; done
+for group in "$@"; do
+  if [[ $group == acksdk ]]; then set_up_acksdk; else set_up "$group"; fi
+done
