@@ -1,7 +1,8 @@
 ---
-# One GKE cluster, declared once. `make demo` runs this five times against the emulator.
-# With real credentials in the GCP_* variables it makes a real cluster, which costs money until demo_state=absent.
-- name: Manage a GKE cluster
+# `make demo` runs this five times against the emulator. Each part is a file in tasks/, and --tags picks parts.
+# With real credentials in the environment it makes real clusters, which cost money until demo_state=absent.
+# The ACK cluster has no nodes, so on a real account set DEMO_WAIT=false: its add-on would never turn ready.
+- name: Manage clusters on two clouds
   hosts: localhost
   connection: local
   gather_facts: false
@@ -9,38 +10,19 @@
   vars:
     demo_state: present
     demo_stage: staging
-    demo_networks:
-      staging:
-        - {display_name: office, cidr_block: 192.0.2.0/24}
-      production:
-        - {display_name: vpn, cidr_block: 198.51.100.0/24}
+    demo_wait: "{{ lookup('ansible.builtin.env', 'DEMO_WAIT') != 'false' }}"
 
   module_defaults:
     group/cloudkube.clusters.gcp:
       location: us-central1-a
+    group/cloudkube.clusters.alicloud:
+      alicloud_region: cn-hangzhou
 
   tasks:
-    - name: Make the cluster {{ demo_state }}
-      cloudkube.clusters.gcp_container_cluster:
-        name: demo
-        state: "{{ demo_state }}"
-        initial_node_count: 1
-        node_config:
-          machine_type: e2-small
-        resource_labels:
-          stage: "{{ demo_stage }}"
-        master_authorized_networks_config:
-          enabled: true
-          cidr_blocks: "{{ demo_networks[demo_stage] }}"
+    - name: A GKE cluster
+      ansible.builtin.import_tasks: tasks/demo_gke.yml
+      tags: [gke]
 
-    - name: Read it back
-      cloudkube.clusters.gcp_container_cluster_info:
-      register: demo_clusters
-
-    - name: Show what the cloud has
-      vars:
-        cluster: "{{ demo_clusters.resources | selectattr('name', 'eq', 'demo') | first | default({}) }}"
-      ansible.builtin.debug:
-        msg: >-
-          {{ 'demo is %s at version %s, stage %s' % (cluster.status, cluster.currentMasterVersion, cluster.resourceLabels.stage)
-             if cluster else 'there is no cluster named demo' }}
+    - name: An ACK cluster with an add-on
+      ansible.builtin.import_tasks: tasks/demo_ack.yml
+      tags: [ack]

@@ -1,11 +1,20 @@
 #!/usr/bin/env bash
-# Takes one cluster through its life on a new emulator, and fails if a run changes more or less than it should.
+# Takes the clusters of playbooks/demo.yml through their life on a new emulator, and fails if a run changes more or less than it should.
 # It uses the cloudkube.clusters collection that ANSIBLE_COLLECTIONS_PATH leads to.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
+pace=${DEMO_OPERATION_TIME:-2s}
+flags=(-operation-time "$pace" -addon-ready-time "$pace")
+if have_kube; then
+  flags+=(-kube)
+else
+  echo 'kube-apiserver or etcd is missing, so the demo installs its add-on without waiting for the Deployment.'
+  export DEMO_WAIT=false
+fi
+
 make_scratch
-"$root/scripts/emulator.sh" start "$scratch/emulator" -operation-time "${DEMO_OPERATION_TIME:-2s}" >/dev/null
+"$root/scripts/emulator.sh" start "$scratch/emulator" "${flags[@]}" >/dev/null
 use_empty_home
 # shellcheck source=/dev/null
 source "$scratch/emulator/env"
@@ -22,11 +31,14 @@ step() {
   grep -Eq "ok=.*changed=${changed}[^0-9]" "$scratch/output" || die "this run should have ended with changed=$changed"
 }
 
-step '1/5 Create a cluster' 1
-step '2/5 Preview a change' 1 -e demo_stage=production --check --diff
+# The tasks that each kind of run changes, over all parts of the playbook.
+created=3 updated=2 deleted=3
+
+step '1/5 Create everything' $created
+step '2/5 Preview a change' $updated -e demo_stage=production --check --diff
 grep -Eq '\+ .*production' "$scratch/output" || die 'the preview should have shown the new label'
 # Had the preview written anything, this run would find nothing to change.
-step '3/5 Apply it' 1 -e demo_stage=production
+step '3/5 Apply it' $updated -e demo_stage=production
 step '4/5 Run it again: nothing changes' 0 -e demo_stage=production
-step '5/5 Delete the cluster' 1 -e demo_state=absent
+step '5/5 Delete everything' $deleted -e demo_state=absent
 echo 'The demo passed.'

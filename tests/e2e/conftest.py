@@ -29,12 +29,12 @@ def programs(request):
 
 @pytest.fixture(scope="session")
 def path_without_go(tmp_path_factory):
-    """A folder of links to the system's programs and the emulator, less Go."""
+    """A folder of links to the system's programs and the emulator, less Go and the Kubernetes API server."""
     folder = tmp_path_factory.mktemp("path")
     found = {path.name: path for system in ("/bin", "/usr/bin") for path in Path(system).iterdir()}
     found.update({name: require(name) for name in ("bash", "cloudkube-emulator", "git")})
     for name, path in found.items():
-        if name != "go":
+        if name not in {"go", "kube-apiserver", "etcd"}:
             (folder / name).symlink_to(path)
     return folder
 

@@ -62,6 +62,7 @@ def go(bare, tmp_path):
 def test_runs_the_demo_and_builds_once(from_git, go):
     output = output_of(ROOT / "scripts/demo.sh", env={**from_git.env, "DEMO_OPERATION_TIME": "20ms"})
 
+    assert "without waiting for the Deployment" in output
     assert "The demo passed." in output
     assert go() == ["build"]
 

@@ -10,7 +10,7 @@ import subprocess
 import tarfile
 
 from controller import local_hosts, read
-from tools import MODULES, ROOT, output_of
+from tools import MODULES, ROOT, output_of, require
 
 
 def test_fits_galaxy_and_carries_three_platforms(tarball):
@@ -41,12 +41,18 @@ def test_the_build_fails_over_the_limit(tmp_path):
     assert not (tmp_path / "dist").exists()
 
 
-def test_runs_the_demo(installed):
-    assert shutil.which("go", path=installed.env["PATH"]) is None
+def test_runs_the_demo(installed, tmp_path):
+    kube = tmp_path / "kube"
+    kube.mkdir()
+    for program in ("kube-apiserver", "etcd"):
+        (kube / program).symlink_to(require(program))
+    path = os.pathsep.join([installed.env["PATH"], str(kube)])
+    assert shutil.which("go", path=path) is None
 
-    output = output_of(ROOT / "scripts/demo.sh", env={**installed.env, "DEMO_OPERATION_TIME": "20ms"})
+    output = output_of(ROOT / "scripts/demo.sh", env={**installed.env, "PATH": path, "DEMO_OPERATION_TIME": "20ms"})
 
     assert output.count("unpacking the modules") == 1
+    assert "ready replicas of nginx-ingress-controller: 1" in output
     assert "The demo passed." in output
 
 
