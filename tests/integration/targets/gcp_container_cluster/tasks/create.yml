@@ -2,6 +2,7 @@
 - name: Create a cluster
   cloudkube.clusters.gcp_container_cluster:
     description: Made by an integration test
+    master_version: "{{ setup_cloud_gke_minors[0] }}"
     initial_node_count: 1
     node_config:
       machine_type: e2-small
@@ -28,6 +29,7 @@
     that:
       - cluster.name == gcp_container_cluster_name
       - cluster.status == 'RUNNING'
+      - cluster.currentMasterVersion.startswith(setup_cloud_gke_minors[0] ~ '.')
       - cluster.description == 'Made by an integration test'
       - cluster.locations == [setup_cloud_zone]
       - cluster.nodePools | map(attribute='config.machineType') | list == ['e2-small']

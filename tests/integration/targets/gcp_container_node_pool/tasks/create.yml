@@ -1,6 +1,7 @@
 ---
-- name: Create a pool
+- name: Create a pool in a registered cluster
   cloudkube.clusters.gcp_container_node_pool:
+    cluster: "{{ gcp_container_node_pool_cluster }}"
     initial_node_count: 1
     config:
       machine_type: e2-small

@@ -1,0 +1,2 @@
+---
+ali_cs_cluster_runs: [check, apply, check, apply]
