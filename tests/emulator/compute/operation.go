@@ -111,3 +111,18 @@ func (s *Service) getOperation(r *request) (any, error) {
 	}
 	return nil, notFound(r.id.path())
 }
+
+func (s *Service) listOperations(r *request) (any, error) {
+	var items []object
+	for _, op := range s.operations {
+		if op.target.scope() == r.id.scope() {
+			items = append(items, op.document(r.Now))
+		}
+	}
+	reply, err := r.page("Operation", items)
+	if err != nil {
+		return nil, err
+	}
+	reply["kind"] = "compute#operationList"
+	return reply, nil
+}

@@ -64,6 +64,7 @@ func (s *Service) routes() []route {
 	}
 	for scope, collection := range map[string]string{zone: g, region: t} {
 		routes = append(routes,
+			route{"GET " + scope + "/operations", paging, "", s.listOperations},
 			route{"GET " + scope + "/operations/{name}", "", "", s.getOperation},
 			// The real call may also return before the operation ends.
 			route{"POST " + scope + "/operations/{name}/wait", "", "", s.getOperation},

@@ -18,7 +18,7 @@ import (
 	"cloudkube/clusters/tests/emulator/schema"
 )
 
-//go:generate go run ../schema/prune compute/v1/compute-api.json compute.gen.json NodeGroup NodeGroupNode NodeTemplate NodeType NodeGroupsAddNodesRequest NodeGroupsDeleteNodesRequest NodeGroupsSetNodeTemplateRequest NodeGroupsPerformMaintenanceRequest NodeGroupsSimulateMaintenanceEventRequest ZoneSetPolicyRequest RegionSetPolicyRequest TestPermissionsRequest
+//go:generate go run ../schema/prune compute/v1/compute-api.json compute.gen.json NodeGroup NodeGroupNode NodeTemplate NodeType NodeGroupsAddNodesRequest NodeGroupsDeleteNodesRequest NodeGroupsSetNodeTemplateRequest NodeGroupsPerformMaintenanceRequest NodeGroupsSimulateMaintenanceEventRequest ZoneSetPolicyRequest RegionSetPolicyRequest TestPermissionsRequest Operation
 
 //go:embed compute.gen.json
 var prunedDiscovery []byte
