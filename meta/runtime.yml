@@ -14,3 +14,11 @@ action_groups:
     - gcp_container_cluster_info
     - gcp_container_node_pool
     - gcp_container_node_pool_info
+    - gcp_compute_node_group
+    - gcp_compute_node_group_info
+    - gcp_compute_node_template
+    - gcp_compute_node_template_info
+    - gcp_gkeonprem_bare_metal_cluster
+    - gcp_gkeonprem_bare_metal_cluster_info
+    - gcp_gkeonprem_bare_metal_node_pool
+    - gcp_gkeonprem_bare_metal_node_pool_info

@@ -3,8 +3,10 @@ package ansible
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"cloudkube/clusters/internal/connection"
 	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/reconcile"
 )
@@ -26,23 +28,38 @@ type Result = map[string]any
 
 // Lifecycle holds the options of every resource module.
 type Lifecycle struct {
-	State           string `option:"state" enum:"present,absent" default:"present"`
-	Wait            bool   `option:"wait" default:"true"`
-	WaitTimeout     *int   `option:"wait_timeout" validate:"omitnil,min=1"`
-	PurgeLabels     bool   `option:"purge_labels" default:"true"`
-	AllowDisruption bool   `option:"allow_disruption" default:"true"`
+	State           string                `option:"state" enum:"present,absent" default:"present"`
+	Wait            bool                  `option:"wait" default:"true"`
+	WaitTimeout     *int                  `option:"wait_timeout" validate:"omitnil,min=1"`
+	PurgeLabels     bool                  `option:"purge_labels" default:"true"`
+	AllowDisruption bool                  `option:"allow_disruption" default:"true"`
+	Policies        []string              `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
+	InitProvider    any                   `option:"init_provider"`
+	Profile         *ProfileRef           `option:"provider_config_ref"`
+	Secret          *connection.Reference `option:"write_connection_secret_to_ref"`
 }
 
 // Reading holds the options of every _info module.
 type Reading struct {
-	Wait        bool `option:"wait" default:"false"`
-	WaitTimeout *int `option:"wait_timeout" validate:"omitnil,min=1"`
+	Wait        bool        `option:"wait" default:"false"`
+	WaitTimeout *int        `option:"wait_timeout" validate:"omitnil,min=1"`
+	Profile     *ProfileRef `option:"provider_config_ref"`
+}
+
+// Managed is a resource that a module is about.
+type Managed interface {
+	reconcile.Resource
+	connection.Source
 }
 
 // Binding is a task's job. Most modules set Resource, which stands for the one target.
 type Binding struct {
 	reconcile.Job
-	Resource reconcile.Resource
+	Resource Managed
+	// Nodeless tells that deleting Resource removes no nodes.
+	Nodeless bool
+	// Connection gives the connection details. Resource does, if it is set.
+	Connection connection.Source
 	// ExtraTime lengthens the default of wait_timeout.
 	ExtraTime time.Duration
 	// Report adds to the result, which with Resource set holds that resource's fields.
@@ -68,27 +85,54 @@ func (d Resource[O]) Module() Module {
 	m := Module{Name: d.Name, Timeout: d.Timeout, Schema: func() *field.Field { return schemaOf[fixed](d.Body()) }}
 	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
 		var options fixed
-		body := d.Body()
-		want, problems := decode(t, &options, body, args)
-		t.Absent, t.Wait = options.Common.State == "absent", options.Common.Wait
-		binding, err := d.Bind(t, &options.Own, want)
+		want, problems := decode(t, &options, d.Body(), args)
+		common := options.Common
+		t.Absent, t.Wait = common.State == "absent", common.Wait
+		permits, err := reconcile.ParsePermits(common.Policies)
+		if err != nil {
+			problems = append(problems, field.Problemf("management_policies", "%v", err))
+		}
+		binding, err := d.bind(t, &options.Own, common, want)
 		if err := badOptions(problems, err); err != nil {
 			return nil, err
 		}
-		if binding.Resource != nil {
-			binding.Targets = []reconcile.Target{{Resource: binding.Resource, Schema: body, Want: want}}
-		}
 		outcome, err := reconcile.Run(ctx, binding.Job, reconcile.Options{
-			Session:         t.session(options.Common.WaitTimeout, d.Timeout+binding.ExtraTime),
-			Policy:          field.Policy{KeepLabels: !options.Common.PurgeLabels},
+			Session:         t.session(common.WaitTimeout, d.Timeout+binding.ExtraTime),
+			Policy:          field.Policy{KeepLabels: !common.PurgeLabels},
+			Permits:         permits,
 			Absent:          t.Absent,
 			Check:           t.Check,
-			Wait:            options.Common.Wait,
-			AllowDisruption: options.Common.AllowDisruption,
+			Wait:            common.Wait,
+			AllowDisruption: common.AllowDisruption,
 		})
 		return t.report(binding, outcome), err
 	}
 	return m
+}
+
+// bind adds to the module's own binding what the lifecycle options ask for.
+func (d Resource[O]) bind(t *Task, options *O, common Lifecycle, want field.Object) (Binding, error) {
+	var problems []error
+	if common.InitProvider != nil {
+		decoded := d.Body().DecodeAt("init_provider", common.InitProvider)
+		t.heed(decoded)
+		t.Init = decoded.Value
+		// What a creation would use must pass the module's checks too.
+		_, err := d.Bind(t, options, d.Body().OverInitial(want, t.Init))
+		problems = append(decoded.Problems, err)
+	}
+	binding, err := d.Bind(t, options, want)
+	if binding.Resource != nil {
+		binding.Targets = []reconcile.Target{{Resource: binding.Resource, Schema: d.Body(), Want: want, Init: t.Init, Nodeless: binding.Nodeless}}
+		binding.Connection = binding.Resource
+	}
+	problems = append(problems, err)
+	if common.Secret != nil {
+		secret, err := connection.New(*common.Secret, binding.Connection, t.Host(), t.Warn)
+		problems = append(problems, err)
+		binding.Checks, binding.After = append(binding.Checks, secret.Check(t.Absent)), append(binding.After, secret)
+	}
+	return binding, errors.Join(problems...)
 }
 
 // Info defines a module that lists one kind of resource.

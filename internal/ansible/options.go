@@ -3,12 +3,11 @@ package ansible
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/user"
 	"reflect"
 	"slices"
 	"strings"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/field"
 )
 
@@ -51,11 +50,19 @@ func fieldOf(t reflect.Type) *field.Field {
 	}
 }
 
+// providerOptions marks a cloud's own options, all of which a profile can supply.
+type providerOptions interface{ FromProfile() }
+
 func membersOf(t reflect.Type) []*field.Field {
 	var members []*field.Field
 	for member := range t.Fields() {
 		f, tag := fieldOf(member.Type), member.Tag
 		if tag.Get("option") == ",squash" {
+			if member.Type.Implements(reflect.TypeFor[providerOptions]()) {
+				for _, option := range f.Fields {
+					option.ProfileKeys = slices.Concat([]string{option.Option}, option.Aliases)
+				}
+			}
 			members = append(members, f.Fields...)
 			continue
 		}
@@ -67,6 +74,7 @@ func membersOf(t reflect.Type) []*field.Field {
 		}
 		f.Name, f.Option = tag.Get("option"), tag.Get("option")
 		f.Aliases, f.Env, f.Enum, f.Format = list("aliases"), list("env"), list("enum"), tag.Get("format")
+		f.ProfileKeys, f.Rival, f.YieldsTo = list("profile"), tag.Get("rival"), tag.Get("yields_to")
 		f.Required, f.Secret = tag.Get("required") == "true", tag.Get("secret") == "true"
 		if fallback, declared := tag.Lookup("default"); declared {
 			f.Fallback = fallback
@@ -79,14 +87,10 @@ func membersOf(t reflect.Type) []*field.Field {
 // decode fills in the fixed options and returns the resource's fields, with every problem found.
 func decode[T any](t *Task, options *T, body *field.Field, args field.Object) (field.Object, []error) {
 	schema := schemaOf[T](body)
+	args, fromProfile, badProfile := t.withProfile(schema, args)
 	decoded := schema.Decode(args, t.Getenv)
-	t.fromEnv = decoded.FromEnv
-	for _, secret := range decoded.Secrets {
-		t.conceal(secret)
-	}
-	for _, warning := range decoded.Warnings {
-		t.Warn(warning)
-	}
+	t.fromEnv, t.fromProfile = decoded.FromEnv, fromProfile
+	t.heed(decoded)
 
 	fixed, want := field.Object{}, field.Object{}
 	for _, f := range schema.Fields {
@@ -103,40 +107,19 @@ func decode[T any](t *Task, options *T, body *field.Field, args field.Object) (f
 			continue
 		}
 		if path := field.GetAs[string](fixed, f.Path()); path != "" {
-			field.Put(fixed, f.Path(), expandPath(path, t.Getenv))
+			field.Put(fixed, f.Path(), cloud.ExpandPath(path, t.Getenv))
 		}
 	}
-	return want, append(decoded.Problems, fill(options, fixed)...)
+	return want, slices.Concat([]error{badProfile}, decoded.Problems, fill(options, fixed))
 }
 
-// expandPath resolves variables and a leading ~ as Ansible's path type does.
-func expandPath(path string, getenv func(string) string) string {
-	if strings.Contains(path, "$") {
-		unset := false
-		expanded := os.Expand(path, func(name string) string {
-			unset = unset || getenv(name) == ""
-			return getenv(name)
-		})
-		if !unset {
-			path = expanded
-		}
+func (t *Task) heed(decoded field.Decoded) {
+	for _, secret := range decoded.Secrets {
+		t.conceal(secret)
 	}
-	first, _, _ := strings.Cut(path, "/")
-	name, fromHome := strings.CutPrefix(first, "~")
-	if !fromHome {
-		return path
+	for _, warning := range decoded.Warnings {
+		t.Warn(warning)
 	}
-	if home := getenv("HOME"); name == "" && home != "" {
-		return home + path[1:]
-	}
-	lookup := user.Current
-	if name != "" {
-		lookup = func() (*user.User, error) { return user.Lookup(name) }
-	}
-	if owner, err := lookup(); err == nil {
-		return owner.HomeDir + path[len(first):]
-	}
-	return path
 }
 
 // badOptions makes one error of all problems. Of several with one option, the first is the cause of the rest.

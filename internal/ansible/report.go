@@ -16,8 +16,9 @@ func (t *Task) report(binding Binding, outcome reconcile.Result) Result {
 	}
 	result["changed"] = outcome.Changed
 	result["changes"] = changeList(outcome.Changes)
+	result["drift"] = changeList(outcome.Drift)
 	steps := append([]string{}, outcome.Steps...)
-	if t.Check {
+	if outcome.Predicted {
 		result["steps_planned"] = steps
 	} else {
 		result["steps_done"] = steps

@@ -27,9 +27,12 @@ type Task struct {
 	Check  bool
 	Absent bool // state: absent
 	Wait   bool
+	// Init holds the resource's fields from init_provider.
+	Init field.Object
 
-	diff    bool
-	fromEnv map[string]bool
+	diff        bool
+	fromEnv     map[string]bool
+	fromProfile map[string]bool
 
 	mu       sync.Mutex
 	warnings []string
@@ -44,6 +47,9 @@ func (t *Task) Warn(text string) {
 		t.warnings = append(t.warnings, text)
 	}
 }
+
+// Explicit tells whether the task itself gave an option's value, not its profile or the environment.
+func (t *Task) Explicit(option string) bool { return !t.fromEnv[option] && !t.fromProfile[option] }
 
 // Host is the task as a cloud layer sees it.
 func (t *Task) Host() cloud.Host {

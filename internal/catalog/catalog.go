@@ -4,11 +4,15 @@ package catalog
 import (
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/resource/gce"
 	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/resource/onprem"
 )
 
 // Modules is every module that ships.
 var Modules = []ansible.Module{
 	gke.Cluster, gke.ClusterInfo, gke.NodePool, gke.NodePoolInfo,
+	gce.NodeGroup, gce.NodeGroupInfo, gce.NodeTemplate, gce.NodeTemplateInfo,
+	onprem.Cluster, onprem.ClusterInfo, onprem.NodePool, onprem.NodePoolInfo,
 	ack.Addons, ack.AddonsInfo, ack.Cluster, ack.ClusterInfo, ack.NodePool, ack.NodePoolInfo,
 }

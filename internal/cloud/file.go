@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/user"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -44,4 +46,34 @@ func withoutPath(err error) error {
 		return failure.Err
 	}
 	return err
+}
+
+// ExpandPath resolves variables and a leading ~ as Ansible's path type does.
+func ExpandPath(path string, getenv func(string) string) string {
+	if strings.Contains(path, "$") {
+		unset := false
+		expanded := os.Expand(path, func(name string) string {
+			unset = unset || getenv(name) == ""
+			return getenv(name)
+		})
+		if !unset {
+			path = expanded
+		}
+	}
+	first, _, _ := strings.Cut(path, "/")
+	name, fromHome := strings.CutPrefix(first, "~")
+	if !fromHome {
+		return path
+	}
+	if home := getenv("HOME"); name == "" && home != "" {
+		return home + path[1:]
+	}
+	lookup := user.Current
+	if name != "" {
+		lookup = func() (*user.User, error) { return user.Lookup(name) }
+	}
+	if owner, err := lookup(); err == nil {
+		return owner.HomeDir + path[len(first):]
+	}
+	return path
 }

@@ -1,7 +1,6 @@
 package field
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +21,14 @@ type Decoded struct {
 func (f *Field) Decode(args Object, getenv func(string) string) Decoded {
 	d := decoder{getenv: getenv, Decoded: Decoded{FromEnv: map[string]bool{}}}
 	d.Value = d.block(f, args, "")
+	d.conflicts(f, d.Value)
+	return d.Decoded
+}
+
+// DecodeAt is Decode for a block that a task gives as the option prefix. It ignores the environment.
+func (f *Field) DecodeAt(prefix string, given any) Decoded {
+	d := decoder{getenv: func(string) string { return "" }}
+	d.Value = asObject(d.value(f, given, prefix))
 	d.conflicts(f, d.Value)
 	return d.Decoded
 }
@@ -71,7 +78,7 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 		if pairs, isMapping := f.pairs(given); isMapping {
 			given = pairs
 		}
-		list, err := asList(given, f.Elem.Kind)
+		list, err := asList(given, f.Elem.Kind == Block && f.NamedBy == "")
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +103,7 @@ func (d *decoder) block(f *Field, given Object, prefix string) Object {
 	out := Object{}
 	spelling := map[*Field]string{}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		child := f.option(key)
+		child := f.Member(key)
 		switch {
 		case child == nil:
 			d.problem(prefix+key, "unknown option%s", f.suggest(key))
@@ -128,7 +135,8 @@ func (d *decoder) block(f *Field, given Object, prefix string) Object {
 // fillIn supplies an omitted option from the environment or its fallback.
 func (d *decoder) fillIn(f *Field, out Object, path string) {
 	given, label := f.Fallback, path
-	if slices.ContainsFunc(f.Fields, func(member *Field) bool { return member.Env != nil }) {
+	// A block such as api_endpoints gets its members from the environment even when it is omitted.
+	if len(f.Fields) > 0 && !slices.ContainsFunc(f.Fields, func(member *Field) bool { return member.Env == nil }) {
 		given = Object{}
 	}
 	for _, variable := range f.Env {
@@ -179,6 +187,9 @@ func (d *decoder) list(f *Field, given []any, path string) []any {
 			d.problem(at, "is null")
 			continue
 		}
+		if _, isBlock := entry.(Object); !isBlock && f.NamedBy != "" {
+			entry = Object{f.NamedBy: entry}
+		}
 		value := d.value(f.Elem, entry, at)
 		if value == nil {
 			continue
@@ -206,8 +217,8 @@ func (d *decoder) conflicts(root *Field, block Object) {
 	}
 }
 
-// option finds a member by any spelling that a task may use.
-func (f *Field) option(key string) *Field {
+// Member finds a member by any spelling that a task may use.
+func (f *Field) Member(key string) *Field {
 	snake := SnakeCase(key)
 	for _, child := range f.Fields {
 		if snake == child.Option || key == child.Name || slices.Contains(child.Aliases, key) {
@@ -254,76 +265,4 @@ func (f *Field) groupsSet(block Object) []*Field {
 		}
 	}
 	return used
-}
-
-// pairs reads a mapping given for a list of keys and values.
-func (f *Field) pairs(given any) ([]any, bool) {
-	mapping, err := asMapping(given)
-	if !f.Pairs || err != nil {
-		return nil, false
-	}
-	list := []any{}
-	for _, key := range slices.Sorted(maps.Keys(mapping)) {
-		if mapping[key] != nil {
-			list = append(list, Object{"key": key, "value": mapping[key]})
-		}
-	}
-	return list, true
-}
-
-func asMapping(given any) (Object, error) {
-	source, isText := given.(string)
-	source = strings.TrimSpace(source)
-	switch {
-	case isText && strings.HasPrefix(source, "{"):
-		var err error
-		if given, err = ParseJSON([]byte(source)); err != nil {
-			return nil, fmt.Errorf("needs a mapping, but got text that is %w", err)
-		}
-	case isText && strings.Contains(source, "="):
-		return keyValuePairs(source)
-	}
-	if mapping, ok := given.(Object); ok {
-		return mapping, nil
-	}
-	return nil, fmt.Errorf("needs a mapping, not %s", describe(given))
-}
-
-func keyValuePairs(source string) (Object, error) {
-	pairs := Object{}
-	for _, pair := range strings.FieldsFunc(source, func(r rune) bool { return r == ',' || r == ' ' }) {
-		key, value, found := strings.Cut(pair, "=")
-		if !found || strings.ContainsAny(pair, `"'`) {
-			return nil, errors.New("needs a mapping, JSON text, or key=value pairs without spaces or quotes in them")
-		}
-		pairs[key] = value
-	}
-	return pairs, nil
-}
-
-func asList(given any, of Kind) ([]any, error) {
-	source, isText := given.(string)
-	source = strings.TrimSpace(source)
-	switch {
-	case isText && (strings.HasPrefix(source, "[") || strings.HasPrefix(source, "{")):
-		var err error
-		if given, err = ParseJSON([]byte(source)); err != nil {
-			return nil, fmt.Errorf("needs a list, but got text that is %w", err)
-		}
-	case isText && of != Block:
-		list := []any{}
-		for entry := range strings.SplitSeq(source, ",") {
-			if entry = strings.TrimSpace(entry); entry != "" {
-				list = append(list, entry)
-			}
-		}
-		return list, nil
-	}
-	if list, ok := given.([]any); ok {
-		return list, nil
-	}
-	if _, isMapping := given.(Object); isMapping != (of == Block) {
-		return nil, fmt.Errorf("needs a list, not %s", describe(given))
-	}
-	return []any{given}, nil
 }

@@ -45,13 +45,18 @@ func (p Policy) change(f *Field, want, have any) Change {
 	c := Change{Path: f.OptionPath(), Before: f.AsOptions(have), After: f.AsOptions(after), Field: f}
 	switch f.Kind {
 	case List:
+		if f.unordered() {
+			// One order on both sides keeps a diff down to what differs.
+			c.Before, c.After = f.AsOptions(f.sorted(have)), f.AsOptions(f.sorted(after))
+		}
 		c.loses = f.unordered() && len(f.unnamed(asSlice(after), asSlice(have))) > 0
 	case Bool:
 		c.loses = want == false
 	default:
 		c.loses = Number(want) < Number(have)
 	}
-	c.Disrupts = f.Disrupts == Always || f.Disrupts == OnShrink && c.loses
+	c.Disrupts = f.Disrupts == Always || f.Disrupts == OnShrink && c.loses ||
+		f.Disrupts == OnGrowth && len(f.unnamed(asSlice(have), asSlice(after))) > 0
 	return c
 }
 

@@ -76,6 +76,9 @@ func (p Policy) tolerates(f *Field, name string) bool {
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		prefix, open := strings.CutSuffix(pattern, "*")
+		if inner, anyStart := strings.CutPrefix(prefix, "*"); anyStart {
+			return strings.Contains(name, inner)
+		}
 		return name == pattern || open && strings.HasPrefix(name, prefix)
 	})
 }
@@ -86,7 +89,7 @@ func (f *Field) sameScalar(want, have any) bool {
 		return sameNumber(want, have)
 	case Bool:
 		return (want == true) == (have == true)
-	case Raw:
+	case Raw, Block:
 		return SameJSON(want, have)
 	default:
 		w, h := Text(want), Text(have)
@@ -170,6 +173,12 @@ func (f *Field) identity(entry any) string {
 		keys[i] = Text(Get(entry, key))
 	}
 	return Show(keys)
+}
+
+func (f *Field) sorted(set any) []any {
+	entries := append([]any{}, asSlice(set)...)
+	slices.SortStableFunc(entries, func(a, b any) int { return strings.Compare(f.identity(a), f.identity(b)) })
+	return entries
 }
 
 func asObject(value any) Object { return GetAs[Object](value, "") }

@@ -42,7 +42,11 @@ type Field struct {
 	Parent     *Field
 	// Route is the field whose call changes this one: itself, an ancestor or nil.
 	Route *Field
-	rank  int // position of the route in the overlay, which is the order of calls
+	// ProfileKeys are the keys under which a profile can supply a fixed option, best first.
+	ProfileKeys []string
+	// A profile's value is not used if the task gives an option whose Rival is this one's Rival or YieldsTo.
+	Rival, YieldsTo string
+	rank            int // position of the route in the overlay, which is the order of calls
 }
 
 // Child returns the member with that API name, or nil. It looks through lists and maps.

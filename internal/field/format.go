@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net/netip"
 	"regexp"
 	"strings"
 	"sync"
@@ -17,24 +16,29 @@ type format struct {
 }
 
 var formats = map[string]format{
-	"any_case":    {equal: strings.EqualFold},
-	"upper":       {read: trimmed(upper), equal: strings.EqualFold},
-	"lower":       {read: trimmed(lower), equal: strings.EqualFold},
-	"trimmed":     {read: trimmed(func(s string) (string, error) { return s, nil })},
-	"path":        {}, // a local file; the module runtime expands it
-	"link":        {read: readLink, equal: sameLink},
-	"link_path":   {read: readLinkPath, equal: sameLink},
-	"link_name":   {read: readLinkName, equal: sameLink},
-	"base64":      {read: trimmed(readBase64)},
-	"cidr":        {read: trimmed(readCIDR), equal: sameCIDR},
-	"cidr_or_len": {read: trimmed(readCIDROrLength), equal: sameCIDR},
-	"version":     {read: readVersion, equal: func(want, have string) bool { return AtLeast(have, want) }},
-	"time_of_day": {read: readTimeOfDay, equal: afterReading(readTimeOfDay)},
-	"timestamp":   {read: trimmed(readTimestamp), equal: sameInstant},
-	"duration":    {read: readDuration, equal: sameDuration},
-	"go_duration": {equal: sameDuration},
-	"recurrence":  {read: trimmed(upper), equal: sameRecurrence},
-	"oauth_scope": {read: trimmed(readScope)},
+	"any_case":       {equal: strings.EqualFold},
+	"upper":          {read: trimmed(upper), equal: strings.EqualFold},
+	"lower":          {read: trimmed(lower), equal: strings.EqualFold},
+	"trimmed":        {read: trimmed(func(s string) (string, error) { return s, nil })},
+	"path":           {}, // a local file; the module runtime expands it
+	"link":           {read: readLink, equal: sameLink},
+	"link_path":      {read: readLinkPath, equal: sameLink},
+	"link_name":      {read: readLinkName, equal: sameLink},
+	"base64":         {read: trimmed(readBase64)},
+	"cidr":           {read: trimmed(readCIDR), equal: sameCIDR},
+	"cidr_or_len":    {read: trimmed(readCIDROrLength), equal: sameCIDR},
+	"ip":             {read: trimmed(readIP), equal: afterReading(trimmed(readIP))},
+	"network":        {read: trimmed(readNetwork), equal: sameNetwork},
+	"address_range":  {read: trimmed(readAddressRange), equal: sameAddressRange},
+	"proxy_url":      {read: trimmed(readProxyURL)},
+	"version":        {read: readVersion, equal: func(want, have string) bool { return AtLeast(have, want) }},
+	"time_of_day":    {read: readTimeOfDay, equal: afterReading(readTimeOfDay)},
+	"timestamp":      {read: trimmed(readTimestamp), equal: sameInstant},
+	"duration":       {read: readDuration, equal: sameDuration},
+	"go_duration":    {equal: sameDuration},
+	"recurrence":     {read: trimmed(upper), equal: sameRecurrence},
+	"oauth_scope":    {read: trimmed(readScope)},
+	"annotation_key": {read: readAnnotationKey},
 	"gcp_label_key": {read: matching(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`, 63,
 		"a label's key starts with a lower-case letter and has at most 63 lower-case letters, digits, _ or -")},
 	"gcp_label_value": {read: matching(`^[\p{Ll}\p{Lo}\p{N}_-]*$`, 63,
@@ -79,32 +83,21 @@ func readBase64(source string) (string, error) {
 	return source, nil
 }
 
-func readCIDR(source string) (string, error) {
-	prefix, err := netip.ParsePrefix(source)
-	if err != nil {
-		return "", fmt.Errorf("needs a range such as 192.0.2.0/24, not %s", quote(source))
-	}
-	if prefix != prefix.Masked() {
-		return "", fmt.Errorf("%s has host bits set; write %s for the range or %s/%d for the one address",
-			source, prefix.Masked(), prefix.Addr(), prefix.Addr().BitLen())
-	}
-	return prefix.String(), nil
-}
+var (
+	annotationPrefix = matching(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`, 253,
+		"what comes before the / of an annotation's key is a DNS name in lower case, of at most 253 characters")
+	annotationName = matching(`^[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?$`, 63,
+		"an annotation's name has at most 63 letters, digits, -, _ or ., and starts and ends with a letter or a digit")
+)
 
-func readCIDROrLength(source string) (string, error) {
-	if !strings.HasPrefix(source, "/") {
-		return readCIDR(source)
+func readAnnotationKey(given any) (string, error) {
+	name := Text(given)
+	if prefix, rest, found := strings.Cut(name, "/"); found {
+		if _, err := annotationPrefix(prefix); err != nil {
+			return "", err
+		}
+		name = rest
 	}
-	if _, err := netip.ParsePrefix("0.0.0.0" + source); err != nil {
-		return "", errors.New("needs a range such as 10.96.0.0/14, or a size from /0 to /32")
-	}
-	return source, nil
-}
-
-func sameCIDR(want, have string) bool {
-	if strings.HasPrefix(want, "/") {
-		return strings.HasSuffix(have, want)
-	}
-	prefix, err := netip.ParsePrefix(have)
-	return err == nil && prefix.Masked().String() == want
+	_, err := annotationName(name)
+	return Text(given), err
 }

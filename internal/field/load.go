@@ -187,6 +187,7 @@ func (f *Field) Link() error {
 func (f *Field) adopt(child *Field) error {
 	child.Parent = f
 	child.Secret = child.Secret || f.Secret
+	child.OftenFixed = child.OftenFixed || f.OftenFixed
 	child.Disrupts = cmp.Or(child.Disrupts, f.Disrupts)
 	switch {
 	case f.Mode == Output:

@@ -101,3 +101,18 @@ func (p Policy) mergeList(f *Field, want, have []any) []any {
 	}
 	return out
 }
+
+// OverInitial returns the wish for a creation: want, and initial wherever want says nothing.
+func (f *Field) OverInitial(want, initial Object) Object {
+	out := Clone(initial)
+	for _, name := range f.displaced(want) {
+		delete(out, name)
+	}
+	for name, value := range want {
+		if child := f.Child(name); child.Kind == Block {
+			value = child.OverInitial(asObject(value), asObject(out[name]))
+		}
+		out[name] = Clone(value)
+	}
+	return out
+}

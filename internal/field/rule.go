@@ -16,6 +16,7 @@ type Disruption string
 // The values of Rule.Disrupts.
 const (
 	Always   Disruption = "always"
+	OnGrowth Disruption = "on_growth" // when a list gains an entry
 	OnShrink Disruption = "on_shrink" // when a number falls or a list loses an entry
 )
 
@@ -49,8 +50,9 @@ type Condition struct {
 // Rule is what an overlay line says about a field, beyond its shape.
 type Rule struct {
 	// Reading a task.
-	Rename    string            `yaml:"rename"` // the option's name, where the API's will not do
-	Pairs     bool              `yaml:"pairs"`  // a list of key and value, which a task may give as a mapping
+	Rename    string            `yaml:"rename"`   // the option's name, where the API's will not do
+	Pairs     bool              `yaml:"pairs"`    // a list of key and value, which a task may give as a mapping
+	NamedBy   string            `yaml:"named_by"` // the member that a bare entry of the list, or a mapping's key, stands for
 	Aliases   []string          `yaml:"aliases"`
 	Env       []string          `yaml:"env"`
 	Fallback  any               `yaml:"fallback"` // used when the task gives nothing; never for cloud fields
@@ -74,9 +76,10 @@ type Rule struct {
 	Keys       []string   `yaml:"keys"`         // a set of blocks, told apart by these members
 	Whole      bool       `yaml:"whole"`        // a member that an entry of the set omits is wanted empty
 	Labels     bool       `yaml:"labels"`       // obeys purge_labels
-	CloudAdds  []string   `yaml:"cloud_adds"`   // entries (a final * matches any ending) that updates carry along
+	CloudAdds  []string   `yaml:"cloud_adds"`   // entries (a* or *a* for patterns) that updates carry along
 	Implied    []string   `yaml:"implied"`      // entries that the cloud adds again after each update
 	AddOnly    bool       `yaml:"add_only"`     // a switch that stays on, or a list that loses nothing
+	OftenFixed bool       `yaml:"often_fixed"`  // it has a route, but the server may well refuse; members inherit it
 	Disrupts   Disruption `yaml:"disrupts"`
 
 	// Writing.

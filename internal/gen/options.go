@@ -45,10 +45,12 @@ func (w *optionWriter) option(depth int, f *field.Field) {
 	if f.Kind == field.List && !f.Pairs {
 		w.line(depth, "elements: %s", ansibleType(f.Elem))
 	}
-	if f.Required && len(f.Env) == 0 {
+	if f.Required && len(f.Env) == 0 && f.ProfileKeys == nil {
 		w.line(depth, "required: true")
 	}
-	if f.Fallback != nil {
+	if f.Fallback != nil && f.Kind == field.List {
+		w.list(depth, "default", []string{field.Text(f.Fallback)})
+	} else if f.Fallback != nil {
 		w.line(depth, "default: %v", f.Fallback)
 	}
 	w.list(depth, "aliases", f.Aliases)
@@ -75,6 +77,8 @@ func isCloudField(f *field.Field) bool {
 	}
 	return f.Type != ""
 }
+
+func isVirtual(f *field.Field) bool { return f != nil && (f.Virtual != "" || isVirtual(f.Parent)) }
 
 func ansibleType(f *field.Field) string {
 	switch {
@@ -110,9 +114,10 @@ func facts(f *field.Field) []string {
 		}
 	}
 	if isCloudField(f) {
-		add(f.Virtual == "", "API field C(%s).", f.Name)
+		add(!isVirtual(f), "API field C(%s).", f.Name)
 		add(lifecycle(f) != "", "%s", lifecycle(f))
 	}
+	add(f.Required && f.ProfileKeys != nil, "Required, unless a profile gives it.")
 	add(f.Deprecated, "The API marks it as deprecated.")
 	add(formatNotes[f.Format] != "", "%s", formatNotes[f.Format])
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
@@ -156,7 +161,11 @@ func effect(f *field.Field) string {
 		return "Set at creation only; a later difference fails the task."
 	case f.Disrupts == field.Always:
 		return "A change recreates or removes nodes."
-	case f.Disrupts == field.OnShrink:
+	case f.OftenFixed:
+		return "A change is sent, but most releases refuse it after creation."
+	case f.Disrupts == field.OnGrowth:
+		return "Changes in place; a new entry drains machines."
+	case f.Disrupts == field.OnShrink && f.Parent.Disrupts != field.OnShrink:
 		return "Changes in place; less of it removes nodes."
 	}
 	return "Changes in place."

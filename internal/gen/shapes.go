@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -17,11 +19,15 @@ import (
 )
 
 // sources says which types of which discovery document each resource package needs.
+// A package's shapes.yml, if it has one, adds types and members of its own.
 var sources = []struct {
-	document, target string
-	roots            []string
+	resource, document string
+	roots              []string
 }{
-	{"container/v1/container-api.json", "internal/resource/gke/shapes.gen.json", []string{"Cluster", "NodePool"}},
+	{"gke", "container/v1/container-api.json", []string{"Cluster", "NodePool"}},
+	{"gce", "compute/v1/compute-api.json", []string{"NodeGroup", "NodeTemplate"}},
+	{"onprem", "gkeonprem/v1/gkeonprem-api.json", []string{"BareMetalCluster", "BareMetalNodePool"}},
+	{resource: "ack"},
 }
 
 // property is the part of a discovery document that is kept. Descriptions are not.
@@ -42,49 +48,58 @@ func shapeFiles() (files, error) {
 	}
 	out := files{}
 	for _, source := range sources {
-		data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), source.document))
-		if err != nil {
-			return nil, err
+		home, p := "internal/resource/"+source.resource, pruner{shapes: field.Shapes{}}
+		if source.document != "" {
+			if err := p.read(filepath.Join(strings.TrimSpace(string(folder)), source.document)); err != nil {
+				return nil, err
+			}
 		}
-		var document struct{ Schemas map[string]property }
-		if err := json.Unmarshal(data, &document); err != nil {
-			return nil, fmt.Errorf("%s: %w", source.document, err)
-		}
-		p := pruner{schemas: document.Schemas, shapes: field.Shapes{}}
 		for _, root := range source.roots {
 			p.shape(property{Ref: root})
 		}
-		if out[source.target], err = encodeShapes(p.shapes); err != nil {
+		if err := addHandWritten(p.shapes, home+"/shapes.yml"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s/shapes.yml: %w", home, err)
+		}
+		if out[home+"/shapes.gen.json"], err = encodeShapes(p.shapes); err != nil {
 			return nil, err
 		}
 	}
-	out["internal/resource/ack/shapes.gen.json"], err = handWrittenShapes("internal/resource/ack/shapes.yml")
-	return out, err
+	return out, nil
 }
 
-// handWrittenShapes expands the short form that is used for an API without a discovery document.
-func handWrittenShapes(path string) ([]byte, error) {
+func (p *pruner) read(path string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	return json.Unmarshal(data, &struct{ Schemas *map[string]property }{&p.schemas})
+}
+
+// addHandWritten expands the short form: a kind, a type, choices joined by |, or one of those in a list or under *.
+func addHandWritten(shapes field.Shapes, path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
 	}
 	var types map[string]map[string]any
-	if err := yaml.Unmarshal(data, &types); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	shapes := field.Shapes{}
+	err = yaml.Unmarshal(data, &types)
 	for name, members := range types {
-		shapes[name] = map[string]field.Shape{}
+		if shapes[name] == nil {
+			shapes[name] = map[string]field.Shape{}
+		}
 		for member, short := range members {
 			shapes[name][member] = expand(short)
 		}
 	}
-	return encodeShapes(shapes)
+	return err
 }
 
 func expand(short any) field.Shape {
 	if list, isList := short.([]any); isList {
 		return field.Shape{Kind: field.List, Elem: new(expand(list[0]))}
+	}
+	if entry := field.Get(short, "*"); entry != nil {
+		return field.Shape{Kind: field.Map, Elem: new(expand(entry))}
 	}
 	switch name := field.Text(short); {
 	case strings.Contains(name, "|"):
@@ -101,7 +116,7 @@ type pruner struct {
 	shapes  field.Shapes
 }
 
-func (p pruner) shape(source property) field.Shape {
+func (p *pruner) shape(source property) field.Shape {
 	s := field.Shape{Output: source.ReadOnly, Deprecated: source.Deprecated, Enum: source.Enum}
 	switch {
 	case source.Ref != "":

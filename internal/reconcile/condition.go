@@ -34,9 +34,9 @@ func (r *run) counts(when Occasion) bool {
 	})
 }
 
-// awaitConditions looks at all conditions in each round, so that they hold together. Check mode looks once.
+// awaitConditions looks at all conditions in each round, so that they hold together.
+// A run that does not bring its changes about, such as check mode, looks once.
 func (r *run) awaitConditions(ctx context.Context, conditions []Condition) error {
-	r.seen = make([]any, len(conditions))
 	start := r.Clock.Now()
 	return r.pace.until(ctx, func() (bool, string, error) {
 		pending := ""
@@ -55,7 +55,7 @@ func (r *run) awaitConditions(ctx context.Context, conditions []Condition) error
 				return false, "", fmt.Errorf("%s cannot be read after %.0f s: %s", c.Name, c.Timeout.Seconds(), err.Error())
 			case err != nil:
 				return false, "", fmt.Errorf("%s: %w", c.Name, err)
-			case holds || r.Check:
+			case holds || r.Check || !r.writes() || len(r.result().Drift) > 0:
 			case late:
 				return false, "", fmt.Errorf("%s does not hold after %.0f s; last value seen: %s", c.Name, c.Timeout.Seconds(), field.Show(value))
 			case pending == "":

@@ -28,7 +28,7 @@ func (c *course) converge(ctx context.Context, awaitLast bool) error {
 	c.w = c.newWriter(c.Resource)
 	if c.Check {
 		c.predict()
-		return nil
+		return c.rehearse(ctx)
 	}
 	for ; ; outdated = true {
 		if outdated {
@@ -45,7 +45,7 @@ func (c *course) converge(ctx context.Context, awaitLast bool) error {
 		step := p.steps[0]
 		await := awaitLast || len(p.steps) > 1 || step.Unfinished
 		started, err := c.w.take(ctx, step, await)
-		c.created = c.created || p.creates && c.w.mayHaveStarted(step)
+		c.created = c.created || p.creates && !step.Adopts && c.w.mayHaveStarted(step)
 		if err != nil {
 			return err
 		}
@@ -72,6 +72,32 @@ func (c *course) predict() {
 	}
 }
 
+func (c *course) rehearse(ctx context.Context) error {
+	if !c.rehearsing {
+		return nil
+	}
+	for _, step := range c.next.steps {
+		if step.Rehearse == nil {
+			c.Warn(fmt.Sprintf("%s: the server cannot check the step %s beforehand", c.Resource, step.Name))
+			continue
+		}
+		var operation *Operation
+		err := c.pace.retry(ctx, func() (err error) {
+			operation, err = step.Rehearse(ctx, "")
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("check the step %s: %w", step.Name, err)
+		}
+		if operation != nil {
+			if err := c.w.await(ctx, Step{Name: "check the step " + step.Name}, operation); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // replan waits until the resource can be acted on, unless the task need not wait, and plans.
 func (c *course) replan(ctx context.Context) error {
 	return c.pace.until(ctx, func() (bool, string, error) {
@@ -82,9 +108,10 @@ func (c *course) replan(ctx context.Context) error {
 		c.have = have
 		state := fmt.Sprintf("%s is %s (%s)", c.Resource, have.Phase, have.Reason)
 		// A deletion is tried on a busy resource, which may never come to rest.
-		unsettled := have.Phase == Creating || have.Phase == Deleting || have.Phase == Busy && !c.Absent
+		unsettled := have.Phase.Changing() && (have.Phase != Busy || !c.Absent)
 		c.existed = c.existed || have.Phase != Absent && have.Phase != Deleting
-		if unsettled && c.Wait && !c.Check {
+		readOnly := c.Check || !c.writes()
+		if unsettled && c.Wait && !readOnly {
 			return false, state, nil
 		}
 		if c.next, err = c.plan(ctx, have); err != nil {
@@ -93,7 +120,7 @@ func (c *course) replan(ctx context.Context) error {
 		if c.w != nil {
 			c.w.settle(c.next)
 		}
-		if have.Phase == Degraded && !c.Absent || unsettled && c.Check {
+		if (have.Phase == Degraded || have.Phase == Failed) && !c.Absent || unsettled && readOnly {
 			c.Warn(state)
 		}
 		return !unsettled || c.Check || len(c.next.steps) == 0, state, c.permitted(c.next)

@@ -45,11 +45,14 @@ type Target struct {
 	Resource Resource
 	Schema   *field.Field
 	Want     field.Object
-	Nodeless bool // deleting it removes no nodes
+	Init     field.Object // used at creation where Want says nothing, and never enforced
+	Nodeless bool         // deleting it removes no nodes
 }
 
 // Job is what one task asks for, in the order in which it is done.
 type Job struct {
+	// Rehearse stops like check mode, after the server has checked each planned step.
+	Rehearse bool
 	// Checks are reads that can refuse the job before its first write.
 	Checks []func(ctx context.Context) error
 	// Before and After get the first target's observation.
@@ -63,6 +66,7 @@ type Job struct {
 type Options struct {
 	Session
 	Policy          field.Policy
+	Permits         Permits
 	Absent          bool
 	Check           bool
 	Wait            bool
@@ -71,8 +75,10 @@ type Options struct {
 
 // Result is what Run did, or in check mode would do. It is meaningful after an error too.
 type Result struct {
+	Predicted bool // Changes and Steps were foreseen, not made
 	Changed   bool
 	Changes   []field.Change
+	Drift     []field.Change // differences that the policies forbade mending
 	Steps     []string       // done, or in check mode planned
 	Operation string         // the one that was last started and has not succeeded
 	Objects   []field.Object // each target as last read; nil when absent

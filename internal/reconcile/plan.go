@@ -16,6 +16,7 @@ type plan struct {
 	changes []field.Change
 	steps   []Step
 	creates bool
+	drift   []field.Change
 }
 
 func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
@@ -25,15 +26,42 @@ func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
 		return plan{}, nil
 	case c.Absent:
 		steps, err := c.Resource.PlanDelete(ctx, have)
+		if leftAlone := len(steps) == 0 && err == nil; !c.Permits.Delete && !leftAlone {
+			return c.withheld("Delete", c.stateChange("present", "absent")), nil
+		}
 		return wholePlan(steps, []field.Change{c.stateChange("present", "absent")}), err
+	case gone && !c.Permits.Create:
+		return c.withheld("Create", c.stateChange("absent", "present")), nil
 	case gone && c.existed:
 		return plan{}, errors.New("it was deleted while this task ran; nothing is recreated unasked")
 	case gone:
 		return c.planCreate(ctx)
-	case have.Phase == Failed:
+	case have.Phase == Failed && c.mayUpdate():
+		if have.Mendable {
+			if p, err := c.planUpdate(ctx, have); err != nil || len(p.steps) > 0 {
+				return p, err
+			}
+		}
 		return plan{}, fmt.Errorf("it is unusable (%s); it is never replaced unasked, so delete it with state: absent first", have.Reason)
 	}
 	return c.planUpdate(ctx, have)
+}
+
+// withheld is the plan for changes that the policies forbid.
+func (c *course) withheld(policy string, changes ...field.Change) plan {
+	c.Warn(fmt.Sprintf("%s: management_policies lacks %s, so this is left as it is: %s", c.Resource, policy, list(changes)))
+	return plan{drift: changes}
+}
+
+// mayUpdate counts the steps that finish a creation as a part of it.
+func (c *course) mayUpdate() bool { return c.Permits.Update || c.created }
+
+// wish is what the task wants now. The initial values count until their creation is finished.
+func (c *course) wish(have Observation) field.Object {
+	if have.Phase == Absent || c.created {
+		return c.Schema.OverInitial(c.Want, c.Init)
+	}
+	return field.Clone(c.Want)
 }
 
 func (c *course) stateChange(before, after string) field.Change {
@@ -52,7 +80,7 @@ func wholePlan(steps []Step, changes []field.Change) plan {
 
 // resolve returns the wish and the live values in the form in which they are compared.
 func (c *course) resolve(ctx context.Context, have Observation) (want, live field.Object, err error) {
-	want, live = field.Clone(c.Want), field.Object{}
+	want, live = c.wish(have), field.Object{}
 	maps.Copy(live, have.Object)
 	maps.Copy(live, have.Derived)
 	if resolver, ok := c.Resource.(Resolver); ok {
@@ -64,19 +92,25 @@ func (c *course) resolve(ctx context.Context, have Observation) (want, live fiel
 }
 
 func (c *course) planCreate(ctx context.Context) (plan, error) {
-	want, _, err := c.resolve(ctx, Observation{Phase: Absent})
-	if err != nil {
-		return plan{}, err
-	}
-	body, unfinished := c.Schema.CreateBody(want)
-	steps, err := c.Resource.PlanCreate(ctx, c.Want, body)
+	absent := Observation{Phase: Absent}
+	want, _, err := c.resolve(ctx, absent)
 	if err := c.excuse(err); err != nil {
 		return plan{}, err
 	}
-	p := wholePlan(steps, append([]field.Change{c.stateChange("absent", "present")}, c.Schema.Given(c.Want)...))
-	p.creates = true
-	last := &steps[len(steps)-1]
+	body, unfinished := c.Schema.CreateBody(want)
+	steps, err := c.Resource.PlanCreate(ctx, c.wish(absent), body)
+	if err := c.excuse(err); err != nil {
+		return plan{}, err
+	}
+	last, changes := &steps[len(steps)-1], []field.Change{c.stateChange("absent", "present")}
 	last.Unfinished = last.Unfinished || unfinished
+	if !last.Adopts {
+		changes = append(changes, c.Schema.Given(c.wish(absent))...)
+	} else if c.Check {
+		c.Warn(fmt.Sprintf("%s: what differs from the task can be read only after it is enrolled", c.Resource))
+	}
+	p := wholePlan(steps, changes)
+	p.creates = true
 	return p, nil
 }
 
@@ -93,11 +127,14 @@ func (c *course) planUpdate(ctx context.Context, have Observation) (plan, error)
 	if len(changes) == 0 {
 		return plan{}, nil
 	}
+	if !c.mayUpdate() {
+		return c.withheld("Update", changes...), nil
+	}
 	if err := field.Impossible(changes); err != nil {
 		if c.created {
 			return plan{}, fmt.Errorf("it was created, but not as asked: %w", err)
 		}
-		return plan{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, or delete it with state: absent first", err)
+		return plan{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, use another name, or delete it with state: absent first", err)
 	}
 	steps, err := c.Resource.PlanUpdate(ctx, have, c.Policy.Calls(c.Schema, want, live, changes))
 	if err != nil {

@@ -5,6 +5,9 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
@@ -25,6 +28,9 @@ const (
 	Failed   Phase = "failed"   // may only be deleted
 )
 
+// Changing tells whether work on the resource is under way.
+func (p Phase) Changing() bool { return p == Creating || p == Busy || p == Deleting }
+
 // Observation is one read of a resource.
 type Observation struct {
 	Phase  Phase
@@ -32,8 +38,29 @@ type Observation struct {
 	Object field.Object // as the API returned it
 	// Derived holds the live values of virtual options, and of fields that read back in another form.
 	Derived field.Object
+	// Mendable tells that an update may be tried on a resource that has Failed.
+	Mendable bool
 	// Predicted tells a Companion that Object is only check mode's preview.
 	Predicted bool
+}
+
+// Observed turns a read into an Observation, by the status at statusPath. Only NotFound means absent.
+// An unknown status is an error, beside an Observation that still holds the object.
+func Observed(object field.Object, err error, statusPath string, phases map[string]Phase, explanations ...string) (Observation, error) {
+	status := field.GetAs[string](object, statusPath)
+	switch {
+	case cloud.KindOf(err) == cloud.NotFound, err == nil && phases[status] == Absent:
+		return Observation{Phase: Absent}, nil
+	case err != nil:
+		return Observation{}, fmt.Errorf("read: %w", err)
+	}
+	label := statusPath[strings.LastIndex(statusPath, ".")+1:]
+	reasons := slices.DeleteFunc(append([]string{label + " " + status}, explanations...), func(reason string) bool { return reason == "" })
+	seen := Observation{Phase: phases[status], Reason: strings.Join(slices.Compact(reasons), ": "), Object: object}
+	if seen.Phase == "" {
+		return seen, fmt.Errorf("its %s %q is unknown", label, status)
+	}
+	return seen, nil
 }
 
 // Resource is one cloud object, bound to its identity and its client.
@@ -77,12 +104,21 @@ func AtOnce(write func(ctx context.Context) error) Start {
 	return func(ctx context.Context, _ string) (*Operation, error) { return nil, write(ctx) }
 }
 
+// NotYet is the Start of a step that must wait for something else, and be planned again.
+func NotYet(reason string) Start {
+	return AtOnce(func(context.Context) error { return &cloud.Error{Kind: cloud.Busy, Message: reason} })
+}
+
 // Step is one write. The loop reads and plans afresh before each, so a step is never stale.
 type Step struct {
 	// Name says what the step does. A name that comes up again after it was done is a change that did not take.
 	Name    string
 	Changes []field.Change
 	Start   Start
+	// Rehearse has the server check the write without making it. It can be nil.
+	Rehearse Start
+	// Adopts tells that a creation only registers what already runs, so that what follows is an update.
+	Adopts bool
 	// Lag is how long reads may take to show the write. After a lost reply, it is not sent again sooner.
 	Lag time.Duration
 	// Abandon clears away what earlier steps prepared, once this one has surely failed.

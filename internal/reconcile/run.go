@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+
+	"cloudkube/clusters/internal/field"
 )
 
 // PanicError is a crash turned into an error, so that the result still tells what was written.
@@ -22,12 +24,15 @@ func (p *PanicError) Error() string {
 func Run(ctx context.Context, job Job, o Options) (result Result, err error) {
 	p, ctx, cancel := newPacer(ctx, o.Session)
 	defer cancel()
-	r := &run{Options: o, pace: p}
+	r := &run{Options: o, pace: p, rehearsing: job.Rehearse && !o.Check}
+	r.seen = make([]any, len(job.Conditions))
+	r.Check = o.Check || job.Rehearse
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &PanicError{Cause: cause, Stack: debug.Stack()}
 		}
 		result = r.result()
+		result.Predicted, result.Changed = r.Check, result.Changed && !job.Rehearse
 	}()
 	err = r.do(ctx, job)
 	if errors.Is(err, ErrDeadline) {
@@ -38,13 +43,19 @@ func Run(ctx context.Context, job Job, o Options) (result Result, err error) {
 
 type run struct {
 	Options
-	pace    *pacer
-	courses []*course
-	writers []*writer // of the courses and the companions, in the order in which they acted
-	seen    []any
+	pace       *pacer
+	rehearsing bool
+	courses    []*course
+	writers    []*writer // of the courses and the companions, in the order in which they acted
+	seen       []any
+	drift      []field.Change // of companions
 }
 
 func (r *run) do(ctx context.Context, job Job) error {
+	if !r.Permits.Observe {
+		r.Warn("management_policies is empty, so nothing was read or changed")
+		return nil
+	}
 	for _, target := range job.Targets {
 		c := &course{run: r, Target: target}
 		r.courses = append(r.courses, c)
@@ -57,7 +68,7 @@ func (r *run) do(ctx context.Context, job Job) error {
 			return err
 		}
 	}
-	if err := r.accompany(ctx, job.Before); err != nil {
+	if err := r.accompany(ctx, job.Before, r.writes()); err != nil {
 		return err
 	}
 	for i, c := range r.courses {
@@ -66,7 +77,11 @@ func (r *run) do(ctx context.Context, job Job) error {
 			return about(c.Resource, err)
 		}
 	}
-	if err := r.accompany(ctx, job.After); err != nil {
+	// What follows a resource stays as it is when the resource's creation or deletion was withheld.
+	if r.Absent && !r.Permits.Delete || slices.ContainsFunc(r.courses, func(c *course) bool { return !r.Absent && c.have.Phase == Absent }) {
+		return nil
+	}
+	if err := r.accompany(ctx, job.After, true); err != nil {
 		return err
 	}
 	return r.awaitConditions(ctx, job.Conditions)
@@ -83,14 +98,14 @@ func (r *run) excuse(err error) error {
 
 func about(subject fmt.Stringer, err error) error { return fmt.Errorf("%s: %w", subject, err) }
 
-func (r *run) accompany(ctx context.Context, companions []Companion) error {
+func (r *run) accompany(ctx context.Context, companions []Companion, permitted bool) error {
 	for _, companion := range companions {
 		have := Observation{Phase: Absent}
 		if !r.Absent && len(r.courses) > 0 {
 			have = r.courses[0].have
 		}
 		w := r.newWriter(companion)
-		if err := w.accompany(ctx, companion, have); err != nil {
+		if err := w.accompany(ctx, companion, have, permitted); err != nil {
 			return about(companion, err)
 		}
 		w.succeeded = true
@@ -99,7 +114,7 @@ func (r *run) accompany(ctx context.Context, companions []Companion) error {
 }
 
 // accompany takes the steps of one plan, and plans again only after a refusal.
-func (w *writer) accompany(ctx context.Context, companion Companion, have Observation) error {
+func (w *writer) accompany(ctx context.Context, companion Companion, have Observation, permitted bool) error {
 	for {
 		var p plan
 		err := w.pace.retry(ctx, func() (err error) {
@@ -111,6 +126,10 @@ func (w *writer) accompany(ctx context.Context, companion Companion, have Observ
 		}
 		for _, step := range p.steps {
 			p.changes = append(p.changes, step.Changes...)
+		}
+		if !permitted {
+			w.drift = append(w.drift, p.changes...)
+			return nil
 		}
 		if w.Check {
 			w.predict(p)
@@ -135,7 +154,7 @@ func (r *run) wrote() bool {
 }
 
 func (r *run) result() Result {
-	result := Result{Seen: r.seen}
+	result := Result{Seen: r.seen, Drift: r.drift}
 	for _, w := range r.writers {
 		part := w.summary()
 		result.Changed = result.Changed || part.Changed
@@ -147,6 +166,7 @@ func (r *run) result() Result {
 	}
 	for _, c := range r.courses {
 		result.Objects = append(result.Objects, c.have.Object)
+		result.Drift = append(result.Drift, c.next.drift...)
 	}
 	return result
 }

@@ -38,4 +38,48 @@ options:
       - Whether the task may recreate or remove nodes, which includes deleting the resource. If not, it fails before any write.
     type: bool
     default: true
+  management_policies:
+    description:
+      - What the task may do, as one of Crossplane's sets. What it forbids is not done, and comes back in C(drift) with a warning. Leaving out
+        C(Delete) protects against deletion, C(Observe) alone is a drift check, and an empty list makes no request.
+    type: list
+    elements: str
+    default:
+      - "*"
+    choices:
+      - "*"
+      - Observe
+      - Create
+      - Update
+      - Delete
+      - LateInitialize
+  init_provider:
+    description:
+      - Any of the resource's fields, used at creation where the task says nothing else, and never enforced.
+    type: raw
+  write_connection_secret_to_ref:
+    description:
+      - Keeps a Kubernetes Secret with the resource's connection details in a management cluster. It is written only on change and removed with
+        the resource. A Secret that this collection did not make for this resource is never overwritten.
+    type: dict
+    suboptions:
+      name:
+        description:
+          - The Secret's name.
+        type: str
+        required: true
+      namespace:
+        description:
+          - The Secret's namespace. The default is the context's.
+        type: str
+      kubeconfig:
+        description:
+          - The management cluster's kubeconfig, as a path or a mapping. The default is C(~/.kube/config), or else the pod that the task runs in.
+          - Falls back to the environment variable C(K8S_AUTH_KUBECONFIG) or C(KUBECONFIG).
+        type: raw
+      context:
+        description:
+          - The kubeconfig's context, if not its current one.
+          - Falls back to the environment variable C(K8S_AUTH_CONTEXT).
+        type: str
 """

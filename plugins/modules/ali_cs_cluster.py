@@ -16,6 +16,7 @@ notes:
   - I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.alicloud
+  - cloudkube.clusters.profile
   - cloudkube.clusters.lifecycle
 attributes:
   check_mode:
@@ -795,6 +796,12 @@ current_version:
     - The version that the cluster runs.
   returned: when the cluster exists
   type: str
+drift:
+  description:
+    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  returned: unless the options were refused
+  type: list
+  elements: dict
 operation:
   description:
     - The cloud's id of that operation.

@@ -18,6 +18,7 @@ notes:
   - I(wait_timeout) defaults to 3600 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.alicloud
+  - cloudkube.clusters.profile
   - cloudkube.clusters.lifecycle
 attributes:
   check_mode:
@@ -211,6 +212,12 @@ cluster_id:
     - The cluster's id.
   returned: unless the options were refused
   type: str
+drift:
+  description:
+    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  returned: unless the options were refused
+  type: list
+  elements: dict
 operation:
   description:
     - The cloud's id of that operation.

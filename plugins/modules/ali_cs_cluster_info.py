@@ -15,6 +15,7 @@ notes:
   - I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.alicloud
+  - cloudkube.clusters.profile
   - cloudkube.clusters.reading
 attributes:
   check_mode:

@@ -16,6 +16,7 @@ notes:
   - I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.alicloud
+  - cloudkube.clusters.profile
   - cloudkube.clusters.lifecycle
 attributes:
   check_mode:
@@ -485,6 +486,12 @@ changes:
   description:
     - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
       which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  returned: unless the options were refused
+  type: list
+  elements: dict
+drift:
+  description:
+    - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict

@@ -16,6 +16,7 @@ notes:
   - I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.gcp
+  - cloudkube.clusters.profile
   - cloudkube.clusters.lifecycle
 attributes:
   check_mode:
@@ -5424,6 +5425,12 @@ currentMasterVersion:
     - The version that the control plane runs.
   returned: when the cluster exists
   type: str
+drift:
+  description:
+    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  returned: unless the options were refused
+  type: list
+  elements: dict
 endpoint:
   description:
     - The address of the API server.

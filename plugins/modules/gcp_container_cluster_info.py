@@ -16,6 +16,7 @@ notes:
   - I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.gcp
+  - cloudkube.clusters.profile
   - cloudkube.clusters.reading
 attributes:
   check_mode:
@@ -28,8 +29,8 @@ options:
   location:
     description:
       - A zone, a region, or C(-) for all of them. A region does not include the zonal clusters in it.
+      - Required, unless a profile gives it.
     type: str
-    required: true
     aliases:
       - region
       - zone

@@ -17,6 +17,7 @@ notes:
   - I(wait_timeout) defaults to 7200 seconds.
 extends_documentation_fragment:
   - cloudkube.clusters.gcp
+  - cloudkube.clusters.profile
   - cloudkube.clusters.lifecycle
 attributes:
   check_mode:
@@ -1565,6 +1566,12 @@ config:
     - The settings of the pool's nodes.
   returned: when the pool exists
   type: dict
+drift:
+  description:
+    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  returned: unless the options were refused
+  type: list
+  elements: dict
 instanceGroupUrls:
   description:
     - The pool's instance group in each zone.

@@ -128,3 +128,9 @@ func ProjectsDiffer(a, b string) bool {
 func IsProjectNumber(project string) bool {
 	return project != "" && strings.Trim(project, "0123456789") == ""
 }
+
+// RegionOf returns us-central1 for us-central1-a and for itself.
+func RegionOf(location string) string {
+	parts := strings.SplitN(location, "-", 3)
+	return strings.Join(parts[:min(len(parts), 2)], "-")
+}

@@ -93,6 +93,8 @@ func diagnose(status int, reasons []string, message string) cloud.Kind {
 	return ""
 }
 
+const adviceRoles = "Check the project, the location and the caller's IAM roles"
+
 func advise(e *cloud.Error, reasons []string) string {
 	switch {
 	case e.Status == http.StatusUnauthorized:
@@ -104,7 +106,7 @@ func advise(e *cloud.Error, reasons []string) string {
 	case strings.Contains(strings.ToLower(e.Message), "quota"):
 		return "Raise the quota, or ask for less"
 	}
-	return "Check the project, the location and the caller's IAM roles"
+	return adviceRoles
 }
 
 // rpcCodes holds the names of gRPC's status codes, which failed operations give as numbers.

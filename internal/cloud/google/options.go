@@ -12,17 +12,20 @@ import (
 // Options holds the options of every Google module.
 type Options struct {
 	Project                   string    `option:"project" env:"GCP_PROJECT" format:"trimmed" validate:"omitempty,gcp_project"`
-	AuthKind                  string    `option:"auth_kind" env:"GCP_AUTH_KIND" enum:"application,machineaccount,serviceaccount,accesstoken"`
-	ServiceAccountFile        string    `option:"service_account_file" env:"GCP_SERVICE_ACCOUNT_FILE" format:"path"`
-	ServiceAccountContents    any       `option:"service_account_contents" env:"GCP_SERVICE_ACCOUNT_CONTENTS" secret:"true"`
-	ServiceAccountEmail       string    `option:"service_account_email" env:"GCP_SERVICE_ACCOUNT_EMAIL" format:"trimmed" validate:"omitempty,email|eq=default"`
-	AccessToken               string    `option:"access_token" env:"GCP_ACCESS_TOKEN" secret:"true" format:"trimmed"`
+	AuthKind                  string    `option:"auth_kind" yields_to:"credential" env:"GCP_AUTH_KIND" enum:"application,machineaccount,serviceaccount,accesstoken"`
+	ServiceAccountFile        string    `option:"service_account_file" rival:"credential" env:"GCP_SERVICE_ACCOUNT_FILE" format:"path"`
+	ServiceAccountContents    any       `option:"service_account_contents" rival:"credential" env:"GCP_SERVICE_ACCOUNT_CONTENTS" secret:"true"`
+	ServiceAccountEmail       string    `option:"service_account_email" rival:"credential" env:"GCP_SERVICE_ACCOUNT_EMAIL" format:"trimmed" validate:"omitempty,email|eq=default"`
+	AccessToken               string    `option:"access_token" rival:"credential" env:"GCP_ACCESS_TOKEN" secret:"true" format:"trimmed"`
 	Scopes                    []string  `option:"scopes" env:"GCP_SCOPES" format:"oauth_scope"`
 	EnvType                   string    `option:"env_type" env:"GCP_ENV_TYPE" format:"trimmed" validate:"omitempty,printascii"`
 	ImpersonateServiceAccount string    `option:"impersonate_service_account" env:"GCP_IMPERSONATE_SERVICE_ACCOUNT" format:"trimmed" validate:"omitempty,email"`
 	QuotaProject              string    `option:"quota_project" env:"GCP_QUOTA_PROJECT,GOOGLE_CLOUD_QUOTA_PROJECT" format:"trimmed" validate:"omitempty,gcp_project"`
 	APIEndpoints              Endpoints `option:"api_endpoints"`
 }
+
+// FromProfile marks the options as ones that a profile can supply.
+func (Options) FromProfile() {}
 
 // Endpoints holds the base URL of each API, in the form of gcloud's overrides.
 type Endpoints struct {

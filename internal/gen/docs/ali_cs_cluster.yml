@@ -3,7 +3,7 @@ summary: Create, change and delete an ACK cluster
 description:
   - Brings a cluster of Alibaba Cloud's Container Service for Kubernetes to the given state, and changes an existing one in place.
   - A creation whose reply was lost is looked for by name, and never made twice.
-fragments: [alicloud, lifecycle]
+fragments: [alicloud, profile, lifecycle]
 includes: [ack_nodes]
 options:
   name: The cluster's exact name. This or I(cluster_id) is required; with both, the cluster is renamed.

@@ -6,7 +6,7 @@ description:
   - The property names of the ROS resource C(ALIYUN::CS::ClusterAddons), such as C(ClusterId) and C(WaitUntil), are accepted too.
 notes:
   - A config is returned as it is. Use C(no_log) on a task whose config holds a password.
-fragments: [alicloud, lifecycle]
+fragments: [alicloud, profile, lifecycle]
 includes: [ack_parent]
 options:
   addons: The add-ons that the task is about. It is required. Add-ons that are not listed are left alone.

@@ -2,7 +2,7 @@
 summary: List the installed and available add-ons of an ACK cluster
 description:
   - Returns each add-on that a Container Service for Kubernetes cluster has or can have, with its upgrades and the schema of its config.
-fragments: [alicloud, reading]
+fragments: [alicloud, profile, reading]
 includes: [ack_parent]
 options:
   names: Returns only these add-ons.

@@ -2,7 +2,7 @@
 summary: List ACK clusters
 description:
   - Returns the Container Service for Kubernetes clusters of one region, from all pages.
-fragments: [alicloud, reading]
+fragments: [alicloud, profile, reading]
 options:
   name: Returns only clusters of exactly this name.
   cluster_id: Returns only this cluster, in full detail.

@@ -3,7 +3,7 @@ summary: Create, change and delete an ACK node pool
 description:
   - Brings a node pool of a Container Service for Kubernetes cluster to the given state, and changes an existing one in place.
   - Changes to machines, disks and the runtime reach new nodes only, and draw a warning that says so.
-fragments: [alicloud, lifecycle]
+fragments: [alicloud, profile, lifecycle]
 includes: [ack_parent, ack_nodes]
 options:
   name: The pool's exact name. This or I(nodepool_id) is required; with both, the pool is renamed.

@@ -2,7 +2,7 @@
 summary: List the node pools of an ACK cluster
 description:
   - Returns the node pools of a Container Service for Kubernetes cluster. A cluster that does not exist gives an empty list and a warning.
-fragments: [alicloud, reading]
+fragments: [alicloud, profile, reading]
 includes: [ack_parent]
 options:
   name: Returns only pools of exactly this name.

@@ -3,7 +3,7 @@ summary: List GKE clusters
 description:
   - Returns the Google Kubernetes Engine clusters of one location, or of all.
   - A zone that does not answer draws a warning, because the list may then be incomplete.
-fragments: [gcp, reading]
+fragments: [gcp, profile, reading]
 options:
   location: A zone, a region, or C(-) for all of them. A region does not include the zonal clusters in it.
   name: Returns only clusters of this name.

@@ -4,7 +4,7 @@ description:
   - Brings a node pool of a Google Kubernetes Engine cluster to the given state, and changes an existing one in place.
   - Tasks that run in parallel on one cluster wait their turn.
   - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same keys.
-fragments: [gcp, lifecycle]
+fragments: [gcp, profile, lifecycle]
 includes: [gke_nodes, gke_parent]
 options:
   name: The pool's name, of at most 40 lower-case letters, digits and hyphens.

@@ -2,7 +2,7 @@
 summary: List the node pools of a GKE cluster
 description:
   - Returns the node pools of a Google Kubernetes Engine cluster. A cluster that does not exist gives an empty list and a warning.
-fragments: [gcp, reading]
+fragments: [gcp, profile, reading]
 includes: [gke_parent]
 options:
   name: Returns only the pool of this name.

@@ -10,7 +10,24 @@ options:
   wait_timeout: The seconds that the whole task may take, with all its waiting and retries. Work in the cloud goes on after that.
   purge_labels: Whether labels, tags and annotations that a given map lacks are removed. Those that the cloud adds are always kept.
   allow_disruption: Whether the task may recreate or remove nodes, which includes deleting the resource. If not, it fails before any write.
+  management_policies: >-
+    What the task may do, as one of Crossplane's sets. What it forbids is not done, and comes back in C(drift) with a warning.
+    Leaving out C(Delete) protects against deletion, C(Observe) alone is a drift check, and an empty list makes no request.
+  init_provider: Any of the resource's fields, used at creation where the task says nothing else, and never enforced.
+  write_connection_secret_to_ref: >-
+    Keeps a Kubernetes Secret with the resource's connection details in a management cluster. It is written only on change and removed
+    with the resource. A Secret that this collection did not make for this resource is never overwritten.
+  write_connection_secret_to_ref.name: The Secret's name.
+  write_connection_secret_to_ref.namespace: The Secret's namespace. The default is the context's.
+  write_connection_secret_to_ref.kubeconfig: >-
+    The management cluster's kubeconfig, as a path or a mapping. The default is C(~/.kube/config), or else the pod that the task runs in.
+  write_connection_secret_to_ref.context: The kubeconfig's context, if not its current one.
 returns:
+  drift:
+    type: list
+    elements: dict
+    returned: unless the options were refused
+    text: The differences that I(management_policies) forbade mending, in the form of C(changes).
   changes:
     type: list
     elements: dict

@@ -35,7 +35,7 @@ func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
 		return parent, err
 	}
 	instance, err := a.Addon(ctx, a.id, a.addonName)
-	have, err := observed(instance, err, "state", addonPhases)
+	have, err := reconcile.Observed(instance, err, "state", addonPhases)
 	have.Derived = field.Object{"config": configOf(instance)}
 	return have, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"cloudkube/clusters/internal/ansible"
@@ -31,16 +32,22 @@ type addonsOptions struct {
 func bindAddons(t *ansible.Task, o *addonsOptions, want field.Object) (ansible.Binding, error) {
 	h, badParent := o.Parent.bind(t)
 	problems := []error{badParent}
-	var binding ansible.Binding
 	owners := &ownership{home: h, tracked: o.InstalledIgnore}
-	for i, wish := range cloud.Objects(want["addons"]) {
+	binding := ansible.Binding{Connection: owners}
+	wishes, initial := cloud.Objects(want["addons"]), map[any]field.Object{}
+	for _, entry := range cloud.Objects(t.Init["addons"]) {
+		if initial[entry["name"]] = entry; !slices.ContainsFunc(wishes, func(wish field.Object) bool { return wish["name"] == entry["name"] }) {
+			wishes = append(wishes, field.Object{"name": entry["name"]})
+		}
+	}
+	for i, wish := range wishes {
 		name := field.GetAs[string](wish, "name")
 		problems = append(problems, owners.add(fmt.Sprintf("addons[%d].name", i), name))
 		binding.Targets = append(binding.Targets, reconcile.Target{
-			Resource: &addon{home: h, owners: owners, addonName: name, wish: wish}, Schema: addonSchema(name), Want: wish, Nodeless: true,
+			Resource: &addon{home: h, owners: owners, addonName: name, wish: wish}, Schema: addonSchema(name), Want: wish, Init: initial[name], Nodeless: true,
 		})
 	}
-	if want["addons"] == nil {
+	if want["addons"] == nil && t.Init["addons"] == nil {
 		problems = append(problems, field.Problemf("addons", "is required"))
 	}
 	binding.Checks = append(binding.Checks, h.mustExist(t))

@@ -27,7 +27,7 @@ func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) { ret
 func observations(objects []field.Object, statePath string, phases map[string]reconcile.Phase) []reconcile.Observation {
 	var found []reconcile.Observation
 	for _, object := range objects {
-		if seen, _ := observed(object, nil, statePath, phases); seen.Object != nil {
+		if seen, _ := reconcile.Observed(object, nil, statePath, phases); seen.Object != nil {
 			found = append(found, seen)
 		}
 	}

@@ -92,22 +92,6 @@ var clusterPhases = map[string]reconcile.Phase{
 	"deleted":  reconcile.Absent,
 }
 
-// observed turns a read into an observation. Only an error whose code says so means absent.
-func observed(object field.Object, err error, statePath string, phases map[string]reconcile.Phase) (reconcile.Observation, error) {
-	state := field.GetAs[string](object, statePath)
-	switch {
-	case cloud.KindOf(err) == cloud.NotFound, err == nil && phases[state] == reconcile.Absent:
-		return reconcile.Observation{Phase: reconcile.Absent}, nil
-	case err != nil:
-		return reconcile.Observation{}, fmt.Errorf("read: %w", err)
-	}
-	seen := reconcile.Observation{Phase: phases[state], Reason: "state " + state, Object: object}
-	if seen.Phase == "" {
-		return seen, fmt.Errorf("its state %q is unknown", state)
-	}
-	return seen, nil
-}
-
 // only returns the id of the one match, or "" if there is none.
 func only(matches []field.Object, idPath, option string) (string, error) {
 	ids := make([]string, len(matches))
@@ -140,7 +124,7 @@ func (h *home) read(ctx context.Context) (reconcile.Observation, error) {
 		}
 	}
 	detail, err := h.Cluster(ctx, h.id)
-	seen, err := observed(detail, err, "state", clusterPhases)
+	seen, err := reconcile.Observed(detail, err, "state", clusterPhases)
 	if region := field.GetAs[string](seen.Object, "region_id"); err == nil && region != "" && region != h.Region {
 		return seen, field.Problemf("alicloud_region", "is %s, but the cluster is in %s", h.Region, region)
 	}
@@ -184,7 +168,7 @@ func (h *home) atRest(send write) reconcile.Start {
 		switch {
 		case err != nil:
 			return alibaba.Started{}, cloud.Unsent("check the cluster", err)
-		case seen.Phase == reconcile.Creating || seen.Phase == reconcile.Busy || seen.Phase == reconcile.Deleting:
+		case seen.Phase.Changing():
 			return alibaba.Started{}, &cloud.Error{Kind: cloud.Busy, Message: fmt.Sprintf("the cluster is %s (%s)", seen.Phase, seen.Reason)}
 		case seen.Phase == reconcile.Absent:
 			return alibaba.Started{}, &cloud.Error{Kind: cloud.NotFound, Message: "the cluster is gone"}

@@ -24,14 +24,14 @@ const (
 type ownership struct {
 	*home
 	tracked bool
-	names   []string
+	listed  []string
 	claims  []string // planned, and perhaps not written yet
 }
 
 func (o *ownership) String() string { return "ownership tags of " + o.home.String() }
 
 func (o *ownership) add(option, name string) error {
-	o.names = append(o.names, name)
+	o.listed = append(o.listed, name)
 	if o.tracked && len(ownerTagPrefix+name) > longestTagKey {
 		return field.Problemf(option, "is too long for the tag that installed_ignore needs")
 	}
@@ -86,7 +86,7 @@ func (o *ownership) Plan(ctx context.Context, _ reconcile.Observation) ([]reconc
 	}
 	step := reconcile.Step{Name: "remove the ownership tags"}
 	var keys []string
-	for _, name := range o.names {
+	for _, name := range o.listed {
 		if o.owns(name) {
 			keys = append(keys, ownerTagPrefix+name)
 			step.Changes = append(step.Changes, field.Change{Path: "addons." + name + ".owned", Before: true, After: false})

@@ -75,14 +75,14 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if p.poolID == "" {
 		matches, err := p.poolsNamed(ctx, p.poolName)
 		if err != nil {
-			return observed(nil, err, "", nil)
+			return reconcile.Observed(nil, err, "", nil)
 		}
 		if p.poolID, err = only(matches, "nodepool_info.nodepool_id", "nodepool_id"); p.poolID == "" {
 			return reconcile.Observation{Phase: reconcile.Absent}, err
 		}
 	}
 	detail, err := p.NodePool(ctx, p.id, p.poolID)
-	have, err := observed(detail, err, "status.state", poolPhases)
+	have, err := reconcile.Observed(detail, err, "status.state", poolPhases)
 	if have.Derived = (field.Object{"name": field.Get(detail, "nodepool_info.name")}); have.Phase == reconcile.Absent && !p.given {
 		p.poolID = ""
 	}

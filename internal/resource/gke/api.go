@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
@@ -45,14 +44,7 @@ func (s *site) versions(ctx context.Context) (google.Versions, error) {
 }
 
 func (s *site) observe(ctx context.Context, path string) (reconcile.Observation, error) {
-	object, err := s.Get(ctx, google.Container, path)
-	if cloud.KindOf(err) == cloud.NotFound {
-		return reconcile.Observation{Phase: reconcile.Absent}, nil
-	}
-	if err != nil {
-		return reconcile.Observation{}, fmt.Errorf("read: %w", err)
-	}
-	return observation(object)
+	return observation(s.Get(ctx, google.Container, path))
 }
 
 var phases = map[string]reconcile.Phase{
@@ -65,25 +57,19 @@ var phases = map[string]reconcile.Phase{
 	"ERROR":              reconcile.Failed,
 }
 
-func observation(object field.Object) (reconcile.Observation, error) {
-	status := field.GetAs[string](object, "status")
-	reasons := []string{"status " + status, field.GetAs[string](object, "statusMessage")}
+func observation(object field.Object, err error) (reconcile.Observation, error) {
+	reasons := []string{field.GetAs[string](object, "statusMessage")}
 	for _, condition := range field.GetAs[[]any](object, "conditions") {
 		reasons = append(reasons, field.GetAs[string](condition, "message"))
 	}
-	reasons = slices.Compact(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }))
-	seen := reconcile.Observation{Phase: phases[status], Reason: strings.Join(reasons, ": "), Object: object}
-	if seen.Phase == "" {
-		return seen, fmt.Errorf("its status %q is unknown", status)
-	}
-	return seen, nil
+	return reconcile.Observed(object, err, "status", phases, reasons...)
 }
 
 // observations reads a list's entries. An unknown status does not hide one.
 func observations(entries []any) []reconcile.Observation {
 	found := make([]reconcile.Observation, len(entries))
 	for i, entry := range entries {
-		found[i], _ = observation(field.GetAs[field.Object](entry, ""))
+		found[i], _ = observation(field.GetAs[field.Object](entry, ""), nil)
 	}
 	return found
 }

@@ -19,8 +19,8 @@ var Cluster = ansible.Resource[clusterOptions]{
 
 type clusterOptions struct {
 	Name           string         `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
-	Location       any            `option:"location"`
-	Zone           string         `option:"zone" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
+	Location       any            `option:"location" rival:"place"`
+	Zone           string         `option:"zone" rival:"place" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
 	KubectlPath    string         `option:"kubectl_path" aliases:"kubectlPath" format:"path"`
 	KubectlContext string         `option:"kubectl_context" aliases:"kubectlContext"`
 	Google         google.Options `option:",squash"`
@@ -72,16 +72,10 @@ func (o *clusterOptions) place(want field.Object) (string, error) {
 	return o.Zone, nil
 }
 
-// regionOf returns us-central1 for us-central1-a and for itself.
-func regionOf(location string) string {
-	parts := strings.SplitN(location, "-", 3)
-	return strings.Join(parts[:min(len(parts), 2)], "-")
-}
-
 func checkZones(location string, want field.Object) error {
 	for _, entry := range field.GetAs[[]any](want, "locations") {
-		if zone, _ := entry.(string); regionOf(zone) != regionOf(location) || zone == regionOf(zone) {
-			return field.Problemf("locations", "%.80q is not a zone of the region %s", zone, regionOf(location))
+		if zone, _ := entry.(string); google.RegionOf(zone) != google.RegionOf(location) || zone == google.RegionOf(zone) {
+			return field.Problemf("locations", "%.80q is not a zone of the region %s", zone, google.RegionOf(location))
 		}
 	}
 	return nil
@@ -93,13 +87,13 @@ func (c *cluster) checkWish() []error {
 	bad := func(path, format string, args ...any) {
 		problems = append(problems, field.Problemf(clusterSchema().Find(path).OptionPath(), format, args...))
 	}
-	zonal := c.location != regionOf(c.location)
+	zonal := c.location != google.RegionOf(c.location)
 	if zones := field.GetAs[[]any](c.want, "locations"); zonal && len(zones) > 0 && !slices.Contains(zones, any(c.location)) {
 		bad("locations", "the nodes' zones must include the cluster's own zone, %s", c.location)
 	}
 	if field.GetAs[bool](c.want, "autopilot.enabled") {
 		if zonal {
-			bad("autopilot.enabled", "needs a region for location, such as %s", regionOf(c.location))
+			bad("autopilot.enabled", "needs a region for location, such as %s", google.RegionOf(c.location))
 		}
 		if field.GetAs[bool](c.want, "removeDefaultNodePool") {
 			bad("removeDefaultNodePool", "does not apply to Autopilot, where GKE manages the pools")

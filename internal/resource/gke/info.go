@@ -24,7 +24,7 @@ var ClusterInfo = ansible.Info[clusterInfoOptions]{
 }.Module()
 
 type clusterInfoOptions struct {
-	Location string         `option:"location" aliases:"region,zone" required:"true" format:"lower" validate:"gcp_location|eq=-"`
+	Location string         `option:"location" profile:"location,zone,region" aliases:"region,zone" required:"true" format:"lower" validate:"gcp_location|eq=-"`
 	Name     string         `option:"name" format:"trimmed" validate:"omitempty,resource_name"`
 	Google   google.Options `option:",squash"`
 }

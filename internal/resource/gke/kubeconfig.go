@@ -2,9 +2,12 @@ package gke
 
 import (
 	"context"
+	"encoding/base64"
+	"strings"
 	"time"
 
 	"cloudkube/clusters/internal/cloud/kube"
+	"cloudkube/clusters/internal/connection"
 	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/reconcile"
 )
@@ -78,4 +81,13 @@ func apiServer(live field.Object) (server, authority string) {
 		return "", ""
 	}
 	return "https://" + endpoint, field.GetAs[string](live, "masterAuth.clusterCaCertificate")
+}
+
+func (c *cluster) ConnectionDetails(have reconcile.Observation) connection.Details {
+	server, authority := apiServer(have.Object)
+	pem, _ := base64.StdEncoding.DecodeString(field.GetAs[string](have.Object, "masterAuth.clusterCaCertificate"))
+	return connection.Details{Names: []string{"gke:" + c.name("clusters", c.id)}, Data: map[string]string{
+		"endpoint": server, "clusterCA": string(pem),
+		"kubeconfig": kube.ViaGooglePlugin(strings.Join([]string{"gke", c.Project, c.location, c.id}, "_"), server, authority),
+	}}
 }

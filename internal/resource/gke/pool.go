@@ -8,6 +8,7 @@ import (
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/connection"
 	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/reconcile"
 )
@@ -152,4 +153,11 @@ func (p *pool) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.S
 	return []reconcile.Step{{Name: "delete", Start: p.started(func(ctx context.Context) (string, error) {
 		return p.GKE().DeleteNodePool(ctx, p.name(p.segments()...))
 	})}}, nil
+}
+
+func (p *pool) ConnectionDetails(reconcile.Observation) connection.Details {
+	name := p.name(p.segments()...)
+	return connection.Details{Names: []string{"gke:" + name}, Data: map[string]string{
+		"id": name, "name": p.id, "cluster": p.cluster, "location": p.location, "project": p.Project,
+	}}
 }

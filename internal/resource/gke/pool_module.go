@@ -26,7 +26,7 @@ type poolOptions struct {
 // parentOptions names the cluster that holds a pool.
 type parentOptions struct {
 	Cluster  string         `option:"cluster" required:"true" format:"link_path"`
-	Location string         `option:"location" aliases:"region,zone" format:"lower" validate:"omitempty,gcp_location"`
+	Location string         `option:"location" profile:"location,zone,region" aliases:"region,zone" format:"lower" validate:"omitempty,gcp_location"`
 	Google   google.Options `option:",squash"`
 }
 
@@ -54,10 +54,10 @@ func (o parentOptions) bind(t *ansible.Task) (where *site, cluster string, err e
 			problems = append(problems, field.Problemf("cluster", "needs a name, a registered result, or projects/P/locations/L/clusters/NAME"))
 		}
 		problems = append(problems, ansible.CheckName("cluster", "gcp_project", project), ansible.CheckName("cluster", "gcp_location", place))
-		if given := o.Google.Project; given != "" && !t.Host().FromEnv("project") && google.ProjectsDiffer(given, project) {
+		if given := o.Google.Project; given != "" && t.Explicit("project") && google.ProjectsDiffer(given, project) {
 			problems = append(problems, field.Problemf("cluster", "is in the project %s, but project is %s", project, given))
 		}
-		if location != "" && location != place {
+		if location != "" && t.Explicit("location") && location != place {
 			problems = append(problems, field.Problemf("cluster", "is in %s, but location is %s", place, location))
 		}
 		cluster, location, o.Google.Project = parts["clusters"], place, project

@@ -1,0 +1,147 @@
+package ansible
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/field"
+)
+
+const (
+	profileOption   = "provider_config_ref"
+	profileVariable = "CLOUDKUBE_PROVIDER_CONFIG"
+	profileFormat   = 1
+)
+
+// ProfileRef is the option provider_config_ref.
+type ProfileRef struct {
+	Name string `option:"name" required:"true" format:"trimmed"`
+	Kind string `option:"kind" enum:"ProviderConfig,ClusterProviderConfig"`
+}
+
+// placeKeys are in every profile's vocabulary, though each module reads only those that fit it.
+var placeKeys = []string{"location", "region", "zone"}
+
+// withProfile fills in the options that the task leaves to its profile, and returns their names.
+func (t *Task) withProfile(schema *field.Field, args field.Object) (field.Object, map[string]bool, error) {
+	given := map[*field.Field]any{}
+	for key, value := range args {
+		if f := schema.Member(key); f != nil && value != nil {
+			given[f] = value
+		}
+	}
+	refField := schema.Member(profileOption)
+	ref := refField.DecodeAt(profileOption, given[refField]).Value
+	if ref["name"] == nil {
+		return args, nil, nil // decoding the task reports a faulty reference
+	}
+	path := profilePath(t.Getenv)
+	profile, err := readProfile(path, field.Text(ref["name"]), field.Text(ref["kind"]))
+	if err != nil {
+		return args, nil, field.Problemf(profileOption, "%s: %v", path, err)
+	}
+
+	merged, supplied := maps.Clone(args), map[string]bool{}
+	values, problems := profileValues(schema, profile)
+	for f, value := range values {
+		outranked := slices.ContainsFunc(schema.Fields, func(other *field.Field) bool {
+			return given[other] != nil && other.Rival != "" && (other.Rival == f.Rival || other.Rival == f.YieldsTo)
+		})
+		if text, isText := value.(string); isText && f.Format == "path" && text != "" && !strings.ContainsAny(text[:1], "/~$") {
+			value = filepath.Join(filepath.Dir(path), text)
+		}
+		own, isBlock := given[f].(field.Object)
+		switch {
+		case outranked, given[f] != nil && (!isBlock || f.Kind != field.Block):
+			continue
+		case isBlock:
+			maps.DeleteFunc(own, func(_ string, member any) bool { return member == nil })
+			value = field.Overlaid(own, value)
+		}
+		maps.DeleteFunc(merged, func(key string, _ any) bool { return schema.Member(key) == f })
+		merged[f.Option], supplied[f.Option] = value, true
+	}
+	if len(problems) > 0 {
+		return merged, supplied, field.Problemf(profileOption, "%s: %s", path, strings.Join(problems, "; "))
+	}
+	return merged, supplied, nil
+}
+
+// profileValues matches a profile's keys with the module's options.
+func profileValues(schema *field.Field, profile field.Object) (map[*field.Field]any, []string) {
+	values := map[*field.Field]any{}
+	known := slices.Clone(placeKeys)
+	for _, f := range schema.Fields {
+		known = append(known, f.ProfileKeys...)
+		if i := slices.IndexFunc(f.ProfileKeys, func(key string) bool { return profile[key] != nil }); i >= 0 {
+			values[f] = profile[f.ProfileKeys[i]]
+		}
+	}
+	var problems []string
+	for _, key := range slices.Sorted(maps.Keys(profile)) {
+		if slices.Contains(known, key) {
+			continue
+		}
+		problem := fmt.Sprintf("the profile's key %.40q is not one that this module's cloud takes", key)
+		if meant := field.Nearest(key, known); meant != "" {
+			problem += " (did you mean " + meant + "?)"
+		}
+		problems = append(problems, problem)
+	}
+	return values, problems
+}
+
+func profilePath(getenv func(string) string) string {
+	fallback := filepath.Join(cmp.Or(getenv("XDG_CONFIG_HOME"), "~/.config"), "cloudkube", "providers.yml")
+	return cloud.ExpandPath(cmp.Or(getenv(profileVariable), fallback), getenv)
+}
+
+func readProfile(path, name, kind string) (field.Object, error) {
+	data, err := cloud.ReadText(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; write it, or set %s", err, profileVariable)
+	}
+	profiles, err := parseProfiles(data)
+	if err != nil {
+		return nil, err
+	}
+	profile, found := profiles[name].(field.Object)
+	if !found {
+		return nil, fmt.Errorf("there is no profile %q, only %q", name, slices.Sorted(maps.Keys(profiles)))
+	}
+	if own := field.Text(profile["kind"]); own != "" && kind != "" && !strings.EqualFold(own, kind) {
+		return nil, fmt.Errorf("the profile %q is a %s, not a %s", name, own, kind)
+	}
+	delete(profile, "kind")
+	return profile, nil
+}
+
+// parseProfiles passes on only the line number of the parser's message, which can quote a credential.
+func parseProfiles(data []byte) (field.Object, error) {
+	var file struct {
+		Version  int                       `yaml:"version"`
+		Profiles map[string]map[string]any `yaml:"profiles"`
+	}
+	if err := yaml.Unmarshal(data, &file); err != nil {
+		line := cmp.Or(regexp.MustCompile(`line \d+`).FindString(err.Error()), "it")
+		return nil, fmt.Errorf("%s is not valid YAML, repeats a key, or does not fit profiles: {NAME: {OPTION: VALUE}}", line)
+	}
+	if file.Version > profileFormat {
+		return nil, fmt.Errorf("its version %d needs a newer release of the collection", file.Version)
+	}
+	parsed, err := field.ParseJSON([]byte(field.Show(file.Profiles)))
+	profiles, _ := parsed.(field.Object)
+	if err != nil || len(profiles) == 0 {
+		return nil, errors.New("it has no profiles: {NAME: {OPTION: VALUE}}")
+	}
+	return profiles, nil
+}

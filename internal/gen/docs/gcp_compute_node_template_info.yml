@@ -1,0 +1,16 @@
+---
+summary: List sole-tenant node templates
+description:
+  - Returns the Compute Engine sole-tenant node templates of one region, from all pages.
+fragments: [gcp, profile, reading]
+includes: [compute_list]
+options:
+  region: The region to list.
+examples: |
+  - name: List a region's templates
+    cloudkube.clusters.gcp_compute_node_template_info:
+      project: my-project
+      region: europe-west1
+    register: templates
+returns:
+  resources: {type: list, elements: dict, returned: success, text: The templates as the API spells them.}

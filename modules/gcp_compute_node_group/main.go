@@ -1,0 +1,9 @@
+// Command gcp_compute_node_group is that module alone.
+package main
+
+import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/resource/gce"
+)
+
+func main() { ansible.Main(gce.NodeGroup) }

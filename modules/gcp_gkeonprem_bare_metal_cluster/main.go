@@ -1,0 +1,9 @@
+// Command gcp_gkeonprem_bare_metal_cluster is that module alone.
+package main
+
+import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/resource/onprem"
+)
+
+func main() { ansible.Main(onprem.Cluster) }
