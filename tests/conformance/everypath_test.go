@@ -40,6 +40,8 @@ func cloudLeaves(m ansible.Module) []*field.Field {
 type pathCases struct {
 	module ansible.Module
 	start  func(t *testing.T) (*world, object)
+	// base, if set, gives the options that every creation needs, for the path at hand.
+	base func(path string) object
 	// setups are options that the resource is created with.
 	setups map[string]string
 	// changes replace the generated change.
@@ -57,7 +59,7 @@ func (c pathCases) run(t *testing.T) {
 			require.Contains(t, []field.Mode{field.Initial, field.Immutable}, f.Mode, "%s has neither a route nor a mode", path)
 			continue
 		}
-		if slices.Contains(c.elsewhere, path) {
+		if slices.ContainsFunc(c.elsewhere, func(prefix string) bool { return strings.HasPrefix(path+".", prefix+".") }) {
 			continue
 		}
 		var setups []string
@@ -70,12 +72,23 @@ func (c pathCases) run(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			w, identity := c.start(t)
-			live := w.ok(c.module, deepMerge(identity, args(setups...))).result
+			creation := deepMerge(identity, args(setups...))
+			if c.base != nil {
+				creation = deepMerge(c.base(path), creation)
+			}
+			live := w.ok(c.module, creation).result
 			change := object{}
 			if field.Put(change, path, sample(f, field.Get(live, f.Path()))); c.changes[path] != "" {
 				change = args(c.changes[path])
 			}
-			require.Contains(t, w.converge(c.module, deepMerge(identity, change)).paths(), path)
+			switch task := deepMerge(identity, change); {
+			case len(f.Enum) == 2 && f.Default == f.Enum[1]:
+				w.same(c.module, task) // its one value is the default
+			case f.OftenFixed:
+				w.fails(c.module, task, "Most releases fix "+path)
+			default:
+				require.Contains(t, w.converge(c.module, task).paths(), path)
+			}
 		})
 	}
 	for _, table := range []map[string]string{c.setups, c.changes} {
@@ -99,7 +112,7 @@ func deepMerge(base, more object) object {
 
 var formatSamples = map[string]string{
 	"cidr": "198.51.100.0/24", "time_of_day": "04:00", "timestamp": "2031-01-01T00:00:00Z", "duration": "3600s", "go_duration": "90s",
-	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform", "base64": "ZWNobw==",
+	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform", "ip": "10.0.0.40", "network": "10.0.3.0/24", "proxy_url": "http://proxy", "base64": "ZWNobw==",
 }
 
 // sample returns a value of the field's type that differs from the live one.
@@ -132,7 +145,7 @@ func sample(f *field.Field, live any) any {
 		return field.Number(live) + 0.5
 	default:
 		for _, choice := range f.Enum[min(1, len(f.Enum)):] {
-			if choice != live {
+			if choice != live || len(f.Enum) == 2 {
 				return choice
 			}
 		}

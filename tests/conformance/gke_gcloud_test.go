@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -40,8 +41,24 @@ func meaning(value any, ignored ...string) any {
 		}
 		slices.SortFunc(out, func(a, b any) int { return strings.Compare(field.Show(a), field.Show(b)) })
 		return out
+	case string:
+		// A resource's URL and its path name the same thing.
+		if _, path, isURL := strings.Cut(v, "/compute/v1/"); isURL {
+			return path
+		}
 	}
 	return value
+}
+
+// parameters returns a request's query, less what only says how it travels.
+func parameters(t *testing.T, request emulator.Request) url.Values {
+	t.Helper()
+	query, err := url.ParseQuery(request.Query)
+	require.NoError(t, err)
+	for _, name := range []string{"alt", "prettyPrint", "requestId"} {
+		query.Del(name)
+	}
+	return query
 }
 
 // agree makes one change with gcloud in one world and with a module in its twin, and compares the requests.
@@ -54,6 +71,7 @@ func agree(t *testing.T, theirs, ours *world, command string, m ansible.Module, 
 	require.Len(t, actual, len(expected), command)
 	for i, request := range expected {
 		require.Equal(t, request.Method+" "+request.Path, actual[i].Method+" "+actual[i].Path, command)
+		require.Equal(t, parameters(t, request), parameters(t, actual[i]), command)
 		require.Equal(t, meaning(request.Body, ignored...), meaning(actual[i].Body, ignored...), command)
 	}
 }

@@ -1,0 +1,99 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/catalog"
+	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/resource/gce"
+	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/resource/onprem"
+)
+
+// subject is one resource module, for the tests that hold for all of them.
+type subject struct {
+	module ansible.Module
+	// prepare makes what the resource needs.
+	prepare func(w *world)
+	// update differs from create in one call, or for an immutable resource in what no call can mend.
+	create, update, remove object
+	immutable              bool
+	// initial gives some of update's values as init_provider.
+	initial object
+}
+
+func subjects() []subject {
+	nothing := func(*world) {}
+	ackParent := func(w *world) { w.AddACKCluster("shop") }
+	const absent = `state: absent`
+	return []subject{
+		{
+			module: gke.Cluster, prepare: nothing,
+			create: cluster(), update: cluster(`resource_labels: {a: b}`), remove: cluster(absent), initial: args(`resource_labels: {a: b}`),
+		},
+		{
+			module: gke.NodePool, prepare: func(w *world) { w.ok(gke.Cluster, cluster()) },
+			create: pool(), update: pool(`node_count: 4`), remove: pool(absent), initial: args(`node_count: 4`),
+		},
+		{
+			module: gce.NodeTemplate, prepare: nothing, immutable: true,
+			create: template(), update: template(`description: new`), remove: template(absent), initial: args(`description: new`),
+		},
+		{
+			module: gce.NodeGroup, prepare: func(w *world) { w.ok(gce.NodeTemplate, template()) },
+			create: group(), update: group(`size: 4`), remove: group(absent), initial: args(`size: 4`),
+		},
+		{
+			module: onprem.Cluster, prepare: nothing,
+			create: metal(metalLB), update: metal(metalLB, `description: new`), remove: site(absent), initial: args(`description: new`),
+		},
+		{
+			module: onprem.NodePool, prepare: func(w *world) { w.ok(onprem.Cluster, metal(metalLB)) },
+			create: workers(), update: workers(`display_name: new`), remove: workers(absent), initial: args(`display_name: new`),
+		},
+		{
+			module: ack.Cluster, prepare: nothing,
+			create: ackCluster(), update: ackCluster(`timezone: Asia/Tokyo`), remove: ackCluster(absent), initial: args(`timezone: Asia/Tokyo`),
+		},
+		{
+			module: ack.NodePool, prepare: ackParent,
+			create: ackPool(), update: ackPool(`scaling_group: {desired_size: 4}`), remove: ackPool(absent, `force: true`),
+			initial: args(`scaling_group: {desired_size: 4}`),
+		},
+		{
+			module: ack.Addons, prepare: ackParent,
+			create: addons(`addons: [{name: logtail-ds}]`), update: addons(`addons: [{name: logtail-ds, config: {sls_project_name: a}}]`),
+			remove: addons(absent, `addons: [{name: logtail-ds}]`), initial: args(`addons: [{name: logtail-ds, config: {sls_project_name: a}}]`),
+		},
+	}
+}
+
+func eachSubject(t *testing.T, test func(t *testing.T, s subject)) {
+	t.Helper()
+	for _, s := range subjects() {
+		t.Run(s.module.Name, func(t *testing.T) { test(t, s) })
+	}
+}
+
+func (s subject) world(t *testing.T) *world {
+	t.Helper()
+	w := newWorld(t)
+	s.prepare(w)
+	return w
+}
+
+func TestEveryResourceModuleIsASubject(t *testing.T) {
+	var wanted, listed []string
+	for _, m := range catalog.Modules {
+		if m.Schema().Member("management_policies") != nil {
+			wanted = append(wanted, m.Name)
+		}
+	}
+	for _, s := range subjects() {
+		listed = append(listed, s.module.Name)
+	}
+	require.ElementsMatch(t, wanted, listed)
+}
