@@ -1,0 +1,2 @@
+---
+gcp_compute_node_template_runs: [check, apply, check, apply]

@@ -1,0 +1,2 @@
+---
+gcp_gkeonprem_bare_metal_cluster_runs: [check, apply, check, apply]
