@@ -32,7 +32,7 @@ step() {
 }
 
 # The tasks that each kind of run changes, over all parts of the playbook.
-created=3 updated=2 deleted=3
+created=7 updated=4 deleted=7
 
 step '1/5 Create everything' $created
 step '2/5 Preview a change' $updated -e demo_stage=production --check --diff
