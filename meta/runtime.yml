@@ -9,6 +9,8 @@ action_groups:
     - ali_cs_cluster_info
     - ali_cs_node_pool
     - ali_cs_node_pool_info
+    - cluster_export
+    - cluster_kubeconfig
   gcp:
     - gcp_container_cluster
     - gcp_container_cluster_info
@@ -22,3 +24,5 @@ action_groups:
     - gcp_gkeonprem_bare_metal_cluster_info
     - gcp_gkeonprem_bare_metal_node_pool
     - gcp_gkeonprem_bare_metal_node_pool_info
+    - cluster_export
+    - cluster_kubeconfig

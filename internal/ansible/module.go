@@ -21,6 +21,7 @@ type Module struct {
 	// Timeout is the default of wait_timeout.
 	Timeout time.Duration
 	run     func(ctx context.Context, t *Task, args field.Object) (Result, error)
+	open    func(t *Task, identity field.Object) (Managed, error)
 }
 
 // Result is the JSON object that a module prints.
@@ -50,6 +51,7 @@ type Reading struct {
 type Managed interface {
 	reconcile.Resource
 	connection.Source
+	Exportable
 }
 
 // Binding is a task's job. Most modules set Resource, which stands for the one target.
@@ -106,6 +108,12 @@ func (d Resource[O]) Module() Module {
 			AllowDisruption: common.AllowDisruption,
 		})
 		return t.report(binding, outcome), err
+	}
+	m.open = func(t *Task, identity field.Object) (Managed, error) {
+		var options fixed
+		want, problems := decode(t, &options, d.Body(), identity)
+		binding, err := d.Bind(t, &options.Own, want)
+		return binding.Resource, badOptions(problems, err)
 	}
 	return m
 }

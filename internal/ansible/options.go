@@ -60,6 +60,7 @@ func membersOf(t reflect.Type) []*field.Field {
 		if tag.Get("option") == ",squash" {
 			if member.Type.Implements(reflect.TypeFor[providerOptions]()) {
 				for _, option := range f.Fields {
+					option.Provider = true
 					option.ProfileKeys = slices.Concat([]string{option.Option}, option.Aliases)
 				}
 			}

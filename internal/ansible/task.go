@@ -33,6 +33,7 @@ type Task struct {
 	diff        bool
 	fromEnv     map[string]bool
 	fromProfile map[string]bool
+	forwarded   field.Object // what a Tool hands on to the modules that it opens
 
 	mu       sync.Mutex
 	warnings []string

@@ -3,6 +3,7 @@ package catalog
 
 import (
 	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/fleet"
 	"cloudkube/clusters/internal/resource/ack"
 	"cloudkube/clusters/internal/resource/gce"
 	"cloudkube/clusters/internal/resource/gke"
@@ -15,4 +16,8 @@ var Modules = []ansible.Module{
 	gce.NodeGroup, gce.NodeGroupInfo, gce.NodeTemplate, gce.NodeTemplateInfo,
 	onprem.Cluster, onprem.ClusterInfo, onprem.NodePool, onprem.NodePoolInfo,
 	ack.Addons, ack.AddonsInfo, ack.Cluster, ack.ClusterInfo, ack.NodePool, ack.NodePoolInfo,
+	fleet.Export, fleet.Kubeconfig,
 }
+
+// EntryPoints is all that the executable can run: the modules, and what plugins call.
+var EntryPoints = append([]ansible.Module{fleet.Inventory}, Modules...)

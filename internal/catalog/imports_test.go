@@ -24,9 +24,10 @@ var mayImport = map[string][]string{
 	"internal/connection": {"internal/field", "internal/cloud", "internal/cloud/kube", "internal/reconcile"},
 	"internal/ansible":    {"internal/connection", "internal/field", "internal/cloud", "internal/reconcile"},
 	"internal/resource/*": {"internal/connection", "internal/field", "internal/cloud", "internal/cloud/*", "internal/reconcile", "internal/ansible"},
-	"internal/catalog":    {"internal/ansible", "internal/resource/*"},
+	"internal/fleet":      {"internal/field", "internal/cloud", "internal/cloud/*", "internal/connection", "internal/reconcile", "internal/ansible", "internal/resource/*"},
+	"internal/catalog":    {"internal/fleet", "internal/ansible", "internal/resource/*"},
 	"internal/gen":        {"internal/field", "internal/ansible", "internal/catalog"},
-	"modules/*":           {"internal/ansible", "internal/catalog", "internal/resource/*"},
+	"modules/*":           {"internal/ansible", "internal/catalog", "internal/fleet", "internal/resource/*"},
 }
 
 // onlyIn keeps each SDK, and the archived mapstructure, in one place.

@@ -42,6 +42,8 @@ type Field struct {
 	Parent     *Field
 	// Route is the field whose call changes this one: itself, an ancestor or nil.
 	Route *Field
+	// Provider marks one of a cloud's own options, such as a credential.
+	Provider bool
 	// ProfileKeys are the keys under which a profile can supply a fixed option, best first.
 	ProfileKeys []string
 	// A profile's value is not used if the task gives an option whose Rival is this one's Rival or YieldsTo.

@@ -219,3 +219,14 @@ func (f *Field) checkRule() error {
 	}
 	return nil
 }
+
+// MustParseYAML reads an embedded document into the types that JSON gives.
+func MustParseYAML(data []byte) Object {
+	var document Object
+	err := yaml.Unmarshal(data, &document)
+	parsed, parseErr := ParseJSON([]byte(Show(document)))
+	if err := errors.Join(err, parseErr); err != nil {
+		panic(err)
+	}
+	return asObject(parsed)
+}

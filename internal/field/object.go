@@ -154,3 +154,10 @@ func Effective(want, have Object, path string) any {
 	}
 	return Get(have, path)
 }
+
+// RemoveAll is Remove for several paths.
+func RemoveAll(object Object, paths ...string) {
+	for _, path := range paths {
+		Remove(object, path)
+	}
+}

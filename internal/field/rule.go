@@ -74,7 +74,7 @@ type Rule struct {
 	Same       []string   `yaml:"same"`         // values that mean the same
 	Set        bool       `yaml:"set"`          // a list whose order means nothing
 	Keys       []string   `yaml:"keys"`         // a set of blocks, told apart by these members
-	Whole      bool       `yaml:"whole"`        // a member that an entry of the set omits is wanted empty
+	Whole      bool       `yaml:"whole"`        // a member that this block, or an entry of this set, omits counts as empty
 	Labels     bool       `yaml:"labels"`       // obeys purge_labels
 	CloudAdds  []string   `yaml:"cloud_adds"`   // entries (a* or *a* for patterns) that updates carry along
 	Implied    []string   `yaml:"implied"`      // entries that the cloud adds again after each update

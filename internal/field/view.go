@@ -26,6 +26,9 @@ func (f *Field) AsOptions(value any) any {
 	})
 }
 
+// Options is AsOptions for a whole wish.
+func (f *Field) Options(want Object) Object { return asObject(f.AsOptions(want)) }
+
 // writablePart returns what may be sent back of a live value.
 func (f *Field) writablePart(have any) any {
 	if !f.Writable() {

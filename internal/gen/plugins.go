@@ -22,7 +22,7 @@ const (
 		"class ActionModule(GoModuleAction):\n    pass\n"
 )
 
-// actionGroups maps each group of module_defaults to the prefix of its modules.
+// actionGroups maps each group of module_defaults to the prefix of its modules. The cluster_ ones are in both.
 var actionGroups = [][2]string{{"alicloud", "ali_"}, {"gcp", "gcp_"}}
 
 type documenter struct {
@@ -56,13 +56,11 @@ func runtimeFile() []byte {
 	for _, group := range actionGroups {
 		var names []string
 		for _, m := range catalog.Modules {
-			if strings.HasPrefix(m.Name, group[1]) {
+			if strings.HasPrefix(m.Name, group[1]) || strings.HasPrefix(m.Name, "cluster_") {
 				names = append(names, m.Name)
 			}
 		}
-		if w.list(1, group[0], names); names == nil {
-			w.line(1, "%s: []", group[0])
-		}
+		w.list(1, group[0], names)
 	}
 	return []byte(w.String())
 }

@@ -80,9 +80,7 @@ func wholePlan(steps []Step, changes []field.Change) plan {
 
 // resolve returns the wish and the live values in the form in which they are compared.
 func (c *course) resolve(ctx context.Context, have Observation) (want, live field.Object, err error) {
-	want, live = c.wish(have), field.Object{}
-	maps.Copy(live, have.Object)
-	maps.Copy(live, have.Derived)
+	want, live = c.wish(have), have.Compared()
 	if resolver, ok := c.Resource.(Resolver); ok {
 		var derived field.Object
 		derived, err = resolver.Resolve(ctx, want, have)

@@ -49,3 +49,10 @@ func usable(found []Observation) (bool, string, error) {
 	}
 	return true, "", nil
 }
+
+// Retry repeats a read until it succeeds, its error is final or the session's time is up.
+func Retry(ctx context.Context, s Session, read func(ctx context.Context) error) error {
+	p, ctx, cancel := newPacer(ctx, s)
+	defer cancel()
+	return p.retry(ctx, func() error { return read(ctx) })
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,14 @@ type Observation struct {
 	Mendable bool
 	// Predicted tells a Companion that Object is only check mode's preview.
 	Predicted bool
+}
+
+// Compared returns the live values in the form in which they are compared.
+func (o Observation) Compared() field.Object {
+	live := field.Object{}
+	maps.Copy(live, o.Object)
+	maps.Copy(live, o.Derived)
+	return live
 }
 
 // Observed turns a read into an Observation, by the status at statusPath. Only NotFound means absent.

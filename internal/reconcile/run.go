@@ -41,6 +41,21 @@ func Run(ctx context.Context, job Job, o Options) (result Result, err error) {
 	return result, err
 }
 
+// Keep brings one companion in line with a resource that the caller has read.
+func Keep(ctx context.Context, companion Companion, have Observation, o Options) (Result, error) {
+	o.Permits = Permits{Observe: true, Create: true, Update: true, Delete: true}
+	return Run(ctx, Job{After: []Companion{observed{companion, have}}}, o)
+}
+
+type observed struct {
+	Companion
+	have Observation
+}
+
+func (o observed) Plan(ctx context.Context, _ Observation) ([]Step, error) {
+	return o.Companion.Plan(ctx, o.have)
+}
+
 type run struct {
 	Options
 	pace       *pacer

@@ -6,4 +6,4 @@ import (
 	"cloudkube/clusters/internal/catalog"
 )
 
-func main() { ansible.Main(catalog.Modules...) }
+func main() { ansible.Main(catalog.EntryPoints...) }

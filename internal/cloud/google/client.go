@@ -53,6 +53,13 @@ func New(o Options, host cloud.Host) (*Client, error) {
 	return c, errors.Join(badEndpoints, badCredentials)
 }
 
+// In returns a client for another project, which shares the token and the connections.
+func (c *Client) In(project string) *Client {
+	other := *c
+	other.Project = project
+	return &other
+}
+
 // NeedProject returns the problem to report when nothing names a project.
 func (c *Client) NeedProject() error {
 	if c.Project == "" {

@@ -93,6 +93,9 @@ func diagnose(status int, reasons []string, message string) cloud.Kind {
 	return ""
 }
 
+// AdviceEnableAPI marks the refusal of an API that is not enabled.
+const AdviceEnableAPI = "Enable the API in that project, or set quota_project"
+
 const adviceRoles = "Check the project, the location and the caller's IAM roles"
 
 func advise(e *cloud.Error, reasons []string) string {
@@ -102,7 +105,7 @@ func advise(e *cloud.Error, reasons []string) string {
 	case e.Kind != cloud.Denied:
 		return ""
 	case slices.Contains(reasons, "SERVICE_DISABLED") || slices.Contains(reasons, "accessNotConfigured"):
-		return "Enable the API in that project, or set quota_project"
+		return AdviceEnableAPI
 	case strings.Contains(strings.ToLower(e.Message), "quota"):
 		return "Raise the quota, or ask for less"
 	}

@@ -44,19 +44,13 @@ func (t *tokens) get(ctx context.Context, rejected *oauth2.Token) (*oauth2.Token
 	return token, nil
 }
 
-// Token is a bearer token for a kubeconfig.
-type Token struct {
-	Value  string
-	Expiry time.Time // zero when unknown
-}
-
-// Token returns the token that the client's calls carry.
-func (c *Client) Token(ctx context.Context) (Token, error) {
+// Token returns the token that the client's calls carry, and its expiry, which is zero when unknown.
+func (c *Client) Token(ctx context.Context) (string, time.Time, error) {
 	token, err := c.tokens.get(ctx, nil)
 	if err != nil {
-		return Token{}, err
+		return "", time.Time{}, err
 	}
-	return Token{Value: token.AccessToken, Expiry: token.Expiry}, nil
+	return token.AccessToken, token.Expiry, nil
 }
 
 // Identity differs between credentials, and holds no secret.

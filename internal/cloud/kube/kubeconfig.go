@@ -26,16 +26,21 @@ type Context struct {
 	Server    string
 	Authority string // base64; empty when a public CA signs for the server
 	Token     string
-	Expiry    time.Time // zero when unknown
-	Resource  string    // the cluster's full name in its cloud
-	Identity  string    // whose credential it is
-	Exposed   bool      // others can read the file
+	// Certificate and Key are a client's, in base64.
+	Certificate, Key string
+	Plugin           bool      // GKE's exec plugin signs in
+	Expiry           time.Time // zero when unknown
+	Resource         string    // the cluster's full name in its cloud
+	Identity         string    // whose credential it is
+	Exposed          bool      // others can read the file
 }
 
 // Serves tells whether a stored context still does what wanted asks for.
 func (c *Context) Serves(wanted Context, now time.Time) bool {
-	return c.Server == wanted.Server && c.Authority == wanted.Authority && c.Resource == wanted.Resource && c.Identity == wanted.Identity &&
-		c.Token != "" && !c.Exposed && (c.Expiry.IsZero() || c.Expiry.After(now.Add(renewalMargin)))
+	// A CA that comes with the credential is not known beforehand.
+	sameWay := c.Server == wanted.Server && (c.Authority == wanted.Authority || wanted.Authority == "" && c.Key != "")
+	return sameWay && c.Resource == wanted.Resource && c.Identity == wanted.Identity && c.Plugin == wanted.Plugin &&
+		(c.Plugin || c.Token+c.Key != "") && !c.Exposed && (c.Expiry.IsZero() || c.Expiry.After(now.Add(renewalMargin)))
 }
 
 type clusterEntry struct {
@@ -44,7 +49,40 @@ type clusterEntry struct {
 }
 
 type userEntry struct {
-	Token string `yaml:"token"`
+	Token       string `yaml:"token,omitempty"`
+	Certificate string `yaml:"client-certificate-data,omitempty"`
+	Key         string `yaml:"client-key-data,omitempty"`
+	Exec        object `yaml:"exec,omitempty"`
+}
+
+func (c *Context) cluster() clusterEntry {
+	return clusterEntry{Server: c.Server, Authority: c.Authority}
+}
+
+func (c *Context) user() userEntry {
+	user := userEntry{Token: c.Token, Certificate: c.Certificate, Key: c.Key}
+	if c.Plugin {
+		user.Exec = object{"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "gke-gcloud-auth-plugin", "provideClusterInfo": true}
+	}
+	return user
+}
+
+// Text is a kubeconfig that holds this context alone.
+func (c *Context) Text() string {
+	data, _ := yaml.Marshal(object{ // text and booleans always encode
+		"apiVersion": "v1", "kind": "Config", "current-context": c.Name,
+		"clusters": []any{object{"name": c.Name, "cluster": c.cluster()}},
+		"users":    []any{object{"name": c.Name, "user": c.user()}},
+		"contexts": []any{object{"name": c.Name, "context": contextEntry{Cluster: c.Name, User: c.Name}}},
+	})
+	return string(data)
+}
+
+// Mapping is Text as a document.
+func (c *Context) Mapping() object {
+	var mapping object
+	_ = yaml.Unmarshal([]byte(c.Text()), &mapping) // it was just encoded
+	return mapping
 }
 
 type contextEntry struct {
@@ -86,7 +124,7 @@ func ReadContext(path, name string) (*Context, error) {
 	}
 	expiry, _ := time.Parse(time.RFC3339, from.Expiry)
 	return &Context{
-		Name: name, Server: cluster.Server, Authority: cluster.Authority, Token: user.Token,
+		Name: name, Server: cluster.Server, Authority: cluster.Authority, Token: user.Token, Key: user.Key, Plugin: user.Exec != nil,
 		Expiry: expiry, Resource: from.Resource, Identity: from.Identity, Exposed: doc.exposed,
 	}, nil
 }
@@ -112,8 +150,8 @@ func WriteContext(path string, c Context) error {
 			current.SetString(c.Name)
 		}
 		return errors.Join(
-			doc.set("cluster", entry.Cluster, clusterEntry{Server: c.Server, Authority: c.Authority}),
-			doc.set("user", entry.User, userEntry{Token: c.Token}),
+			doc.set("cluster", entry.Cluster, c.cluster()),
+			doc.set("user", entry.User, c.user()),
 			doc.set("context", c.Name, entry),
 		)
 	})

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -100,30 +100,18 @@ func load(data []byte, path string) (*api.Config, error) {
 	return config, clientcmd.ResolveLocalPaths(config)
 }
 
-// Authority returns the CA of an issued kubeconfig's current context, in PEM form.
-func Authority(kubeconfig []byte) (string, error) {
-	config, err := load(kubeconfig, "")
-	if err != nil {
-		return "", err
+// Adopt takes over the CA and the credential of a kubeconfig that a cloud issued.
+func (c *Context) Adopt(kubeconfig []byte) error {
+	config, err := clientcmd.Load(kubeconfig)
+	if err != nil || config.Contexts[config.CurrentContext] == nil {
+		return errors.New("the kubeconfig that was issued cannot be read")
 	}
-	if chosen := config.Contexts[config.CurrentContext]; chosen != nil && config.Clusters[chosen.Cluster] != nil {
-		return string(config.Clusters[chosen.Cluster].CertificateAuthorityData), nil
+	chosen := config.Contexts[config.CurrentContext]
+	cluster, user := config.Clusters[chosen.Cluster], config.AuthInfos[chosen.AuthInfo]
+	if cluster == nil || user == nil {
+		return errors.New("the kubeconfig that was issued lacks its cluster or its user")
 	}
-	return "", errors.New("the kubeconfig has no current context")
-}
-
-// ViaGooglePlugin returns a kubeconfig that holds no secret: whoever uses it signs in with GKE's exec plugin.
-func ViaGooglePlugin(name, server, authority string) string {
-	cluster := object{"server": server}
-	if authority != "" {
-		cluster["certificate-authority-data"] = authority
-	}
-	plugin := object{"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "gke-gcloud-auth-plugin", "provideClusterInfo": true}
-	data, _ := yaml.Marshal(object{ // text and booleans always encode
-		"apiVersion": "v1", "kind": "Config", "current-context": name,
-		"clusters": []any{object{"name": name, "cluster": cluster}},
-		"users":    []any{object{"name": name, "user": object{"exec": plugin}}},
-		"contexts": []any{object{"name": name, "context": object{"cluster": name, "user": name}}},
-	})
-	return string(data)
+	encode := base64.StdEncoding.EncodeToString
+	c.Authority, c.Certificate, c.Key, c.Token = encode(cluster.CertificateAuthorityData), encode(user.ClientCertificateData), encode(user.ClientKeyData), user.Token
+	return nil
 }

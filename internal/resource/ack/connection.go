@@ -3,6 +3,7 @@ package ack
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"time"
@@ -36,18 +37,39 @@ func (h *home) names(suffixes ...string) []string {
 	return names
 }
 
-func (c *cluster) ConnectionDetails(have reconcile.Observation) connection.Details {
+func (c *cluster) Route(have reconcile.Observation, access connection.Access) (connection.Route, error) {
 	public, private := endpoints(have.Object)
+	usePrivate := access.Endpoint == connection.Private || access.Endpoint == "" && public == ""
+	// The id is a part of the identity, so that a cluster made again under its old name gets a new credential.
+	target := kube.Context{
+		Resource: c.Region + "/clusters/" + cmp.Or(field.GetAs[string](have.Object, "name"), c.name), Identity: c.Identity() + " " + c.id,
+		Server: map[bool]string{true: private, false: public}[usePrivate],
+	}
+	var err error
+	switch {
+	case access.Plugin:
+		err = field.Problemf("exec_plugin", "is for Google's clusters only")
+	case access.Endpoint == connection.DNS, access.Endpoint == connection.Public && public == "" && private != "":
+		err = field.Problemf("endpoint", "the cluster has no %s endpoint", access.Endpoint)
+	}
+	return connection.Route{Context: target, Issue: func(ctx context.Context, target *kube.Context) error {
+		kubeconfig, expiry, err := c.Kubeconfig(ctx, c.id, usePrivate, access.Lifetime)
+		if target.Expiry = expiry; err != nil {
+			return err
+		}
+		return target.Adopt(kubeconfig)
+	}}, err
+}
+
+func (c *cluster) ConnectionDetails(have reconcile.Observation) connection.Details {
+	route, _ := c.Route(have, connection.Access{Lifetime: longestKubeconfig})
+	route.Name = field.GetAs[string](have.Object, "name")
 	return connection.Details{
-		Names: c.names(""), Identity: c.Identity(),
-		Data: map[string]string{"endpoint": cmp.Or(public, private), "id": c.id},
+		Names: c.names(""), Identity: route.Identity, Data: map[string]string{"endpoint": route.Server, "id": c.id},
 		Issue: func(ctx context.Context) (map[string]string, time.Time, error) {
-			kubeconfig, expiry, err := c.Kubeconfig(ctx, c.id, public == "", longestKubeconfig)
-			var authority string
-			if err == nil {
-				authority, err = kube.Authority(kubeconfig)
-			}
-			return map[string]string{"kubeconfig": string(kubeconfig), "clusterCA": authority}, expiry, err
+			err := route.Issue(ctx, &route.Context)
+			pem, _ := base64.StdEncoding.DecodeString(route.Authority)
+			return map[string]string{"kubeconfig": route.Text(), "clusterCA": string(pem)}, route.Expiry, err
 		},
 	}
 }

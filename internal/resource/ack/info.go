@@ -1,10 +1,12 @@
 package ack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud"
@@ -164,4 +166,22 @@ func (a *addon) describe(ctx context.Context, latest field.Object, installed boo
 	facts["config_schema"] = cloud.ParseReply([]byte(field.GetAs[string](entry, "config_schema")))
 	seen.Object = facts
 	return seen, nil
+}
+
+// Survey lists the clusters of the client's region.
+func Survey(ctx context.Context, client *alibaba.Client) (ansible.Survey, error) {
+	listed, err := (&home{Client: client}).named(ctx, "")
+	var survey ansible.Survey
+	for _, object := range listed {
+		get := func(key string) string { return field.GetAs[string](object, key) }
+		labels := field.Object{}
+		for key, value := range tagsOf(object) {
+			labels[key] = value
+		}
+		survey.Clusters = append(survey.Clusters, ansible.Summary{
+			Name: get("name"), ID: get("cluster_id"), Location: client.Region, Version: get("current_version"),
+			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Phase: clusterPhases[get("state")], Labels: labels,
+		})
+	}
+	return survey, err
 }

@@ -106,7 +106,7 @@ func (c *cluster) PlanCreate(_ context.Context, want, body field.Object) ([]reco
 	}
 	step.Start = c.write(http.MethodPost, c.path("clusters"), field.Object{"cluster": body})
 	step.Preview = field.Clone(body)
-	step.Preview["location"] = c.location
+	step.Preview["location"], step.Preview["selfLink"] = c.location, "https://container.googleapis.com/v1/"+c.path("clusters", c.id)
 	return []reconcile.Step{step}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/connection"
 	"cloudkube/clusters/internal/field"
 )
 
@@ -36,9 +37,9 @@ func bindCluster(t *ansible.Task, o *clusterOptions, want field.Object) (ansible
 		problems = append(problems, c.checkWish()...)
 	}
 	if o.KubectlPath != "" {
-		entry := &kubeconfigEntry{cluster: c, path: o.KubectlPath, context: cmp.Or(o.KubectlContext, o.Name)}
+		entry := &connection.KubeconfigEntry{Option: "kubectl_path", Path: o.KubectlPath, Context: cmp.Or(o.KubectlContext, o.Name), Cluster: c, Warn: t.Warn}
 		binding.After = append(binding.After, entry)
-		problems = append(problems, entry.check())
+		problems = append(problems, entry.Check())
 	}
 	return binding, errors.Join(problems...)
 }

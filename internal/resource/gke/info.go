@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 
 	"cloudkube/clusters/internal/ansible"
@@ -63,4 +65,27 @@ func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) {
 	}
 	found := observations(field.GetAs[[]any](reply, l.collection[len(l.collection)-1]))
 	return slices.DeleteFunc(found, func(o reconcile.Observation) bool { return l.only != "" && o.Object["name"] != l.only }), err
+}
+
+// Survey lists the clusters of the client's project in every location.
+func Survey(ctx context.Context, client *google.Client) (ansible.Survey, error) {
+	everywhere := &site{Client: client, location: "-"}
+	reply, err := client.Do(ctx, google.Request{
+		API: google.Container, Method: http.MethodGet, Path: everywhere.path("clusters"),
+		// A whole cluster is some 6 kB, of which an inventory needs a few words.
+		Query: url.Values{"fields": {"clusters(name,location,currentMasterVersion,status,resourceLabels,endpoint),missingZones"}},
+	})
+	var survey ansible.Survey
+	for _, zone := range field.GetAs[[]any](reply, "missingZones") {
+		survey.Unreachable = append(survey.Unreachable, field.Text(zone))
+	}
+	for _, object := range cloud.Objects(reply["clusters"]) {
+		get := func(key string) string { return field.GetAs[string](object, key) }
+		survey.Clusters = append(survey.Clusters, ansible.Summary{
+			Name: get("name"), ID: (&site{Client: client, location: get("location")}).name("clusters", get("name")),
+			Project: client.Project, Location: get("location"), Version: get("currentMasterVersion"), Endpoint: get("endpoint"),
+			Status: get("status"), Phase: phases[get("status")], Labels: field.GetAs[field.Object](object, "resourceLabels"),
+		})
+	}
+	return survey, err
 }

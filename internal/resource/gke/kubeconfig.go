@@ -1,10 +1,9 @@
 package gke
 
 import (
-	"context"
+	"cmp"
 	"encoding/base64"
 	"strings"
-	"time"
 
 	"cloudkube/clusters/internal/cloud/kube"
 	"cloudkube/clusters/internal/connection"
@@ -12,82 +11,42 @@ import (
 	"cloudkube/clusters/internal/reconcile"
 )
 
-// kubeconfigEntry is the context that kubectl_path keeps.
-type kubeconfigEntry struct {
-	cluster *cluster
-	path    string
-	context string
+func (c *cluster) Route(have reconcile.Observation, access connection.Access) (connection.Route, error) {
+	target := kube.Context{Resource: c.name("clusters", c.id)}
+	var err error
+	if target.Server, target.Authority = apiServer(have.Object, access.Endpoint); target.Server == "" && have.Object["endpoint"] != nil {
+		err = field.Problemf("endpoint", "the cluster's %s endpoint is turned off", access.Endpoint)
+	}
+	return connection.WithToken(target, access, c.Identity(), c.Token), err
 }
 
-func (k *kubeconfigEntry) String() string { return "kubectl_path" }
-
-// check reports a file that cannot be merged into before the cluster is touched.
-func (k *kubeconfigEntry) check() error {
-	if _, err := kube.ReadContext(k.path, k.context); err != nil {
-		return field.Problemf("kubectl_path", "%v", err)
-	}
-	return nil
-}
-
-func (k *kubeconfigEntry) Plan(_ context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
-	stored, err := kube.ReadContext(k.path, k.context)
-	if err != nil {
-		return nil, err
-	}
-	wanted := kube.Context{Name: k.context, Resource: k.cluster.name("clusters", k.cluster.id), Identity: k.cluster.Identity()}
-	if have.Phase == reconcile.Absent {
-		if stored == nil || stored.Resource != wanted.Resource {
-			return nil, nil
-		}
-		return k.step("remove", "present", "absent", func(context.Context) error { return kube.RemoveContext(k.path, k.context) }), nil
-	}
-	if wanted.Server, wanted.Authority = apiServer(have.Object); wanted.Server == "" && !have.Predicted {
-		k.cluster.warn("kubectl_path was not written, because the cluster has no endpoint yet")
-		return nil, nil
-	}
-	before := "absent"
-	if stored != nil {
-		if stored.Serves(wanted, time.Now()) {
-			return nil, nil
-		}
-		before = "outdated"
-	}
-	return k.step("write", before, "present", func(ctx context.Context) error {
-		token, err := k.cluster.Token(ctx)
-		if err != nil {
-			return err
-		}
-		wanted.Token, wanted.Expiry = token.Value, token.Expiry
-		return kube.WriteContext(k.path, wanted)
-	}), nil
-}
-
-func (k *kubeconfigEntry) step(verb, before, after string, do func(context.Context) error) []reconcile.Step {
-	return []reconcile.Step{{
-		Name:    verb + " the kubeconfig context " + k.context,
-		Changes: []field.Change{{Path: "kubectl_path", Before: before, After: after}},
-		Start:   reconcile.AtOnce(do),
-	}}
-}
-
-// apiServer returns a cluster's default address, and its CA unless a public one signs for that address.
-func apiServer(live field.Object) (server, authority string) {
-	endpoint := field.GetAs[string](live, "endpoint")
-	dnsName := field.GetAs[string](live, "controlPlaneEndpointsConfig.dnsEndpointConfig.endpoint")
+// apiServer returns an endpoint's address, or "" if it is off, and its CA unless a public one signs for it.
+func apiServer(live field.Object, endpoint string) (server, authority string) {
+	config := field.Get(live, "controlPlaneEndpointsConfig")
+	address, dnsName := field.GetAs[string](live, "endpoint"), field.GetAs[string](config, "dnsEndpointConfig.endpoint")
+	byIP := field.Get(config, "ipEndpointsConfig.enabled") != false && address != dnsName
 	switch {
-	case dnsName != "" && (endpoint == dnsName || field.Get(live, "controlPlaneEndpointsConfig.ipEndpointsConfig.enabled") == false):
+	case endpoint == connection.DNS && field.Get(config, "dnsEndpointConfig.allowExternalTraffic") != true:
+		return "", ""
+	case (endpoint == connection.DNS || endpoint == "" && !byIP) && dnsName != "":
 		return "https://" + dnsName, ""
-	case endpoint == "":
+	case !byIP, endpoint == connection.Public && field.GetAs[bool](live, "privateClusterConfig.enablePrivateEndpoint"):
+		return "", ""
+	case endpoint == connection.Private:
+		address = cmp.Or(field.GetAs[string](config, "ipEndpointsConfig.privateEndpoint"), field.GetAs[string](live, "privateClusterConfig.privateEndpoint"))
+	}
+	if address == "" {
 		return "", ""
 	}
-	return "https://" + endpoint, field.GetAs[string](live, "masterAuth.clusterCaCertificate")
+	return "https://" + address, field.GetAs[string](live, "masterAuth.clusterCaCertificate")
 }
 
 func (c *cluster) ConnectionDetails(have reconcile.Observation) connection.Details {
-	server, authority := apiServer(have.Object)
-	pem, _ := base64.StdEncoding.DecodeString(field.GetAs[string](have.Object, "masterAuth.clusterCaCertificate"))
-	return connection.Details{Names: []string{"gke:" + c.name("clusters", c.id)}, Data: map[string]string{
-		"endpoint": server, "clusterCA": string(pem),
-		"kubeconfig": kube.ViaGooglePlugin(strings.Join([]string{"gke", c.Project, c.location, c.id}, "_"), server, authority),
-	}}
+	target := kube.Context{Name: strings.Join([]string{"gke", c.Project, c.location, c.id}, "_"), Plugin: true}
+	target.Server, target.Authority = apiServer(have.Object, "")
+	pem, _ := base64.StdEncoding.DecodeString(target.Authority)
+	return connection.Details{
+		Names: []string{"gke:" + c.name("clusters", c.id)},
+		Data:  map[string]string{"endpoint": target.Server, "clusterCA": string(pem), "kubeconfig": target.Text()},
+	}
 }

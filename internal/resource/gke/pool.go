@@ -1,10 +1,13 @@
 package gke
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
@@ -70,14 +73,20 @@ func (p *pool) Resolve(ctx context.Context, want field.Object, have reconcile.Ob
 	if have.Phase == reconcile.Creating {
 		return field.Object{"nodeCount": have.Object["initialNodeCount"]}, nil
 	}
-	size, err := p.size(ctx, have.Object, want["nodeCount"])
-	return field.Object{"nodeCount": size}, err
+	sizes, err := p.sizes(ctx, have.Object)
+	if err == nil && len(sizes) == 0 {
+		err = errors.New("node_count cannot be checked, because Compute Engine has none of the pool's instance groups")
+	}
+	// One zone that departs from the wish is a difference.
+	if i := slices.IndexFunc(sizes, func(size json.Number) bool { return field.Number(size) != field.Number(want["nodeCount"]) }); i >= 0 {
+		return field.Object{"nodeCount": sizes[i]}, err
+	}
+	return field.Object{"nodeCount": want["nodeCount"]}, err
 }
 
-// size returns the size of the first zone that departs from wanted, or else wanted.
-// The pool's own initialNodeCount does not follow the autoscaler or a resize made in Compute.
-func (p *pool) size(ctx context.Context, live field.Object, wanted any) (any, error) {
-	found := false
+// sizes returns the real size in each zone. The pool's own initialNodeCount follows neither the autoscaler nor Compute.
+func (p *pool) sizes(ctx context.Context, live field.Object) ([]json.Number, error) {
+	var sizes []json.Number
 	for _, link := range field.GetAs[[]any](live, "instanceGroupUrls") {
 		parts := field.LinkParts(field.Text(link))
 		group, err := p.Get(ctx, google.Compute,
@@ -88,15 +97,9 @@ func (p *pool) size(ctx context.Context, live field.Object, wanted any) (any, er
 		if err != nil {
 			return nil, fmt.Errorf("read its size from Compute Engine: %w", err)
 		}
-		if field.Number(group["targetSize"]) != field.Number(wanted) {
-			return group["targetSize"], nil
-		}
-		found = true
+		sizes = append(sizes, cmp.Or(field.GetAs[json.Number](group, "targetSize"), "0"))
 	}
-	if !found {
-		return nil, errors.New("node_count cannot be checked, because Compute Engine has none of the pool's instance groups")
-	}
-	return wanted, nil
+	return sizes, nil
 }
 
 func (p *pool) PlanCreate(ctx context.Context, want, body field.Object) ([]reconcile.Step, error) {

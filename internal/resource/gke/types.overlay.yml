@@ -73,6 +73,7 @@ AdditionalNodeNetworkConfig.network: {format: link}
 AdditionalNodeNetworkConfig.subnetwork: {format: link}
 AdditionalPodNetworkConfig.subnetwork: {format: link}
 UpgradeSettings:
+  whole: true
   drop_when:
     - {key: strategy, is: BLUE_GREEN, drop: [maxSurge, maxUnavailable]}
     - {key: strategy, is: SURGE, drop: [blueGreenSettings]}
@@ -92,3 +93,11 @@ MasterAuthorizedNetworksConfig:
 MasterAuthorizedNetworksConfig.cidrBlocks: {keys: [cidrBlock]}
 MasterAuthorizedNetworksConfig.gcpPublicCidrsAccessEnabled: {default: true}
 CidrBlock.cidrBlock: {format: cidr, required: true}
+
+# GKE reads a member that is omitted from one of these as zero, so an export gives them whole.
+IPEndpointsConfig: {whole: true}
+MonitoringConfig: {whole: true}
+NodeManagement: {whole: true}
+RBACBindingConfig: {whole: true}
+SecurityPostureConfig: {whole: true}
+ShieldedInstanceConfig: {whole: true}

@@ -152,11 +152,24 @@ func (c *cluster) PlanDelete(ctx context.Context, have reconcile.Observation) ([
 	return c.remove(c.options.Record, have.Object, url.Values{}), nil
 }
 
-// ConnectionDetails has no CA, because the API gives none. The kubeconfig goes through Connect Gateway.
+// Route goes through Connect Gateway, because the API gives neither a credential nor a CA for the cluster's own address.
+func (c *cluster) Route(have reconcile.Observation, access connection.Access) (connection.Route, error) {
+	target := kube.Context{Resource: c.path()}
+	if membership := field.GetAs[string](have.Object, "fleet.membership"); membership != "" {
+		target.Server = c.GatewayURL(membership)
+	}
+	var err error
+	if access.Endpoint != "" {
+		err = field.Problemf("endpoint", "does not apply to a bare metal cluster, which is reached through Connect Gateway")
+	}
+	return connection.WithToken(target, access, c.Identity(), c.Token), err
+}
+
 func (c *cluster) ConnectionDetails(have reconcile.Observation) connection.Details {
-	membership := field.GetAs[string](have.Object, "fleet.membership")
+	route, _ := c.Route(have, connection.Access{Plugin: true})
+	route.Name = strings.Join([]string{"connectgateway", c.Project, c.location, c.id()}, "_")
 	return connection.Details{Names: []string{"gkeonprem:" + c.path()}, Data: map[string]string{
-		"id": c.path(), "endpoint": field.GetAs[string](have.Object, "endpoint"), "membership": membership,
-		"kubeconfig": kube.ViaGooglePlugin(strings.Join([]string{"connectgateway", c.Project, c.location, c.id()}, "_"), c.GatewayURL(membership), ""),
+		"id": c.path(), "endpoint": field.GetAs[string](have.Object, "endpoint"),
+		"membership": field.GetAs[string](have.Object, "fleet.membership"), "kubeconfig": route.Text(),
 	}}
 }

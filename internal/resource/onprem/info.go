@@ -1,6 +1,7 @@
 package onprem
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,13 +69,12 @@ type lister struct {
 
 func (l lister) String() string { return l.path() }
 
-func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) {
+func (l lister) read(ctx context.Context) (found []reconcile.Observation, unreachable []string, err error) {
 	query := url.Values{"pageSize": {"1000"}}
 	maps.Copy(query, l.query)
-	var found []reconcile.Observation
-	err := l.Pages(ctx, google.Request{API: google.GKEOnPrem, Method: http.MethodGet, Path: l.path(), Query: query}, func(page field.Object) {
-		if missing := page["unreachable"]; !field.IsZero(missing) {
-			l.warn("the list may be incomplete, because these locations did not answer: " + field.Show(missing))
+	err = l.Pages(ctx, google.Request{API: google.GKEOnPrem, Method: http.MethodGet, Path: l.path(), Query: query}, func(page field.Object) {
+		for _, location := range field.GetAs[[]any](page, "unreachable") {
+			unreachable = append(unreachable, field.Text(location))
 		}
 		for _, object := range cloud.Objects(page[l.id()]) {
 			if seen, _ := observation(object, nil); l.only == "" || path.Base(field.Text(object["name"])) == l.only {
@@ -82,9 +82,33 @@ func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) {
 			}
 		}
 	})
+	return found, unreachable, err
+}
+
+func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) {
+	found, unreachable, err := l.read(ctx)
+	if unreachable != nil {
+		l.warn("the list may be incomplete, because these locations did not answer: " + field.Show(unreachable))
+	}
 	if l.id() == pools && cloud.KindOf(err) == cloud.NotFound {
 		l.warn(fmt.Sprintf("the cluster %s was not found in %s", l.segments[1], l.location))
 		return nil, nil
 	}
 	return found, err
+}
+
+// Survey lists the bare metal clusters of the client's project in every region.
+func Survey(ctx context.Context, client *google.Client) (ansible.Survey, error) {
+	var survey ansible.Survey
+	l := lister{record: record{Client: client, location: "-", segments: []string{clusters}}, query: includingBareRecords()}
+	found, unreachable, err := l.read(ctx)
+	survey.Unreachable = unreachable
+	for _, seen := range found {
+		get := func(key string) string { return field.GetAs[string](seen.Object, key) }
+		survey.Clusters = append(survey.Clusters, ansible.Summary{
+			Name: path.Base(get("name")), ID: get("name"), Project: client.Project, Location: field.LinkParts(get("name"))["locations"],
+			Version: cmp.Or(get("status.version"), get("bareMetalVersion")), Endpoint: get("endpoint"), Status: get("state"), Phase: seen.Phase,
+		})
+	}
+	return survey, err
 }

@@ -1,0 +1,61 @@
+package field
+
+import "slices"
+
+// Export returns the options that describe a live object, in the API's spelling. It leaves out what the
+// cloud sets or adds, secrets, and whatever equals usual: the values that the cloud gives when asked for nothing.
+func (f *Field) Export(have, usual Object) Object {
+	out := f.departures(have, usual)
+	if f.Whole && len(out) > 0 {
+		// The cloud reads a member that is omitted from this block as zero, not as usual.
+		return asObject(Overlaid(out, f.departures(have, nil)))
+	}
+	return out
+}
+
+func (f *Field) departures(have, usual Object) Object {
+	out := Object{}
+	for _, child := range f.Fields {
+		live := have[child.Name]
+		if !child.Writable() || child.Mode == Initial || child.Secret || live == nil && child.Default != nil {
+			continue
+		}
+		standard := child.orDefault(usual[child.Name])
+		if child.Kind != Block {
+			if value := child.exportValue(live, standard); value != nil {
+				out[child.Name] = value
+			}
+			continue
+		}
+		// Choosing one of several blocks says something, even when that block is empty.
+		chosen := live != nil && slices.Contains(slices.Concat(f.OneOf...), child.Name)
+		if members := child.Export(asObject(live), asObject(standard)); len(members) > 0 || chosen {
+			out[child.Name] = members
+		}
+	}
+	return out
+}
+
+func (f *Field) exportValue(live, standard any) any {
+	value := f.writablePart(live)
+	switch entries := value.(type) {
+	case nil:
+		value = f.zero()
+	case Object:
+		for key := range entries {
+			if matchesAny(f.CloudAdds, key) {
+				delete(entries, key)
+			}
+		}
+	case []any:
+		entries = slices.DeleteFunc(entries, func(entry any) bool { return matchesAny(f.CloudAdds, f.entryName(entry)) })
+		if value = entries; f.unordered() {
+			value = f.sorted(entries)
+		}
+	}
+	empty := f.isZero(value)
+	if empty && (standard == nil || f.ZeroIsAuto) || standard != nil && (Policy{}).satisfied(f, standard, live) {
+		return nil
+	}
+	return value
+}

@@ -1,0 +1,122 @@
+// Package fleet holds the modules that work the same way on every cloud.
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/cloud/alibaba"
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/resource/onprem"
+)
+
+// The providers.
+const (
+	providerGKE       = "gke"
+	providerBareMetal = "bare_metal"
+	providerACK       = "ack"
+)
+
+var clusterModules = map[string]ansible.Module{providerGKE: gke.Cluster, providerBareMetal: onprem.Cluster, providerACK: ack.Cluster}
+
+type clouds struct {
+	Google  google.Options  `option:",squash"`
+	Alibaba alibaba.Options `option:",squash"`
+}
+
+type placeOptions struct {
+	Location string `option:"location" aliases:"zone" format:"lower"`
+	Clouds   clouds `option:",squash"`
+}
+
+// reference is what a name, a path, an id or a registered result says of a resource.
+type reference struct {
+	provider, name, ackID, project, location, parent string
+}
+
+func readReference(given any) reference {
+	text := strings.TrimSpace(field.Text(given))
+	if result, registered := given.(field.Object); registered {
+		get := func(key string) string { return field.GetAs[string](result, key) }
+		if poolID := get("nodepool_info.nodepool_id"); poolID != "" {
+			return reference{provider: providerACK, name: get("nodepool_info.name"), ackID: poolID, location: get("nodepool_info.region_id")}
+		}
+		if get("cluster_id") != "" || get("region_id") != "" {
+			return reference{provider: providerACK, name: get("name"), ackID: get("cluster_id"), location: get("region_id")}
+		}
+		text = cmp.Or(get("selfLink"), get("name"))
+	}
+	parts := field.LinkParts(text)
+	switch {
+	case parts["bareMetalClusters"] != "":
+		return reference{provider: providerBareMetal, name: text}
+	case parts["projects"] != "":
+		r := reference{name: path.Base(text), project: parts["projects"], location: cmp.Or(parts["locations"], parts["zones"], parts["regions"])}
+		if parts["clusters"] != "" {
+			r.provider = providerGKE
+		}
+		if parts["nodePools"] != "" {
+			r.parent = parts["clusters"]
+		}
+		return r
+	case isACKID(text):
+		return reference{provider: providerACK, ackID: text}
+	}
+	return reference{name: text}
+}
+
+func isACKID(text string) bool {
+	const hexDigits = 32
+	return len(text) > hexDigits && slices.Contains([]string{"c", "np"}, text[:len(text)-hexDigits]) &&
+		strings.Trim(text[len(text)-hexDigits:], "0123456789abcdef") == ""
+}
+
+// open binds a module's resource. What a reference says of its place wins over defaults that the task was given.
+func (o placeOptions) open(t *ansible.Task, m ansible.Module, r reference, identity field.Object) (ansible.Managed, error) {
+	schema := m.Schema()
+	location := cmp.Or(r.location, o.Location)
+	if location == "" && t.Explicit("alicloud_region") && schema.Member("alicloud_region") == nil {
+		location = o.Clouds.Alibaba.Region // given as region
+	}
+	if strings.Contains(r.name, "/") && r.provider == providerBareMetal {
+		location = ""
+	}
+	for _, option := range []string{"alicloud_region", "location", "zone", "region"} {
+		if schema.Member(option) != nil {
+			identity[option] = location
+			break
+		}
+	}
+	if schema.Member("project") != nil {
+		identity["project"] = r.project
+	}
+	return m.Open(t, identity)
+}
+
+// observer lets the engine read one resource with retries.
+type observer struct{ reconcile.Resource }
+
+func (o observer) List(ctx context.Context) ([]reconcile.Observation, error) {
+	seen, err := o.Observe(ctx)
+	return []reconcile.Observation{seen}, err
+}
+
+func observe(ctx context.Context, s reconcile.Session, resource reconcile.Resource) (reconcile.Observation, error) {
+	found, err := reconcile.List(ctx, observer{resource}, false, s)
+	if err != nil {
+		return reconcile.Observation{}, err
+	}
+	if found[0].Phase == reconcile.Absent {
+		err = fmt.Errorf("the %s %w", resource, reconcile.ErrParentMissing)
+	}
+	return found[0], err
+}

@@ -1,0 +1,26 @@
+---
+summary: Turn an existing resource into tasks
+description:
+  - Describes a resource that already exists as short tasks of this collection, so that a playbook can take it over.
+  - The tasks leave out what the cloud sets, its defaults, credentials and secrets. Running them changes nothing.
+notes:
+  - A cluster's version is exported as a minimum of two numbers, such as C(1.33).
+  - What the cloud does not report cannot be exported, such as an ACK cluster's C(snat_entry).
+fragments: [gcp, alicloud, profile]
+includes: [tool]
+options:
+  kind: The module that manages the resource.
+  name: The resource, as a name, a path, an ACK id or a registered result.
+  cluster: The cluster that holds a pool or add-ons, in the same forms.
+  children: Whether a cluster's pools and add-ons, or a node group's template, are exported with it.
+  dest: A file to write the tasks to, for C(include_tasks). It is replaced if it differs. Text that looks like a template is marked C(!unsafe).
+examples: |
+  - name: Write a cluster and its pools down as tasks
+    cloudkube.clusters.cluster_export:
+      kind: gcp_container_cluster
+      name: shop
+      project: my-project
+      location: europe-west1
+      dest: tasks/shop.yml
+returns:
+  tasks: {type: list, elements: dict, returned: success, text: 'The tasks, in the order in which they must run.'}

@@ -1,0 +1,47 @@
+---
+summary: Get short-lived credentials for a GKE, bare metal or ACK cluster
+description:
+  - Returns a kubeconfig that C(kubernetes.core) takes as it is, or merges one context into a file. It needs neither gcloud nor Alibaba's CLI.
+notes:
+  - Without I(path), the result holds a secret, as no other result of this collection does. Give the task C(no_log).
+  - On Google, the credential is the task's own access token, with all of that account's rights.
+fragments: [gcp, alicloud, profile]
+includes: [tool]
+options:
+  cluster: The cluster, as a name, a path, an ACK id or a registered result.
+  provider: The kind of cluster. A bare name needs it, unless only one of I(project) and I(alicloud_region) is set, which then means C(gke) or C(ack).
+  endpoint: Which address to use. The default is the cluster's usual one. C(dns) is for GKE, and bare metal always goes through Connect Gateway.
+  exec_plugin: Whether the kubeconfig signs in through C(gke-gcloud-auth-plugin), and so holds no credential. For Google's clusters only.
+  duration: The minutes that an ACK credential lasts, from 15 to 4320. Google's tokens last up to an hour, whatever this says.
+  path: >-
+    A kubeconfig file to merge the context into, in place of returning it. The write is atomic and locked, the file gets mode 0600, and
+    its other entries stay. Nothing is written while the stored credential has more than ten minutes left.
+  context: The context's name. The default is the cluster's name, which never replaces a context that leads elsewhere.
+  state: C(absent) removes the context from I(path), if this collection wrote it. It sends no request.
+examples: |
+  - name: Get credentials
+    cloudkube.clusters.cluster_kubeconfig:
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+    register: access
+    no_log: true
+
+  - name: Use them
+    kubernetes.core.k8s:
+      kubeconfig: "{{ access.kubeconfig }}"
+      src: app.yml
+
+  - name: Add an ACK cluster to my kubeconfig for eight hours
+    cloudkube.clusters.cluster_kubeconfig:
+      cluster: shop
+      provider: ack
+      location: cn-hangzhou
+      duration: 480
+      path: ~/.kube/config
+returns:
+  kubeconfig: {type: dict, returned: 'without I(path), when the cluster exists', text: A whole kubeconfig with one context. It holds a secret.}
+  context: {type: str, returned: when the cluster exists, text: The context's name.}
+  server: {type: str, returned: when the cluster exists, text: The URL of the API server.}
+  expiry:
+    type: str
+    returned: when the cluster exists
+    text: When the credential ends, in RFC 3339. It is null for the exec plugin, and for an I(access_token), whose end is not known.

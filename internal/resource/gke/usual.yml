@@ -1,0 +1,65 @@
+---
+# What GKE gives when it is asked for nothing. An export leaves these values out.
+
+Cluster:
+  addonsConfig:
+    dnsCacheConfig: {enabled: true}
+    gcePersistentDiskCsiDriverConfig: {enabled: true}
+  anonymousAuthenticationConfig: {mode: LIMITED}
+  autoscaling:
+    autoprovisioningNodePoolDefaults:
+      imageType: COS_CONTAINERD
+      management: &management {autoRepair: true, autoUpgrade: true}
+      oauthScopes: &scopes
+        - https://www.googleapis.com/auth/devstorage.read_only
+        - https://www.googleapis.com/auth/logging.write
+        - https://www.googleapis.com/auth/monitoring
+        - https://www.googleapis.com/auth/service.management.readonly
+        - https://www.googleapis.com/auth/servicecontrol
+        - https://www.googleapis.com/auth/trace.append
+      serviceAccount: default
+  controlPlaneEgress: {mode: VIA_CONTROL_PLANE}
+  defaultMaxPodsConstraint: {maxPodsPerNode: "110"}
+  ipAllocationPolicy:
+    networkTierConfig: {networkTier: NETWORK_TIER_DEFAULT}
+    servicesIpv4CidrBlock: 34.118.224.0/20
+    useIpAliases: true
+  loggingConfig:
+    componentConfig: {enableComponents: [SYSTEM_COMPONENTS, WORKLOADS]}
+  monitoringConfig:
+    componentConfig:
+      enableComponents: [SYSTEM_COMPONENTS, CADVISOR, DAEMONSET, DCGM, DEPLOYMENT, HPA, JOBSET, KUBELET, POD, STATEFULSET, STORAGE]
+    managedPrometheusConfig: {enabled: true}
+  network: default
+  nodeCreationConfig: {nodeCreationMode: VIA_KUBELET}
+  nodePoolAutoConfig:
+    nodeKubeletConfig: &kubelet {insecureKubeletReadonlyPortEnabled: false}
+  nodePoolDefaults:
+    nodeConfigDefaults: {nodeKubeletConfig: *kubelet}
+  podAutoscaling: {hpaProfile: PERFORMANCE}
+  rbacBindingConfig: {enableInsecureBindingSystemAuthenticated: true, enableInsecureBindingSystemUnauthenticated: true}
+  securityPostureConfig: {mode: BASIC}
+  shieldedNodes: {enabled: true}
+  subnetwork: default
+
+# Laid over Cluster.
+Autopilot:
+  autoscaling:
+    autoprovisioningNodePoolDefaults:
+      oauthScopes: [https://www.googleapis.com/auth/userinfo.email, https://www.googleapis.com/auth/cloud-platform]
+  networkConfig: {datapathProvider: ADVANCED_DATAPATH, enableIntraNodeVisibility: true}
+  verticalPodAutoscaling: {enabled: true}
+
+NodePool:
+  autoscaling: {locationPolicy: BALANCED}
+  config:
+    diskSizeGb: 100
+    diskType: pd-balanced
+    imageType: COS_CONTAINERD
+    kubeletConfig: {insecureKubeletReadonlyPortEnabled: false, maxParallelImagePulls: 2}
+    machineType: e2-medium
+    oauthScopes: *scopes
+    serviceAccount: default
+    shieldedInstanceConfig: {enableIntegrityMonitoring: true}
+  management: *management
+  upgradeSettings: {maxSurge: 1}
