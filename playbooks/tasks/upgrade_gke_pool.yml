@@ -1,0 +1,9 @@
+---
+- name: Upgrade the pool {{ upgrade_pool_name }}
+  cloudkube.clusters.gcp_container_node_pool:
+    name: "{{ upgrade_pool_name }}"
+    cluster: "{{ cluster_id }}"
+    version: "{{ upgrade_stop }}"
+    management_policies: "{{ upgrade_policies }}"
+  register: upgrade_pool
+  failed_when: upgrade_pool is failed or upgrade_pool.drift | length > 0
