@@ -40,7 +40,10 @@ func (f *Field) exportValue(live, standard any) any {
 	value := f.writablePart(live)
 	switch entries := value.(type) {
 	case nil:
-		value = f.zero()
+		// An omitted number is one that the cloud chose, more often than it is zero.
+		if f.Kind != Int && f.Kind != Float {
+			value = f.zero()
+		}
 	case Object:
 		for key := range entries {
 			if matchesAny(f.CloudAdds, key) {

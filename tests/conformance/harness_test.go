@@ -58,8 +58,13 @@ type world struct {
 	clock          *fakeClock
 	requestTimeout time.Duration
 	// before lets a test change the cloud just ahead of a request.
-	before func(*http.Request)
+	before  func(*http.Request)
+	serving sync.WaitGroup
+	close   func()
 }
+
+// settle waits for the requests that a stopped run left behind.
+func (w *world) settle() { w.serving.Wait() }
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
@@ -73,15 +78,18 @@ func newWorldWith(t *testing.T, options emulator.Options) *world {
 	cloud := emulator.New(options)
 	w := &world{Server: cloud, t: t, ctx: t.Context(), clock: clock, requestTimeout: time.Minute}
 	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
+		w.serving.Add(1)
+		defer w.serving.Done()
 		if w.before != nil {
 			w.before(request)
 		}
 		cloud.ServeHTTP(reply, request)
 	}))
-	t.Cleanup(func() {
+	w.close = sync.OnceFunc(func() {
 		server.CloseClientConnections()
 		server.Close()
 	})
+	t.Cleanup(w.close)
 	w.url, w.env = server.URL, cloud.Env(server.URL)
 	w.env["HOME"], w.env["ALICLOUD_STS_ENDPOINT"] = t.TempDir(), server.URL
 	return w

@@ -117,7 +117,6 @@ func (h *home) exportPool(live field.Object) ansible.Exported {
 	if field.Get(wish, "scaling_group.image_type") != "Custom" {
 		field.Remove(wish, "scaling_group.image_id") // it follows from the type
 	}
-	field.Remove(wish, "kubernetes_config.runtime_version")
 	if field.GetAs[bool](live, "auto_scaling.enable") {
 		field.Remove(wish, "scaling_group.desired_size")
 	}

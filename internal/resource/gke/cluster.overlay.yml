@@ -72,7 +72,7 @@ masterVersion: {virtual: string, format: version, zero_is_auto: true, via: upgra
 workloadIdentityConfig: {via: update, as: desiredWorkloadIdentityConfig, late_when: {key: workloadPool, is: ""}}
 
 addonsConfig: {via: update, as: desiredAddonsConfig, send: named}
-addonsConfig.cloudRunConfig: {default: {disabled: true}}
+addonsConfig.cloudRunConfig: {default: {disabled: true}, whole: true}
 addonsConfig.dnsCacheConfig: {disrupts: always}
 addonsConfig.gcePersistentDiskCsiDriverConfig: {create: ignored}
 addonsConfig.kubernetesDashboard: {default: {disabled: true}}

@@ -130,6 +130,9 @@ func (p *pool) export(ctx context.Context, live, parent field.Object) (ansible.E
 	} {
 		field.Put(usual, path, field.Get(parent, inherited))
 	}
+	if field.GetAs[bool](live, "autoscaling.enabled") {
+		field.Put(usual, "autoscaling.locationPolicy", "BALANCED")
+	}
 	wish := poolSchema().Export(live, usual)
 	field.RemoveAll(wish, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
 	if field.Get(wish, "config.nodeImageConfig.imageProject") == "gke-node-images" {

@@ -111,6 +111,10 @@ func (p *pool) PlanCreate(ctx context.Context, want, body field.Object) ([]recon
 	if count := want["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !field.GetAs[bool](body, "autoscaling.enabled")) {
 		body["initialNodeCount"] = count
 	}
+	// GKE would read the switch that is omitted as off, though both are on when the block is.
+	if management := field.GetAs[field.Object](body, "management"); management != nil {
+		body["management"] = field.Overlaid(management, field.Object{"autoRepair": true, "autoUpgrade": true})
+	}
 	master, err := p.masterVersion(ctx)
 	switch minimum := field.GetAs[string](body, "version"); {
 	case err != nil, minimum == "":

@@ -51,7 +51,6 @@ Autopilot:
   verticalPodAutoscaling: {enabled: true}
 
 NodePool:
-  autoscaling: {locationPolicy: BALANCED}
   config:
     diskSizeGb: 100
     diskType: pd-balanced

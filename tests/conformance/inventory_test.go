@@ -1,0 +1,89 @@
+package conformance
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/fleet"
+	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/tests/emulator"
+)
+
+func (o outcome) hosts() []string {
+	hosts := []string{}
+	for _, entry := range field.GetAs[[]any](o.result, "clusters") {
+		hosts = append(hosts, field.GetAs[string](entry, "host"))
+	}
+	return hosts
+}
+
+func TestTheInventoryKeepsClustersOfOneNameApart(t *testing.T) {
+	w := withCluster(t, `resource_labels: {env: prod}`)
+	w.ok(gke.Cluster, cluster(`{project: other, location: europe-west1}`))
+	w.ok(onprem.Cluster, metal(manualLB, `name: demo`))
+	first, second := w.AddACKCluster("demo"), w.AddACKCluster("demo")
+	all := args(`{projects: [demo-project, other, other], alicloud_regions: cn-hangzhou}`)
+
+	out := w.ok(fleet.Inventory, with(all, object{"service_account_contents": string(w.ServiceAccountKey(w.url, ci))}))
+	require.ElementsMatch(t, []string{
+		"gke_demo-project_us-central1-a_demo", "gke_other_europe-west1_demo", "bare_metal_demo-project_us-west1_demo",
+		"ack_cn-hangzhou_demo_" + first, "ack_cn-hangzhou_demo_" + second,
+	}, out.hosts())
+	for _, entry := range field.GetAs[[]any](out.result, "clusters") {
+		require.Equal(t, "ready", field.Get(entry, "status"))
+		require.NotNil(t, field.Get(entry, "labels"))
+		for _, key := range []string{"id", "location", "version", "endpoint"} {
+			require.NotEmpty(t, field.Get(entry, key), key)
+		}
+	}
+	_, exchanges := out.callers()
+	require.Equal(t, 1, exchanges)
+
+	only := []string{"gke_demo-project_us-central1-a_demo"}
+	require.Equal(t, only, w.ok(fleet.Inventory, with(all, args(`labels: {env: prod}`))).hosts())
+	require.Equal(t, only, w.ok(fleet.Inventory, with(all, args(`{locations: [us-central1, us-west1], providers: gke}`))).hosts())
+}
+
+func TestTheInventoryIsNeverSilentlyShorter(t *testing.T) {
+	w := withCluster(t)
+	all := args(`projects: [demo-project, secret]`)
+	w.Inject(emulator.Fault{Path: "projects/secret/", Kind: emulator.Fault403, Times: -1})
+	w.refused(fleet.Inventory, all, "gke in secret: HTTP 403")
+	out := w.ok(fleet.Inventory, with(all, args(`on_error: warn`)))
+	require.Len(t, out.hosts(), 1)
+	require.Equal(t, false, out.get("complete"))
+	require.Contains(t, out.warnings(), "secret")
+
+	w.SetMissingZones("europe-west1-b")
+	w.refused(fleet.Inventory, args(`projects: demo-project`), "did not answer: europe-west1-b")
+	require.Equal(t, true, w.ok(fleet.Inventory, args(`{projects: demo-project, locations: us-central1}`)).get("complete"))
+}
+
+func TestAnAPIThatIsNotEnabledIsNamed(t *testing.T) {
+	off := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+		http.Error(reply, `{"error": {"status": "PERMISSION_DENIED", "message": "The API is off.", "details": [{"reason": "SERVICE_DISABLED"}]}}`, http.StatusForbidden)
+	}))
+	defer off.Close()
+	w := withCluster(t)
+	task := object{"projects": emulator.Project, "api_endpoints": object{"gkeonprem": off.URL}}
+	require.Contains(t, w.ok(fleet.Inventory, task).warnings(), "bare_metal in demo-project")
+	w.refused(fleet.Inventory, with(task, args(`providers: [gke, bare_metal]`)), "The API is off")
+}
+
+func TestSourcesAreListedTogether(t *testing.T) {
+	w := newWorld(t)
+	// Each request waits for the others, so a lister that took turns would never end.
+	var arrived sync.WaitGroup
+	arrived.Add(4)
+	w.before = func(*http.Request) {
+		arrived.Done()
+		arrived.Wait()
+	}
+	w.ok(fleet.Inventory, args(`{projects: [a1, b1, c1, d1], providers: gke}`))
+}

@@ -1,0 +1,90 @@
+package conformance
+
+import (
+	"flag"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"cloudkube/clusters/internal/field"
+)
+
+// seeded fixes rapid's seed and number of cases, unless the command line sets them.
+func seeded(cases string) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": cases, "rapid.nofailfile": "true", "rapid.shrinktime": "1s"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			_ = f.Value.Set(value)
+		}
+	}
+}
+
+// drawWish picks some of a module's fields that change in place, and gives each a value.
+func drawWish(r *rapid.T, s subject) object {
+	leaves := slices.DeleteFunc(cloudLeaves(s.module), func(f *field.Field) bool {
+		return f.Name == "name" || f.Format == "version" || f.Mode == field.Initial || f.Route == nil && !s.immutable
+	})
+	wish := object{}
+	for _, f := range rapid.SliceOfNDistinct(rapid.SampledFrom(leaves), 1, 4, (*field.Field).Path).Draw(r, "fields") {
+		var other any
+		if f.Kind == field.Bool {
+			other = rapid.Bool().Draw(r, f.Name)
+		}
+		field.Put(wish, f.OptionPath(), sample(f, other))
+	}
+	if wish["addons"] != nil {
+		wish["addons"] = []any{object{"name": rapid.SampledFrom([]string{"logtail-ds", "poseidon", "arms-prometheus"}).Draw(r, "addon")}}
+	}
+	return wish
+}
+
+func TestCheckModePredictsAndAnAppliedPlanIsEmpty(t *testing.T) {
+	eachSubject(t, func(t *testing.T, s subject) {
+		t.Parallel()
+		applied := 0
+		rapid.Check(t, func(r *rapid.T) {
+			w := s.world(t)
+			if !s.immutable {
+				w.ok(s.module, s.create)
+			}
+			task := deepMerge(s.create, drawWish(r, s))
+			predicted, out := w.run(s.module, with(task, object{"_ansible_check_mode": true})), w.run(s.module, task)
+			require.Empty(r, predicted.writes())
+			switch {
+			case predicted.failed():
+				require.Equal(r, predicted.msg(), out.msg())
+				require.Empty(r, out.writes())
+			case out.failed():
+				// Only the server can know what else a wish breaks.
+				require.Regexp(r, `HTTP 40[04]|did not take`, out.msg())
+			default:
+				applied++
+				require.Equal(r, predicted.get("changes"), out.get("changes"))
+				require.Empty(r, w.run(s.module, task).get("changes"))
+			}
+		})
+		require.GreaterOrEqual(t, applied, 3)
+	})
+}
+
+func TestAnExportChangesNothingAndMakesAnEqualResource(t *testing.T) {
+	eachSubject(t, func(t *testing.T, s subject) {
+		t.Parallel()
+		exported := 0
+		rapid.Check(t, func(r *rapid.T) {
+			w, task := s.world(t), deepMerge(s.create, drawWish(r, s))
+			if w.run(s.module, task).failed() {
+				return
+			}
+			exported++
+			empty := s.world(t)
+			if s.module.Name == "gcp_compute_node_group" {
+				empty = newWorld(t) // its export brings its template
+			}
+			requireRoundTrip(w, empty, exportOf(s.module, task))
+			require.Empty(r, empty.run(s.module, with(task, policies("O"))).get("drift"), "the copy meets the first wish")
+		})
+		require.GreaterOrEqual(t, exported, 3)
+	})
+}
