@@ -1,0 +1,53 @@
+---
+argument_specs:
+  main:
+    short_description: An ACK cluster with its node pools, add-ons and kubeconfig
+    options:
+      ack_spec:
+        type: dict
+        required: true
+        description: The whole set, and the options that its tasks share.
+        options:
+          state:
+            type: str
+            choices: [present, absent]
+            default: present
+            description: Whether the set should exist.
+          cluster:
+            type: dict
+            required: true
+            description: Options of M(cloudkube.clusters.ali_cs_cluster).
+          node_pools:
+            type: list
+            elements: dict
+            description: Options of M(cloudkube.clusters.ali_cs_node_pool) for each pool, without the cluster.
+          addons:
+            type: list
+            elements: dict
+            description: The I(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
+          addon_options:
+            type: dict
+            description: That module's other options, such as I(wait_until).
+          kubeconfig:
+            type: dict
+            description: Options of M(cloudkube.clusters.cluster_kubeconfig). Without this key no credential is fetched.
+          alicloud_region: {type: str, description: The module option of this name.}
+          alicloud_access_key: {type: str, no_log: true, description: The module option of this name.}
+          alicloud_secret_key: {type: str, no_log: true, description: The module option of this name.}
+          alicloud_security_token: {type: str, no_log: true, description: The module option of this name.}
+          ecs_role_name: {type: str, description: The module option of this name.}
+          profile: {type: str, description: The module option of this name.}
+          shared_credentials_file: {type: path, description: The module option of this name.}
+          alicloud_assume_role_arn: {type: str, description: The module option of this name.}
+          alicloud_assume_role_session_name: {type: str, description: The module option of this name.}
+          alicloud_assume_role_session_expiration: {type: int, description: The module option of this name.}
+          alicloud_assume_role: {type: dict, description: The module option of this name.}
+          alicloud_oidc_provider_arn: {type: str, description: The module option of this name.}
+          alicloud_oidc_token_file: {type: path, description: The module option of this name.}
+          alicloud_endpoint: {type: str, description: The module option of this name.}
+          alicloud_sts_endpoint: {type: str, description: The module option of this name.}
+          provider_config_ref: {type: raw, description: The module option of this name.}
+          wait_timeout: {type: int, description: The module option of this name.}
+          purge_labels: {type: bool, description: The module option of this name.}
+          allow_disruption: {type: bool, description: The module option of this name.}
+          management_policies: {type: list, elements: str, description: The module option of this name.}
