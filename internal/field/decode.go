@@ -33,6 +33,9 @@ func (f *Field) DecodeAt(prefix string, given any) Decoded {
 	return d.Decoded
 }
 
+// mostEntries bounds a list, as comparing two sets takes the product of their sizes.
+const mostEntries = 10000
+
 type decoder struct {
 	Decoded
 	getenv func(string) string
@@ -81,6 +84,9 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 		list, err := asList(given, f.Elem.Kind == Block && f.NamedBy == "")
 		if err != nil {
 			return nil, err
+		}
+		if len(list) > mostEntries {
+			return nil, fmt.Errorf("has more than %d entries", mostEntries)
 		}
 		return d.list(f, list, path), nil
 	case Raw:

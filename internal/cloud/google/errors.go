@@ -33,7 +33,10 @@ var symptoms = []struct {
 	{
 		cloud.Busy,
 		[]string{"CLUSTER_ALREADY_HAS_OPERATION", "resourceNotReady", "operationInProgress"},
-		[]string{"incompatible operation", "please wait and try again once it is done", "is currently being created, deleted, updated or repaired"},
+		[]string{
+			"incompatible operation", "operation is in progress",
+			"please wait and try again once it is done", "is currently being created, deleted, updated or repaired",
+		},
 	},
 	{
 		cloud.Throttled,

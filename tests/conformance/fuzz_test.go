@@ -1,0 +1,48 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/catalog"
+	"cloudkube/clusters/internal/field"
+)
+
+// FuzzArgs feeds the args reader and every module's decoder. What decodes must survive a second
+// reading, and once merged over anything live it must be no difference from that.
+func FuzzArgs(f *testing.F) {
+	for _, s := range subjects() {
+		f.Add([]byte(field.Show(s.update)), []byte(field.Show(s.create)))
+	}
+	f.Add([]byte(`{"share_settings": {"project_map": {"a": null}}, "tags": "a=b", "maintenance_window": {"start_time": 720}}`), []byte(`{}`))
+	f.Add([]byte(`{"config": {"taints": [{"key": "a", "effect": "NoSchedule"}], "max_run_duration": "1h"}, "version": "v1.30"}`), []byte(`{"locations": "a,b"}`))
+	var schemas []*field.Field
+	for _, m := range catalog.EntryPoints {
+		schemas = append(schemas, m.Schema())
+	}
+	f.Fuzz(func(t *testing.T, task, other []byte) {
+		wish, err := ansible.ParseArgs(task)
+		live, _ := ansible.ParseArgs(other)
+		if err != nil {
+			return
+		}
+		for _, schema := range schemas {
+			decode := func(options object) field.Decoded { return schema.Decode(options, func(string) string { return "" }) }
+			want, have := decode(wish), decode(live).Value
+			for _, member := range schema.Fields {
+				value := want.Value[member.Name]
+				if value == nil || member.Parent.Type == "" || len(want.Problems) > 0 {
+					continue
+				}
+				one := object{member.Name: value}
+				require.Equal(t, value, decode(one).Value[member.Name], "it reads back the same")
+				for _, policy := range []field.Policy{{}, {KeepLabels: true}} {
+					merged := object{member.Name: policy.Merge(member, value, have[member.Name])}
+					require.Empty(t, policy.Diff(schema, one, merged), member.Name)
+				}
+			}
+		}
+	})
+}
