@@ -2,13 +2,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Clusters as hosts. The Go executable lists them; this only fills the inventory."""
 
-from __future__ import annotations
-
 DOCUMENTATION = r"""
 name: clusters
 short_description: GKE, bare metal and ACK clusters as hosts
 version_added: 0.1.0
-author: cloudkube.clusters maintainers
+author:
+  - cloudkube.clusters maintainers (!UNKNOWN)
 description:
   - Makes each cluster a host with a local connection, in the group C(gke), C(bare_metal) or C(ack).
   - Each host has C(cluster_provider), C(cluster_name), C(cluster_id), C(cluster_project), C(cluster_location),
