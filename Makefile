@@ -81,10 +81,10 @@ test-go: setup-go setup-cloud setup-kube setup-acksdk
 sanity: setup-checks
 	scripts/sanity.sh $(ARGS)
 
-integration: setup-checks setup-kube build build-emulator
+integration: setup-checks setup-cloud setup-kube setup-k8s build build-emulator
 	scripts/integration.sh emulator $(ARGS)
 
-integration-live: setup-checks build
+integration-live: setup-checks setup-cloud setup-k8s build
 	scripts/integration.sh live $(ARGS)
 
 e2e: setup-checks setup-kube build build-emulator dist

@@ -14,6 +14,20 @@ make_scratch
 enter_staged_collection
 cp -RP "$root/bin" bin
 
+# Only kubernetes.core is put in sight. ansible-test passes on little but PATH, so its Python is found there.
+python=$root/.tools/k8s/bin/python3
+[[ -x $python ]] || python=$(command -v python3)
+if have kubectl && core=$("$python" -c 'import kubernetes, ansible_collections.kubernetes.core as c; print(*c.__path__)' 2>/dev/null); then
+  mkdir "$scratch/ansible_collections/kubernetes" "$scratch/bin"
+  ln -s "$core" "$scratch/ansible_collections/kubernetes/core"
+  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$python" >"$scratch/bin/kubernetes-python"
+  chmod +x "$scratch/bin/kubernetes-python"
+  PATH=$scratch/bin:$PATH
+else
+  skip 'the target cluster_kubeconfig needs kubectl, kubernetes.core and the Python package kubernetes'
+  set -- --exclude cluster_kubeconfig "$@"
+fi
+
 # Git ignores this file, so it reaches the copy only when a real project is asked for.
 config=tests/integration/integration_config.yml
 case $cloud in
@@ -27,6 +41,7 @@ case $cloud in
   live)
     [[ -f $root/$config ]] || die "write $config first: see docs/development.md"
     cp "$root/$config" "$config"
+    set -- --exclude emulator/ "$@"
     ;;
   *) die 'the first argument must be emulator or live' ;;
 esac

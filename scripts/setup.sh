@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs groups of tools into .tools/, unless they are there already.
-# Usage: setup.sh go|ansible|checks|cloud|kube|acksdk...
+# Usage: setup.sh go|ansible|checks|cloud|kube|k8s|acksdk...
 # CLOUDKUBE_TOOLS=conda|pip|path overrides the choice of installer.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
@@ -36,6 +36,12 @@ describe() {
       programs=(kube-apiserver etcd)
       conda_packages='kubernetes-server=1.34 etcd'
       pip_packages=''
+      ;;
+    k8s)
+      # For kubernetes.core. Apart from the others, because Ansible is slower with a hundred collections in sight.
+      programs=(python3)
+      conda_packages='python=3.13 ansible=13.4 python-kubernetes'
+      pip_packages='ansible kubernetes'
       ;;
     *) die "no such group of tools: $1" ;;
   esac
