@@ -28,10 +28,13 @@ type Credential struct{ Certificate, Key []byte }
 // NewAuthority returns a new self-signed authority.
 func NewAuthority() *Authority {
 	a := &Authority{key: newKey(), certificate: &x509.Certificate{
-		Subject: pkix.Name{CommonName: "kubernetes"}, NotAfter: time.Now().AddDate(30, 0, 0),
+		Subject: pkix.Name{CommonName: "kubernetes-ca"}, NotAfter: time.Now().AddDate(30, 0, 0),
 		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
 	}}
 	a.CA = a.sign(a.certificate, a.key)
+	// The signed form has a key id, which Python demands as the authority's in every certificate below it.
+	block, _ := pem.Decode(a.CA)
+	a.certificate = must(x509.ParseCertificate(block.Bytes))
 	return a
 }
 
