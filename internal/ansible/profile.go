@@ -89,6 +89,10 @@ func profileValues(schema *field.Field, profile field.Object) (map[*field.Field]
 	var problems []string
 	for _, key := range slices.Sorted(maps.Keys(profile)) {
 		if slices.Contains(known, key) {
+			if profile[key] == nil || profile[key] == "" {
+				// Falling back to the environment could aim the task at another project.
+				problems = append(problems, fmt.Sprintf("the profile's key %s has no value", key))
+			}
 			continue
 		}
 		problem := fmt.Sprintf("the profile's key %.40q is not one that this module's cloud takes", key)
@@ -128,15 +132,15 @@ func readProfile(path, name, kind string) (field.Object, error) {
 // parseProfiles passes on only the line number of the parser's message, which can quote a credential.
 func parseProfiles(data []byte) (field.Object, error) {
 	var file struct {
-		Version  int                       `yaml:"version"`
+		Version  string                    `yaml:"version"`
 		Profiles map[string]map[string]any `yaml:"profiles"`
 	}
 	if err := yaml.Unmarshal(data, &file); err != nil {
 		line := cmp.Or(regexp.MustCompile(`line \d+`).FindString(err.Error()), "it")
 		return nil, fmt.Errorf("%s is not valid YAML, repeats a key, or does not fit profiles: {NAME: {OPTION: VALUE}}", line)
 	}
-	if file.Version > profileFormat {
-		return nil, fmt.Errorf("its version %d needs a newer release of the collection", file.Version)
+	if field.Number(file.Version) > profileFormat {
+		return nil, fmt.Errorf("its version %v needs a newer release of the collection", field.Number(file.Version))
 	}
 	parsed, err := field.ParseJSON([]byte(field.Show(file.Profiles)))
 	profiles, _ := parsed.(field.Object)

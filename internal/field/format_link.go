@@ -28,7 +28,7 @@ func readLinkPath(given any) (string, error) {
 
 func readLinkName(given any) (string, error) {
 	link, err := readLink(given)
-	return path.Base(link), err
+	return strings.TrimSpace(path.Base(link)), err
 }
 
 // LinkParts reads a reference's path as pairs: projects/p/zones/z gives projects=p and zones=z.

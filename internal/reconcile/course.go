@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // course brings one target to its wanted state.
@@ -47,6 +48,7 @@ func (c *course) converge(ctx context.Context, awaitLast bool) error {
 		started, err := c.w.take(ctx, step, await)
 		c.created = c.created || p.creates && !step.Adopts && c.w.mayHaveStarted(step)
 		if err != nil {
+			c.takeStock(ctx, step)
 			return err
 		}
 		if started && !await {
@@ -57,6 +59,21 @@ func (c *course) converge(ctx context.Context, awaitLast bool) error {
 			c.w.succeeded = true
 			return nil
 		}
+	}
+}
+
+// takeStock reads what a step that surely failed left behind. A creation that left nothing changed nothing.
+func (c *course) takeStock(ctx context.Context, step Step) {
+	if !c.w.abandoned || !c.w.mayHaveStarted(step) {
+		return
+	}
+	have, err := c.Resource.Observe(ctx)
+	if err != nil {
+		return
+	}
+	// Where reads lag, one that finds nothing proves nothing.
+	if c.have = have; c.next.creates && have.Phase == Absent && step.Lag == 0 {
+		c.w.accepted = slices.DeleteFunc(c.w.accepted, func(s Step) bool { return s.Name == step.Name })
 	}
 }
 

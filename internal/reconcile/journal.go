@@ -88,7 +88,7 @@ func (j *journal) mayHaveStarted(step Step) bool {
 func (j *journal) summary() Result {
 	written := slices.Concat(j.accepted, j.doubtful)
 	if len(written) == 0 {
-		return Result{}
+		return Result{Operation: j.operation}
 	}
 	changes := j.planned
 	if !j.succeeded {

@@ -19,8 +19,9 @@ const patienceForEffect = 3 * time.Second
 type writer struct {
 	*run
 	journal
-	subject fmt.Stringer
-	tries   map[string]*try
+	subject   fmt.Stringer
+	tries     map[string]*try
+	abandoned bool // a step has surely failed
 }
 
 // try is the history of one step.
@@ -116,6 +117,7 @@ func (w *writer) await(ctx context.Context, step Step, operation *Operation) err
 
 // abandon gives up a step that has surely failed.
 func (w *writer) abandon(ctx context.Context, step Step, cause error) error {
+	w.abandoned = true
 	if step.Abandon != nil {
 		cause = errors.Join(cause, step.Abandon(ctx))
 	}

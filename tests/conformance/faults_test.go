@@ -172,7 +172,9 @@ func TestFaultsOfTheWriteItself(t *testing.T) {
 		cause := map[bool]string{true: "the true cause", false: "did not take"}[tracked]
 		w = s.start(t)
 		w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "the true cause"})
-		require.True(t, w.fails(s.module, s.task, cause).changed())
+		failed := w.fails(s.module, s.task, cause)
+		leftNothing := s.before == nil && failed.get("name") == nil && strings.HasPrefix(s.module.Name, "gcp_")
+		require.Equal(t, !leftNothing, failed.changed())
 
 		w = s.start(t)
 		w.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck})

@@ -186,7 +186,9 @@ func TestBareMetalUpgrades(t *testing.T) {
 func TestPreflightFailures(t *testing.T) {
 	w := newWorld(t)
 	w.Inject(emulator.Fault{Kind: emulator.FaultPreflight, Times: 2})
-	require.Equal(t, 2, strings.Count(w.fails(onprem.Cluster, metal(metalLB), "these checks failed:").msg(), "\n- "))
+	out := w.fails(onprem.Cluster, metal(metalLB), "these checks failed:")
+	require.Equal(t, 2, strings.Count(out.msg(), "\n- "))
+	require.False(t, out.changed())
 	require.Nil(t, w.site())
 
 	w.fails(onprem.Cluster, metal(metalLB, `allow_preflight_failure: true`), "these checks failed:")

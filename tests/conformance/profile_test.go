@@ -71,13 +71,14 @@ func TestBadProfiles(t *testing.T) {
 	w.env["CLOUDKUBE_PROVIDER_CONFIG"] = "~/other.yml"
 	w.refused(gke.Cluster, task, "other.yml: no such file")
 	for content, message := range map[string]string{
-		"profiles:\n  a: {projet: x}":              "did you mean project?",
-		"profiles:\n  a: {state: absent}":          `key "state" is not one`,
-		"profiles:\n  a: MARKER":                   "line 2 is not valid YAML",
-		"profiles:\n  a: {access_token: \"MARKER}": "is not valid YAML",
-		"profiles:\n  a: {}\n  a: {}":              "repeats a key",
-		"a: {project: x}":                          "it has no profiles",
-		"version: 2\nprofiles: {a: {}}":            "needs a newer release",
+		"profiles:\n  a: {projet: x}":               "did you mean project?",
+		"version: '1'\nprofiles:\n  a: {project: }": "key project has no value",
+		"profiles:\n  a: {state: absent}":           `key "state" is not one`,
+		"profiles:\n  a: MARKER":                    "line 2 is not valid YAML",
+		"profiles:\n  a: {access_token: \"MARKER}":  "is not valid YAML",
+		"profiles:\n  a: {}\n  a: {}":               "repeats a key",
+		"a: {project: x}":                           "it has no profiles",
+		"version: 2\nprofiles: {a: {}}":             "needs a newer release",
 	} {
 		w.file("other.yml", []byte(content))
 		out := w.refused(gke.Cluster, task, "provider_config_ref: ", message)

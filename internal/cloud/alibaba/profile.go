@@ -103,7 +103,7 @@ func parseProfiles(data []byte) (profileFile, error) {
 		}
 		return file, nil
 	}
-	sections, err := ini.LoadSources(ini.LoadOptions{SpaceBeforeInlineComment: true}, data)
+	sections, err := ini.LoadSources(ini.LoadOptions{SpaceBeforeInlineComment: true, InsensitiveKeys: true}, data)
 	if err != nil {
 		return file, errors.New("it is neither the CLI's JSON nor an INI file")
 	}
@@ -137,7 +137,7 @@ func (f finder) resolve(file profileFile, name string, chain []string) (found so
 	f.host.Conceal(p.KeySecret)
 	f.host.Conceal(p.Token)
 	role := AssumeRole{ARN: p.RoleARN, SessionName: p.SessionName, Seconds: p.Seconds, ExternalID: p.ExternalID}
-	switch mode := strings.ToLower(p.Mode); mode {
+	switch mode := strings.ToLower(strings.TrimSpace(p.Mode)); mode {
 	case "", "ak", "ststoken", "ramrolearn":
 		k := key{id: strings.TrimSpace(p.KeyID), secret: strings.TrimSpace(p.KeySecret)}
 		if k.id == "" || k.secret == "" {
