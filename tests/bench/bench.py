@@ -1,0 +1,55 @@
+"""Measures the collection beside google.cloud, on the emulator. Run it with `make bench`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from rig import BenchError, installed_peer
+from rows import ROWS
+
+
+def describe_machine() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"^model name\s*: (.*)", cpuinfo.read_text() if cpuinfo.exists() else "", re.MULTILINE)
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    processor = model[1] if model else platform.machine()
+    return f"{platform.system()}, {os.cpu_count()} cores of {processor}, {memory:.0f} GiB"
+
+
+def describe_software() -> str:
+    ansible = subprocess.check_output(["ansible-playbook", "--version"], stdin=subprocess.DEVNULL, text=True)
+    peer = json.loads((installed_peer() / "MANIFEST.json").read_text())["collection_info"]["version"]
+    return f"{ansible.splitlines()[0]}, google.cloud {peer}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="row", help=f"any of {', '.join(ROWS)}; the default is all")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the counts of tasks, clusters and rounds")
+    args = parser.parse_args()
+    if unknown := [name for name in args.rows if name not in ROWS]:
+        parser.error(f"no such row: {', '.join(unknown)}")
+    if not 0 < args.scale < float("inf"):
+        parser.error("--scale must be a number above 0")
+
+    print(describe_machine(), describe_software(), sep="\n")
+    print(f"Scale {args.scale:g}. A repeated figure is the median, with the range in brackets.")
+    for name in args.rows or ROWS:
+        title, measure = ROWS[name]
+        print(f"\n{title} (load average before: {os.getloadavg()[0]:.1f})", flush=True)
+        for what, figure in measure(args.scale):
+            print(f"  {what:<60}{figure}", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchError as error:
+        sys.exit(f"error: {error}")

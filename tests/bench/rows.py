@@ -1,0 +1,194 @@
+"""The measurements. Each takes the scale and yields (what, figure) pairs."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime, timezone
+from pathlib import Path
+from statistics import median
+
+from rig import FLOOR, OURS, PEER, PEER_PYTHON, ROOT, Rig, Run, new_rig, require
+
+Figures = Iterator[tuple[str, str]]
+
+SIDES = {OURS: "ours", PEER: "google.cloud", FLOOR: "debug"}
+# What the seeded clusters have, in options that both modules accept.
+SPEC = {"initial_node_count": 1, "resource_labels": {"env": "prod"}}
+OPERATION_SECONDS = 5
+FORKS = 20
+LATENCY_MS = 50
+CLUSTERS_PER_PROJECT = 100
+
+
+def scaled(count: int, scale: float) -> int:
+    return max(1, round(count * scale))
+
+
+def summary(samples: list[float], unit: str, digits: int) -> str:
+    spread = f" ({min(samples):.{digits}f} to {max(samples):.{digits}f})" if len(samples) > 1 else ""
+    return f"{median(samples):.{digits}f} {unit}{spread}"
+
+
+def ratio(above: list[float], below: list[float]) -> str:
+    # Noise can outweigh a small run's difference of two times.
+    return f"{median(above) / median(below):.2f}" if min(median(above), median(below)) > 0 else "lost in noise"
+
+
+def task(rig: Rig, module: str, cluster: Mapping[str, object]) -> dict[str, object]:
+    return {module: {"msg": cluster["name"]} if module == FLOOR else {**SPEC, **rig.auth, **cluster}}
+
+
+def bare_module(rig: Rig) -> list[object]:
+    """Return the command that runs our no-change task without Ansible."""
+    return [ROOT / "bin/gcp_container_cluster", rig.write("args.json", task(rig, OURS, rig.fleet[0])[OURS])]
+
+
+def expect_no_change(run: Run) -> Run:
+    result = json.loads(run.stdout)
+    require(result["changed"] is False and result["status"] == "RUNNING", f"unexpected result: {run.stdout}")
+    return run.expect_reads(1)
+
+
+def no_change_task(scale: float) -> Figures:
+    extra_tasks = {OURS: scaled(100, scale), PEER: scaled(10, scale), FLOOR: scaled(100, scale)}
+    samples: dict[str, list[float]] = {module: [] for module in SIDES}
+    with new_rig(clusters=1) as rig:
+
+        def seconds(module: str, count: int) -> float:
+            run = rig.play([task(rig, module, rig.fleet[0])] * count)
+            return run.expect(ok=count).expect_reads(0 if module == FLOOR else count).seconds
+
+        for module in SIDES:
+            seconds(module, 1)  # Fills the caches.
+        # The sides take turns, so that a burst of other work does not strike one alone.
+        for _round in range(scaled(5, scale)):
+            for module, extra in extra_tasks.items():
+                samples[module].append((seconds(module, 1 + extra) - seconds(module, 1)) / extra * 1000)
+        alone = [expect_no_change(rig.run(*bare_module(rig))).seconds * 1000 for _round in range(scaled(50, scale))]
+
+    for module, side in SIDES.items():
+        yield side, summary(samples[module], "ms", 1)
+    yield "our executable alone", summary(alone, "ms", 1)
+    yield "google.cloud / ours", ratio(samples[PEER], samples[OURS])
+    yield "ours / debug", ratio(samples[OURS], samples[FLOOR])
+
+
+def peak_memory(scale: float) -> Figures:
+    launcher = [sys.executable, "-I", "-S", Path(__file__).with_name("peak_memory.py")]
+    with new_rig(clusters=1) as rig:
+        # The file that Ansible leaves is the peer's module together with its arguments.
+        rig.play([task(rig, PEER, rig.fleet[0])], ANSIBLE_KEEP_REMOTE_FILES="true").expect(ok=1)
+        (packed,) = rig.folder.glob("remote-tmp/*/AnsiballZ_*.py")
+        commands: dict[str, list[object]] = {OURS: bare_module(rig), PEER: [PEER_PYTHON, packed]}
+        for module, argv in commands.items():
+            runs = [expect_no_change(rig.run(*launcher, *argv)) for _round in range(scaled(5, scale))]
+            yield SIDES[module], summary([int(run.stderr.split()[-1]) / 2**20 for run in runs], "MiB", 1)
+
+
+def create(scale: float) -> Figures:
+    for module in (OURS, PEER):
+        lags, runs = [], []
+        with new_rig(operation_seconds=OPERATION_SECONDS) as rig:
+            place = {"project": rig.env["GCP_PROJECT"], "location": "us-central1-a"}
+            parent = "/v1/projects/{project}/locations/{location}".format(**place)
+            for number in range(scaled(3, scale)):
+                name = f"new-{number}"
+                run = rig.play([task(rig, module, {**place, "name": name})]).expect(ok=1, changed=1)
+                require(rig.get(f"{parent}/clusters/{name}")["status"] == "RUNNING", f"{name} is not running")
+                operations = rig.get(f"{parent}/operations")["operations"]
+                (task_end,) = (arrived for arrived, line in run.lines if line.startswith("changed: "))
+                lags.append(task_end - max(epoch_seconds(operation["endTime"]) for operation in operations))
+                runs.append(run)
+
+        side = SIDES[module]
+        for what, counter in {
+            "operations": "writes",
+            "connections to the API": "api_connections",
+            "connections to the token service": "token_connections",
+            "token exchanges": "token_requests",
+            "polls": "polls",
+        }.items():
+            yield f"{side}: {what}", str(max(run.traffic[counter] for run in runs))
+        yield f"{side}: from the last operation's end to the task's", summary(lags, "s", 2)
+
+
+def epoch_seconds(timestamp: str) -> float:
+    # Python reads at most six of the nine decimals.
+    return datetime.strptime(timestamp[:26], "%Y-%m-%dT%H:%M:%S.%f").replace(tzinfo=timezone.utc).timestamp()
+
+
+def drift_check(scale: float) -> Figures:
+    count = scaled(500, scale)
+    yield "clusters", str(count)
+    with new_rig(clusters=count, projects=scaled(5, scale)) as rig:
+        differing = {cluster["name"] for cluster in rig.fleet[::10]}
+        hosts = {
+            cluster["name"]: {
+                **{f"cluster_{field}": value for field, value in cluster.items()},
+                "cluster_provider": "gke",
+                "cluster_auth": rig.auth,
+                "cluster_spec": {"cluster": {"resource_labels": {"env": "test" if differs else "prod"}}},
+            }
+            for cluster in rig.fleet
+            for differs in (cluster["name"] in differing,)
+        }
+        inventory, forks = rig.inventory(hosts), f"--forks={FORKS}"
+        cluster = {
+            **{field: f"{{{{ cluster_{field} }}}}" for field in rig.fleet[0]},
+            "resource_labels": "{{ cluster_spec.cluster.resource_labels }}",
+        }
+
+        def play(module: str, *flags: str) -> Run:
+            return rig.play([task(rig, module, cluster)], forks, *flags, inventory=inventory)
+
+        ours = play(OURS, "--check").expect(ok=count, changed=len(differing)).expect_reads(count)
+        floor = play(FLOOR).expect(ok=count)
+        playbook = rig.run("ansible-playbook", "-i", inventory, forks, "cloudkube.clusters.drift").expect_reads(count)
+        verdict = f"Clusters that differ: {len(differing)} of {count}"
+        require(verdict in playbook.stdout, f"the drift playbook did not say: {verdict}")
+        # Check mode skips the peer's module, so it runs for real, and last in case it writes.
+        peer = play(PEER)
+        peer.expect(ok=count, changed=peer.recap["changed"])
+        require(peer.traffic["api_requests"] >= count, "the peer did not read every cluster")
+
+    for side, run in {"ours": ours, "google.cloud": peer}.items():
+        yield side, f"{run.seconds:.1f} s, found {run.recap['changed']} of {len(differing)} differences"
+    yield "debug", f"{floor.seconds:.1f} s"
+    yield "our drift playbook", f"{playbook.seconds:.1f} s"
+    yield "google.cloud / ours", ratio([peer.seconds], [ours.seconds])
+    yield "google.cloud / our drift playbook", ratio([peer.seconds], [playbook.seconds])
+
+
+def inventory(scale: float) -> Figures:
+    totals = []
+    for projects in (scaled(50, scale), scaled(5, scale)):
+        count = projects * CLUSTERS_PER_PROJECT
+        whole, alone = [], []
+        with new_rig(clusters=count, projects=projects, latency_ms=LATENCY_MS) as rig:
+            options = {"projects": sorted({cluster["project"] for cluster in rig.fleet}), **rig.auth}
+            source = rig.write("bench.clusters.yml", {"plugin": "cloudkube.clusters.clusters", **options})
+            args = rig.write("args.json", {"_ansible_module_name": "cluster_inventory", **options})
+            (executable,) = (ROOT / "bin").glob("cloudkube_clusters_*")
+            for _round in range(scaled(3, scale)):
+                run = rig.run("ansible-inventory", "-i", source, "--list").expect_reads(projects)
+                require(len(json.loads(run.stdout)["_meta"]["hostvars"]) == count, "the inventory lacks hosts")
+                whole.append(run.seconds)
+                bare = rig.run(executable, args)
+                require(len(json.loads(bare.stdout)["clusters"]) == count, "the executable's list lacks clusters")
+                alone.append(bare.seconds)
+        totals.append(whole)
+        yield f"{count} clusters, {CLUSTERS_PER_PROJECT} a project", summary(whole, "s", 2)
+        yield "  our executable alone", summary(alone, "s", 2)
+        yield "  API requests", str(run.traffic["api_requests"])
+    yield "large / small", ratio(*totals)
+
+
+ROWS: dict[str, tuple[str, Callable[[float], Figures]]] = {
+    "task": ("A no-change task through ansible-playbook", no_change_task),
+    "memory": ("Peak memory of the module", peak_memory),
+    "create": (f"One create, with operations of {OPERATION_SECONDS} s", create),
+    "drift": (f"A drift check with {FORKS} forks", drift_check),
+    "inventory": (f"ansible-inventory at {LATENCY_MS} ms a request", inventory),
+}
