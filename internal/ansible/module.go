@@ -127,7 +127,7 @@ func (d Resource[O]) bind(t *Task, options *O, common Lifecycle, want field.Obje
 		t.Init = decoded.Value
 		// What a creation would use must pass the module's checks too.
 		_, err := d.Bind(t, options, d.Body().OverInitial(want, t.Init))
-		problems = append(decoded.Problems, err)
+		problems = append(append(problems, decoded.Problems...), err)
 	}
 	binding, err := d.Bind(t, options, want)
 	if binding.Resource != nil {

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 )
 
 // Lister finds resources for an _info module.
@@ -51,8 +52,14 @@ func usable(found []Observation) (bool, string, error) {
 }
 
 // Retry repeats a read until it succeeds, its error is final or the session's time is up.
-func Retry(ctx context.Context, s Session, read func(ctx context.Context) error) error {
+func Retry(ctx context.Context, s Session, read func(ctx context.Context) error) (err error) {
 	p, ctx, cancel := newPacer(ctx, s)
 	defer cancel()
+	// It may run in a goroutine of its own, where a panic would end the process without a result.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &PanicError{Cause: cause, Stack: debug.Stack()}
+		}
+	}()
 	return p.retry(ctx, func() error { return read(ctx) })
 }

@@ -37,30 +37,32 @@ func storedSecret(t *testing.T, kube *kubetest.Cluster, name string) (map[string
 }
 
 func TestTheConnectionSecretFollowsEveryResource(t *testing.T) {
-	eachSubject(t, func(t *testing.T, s subject) {
-		w, kube := withKubernetes(t)
-		s.prepare(w)
-		name := strings.ReplaceAll(s.module.Name, "_", "-")
-		ref := w.secretRef(kube, name)
-		w.check(s.module, with(s.create, ref))
-		data, _ := storedSecret(t, kube, name)
-		require.Nil(t, data, "check mode wrote it")
+	for _, s := range subjects() {
+		t.Run(s.module.Name, func(t *testing.T) {
+			w, kube := withKubernetes(t)
+			s.prepare(w)
+			name := strings.ReplaceAll(s.module.Name, "_", "-")
+			ref := w.secretRef(kube, name)
+			w.check(s.module, with(s.create, ref))
+			data, _ := storedSecret(t, kube, name)
+			require.Nil(t, data, "check mode wrote it")
 
-		require.Contains(t, w.converge(s.module, with(s.create, ref)).paths(), "write_connection_secret_to_ref")
-		data, version := storedSecret(t, kube, name)
-		require.NotEmpty(t, data)
-		for key, value := range data {
-			require.NotEmpty(t, value, key)
-		}
-		w.same(s.module, with(s.create, ref))
-		w.same(s.module, with(with(s.remove, ref), policies("OCU")))
-		_, unchanged := storedSecret(t, kube, name)
-		require.Equal(t, version, unchanged)
+			require.Contains(t, w.converge(s.module, with(s.create, ref)).paths(), "write_connection_secret_to_ref")
+			data, version := storedSecret(t, kube, name)
+			require.NotEmpty(t, data)
+			for key, value := range data {
+				require.NotEmpty(t, value, key)
+			}
+			w.same(s.module, with(s.create, ref))
+			w.same(s.module, with(with(s.remove, ref), policies("OCU")))
+			_, unchanged := storedSecret(t, kube, name)
+			require.Equal(t, version, unchanged)
 
-		w.converge(s.module, with(s.remove, ref))
-		data, _ = storedSecret(t, kube, name)
-		require.Nil(t, data)
-	})
+			w.converge(s.module, with(s.remove, ref))
+			data, _ = storedSecret(t, kube, name)
+			require.Nil(t, data)
+		})
+	}
 }
 
 func TestAClustersSecretLeadsToIt(t *testing.T) {

@@ -24,18 +24,15 @@ type scenario struct {
 	before, task object
 }
 
-func eachScenario(t *testing.T, test func(t *testing.T, s scenario)) {
-	t.Helper()
+func scenarios() map[string]scenario {
+	all := map[string]scenario{}
 	for _, s := range subjects() {
-		for action, c := range map[string]scenario{"create": {s, nil, s.create}, "update": {s, s.create, s.update}, "delete": {s, s.create, s.remove}} {
-			if action != "update" || !s.immutable {
-				t.Run(s.module.Name+"/"+action, func(t *testing.T) {
-					t.Parallel()
-					test(t, c)
-				})
-			}
+		all[s.module.Name+"/create"], all[s.module.Name+"/delete"] = scenario{s, nil, s.create}, scenario{s, s.create, s.remove}
+		if !s.immutable {
+			all[s.module.Name+"/update"] = scenario{s, s.create, s.update}
 		}
 	}
+	return all
 }
 
 func (s scenario) bystander() object {
@@ -82,128 +79,143 @@ func accepted(requests []emulator.Request) int {
 }
 
 func TestEveryPassingFaultAtEveryRequest(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario) {
-		clean := s.start(t)
-		requests := len(clean.ok(s.module, s.task).requests)
-		wanted := s.state(clean)
-		for at := range requests {
-			for _, fault := range []emulator.Fault{
-				{Kind: emulator.Fault429}, {Kind: emulator.Fault503}, {Kind: emulator.FaultReset}, {Kind: emulator.FaultHTML502},
-				{Kind: emulator.Fault503, After: true}, {Kind: emulator.FaultReset, After: true}, {Kind: emulator.FaultHTML502, After: true},
-			} {
-				w, label := s.start(t), fmt.Sprintf("%s at request %d, after: %v", fault.Kind, at, fault.After)
-				fault.Skip = at
-				w.Inject(fault)
-				out := w.run(s.module, s.task)
-				require.False(t, out.failed(), "%s: %s", label, out.msg())
-				require.True(t, out.changed(), label)
-				require.LessOrEqual(t, accepted(out.requests), 1, label)
-				require.Equal(t, wanted, s.state(w), label)
-				w.close()
+	for name, s := range scenarios() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clean := s.start(t)
+			requests := len(clean.ok(s.module, s.task).requests)
+			wanted := s.state(clean)
+			for at := range requests {
+				for _, fault := range []emulator.Fault{
+					{Kind: emulator.Fault429}, {Kind: emulator.Fault503}, {Kind: emulator.FaultReset}, {Kind: emulator.FaultHTML502},
+					{Kind: emulator.Fault503, After: true}, {Kind: emulator.FaultReset, After: true}, {Kind: emulator.FaultHTML502, After: true},
+				} {
+					w, label := s.start(t), fmt.Sprintf("%s at request %d, after: %v", fault.Kind, at, fault.After)
+					fault.Skip = at
+					w.Inject(fault)
+					out := w.run(s.module, s.task)
+					require.False(t, out.failed(), "%s: %s", label, out.msg())
+					require.True(t, out.changed(), label)
+					require.LessOrEqual(t, accepted(out.requests), 1, label)
+					require.Equal(t, wanted, s.state(w), label)
+					w.close()
+				}
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestAKillAtEveryRequest(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario) {
-		clean := s.start(t)
-		requests := len(clean.ok(s.module, s.task).requests)
-		wanted := s.state(clean)
-		for at := range 2 * requests {
-			// The server acts on the last request, or never sees it. The killed run's result is lost.
-			w, seen, reaches := s.start(t), 0, at%2 == 1
-			ctx, kill := context.WithCancelCause(t.Context())
-			w.ctx, w.before = ctx, func(*http.Request) {
-				if seen++; seen > at/2 {
-					kill(errors.New("killed"))
+	for name, s := range scenarios() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clean := s.start(t)
+			requests := len(clean.ok(s.module, s.task).requests)
+			wanted := s.state(clean)
+			for at := range 2 * requests {
+				// The server acts on the last request, or never sees it. The killed run's result is lost.
+				w, seen, reaches := s.start(t), 0, at%2 == 1
+				ctx, kill := context.WithCancelCause(t.Context())
+				w.ctx, w.before = ctx, func(*http.Request) {
+					if seen++; seen > at/2 {
+						kill(errors.New("killed"))
+					}
 				}
+				w.Inject(emulator.Fault{Kind: emulator.FaultReset, Skip: at / 2, After: reaches})
+				w.execute(s.module, s.task)
+				w.settle()
+				w.ctx, w.before = t.Context(), nil
+				w.ClearFaults()
+				w.ok(s.module, s.task)
+				require.Equal(t, wanted, s.state(w), "killed at request %d, which arrived: %v", at/2, reaches)
+				w.close()
 			}
-			w.Inject(emulator.Fault{Kind: emulator.FaultReset, Skip: at / 2, After: reaches})
-			w.execute(s.module, s.task)
-			w.settle()
-			w.ctx, w.before = t.Context(), nil
-			w.ClearFaults()
-			w.ok(s.module, s.task)
-			require.Equal(t, wanted, s.state(w), "killed at request %d, which arrived: %v", at/2, reaches)
-			w.close()
-		}
-	})
+		})
+	}
 }
 
 func TestADenialAtEveryRequestIsNeverAbsence(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario) {
-		clean := s.start(t)
-		requests := len(clean.ok(s.module, s.task).requests)
-		wanted := s.state(clean)
-		for at := range requests {
-			w := s.start(t)
-			w.Inject(emulator.Fault{Kind: emulator.Fault403, Skip: at, Times: -1})
-			out := w.fails(s.module, s.task, "HTTP 403")
-			require.Equal(t, accepted(out.requests) > 0, out.changed(), "request %d", at)
-			// A few reads are only precautions, which a caller need not have the right to make.
-			require.LessOrEqual(t, len(out.requests), at+3, "a permanent error is not retried")
-			w.ClearFaults()
-			w.ok(s.module, s.task)
-			require.Equal(t, wanted, s.state(w))
-			w.close()
-		}
-	})
+	for name, s := range scenarios() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clean := s.start(t)
+			requests := len(clean.ok(s.module, s.task).requests)
+			wanted := s.state(clean)
+			for at := range requests {
+				w := s.start(t)
+				w.Inject(emulator.Fault{Kind: emulator.Fault403, Skip: at, Times: -1})
+				out := w.fails(s.module, s.task, "HTTP 403")
+				require.Equal(t, accepted(out.requests) > 0, out.changed(), "request %d", at)
+				// A few reads are only precautions, which a caller need not have the right to make.
+				require.LessOrEqual(t, len(out.requests), at+3, "a permanent error is not retried")
+				w.ClearFaults()
+				w.ok(s.module, s.task)
+				require.Equal(t, wanted, s.state(w))
+				w.close()
+			}
+		})
+	}
 }
 
 func TestFaultsOfTheWriteItself(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario) {
-		clean := s.start(t)
-		tracked := strings.Contains(field.Show(clean.ok(s.module, s.task).requests), "perations/") || !strings.Contains(field.Show(s.task), "sls_project_name")
-		wanted := s.state(clean)
+	for name, s := range scenarios() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clean := s.start(t)
+			tracked := strings.Contains(field.Show(clean.ok(s.module, s.task).requests), "perations/") || !strings.Contains(field.Show(s.task), "sls_project_name")
+			wanted := s.state(clean)
 
-		w := s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Times: 12})
-		w.ok(s.module, s.task)
-		require.Equal(t, wanted, s.state(w))
+			w := s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Times: 12})
+			w.ok(s.module, s.task)
+			require.Equal(t, wanted, s.state(w))
 
-		w = s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.Fault429, RetryAfter: time.Minute})
-		start := w.clock.Now()
-		w.ok(s.module, s.task)
-		require.GreaterOrEqual(t, w.clock.Now().Sub(start), time.Minute)
+			w = s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.Fault429, RetryAfter: time.Minute})
+			start := w.clock.Now()
+			w.ok(s.module, s.task)
+			require.GreaterOrEqual(t, w.clock.Now().Sub(start), time.Minute)
 
-		// ACK's change of config has no task that could tell why it failed.
-		cause := map[bool]string{true: "the true cause", false: "did not take"}[tracked]
-		w = s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "the true cause"})
-		failed := w.fails(s.module, s.task, cause)
-		leftNothing := s.before == nil && failed.get("name") == nil && strings.HasPrefix(s.module.Name, "gcp_")
-		require.Equal(t, !leftNothing, failed.changed())
+			// ACK's change of config has no task that could tell why it failed.
+			cause := map[bool]string{true: "the true cause", false: "did not take"}[tracked]
+			w = s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "the true cause"})
+			failed := w.fails(s.module, s.task, cause)
+			leftNothing := s.before == nil && failed.get("name") == nil && strings.HasPrefix(s.module.Name, "gcp_")
+			require.Equal(t, !leftNothing, failed.changed())
 
-		w = s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck})
-		require.Len(t, w.fails(s.module, with(s.task, object{"wait_timeout": 600}), "wait_timeout of 600 s").writes(), 1)
-		w.FinishOperations()
-		w.ok(s.module, s.task)
-		require.Equal(t, wanted, s.state(w))
-	})
+			w = s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck})
+			require.Len(t, w.fails(s.module, with(s.task, object{"wait_timeout": 600}), "wait_timeout of 600 s").writes(), 1)
+			w.FinishOperations()
+			w.ok(s.module, s.task)
+			require.Equal(t, wanted, s.state(w))
+		})
+	}
 }
 
 func TestTwoRacingRuns(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario) {
-		clean := s.start(t)
-		requests := len(clean.ok(s.module, s.task).requests)
-		wanted := s.state(clean)
-		for at := range requests {
-			// The rival gets its write in just ahead of each of our requests in turn.
-			w, seen := s.start(t), 0
-			var rival sync.Once
-			w.before = func(*http.Request) {
-				if seen++; seen == at+1 {
-					rival.Do(func() { w.execute(s.module, with(s.task, object{"wait": false})) })
+	for name, s := range scenarios() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clean := s.start(t)
+			requests := len(clean.ok(s.module, s.task).requests)
+			wanted := s.state(clean)
+			for at := range requests {
+				// The rival gets its write in just ahead of each of our requests in turn.
+				w, seen := s.start(t), 0
+				var rival sync.Once
+				w.before = func(*http.Request) {
+					if seen++; seen == at+1 {
+						rival.Do(func() { w.execute(s.module, with(s.task, object{"wait": false})) })
+					}
 				}
+				out := w.run(s.module, s.task)
+				w.before = nil
+				require.False(t, out.failed(), "request %d: %s", at, out.msg())
+				require.Equal(t, wanted, s.state(w), "request %d", at)
+				w.close()
 			}
-			out := w.run(s.module, s.task)
-			w.before = nil
-			require.False(t, out.failed(), "request %d: %s", at, out.msg())
-			require.Equal(t, wanted, s.state(w), "request %d", at)
-			w.close()
-		}
-	})
+		})
+	}
 }

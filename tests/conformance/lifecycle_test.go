@@ -23,46 +23,48 @@ func policies(letters string) object {
 }
 
 func TestEveryPolicySetOnEveryModule(t *testing.T) {
-	eachSubject(t, func(t *testing.T, s subject) {
-		t.Parallel()
-		for _, set := range validPolicySets {
-			w := s.world(t)
-			for _, action := range []struct {
-				letter string
-				task   object
-			}{{"C", s.create}, {"U", s.update}, {"D", s.remove}} {
-				allowed, task, label := strings.ContainsAny(set, "*"+action.letter), with(action.task, policies(set)), set+" asked to "+action.letter
-				if allowed && action.letter == "U" && s.immutable {
-					w.refused(s.module, task, "cannot change after creation")
-					continue
-				}
-				predicted, out := w.check(s.module, task), w.ok(s.module, task)
-				require.Len(t, out.writes(), map[bool]int{true: 1}[allowed], label)
-				require.Equal(t, allowed, out.changed(), label)
-				require.Equal(t, predicted.get("drift"), out.get("drift"), label)
-				require.Equal(t, set != "" && !allowed, !field.IsZero(out.get("drift")), label)
-				require.Equal(t, set == "", len(out.requests) == 0, label)
-				if !allowed {
-					require.Contains(t, out.warnings(), "management_policies", label)
-				}
-				if !allowed && action.letter == "C" {
-					w.ok(s.module, s.create)
+	for _, s := range subjects() {
+		t.Run(s.module.Name, func(t *testing.T) {
+			t.Parallel()
+			for _, set := range validPolicySets {
+				w := s.world(t)
+				for _, action := range []struct {
+					letter string
+					task   object
+				}{{"C", s.create}, {"U", s.update}, {"D", s.remove}} {
+					allowed, task, label := strings.ContainsAny(set, "*"+action.letter), with(action.task, policies(set)), set+" asked to "+action.letter
+					if allowed && action.letter == "U" && s.immutable {
+						w.refused(s.module, task, "cannot change after creation")
+						continue
+					}
+					predicted, out := w.check(s.module, task), w.ok(s.module, task)
+					require.Len(t, out.writes(), map[bool]int{true: 1}[allowed], label)
+					require.Equal(t, allowed, out.changed(), label)
+					require.Equal(t, predicted.get("drift"), out.get("drift"), label)
+					require.Equal(t, set != "" && !allowed, !field.IsZero(out.get("drift")), label)
+					require.Equal(t, set == "", len(out.requests) == 0, label)
+					if !allowed {
+						require.Contains(t, out.warnings(), "management_policies", label)
+					}
+					if !allowed && action.letter == "C" {
+						w.ok(s.module, s.create)
+					}
 				}
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestOtherPolicySetsAreRefused(t *testing.T) {
 	w := newWorld(t)
 	for bits := range 1 << 6 {
-		set := ""
+		var letters []rune
 		for i, letter := range "*OCUDL" {
 			if bits>>i&1 == 1 {
-				set += string(letter)
+				letters = append(letters, letter)
 			}
 		}
-		if !slices.Contains(validPolicySets, set) {
+		if set := string(letters); !slices.Contains(validPolicySets, set) {
 			require.Empty(t, w.refused(gke.Cluster, with(cluster(), policies(set)), "management_policies: ").requests)
 		}
 	}
@@ -82,21 +84,23 @@ func TestCreateAloneFinishesItsCreation(t *testing.T) {
 }
 
 func TestInitProviderCountsAtCreationOnly(t *testing.T) {
-	eachSubject(t, func(t *testing.T, s subject) {
-		task := with(s.create, object{"init_provider": s.initial})
-		delete(task, "initial_node_count")
-		delete(task, "initial_size")
-		if s.module.Name == gke.Cluster.Name {
-			task["initial_node_count"] = 1
-		}
-		fresh := s.world(t)
-		require.Len(t, fresh.converge(s.module, task).writes(), 1)
-		fresh.same(s.module, s.update)
+	for _, s := range subjects() {
+		t.Run(s.module.Name, func(t *testing.T) {
+			task := with(s.create, object{"init_provider": s.initial})
+			delete(task, "initial_node_count")
+			delete(task, "initial_size")
+			if s.module.Name == gke.Cluster.Name {
+				task["initial_node_count"] = 1
+			}
+			fresh := s.world(t)
+			require.Len(t, fresh.converge(s.module, task).writes(), 1)
+			fresh.same(s.module, s.update)
 
-		existing := s.world(t)
-		existing.ok(s.module, s.create)
-		existing.same(s.module, task)
-	})
+			existing := s.world(t)
+			existing.ok(s.module, s.create)
+			existing.same(s.module, task)
+		})
+	}
 }
 
 func TestTheTaskWinsOverInitProvider(t *testing.T) {

@@ -52,10 +52,10 @@ func TestHugeOptionsAreRefused(t *testing.T) {
 	w.refused(gke.Cluster, with(cluster(), object{"locations": zones}), "locations: has more than 10000 entries")
 	w.refused(gke.Cluster, with(cluster(), object{"service_account_file": "/dev/zero"}), "larger than 16 MiB")
 
-	bomb := "profiles:\n  a0: &a0 {k: [x, x]}\n"
+	bomb := []byte("profiles:\n  a0: &a0 {k: [x, x]}\n")
 	for i := 1; i < 40; i++ {
-		bomb += fmt.Sprintf("  a%d: &a%[1]d {k: [*a%d, *a%[2]d]}\n", i, i-1)
+		bomb = fmt.Appendf(bomb, "  a%d: &a%[1]d {k: [*a%d, *a%[2]d]}\n", i, i-1)
 	}
-	w.env["CLOUDKUBE_PROVIDER_CONFIG"] = w.file("bomb.yml", []byte(bomb))
+	w.env["CLOUDKUBE_PROVIDER_CONFIG"] = w.file("bomb.yml", bomb)
 	w.refused(gke.Cluster, cluster(`provider_config_ref: {name: a1}`), "is not valid YAML")
 }

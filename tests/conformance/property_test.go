@@ -40,51 +40,55 @@ func drawWish(r *rapid.T, s subject) object {
 }
 
 func TestCheckModePredictsAndAnAppliedPlanIsEmpty(t *testing.T) {
-	eachSubject(t, func(t *testing.T, s subject) {
-		t.Parallel()
-		applied := 0
-		rapid.Check(t, func(r *rapid.T) {
-			w := s.world(t)
-			if !s.immutable {
-				w.ok(s.module, s.create)
-			}
-			task := deepMerge(s.create, drawWish(r, s))
-			predicted, out := w.run(s.module, with(task, object{"_ansible_check_mode": true})), w.run(s.module, task)
-			require.Empty(r, predicted.writes())
-			switch {
-			case predicted.failed():
-				require.Equal(r, predicted.msg(), out.msg())
-				require.Empty(r, out.writes())
-			case out.failed():
-				// Only the server can know what else a wish breaks.
-				require.Regexp(r, `HTTP 40[04]|did not take`, out.msg())
-			default:
-				applied++
-				require.Equal(r, predicted.get("changes"), out.get("changes"))
-				require.Empty(r, w.run(s.module, task).get("changes"))
-			}
+	for _, s := range subjects() {
+		t.Run(s.module.Name, func(t *testing.T) {
+			t.Parallel()
+			applied := 0
+			rapid.Check(t, func(r *rapid.T) {
+				w := s.world(t)
+				if !s.immutable {
+					w.ok(s.module, s.create)
+				}
+				task := deepMerge(s.create, drawWish(r, s))
+				predicted, out := w.run(s.module, with(task, object{"_ansible_check_mode": true})), w.run(s.module, task)
+				require.Empty(r, predicted.writes())
+				switch {
+				case predicted.failed():
+					require.Equal(r, predicted.msg(), out.msg())
+					require.Empty(r, out.writes())
+				case out.failed():
+					// Only the server can know what else a wish breaks.
+					require.Regexp(r, `HTTP 40[04]|did not take`, out.msg())
+				default:
+					applied++
+					require.Equal(r, predicted.get("changes"), out.get("changes"))
+					require.Empty(r, w.run(s.module, task).get("changes"))
+				}
+			})
+			require.GreaterOrEqual(t, applied, 3)
 		})
-		require.GreaterOrEqual(t, applied, 3)
-	})
+	}
 }
 
 func TestAnExportChangesNothingAndMakesAnEqualResource(t *testing.T) {
-	eachSubject(t, func(t *testing.T, s subject) {
-		t.Parallel()
-		exported := 0
-		rapid.Check(t, func(r *rapid.T) {
-			w, task := s.world(t), deepMerge(s.create, drawWish(r, s))
-			if w.run(s.module, task).failed() {
-				return
-			}
-			exported++
-			empty := s.world(t)
-			if s.module.Name == "gcp_compute_node_group" {
-				empty = newWorld(t) // its export brings its template
-			}
-			requireRoundTrip(w, empty, exportOf(s.module, task))
-			require.Empty(r, empty.run(s.module, with(task, policies("O"))).get("drift"), "the copy meets the first wish")
+	for _, s := range subjects() {
+		t.Run(s.module.Name, func(t *testing.T) {
+			t.Parallel()
+			exported := 0
+			rapid.Check(t, func(r *rapid.T) {
+				w, task := s.world(t), deepMerge(s.create, drawWish(r, s))
+				if w.run(s.module, task).failed() {
+					return
+				}
+				exported++
+				empty := s.world(t)
+				if s.module.Name == "gcp_compute_node_group" {
+					empty = newWorld(t) // its export brings its template
+				}
+				requireRoundTrip(w, empty, exportOf(s.module, task))
+				require.Empty(r, empty.run(s.module, with(task, policies("O"))).get("drift"), "the copy meets the first wish")
+			})
+			require.GreaterOrEqual(t, exported, 3)
 		})
-		require.GreaterOrEqual(t, exported, 3)
-	})
+	}
 }

@@ -71,13 +71,6 @@ func subjects() []subject {
 	}
 }
 
-func eachSubject(t *testing.T, test func(t *testing.T, s subject)) {
-	t.Helper()
-	for _, s := range subjects() {
-		t.Run(s.module.Name, func(t *testing.T) { test(t, s) })
-	}
-}
-
 func (s subject) world(t *testing.T) *world {
 	t.Helper()
 	w := newWorld(t)

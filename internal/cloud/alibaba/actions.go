@@ -64,7 +64,7 @@ func text(value any) string {
 }
 
 // Clusters lists the region's clusters from all pages. ACK matches name loosely, so callers filter again.
-func (c *Client) Clusters(ctx context.Context, name string) ([]object, error) {
+func (c *Client) Clusters(ctx context.Context, name string) ([]map[string]any, error) {
 	const pageSize = 50
 	var all []object
 	seen := map[string]bool{}
@@ -96,17 +96,17 @@ func (c *Client) Clusters(ctx context.Context, name string) ([]object, error) {
 }
 
 // Cluster reads one cluster.
-func (c *Client) Cluster(ctx context.Context, id string) (object, error) {
+func (c *Client) Cluster(ctx context.Context, id string) (map[string]any, error) {
 	return c.read(ctx, "DescribeClusterDetail", route("/clusters/%s", id), nil)
 }
 
 // ClusterResources lists the cloud resources that belong to a cluster.
-func (c *Client) ClusterResources(ctx context.Context, id string) ([]object, error) {
+func (c *Client) ClusterResources(ctx context.Context, id string) ([]map[string]any, error) {
 	return c.readList(ctx, "DescribeClusterResources", route("/clusters/%s/resources", id), map[string]string{"with_addon_resources": "true"}, "")
 }
 
 // Versions lists Kubernetes versions: all of them, or version with what it can be upgraded to.
-func (c *Client) Versions(ctx context.Context, clusterType, profile, version string) ([]object, error) {
+func (c *Client) Versions(ctx context.Context, clusterType, profile, version string) ([]map[string]any, error) {
 	query := map[string]string{"Region": c.Region, "ClusterType": clusterType}
 	if profile != "" {
 		query["Profile"] = profile
@@ -118,12 +118,12 @@ func (c *Client) Versions(ctx context.Context, clusterType, profile, version str
 }
 
 // CreateCluster has no idempotency token.
-func (c *Client) CreateCluster(ctx context.Context, body object) (Started, error) {
+func (c *Client) CreateCluster(ctx context.Context, body map[string]any) (Started, error) {
 	return c.write(ctx, request{action: "CreateCluster", method: http.MethodPost, path: "/clusters", body: body})
 }
 
 // ModifyCluster changes the fields that body holds.
-func (c *Client) ModifyCluster(ctx context.Context, id string, body object) (Started, error) {
+func (c *Client) ModifyCluster(ctx context.Context, id string, body map[string]any) (Started, error) {
 	return c.write(ctx, request{action: "ModifyCluster", method: http.MethodPut, path: route("/api/v2/clusters/%s", id), body: body})
 }
 
@@ -139,7 +139,7 @@ func (c *Client) UpgradeCluster(ctx context.Context, id, version string, masterO
 }
 
 // DeleteCluster takes its choices in the query, each as JSON.
-func (c *Client) DeleteCluster(ctx context.Context, id string, choices object) (Started, error) {
+func (c *Client) DeleteCluster(ctx context.Context, id string, choices map[string]any) (Started, error) {
 	query := map[string]string{}
 	for name, value := range choices {
 		query[name] = jsonText(value)
@@ -175,12 +175,12 @@ func (c *Client) Kubeconfig(ctx context.Context, id string, private bool, lifeti
 }
 
 // Catalogue lists the add-ons that a cluster can have.
-func (c *Client) Catalogue(ctx context.Context, cluster string) ([]object, error) {
+func (c *Client) Catalogue(ctx context.Context, cluster string) ([]map[string]any, error) {
 	return c.readList(ctx, "ListAddons", "/addons", map[string]string{"cluster_id": cluster}, "addons")
 }
 
 // CatalogueEntry describes one version of an add-on, or the latest for "".
-func (c *Client) CatalogueEntry(ctx context.Context, cluster, name, version string) (object, error) {
+func (c *Client) CatalogueEntry(ctx context.Context, cluster, name, version string) (map[string]any, error) {
 	query := map[string]string{"cluster_id": cluster}
 	if version != "" {
 		query["version"] = version
@@ -189,12 +189,12 @@ func (c *Client) CatalogueEntry(ctx context.Context, cluster, name, version stri
 }
 
 // Addons lists a cluster's installed add-ons, without their configs.
-func (c *Client) Addons(ctx context.Context, cluster string) ([]object, error) {
+func (c *Client) Addons(ctx context.Context, cluster string) ([]map[string]any, error) {
 	return c.readList(ctx, "ListClusterAddonInstances", route("/clusters/%s/addon_instances", cluster), nil, "addons")
 }
 
 // Addon reads one installed add-on.
-func (c *Client) Addon(ctx context.Context, cluster, name string) (object, error) {
+func (c *Client) Addon(ctx context.Context, cluster, name string) (map[string]any, error) {
 	return c.read(ctx, "GetClusterAddonInstance", route("/clusters/%s/addon_instances/%s", cluster, name), nil)
 }
 
@@ -211,18 +211,18 @@ func withConfig(body, config object) object {
 }
 
 // InstallAddon installs one add-on.
-func (c *Client) InstallAddon(ctx context.Context, cluster, name, version string, config object) (Started, error) {
+func (c *Client) InstallAddon(ctx context.Context, cluster, name, version string, config map[string]any) (Started, error) {
 	return c.components(ctx, "InstallClusterAddons", cluster, "install", withConfig(object{"name": name, "version": version}, config))
 }
 
 // UpgradeAddon upgrades one add-on, and merges config into its own.
-func (c *Client) UpgradeAddon(ctx context.Context, cluster, name, version string, config object) (Started, error) {
+func (c *Client) UpgradeAddon(ctx context.Context, cluster, name, version string, config map[string]any) (Started, error) {
 	entry := object{"component_name": name, "next_version": version, "policy": "overwrite"}
 	return c.components(ctx, "UpgradeClusterAddons", cluster, "upgrade", withConfig(entry, config))
 }
 
 // ConfigureAddon merges config into an add-on's own. It starts no task.
-func (c *Client) ConfigureAddon(ctx context.Context, cluster, name string, config object) (Started, error) {
+func (c *Client) ConfigureAddon(ctx context.Context, cluster, name string, config map[string]any) (Started, error) {
 	path := route("/clusters/%s/components/%s/config", cluster, name)
 	return c.write(ctx, request{action: "ModifyClusterAddon", method: http.MethodPost, path: path, body: withConfig(object{}, config)})
 }
@@ -237,22 +237,22 @@ func (c *Client) UninstallAddon(ctx context.Context, cluster, name string, clean
 }
 
 // NodePools lists a cluster's pools, which ACK does not page.
-func (c *Client) NodePools(ctx context.Context, cluster string) ([]object, error) {
+func (c *Client) NodePools(ctx context.Context, cluster string) ([]map[string]any, error) {
 	return c.readList(ctx, "DescribeClusterNodePools", route("/clusters/%s/nodepools", cluster), nil, "nodepools")
 }
 
 // NodePool reads one pool.
-func (c *Client) NodePool(ctx context.Context, cluster, id string) (object, error) {
+func (c *Client) NodePool(ctx context.Context, cluster, id string) (map[string]any, error) {
 	return c.read(ctx, "DescribeClusterNodePoolDetail", route("/clusters/%s/nodepools/%s", cluster, id), nil)
 }
 
 // CreateNodePool has no idempotency token.
-func (c *Client) CreateNodePool(ctx context.Context, cluster string, body object) (Started, error) {
+func (c *Client) CreateNodePool(ctx context.Context, cluster string, body map[string]any) (Started, error) {
 	return c.write(ctx, request{action: "CreateClusterNodePool", method: http.MethodPost, path: route("/clusters/%s/nodepools", cluster), body: body})
 }
 
 // ModifyNodePool changes the fields that body holds.
-func (c *Client) ModifyNodePool(ctx context.Context, cluster, id string, body object) (Started, error) {
+func (c *Client) ModifyNodePool(ctx context.Context, cluster, id string, body map[string]any) (Started, error) {
 	return c.write(ctx, request{action: "ModifyClusterNodePool", method: http.MethodPut, path: route("/clusters/%s/nodepools/%s", cluster, id), body: body})
 }
 

@@ -74,7 +74,7 @@ func connect(config *rest.Config, host cloud.Host, option string) (*Client, erro
 }
 
 // Get returns nil for an object that does not exist.
-func (c *Client) Get(ctx context.Context, path string) (object, error) {
+func (c *Client) Get(ctx context.Context, path string) (map[string]any, error) {
 	found, err := c.Send(ctx, http.MethodGet, path, nil)
 	if cloud.KindOf(err) == cloud.NotFound {
 		return nil, nil
@@ -83,7 +83,7 @@ func (c *Client) Get(ctx context.Context, path string) (object, error) {
 }
 
 // Send makes one request. Its errors are classified.
-func (c *Client) Send(ctx context.Context, method, path string, body object) (object, error) {
+func (c *Client) Send(ctx context.Context, method, path string, body map[string]any) (map[string]any, error) {
 	var payload []byte
 	if body != nil {
 		payload, _ = json.Marshal(body) // it holds only what JSON can

@@ -56,7 +56,7 @@ func dropDotsBeforeBrackets(source string) string {
 }
 
 // Select returns every match. A nil object has none.
-func (q Query) Select(from object) []any {
+func (q Query) Select(from map[string]any) []any {
 	if from == nil {
 		return []any{}
 	}

@@ -79,7 +79,7 @@ func (c *Context) Text() string {
 }
 
 // Mapping is Text as a document.
-func (c *Context) Mapping() object {
+func (c *Context) Mapping() map[string]any {
 	var mapping object
 	_ = yaml.Unmarshal([]byte(c.Text()), &mapping) // it was just encoded
 	return mapping

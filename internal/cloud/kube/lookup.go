@@ -27,7 +27,7 @@ func groupPath(groupVersion string) string {
 }
 
 // Lookup returns an object, or nil while it or its kind does not exist. secret tells that it is a Secret.
-func (c *Client) Lookup(ctx context.Context, ref Reference) (found object, secret bool, err error) {
+func (c *Client) Lookup(ctx context.Context, ref Reference) (found map[string]any, secret bool, err error) {
 	key := [2]string{ref.APIVersion, ref.Kind}
 	k, known := c.kinds[key]
 	if !known {

@@ -88,7 +88,7 @@ func (p *pool) ConnectionDetails(have reconcile.Observation) connection.Details 
 
 func (o *ownership) ConnectionDetails(reconcile.Observation) connection.Details {
 	return connection.Details{
-		Names: o.home.names("/addons"),
+		Names: o.names("/addons"),
 		Data:  map[string]string{"cluster": o.id, "region": o.Region, "addons": strings.Join(o.listed, ",")},
 	}
 }
