@@ -2,30 +2,11 @@ package google
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
 )
-
-func member(value any, path ...string) any {
-	for _, name := range path {
-		block, _ := value.(map[string]any)
-		value = block[name]
-	}
-	return value
-}
-
-func text(value any, path ...string) string {
-	if found := member(value, path...); found != nil {
-		return fmt.Sprint(found)
-	}
-	return ""
-}
-
-func words(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", " ")) }
 
 // OnPremProgress reads an operation of the GKE On-Prem API.
 func OnPremProgress(operation map[string]any) cloud.Progress {
@@ -61,8 +42,7 @@ func onPremFailure(failure any) error {
 			message = append(message, checks)
 		}
 	}
-	code, _ := strconv.ParseInt(text(failure, "code"), 10, 64)
-	return RPCError(code, strings.Join(message, "; "))
+	return RPCError(integer(failure, "code"), strings.Join(message, "; "))
 }
 
 // FailedChecks words each failed preflight check of a validationCheck, a line each. It gives "" for none.

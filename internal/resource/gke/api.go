@@ -25,7 +25,7 @@ func (s *site) path(below ...string) string {
 	return cloud.Path(append([]string{"projects", s.Project, "locations", s.location}, below...)...)
 }
 
-// name is path for the typed client, which does its own escaping.
+// name is path without escaping, as the API spells a resource's name.
 func (s *site) name(below ...string) string {
 	return strings.Join(append([]string{"projects", s.Project, "locations", s.location}, below...), "/")
 }
@@ -34,7 +34,7 @@ func (s *site) where() string { return fmt.Sprintf("in %s of project %s", s.loca
 
 func (s *site) versions(ctx context.Context) (google.Versions, error) {
 	if s.offered == nil {
-		offered, err := s.GKE().Versions(ctx, s.name())
+		offered, err := s.GKEVersions(ctx, s.path())
 		if err != nil {
 			return offered, fmt.Errorf("read the versions on offer: %w", err)
 		}
@@ -74,32 +74,26 @@ func observations(entries []any) []reconcile.Observation {
 	return found
 }
 
-// write returns the Start of a step that sends one JSON request.
+// write returns the Start of a step that sends one request.
 func (s *site) write(method, path string, body field.Object) reconcile.Start {
-	return s.started(func(ctx context.Context) (string, error) {
+	return func(ctx context.Context, _ string) (*reconcile.Operation, error) {
 		reply, err := s.Do(ctx, google.Request{API: google.Container, Method: method, Path: path, Body: body})
-		return field.GetAs[string](reply, "name"), err
-	})
+		if err != nil {
+			return nil, err
+		}
+		id := field.GetAs[string](reply, "name")
+		if id == "" {
+			return nil, errors.New("the reply names no operation")
+		}
+		// It is polled at the configured endpoint, never at the link in a reply.
+		poll := func(ctx context.Context) (cloud.Progress, error) {
+			return s.GKEOperation(ctx, s.path("operations", id))
+		}
+		return &reconcile.Operation{ID: id, Poll: poll}, nil
+	}
 }
 
 // updateCluster is clusters.update, which takes one change a call.
 func (s *site) updateCluster(cluster string, update field.Object) reconcile.Start {
 	return s.write(http.MethodPut, s.path("clusters", cluster), field.Object{"update": update})
-}
-
-func (s *site) started(send func(ctx context.Context) (operationID string, err error)) reconcile.Start {
-	return func(ctx context.Context, _ string) (*reconcile.Operation, error) {
-		id, err := send(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if id == "" || cloud.Path(id) != id {
-			return nil, errors.New("the reply names no usable operation")
-		}
-		// It is polled at the configured endpoint, never at the link in a reply.
-		poll := func(ctx context.Context) (cloud.Progress, error) {
-			return s.GKE().Operation(ctx, s.name("operations", id))
-		}
-		return &reconcile.Operation{ID: id, Poll: poll}, nil
-	}
 }

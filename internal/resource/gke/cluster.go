@@ -130,9 +130,7 @@ func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, ca
 			continue
 		case "removeDefaultPool":
 			step.Name = "delete the node pool " + defaultPool
-			step.Start = c.started(func(ctx context.Context) (string, error) {
-				return c.GKE().DeleteNodePool(ctx, c.name("clusters", c.id, "nodePools", defaultPool))
-			})
+			step.Start = c.write(http.MethodDelete, c.path("clusters", c.id, "nodePools", defaultPool), nil)
 		default:
 			addFreshness(call, have.Object)
 			step.Start = c.write(http.MethodPost, c.path("clusters", c.id)+":"+call.Via, call.Body)
@@ -151,7 +149,5 @@ func addFreshness(call field.Call, live field.Object) {
 }
 
 func (c *cluster) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
-	return []reconcile.Step{{Name: "delete", Start: c.started(func(ctx context.Context) (string, error) {
-		return c.GKE().DeleteCluster(ctx, c.name("clusters", c.id))
-	})}}, nil
+	return []reconcile.Step{{Name: "delete", Start: c.write(http.MethodDelete, c.path("clusters", c.id), nil)}}, nil
 }

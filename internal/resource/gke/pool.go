@@ -144,10 +144,6 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 		case "updateCluster":
 			call.Body["desiredNodePoolId"] = p.id
 			step.Start = p.updateCluster(p.cluster, call.Body)
-		case "setSize":
-			step.Start = p.started(func(ctx context.Context) (string, error) {
-				return p.GKE().SetSize(ctx, p.name(p.segments()...), int64(field.Number(call.Body["nodeCount"])))
-			})
 		default:
 			step.Start = p.write(http.MethodPost, p.path(p.segments()...)+":"+call.Via, call.Body)
 		}
@@ -157,9 +153,7 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 }
 
 func (p *pool) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
-	return []reconcile.Step{{Name: "delete", Start: p.started(func(ctx context.Context) (string, error) {
-		return p.GKE().DeleteNodePool(ctx, p.name(p.segments()...))
-	})}}, nil
+	return []reconcile.Step{{Name: "delete", Start: p.write(http.MethodDelete, p.path(p.segments()...), nil)}}, nil
 }
 
 func (p *pool) ConnectionDetails(reconcile.Observation) connection.Details {
