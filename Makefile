@@ -48,8 +48,9 @@ generate: setup-go
 	go run ./internal/gen
 	go generate ./tests/emulator/...
 
-bench: setup-go
-	go test -run '^$$' -bench . ./...
+bench: setup-ansible setup-peer build
+	go build -o .tools/bin/cloudkube-bench-cloud ./tests/bench/cloud
+	python3 tests/bench/bench.py $(ARGS)
 
 clean:
 	rm -rf bin dist tests/output .tools/release

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs groups of tools into .tools/, unless they are there already.
-# Usage: setup.sh go|ansible|checks|cloud|kube|k8s|acksdk...
+# Usage: setup.sh go|ansible|checks|cloud|kube|k8s|peer|acksdk...
 # CLOUDKUBE_TOOLS=conda|pip|path overrides the choice of installer.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
@@ -42,6 +42,12 @@ describe() {
       programs=(python3)
       conda_packages='python=3.13 ansible=13.4 python-kubernetes'
       pip_packages='ansible kubernetes'
+      ;;
+    peer)
+      # google.cloud, for the benchmarks. Later versions of google-auth also call a Google host that cannot be replaced.
+      programs=(python3)
+      conda_packages='python=3.13 ansible=13.4 google-auth=2.40 requests'
+      pip_packages='ansible google-auth==2.40.3 requests'
       ;;
     *) die "no such group of tools: $1" ;;
   esac
