@@ -84,6 +84,13 @@ func (s *Server) controlAPI() http.Handler {
 			After: f.After, RetryAfter: seconds(f.RetryAfter), Message: f.Message,
 		})
 	}))
+	handle(http.MethodPost, "allow-impersonation", command(func(b struct{ Caller, Target string }) error {
+		if b.Caller == "" || b.Target == "" {
+			return errors.New("caller and target are required")
+		}
+		s.AllowImpersonation(b.Caller, b.Target)
+		return nil
+	}))
 	handle(http.MethodPost, "edit-cluster", command(func(b editBody) error {
 		return locked(s, func(time.Time) error {
 			return s.gke.Edit(b.id(), func(cluster doc.Object) { doc.Patch(cluster, b.Patch) })
