@@ -16,6 +16,7 @@ import (
 
 	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/reconcile"
+	_ "cloudkube/clusters/internal/startup" // Tunes the collector before Main runs.
 )
 
 const requestTimeout = 60 * time.Second

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -32,6 +33,14 @@ type Shapes map[string]map[string]Shape
 // An overlay maps a key to a Rule. The key is a dotted path from the root, or Type.member, which
 // applies wherever that type occurs. Later lines win, and routes are called in the order of their lines.
 func Load(shapesJSON []byte, root string, overlays ...[]byte) (*Field, error) {
+	// Every task pays for this, and parsing the overlays takes as long as building the tree.
+	docs, problems := make([]yaml.Node, len(overlays)), make([]error, len(overlays))
+	var parsing sync.WaitGroup
+	parsing.Go(func() {
+		for i, overlay := range overlays {
+			problems[i] = yaml.Unmarshal(overlay, &docs[i])
+		}
+	})
 	var shapes Shapes
 	if err := json.Unmarshal(shapesJSON, &shapes); err != nil {
 		return nil, fmt.Errorf("read shapes: %w", err)
@@ -41,8 +50,12 @@ func Load(shapesJSON []byte, root string, overlays ...[]byte) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, overlay := range overlays {
-		if err := l.apply(schema, overlay); err != nil {
+	parsing.Wait()
+	if err := errors.Join(problems...); err != nil {
+		return nil, fmt.Errorf("overlay of %s: %w", root, err)
+	}
+	for i := range docs {
+		if err := l.apply(schema, &docs[i]); err != nil {
 			return nil, fmt.Errorf("overlay of %s: %w", root, err)
 		}
 	}
@@ -98,11 +111,7 @@ func (l *loader) build(shape Shape, enclosing []string) (*Field, error) {
 	return f, nil
 }
 
-func (l *loader) apply(schema *Field, overlay []byte) error {
-	var doc yaml.Node
-	if err := yaml.Unmarshal(overlay, &doc); err != nil {
-		return err
-	}
+func (l *loader) apply(schema *Field, doc *yaml.Node) error {
 	if len(doc.Content) == 0 {
 		return nil
 	}
