@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,11 @@ from cloud import emulator
 from controller import Controller
 from sshd import ssh_server
 from tools import ROOT, missing, output_of, require
+
+
+def pytest_configure():
+    # A background job inherits an ignored SIGINT, and Ansible would inherit it in turn. A handler ends that chain.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", params=["current", "oldest"])
