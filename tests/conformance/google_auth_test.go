@@ -72,9 +72,18 @@ func TestCredentials(t *testing.T) {
 			delete(w.env, "NO_GCE_CHECK")
 			return nil
 		}, emulator.MachineAccount, 1},
-		"federation": {func(w *world) object {
+		// Google has no call that does both the exchange and the impersonation.
+		"federation into a service account": {func(w *world) object {
 			return object{"service_account_file": w.file("wif.json", w.ExternalAccountFile(w.url, w.file("oidc", []byte("subject")), deployer))}
 		}, deployer, 2},
+		"federation as the pool's own principal": {func(w *world) object {
+			return object{"service_account_file": w.file("wif.json", w.ExternalAccountFile(w.url, w.file("oidc", []byte("subject")), ""))}
+		}, "principalSet://iam.googleapis.com/projects/1/locations/global/workloadIdentityPools/pool-1/*", 1},
+		"impersonation from a key": {func(w *world) object {
+			w.AllowImpersonation(ci, deployer)
+			w.Deny(ci)
+			return object{"service_account_contents": string(key(w)), "impersonate_service_account": deployer}
+		}, deployer, 1},
 		"impersonation from a token": {func(w *world) object {
 			w.AllowImpersonation(ci, deployer)
 			w.Deny(ci)
@@ -117,6 +126,7 @@ func TestBadCredentialsAreExplainedAndNeverEchoed(t *testing.T) {
 		{object{"service_account_file": `{"private_key": "` + marker + `"}`}, "service_account_contents takes the key itself"},
 		{object{"service_account_file": "/missing.json"}, "service_account_file: cannot read /missing.json: no such file"},
 		{object{"service_account_contents": stranger}, "get an access token"},
+		{object{"service_account_contents": stranger, "impersonate_service_account": deployer}, "HTTP 401"},
 		{object{"access_token": w.TokenFor(ci), "impersonate_service_account": deployer}, "roles/iam.serviceAccountTokenCreator"},
 		{object{"api_endpoints": object{"container": "https://user:" + marker + "@localhost/"}, "access_token": "t"}, "without a user"},
 	} {
@@ -134,9 +144,13 @@ func TestASecretThatTheServerEchoesIsMasked(t *testing.T) {
 }
 
 func TestATokenIsRenewedDuringALongWait(t *testing.T) {
-	w := newWorldWith(t, emulator.Options{OperationTime: 80 * time.Minute, TokenLifetime: time.Hour})
-	_, exchanges := w.ok(gke.Cluster, with(cluster(), object{"service_account_contents": string(w.ServiceAccountKey(w.url, ci))})).callers()
-	require.Equal(t, 2, exchanges)
+	for _, target := range []any{nil, deployer} {
+		w := newWorldWith(t, emulator.Options{OperationTime: 80 * time.Minute, TokenLifetime: time.Hour})
+		w.AllowImpersonation(ci, deployer)
+		auth := object{"service_account_contents": string(w.ServiceAccountKey(w.url, ci)), "impersonate_service_account": target}
+		_, exchanges := w.ok(gke.Cluster, with(cluster(), auth)).callers()
+		require.Equal(t, 2, exchanges, "as %v", target)
+	}
 }
 
 func TestAFailingTokenEndpointIsRetried(t *testing.T) {

@@ -19,7 +19,9 @@ def test_writes_come_from_the_impersonated_account(ansible, cloud, tmp_path):
 
     grant = {"caller": json.loads(key.read_text())["client_email"], "target": DEPLOYER}
     cloud.call("POST", "/_emulator/allow-impersonation", json.dumps(grant))
+    earlier = len(cloud.call("GET", "/_emulator/requests")["requests"])
     ansible.play(task).succeeds()
 
-    requests = cloud.call("GET", "/_emulator/requests")["requests"]
+    requests = cloud.call("GET", "/_emulator/requests")["requests"][earlier:]
+    assert sum(request["path"].lower().endswith("token") for request in requests) == 1
     assert [request["principal"] for request in requests if request["write"]] == [DEPLOYER]

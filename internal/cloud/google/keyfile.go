@@ -100,10 +100,24 @@ func (f finder) fromJSON(data []byte) (credentials, error) {
 		}
 		return token, watch.explain(err)
 	}
+	if key.Type == oauthgoogle.ServiceAccount && f.ImpersonateServiceAccount != "" {
+		fetch = selfSigned(data, f.Scopes)
+	}
 	return credentials{
 		fetch: fetch, project: key.ProjectID, quotaProject: key.QuotaProject,
 		identity: cmp.Or(key.ClientEmail, fmt.Sprintf("file %.8x", sha256.Sum256(data))),
 	}, nil
+}
+
+// selfSigned spares the exchange of the key for a token: the IAM Credentials API takes a JWT that the key signed.
+func selfSigned(key []byte, scopes []string) func(context.Context) (*oauth2.Token, error) {
+	return func(context.Context) (*oauth2.Token, error) {
+		source, err := oauthgoogle.JWTAccessTokenSourceWithScope(key, scopes...)
+		if err != nil {
+			return nil, &cloud.Error{Kind: cloud.Denied, Message: "the private_key is not an RSA key that can sign"}
+		}
+		return source.Token()
+	}
 }
 
 func (k keyFile) check() error {
