@@ -137,19 +137,31 @@ func (r *replay) ServeHTTP(reply http.ResponseWriter, request *http.Request) {
 	_ = json.NewEncoder(reply).Encode(answer.Response)
 }
 
+// carried lists all that our requests hold beyond the recorded ones: members that the task does not name, at their live
+// values. Without them a call changes more than was asked, as p-kubeletconfig's took maxParallelImagePulls from 2 to 3.
+var carried = map[string][]string{
+	"c-addon.json":                  {"loadBalancerType"},
+	"c-enablek8stokensviadns.json":  {"enableK8sCertsViaDns", "gcpPublicCidrsAccessEnabled"},
+	"c-private-masteripv4cidr.json": {"privateEndpointEnforcementEnabled"},
+	"p-kubeletconfig.json":          {"insecureKubeletReadonlyPortEnabled", "maxParallelImagePulls"},
+}
+
 func TestRecordedTraffic(t *testing.T) {
 	for name, exchanges := range recordings(t) {
 		t.Run(name, func(t *testing.T) {
+			var extra []string
 			for i, e := range exchanges {
 				if e.Method != http.MethodGet && e.Status == http.StatusOK {
-					replayWrite(t, exchanges, i)
+					extra = append(extra, replayWrite(t, exchanges, i)...)
 				}
 			}
+			require.ElementsMatch(t, carried[name], extra)
 		})
 	}
 }
 
-func replayWrite(t *testing.T, exchanges []exchange, at int) {
+// replayWrite returns the members that our request carried beyond the recorded one.
+func replayWrite(t *testing.T, exchanges []exchange, at int) (extra []string) {
 	t.Helper()
 	recorded := exchanges[at]
 	service := &replay{reads: map[string]exchange{}}
@@ -178,18 +190,18 @@ func replayWrite(t *testing.T, exchanges []exchange, at int) {
 	service.learnOutcome(exchanges[at+1:], recorded.target())
 	if after := service.reads[recorded.target()].Response; after != nil && sameButForEtag(before, after) && recorded.Method != http.MethodDelete {
 		require.Nil(t, sent, "request %d changed nothing, so none is needed", at)
-		return
+		return nil
 	}
 	require.NotNil(t, sent, "request %d was not made", at)
 	require.Equal(t, recorded.Method+" "+recorded.Path, sent.Method+" "+sent.Path)
 	if recorded.Method == http.MethodDelete {
-		return
+		return nil
 	}
 	// The URL names the target, so these two are redundant.
 	delete(recorded.Request, "name")
 	delete(recorded.Request, "nodePoolId")
 	for from, to := range recordedWishes {
-		dropCarried(field.Get(sent.Request, from), field.Get(recorded.Request, from), field.Get(before, to))
+		extra = append(extra, dropCarried(field.Get(sent.Request, from), field.Get(recorded.Request, from), field.Get(before, to))...)
 	}
 	require.Equal(t, recorded.Request, sent.Request, "request %d", at)
 
@@ -201,6 +213,7 @@ func replayWrite(t *testing.T, exchanges []exchange, at int) {
 	out := w.execute(module, with(task, object{"_ansible_check_mode": true}))
 	require.False(t, out.failed(), out.msg())
 	require.Equal(t, left, out.paths(), "after request %d", at)
+	return extra
 }
 
 // learnOutcome takes in the reads up to the first write that follows a read of target.
@@ -216,15 +229,17 @@ func (r *replay) learnOutcome(rest []exchange, target string) {
 }
 
 // dropCarried takes out of our request the members that theirs lacks and that hold their live value.
-// We send those on purpose, because the call would otherwise reset them.
-func dropCarried(ours, theirs, live any) {
+func dropCarried(ours, theirs, live any) (names []string) {
 	block, _ := ours.(object)
 	for name, value := range block {
 		if field.Get(theirs, name) == nil && field.Show(value) == field.Show(field.Get(live, name)) {
 			delete(block, name)
+			names = append(names, name)
+			continue
 		}
-		dropCarried(value, field.Get(theirs, name), field.Get(live, name))
+		names = append(names, dropCarried(value, field.Get(theirs, name), field.Get(live, name))...)
 	}
+	return names
 }
 
 func sameButForEtag(a, b object) bool {
