@@ -15,9 +15,7 @@ import (
 // A fixed option hides a field of the same name.
 func schemaOf[T any](body *field.Field) *field.Field {
 	schema := fieldOf(reflect.TypeFor[T]())
-	if err := schema.Link(); err != nil {
-		panic(err)
-	}
+	schema.Link()
 	if body != nil {
 		schema.OneOf = body.OneOf
 		for _, f := range body.Fields {

@@ -16,7 +16,19 @@ const testShapes = `{"Thing": {
 	"Part": {"subKey": {"kind": "string"}, "secretKey": {"kind": "string"}}}`
 
 func testSchema() *Field {
-	return MustLoad([]byte(testShapes), "Thing", []byte("password: {secret: true}\nPart.secretKey: {secret: true}"))
+	spec, err := compileThing(testShapes, "password: {secret: true}\nPart.secretKey: {secret: true}")
+	if err != nil {
+		panic(err)
+	}
+	return spec.Build()
+}
+
+func compileThing(shapesJSON, overlay string) (*Spec, error) {
+	var shapes Shapes
+	if err := json.Unmarshal([]byte(shapesJSON), &shapes); err != nil {
+		return nil, err
+	}
+	return Compile(shapes, "Thing", []byte(overlay))
 }
 
 func parse(t *testing.T, source string) Object {
@@ -109,17 +121,27 @@ func TestMergeSendsNothingThatTheCloudOwns(t *testing.T) {
 	require.JSONEq(t, `{"count":2,"on":false,"part":{"subKey":"a"}}`, Show(Policy{}.Merge(testSchema(), Object{"on": false}, live)))
 }
 
-func TestLoadRefusesFaultySchemas(t *testing.T) {
+func TestCompileRefusesFaultySchemas(t *testing.T) {
 	for _, c := range [][3]string{
 		{testShapes, "gone: {mode: initial}", "no such path"},
 		{testShapes, "Part.gone: {secret: true}", "no such member"},
+		{testShapes, "note: {mood: initial}", "mood"},
 		{testShapes, "note: {format: nonsense}", "unknown format"},
 		{testShapes, "part: {one_of: [[subKey], [gone]]}", `no member "gone"`},
 		{`{"Thing": {"a": {"kind": "block", "type": "Thing"}}}`, "", "contains itself"},
 		{`{"Thing": {"aId": {"kind": "bool"}, "aID": {"kind": "bool"}}}`, "", "both spelt a_id"},
 	} {
-		_, err := Load([]byte(c[0]), "Thing", []byte(c[1]))
+		_, err := compileThing(c[0], c[1])
 		require.ErrorContains(t, err, c[2])
 	}
-	require.ErrorContains(t, CheckOverlay([]byte("note: {mood: initial}")), "mood")
+}
+
+func TestLabelsFollowGooglesRule(t *testing.T) {
+	for text, allowed := range map[string][2]bool{ // as a key, as a value
+		"env": {true, true}, "a_1-b": {true, true}, "größe": {true, true}, "環境": {true, true},
+		"": {false, true}, "1st": {false, true}, "_a": {false, true},
+		"Env": {false, false}, "a.b": {false, false}, "a b": {false, false}, "a\n": {false, false}, "a\xff": {false, false},
+	} {
+		require.Equal(t, allowed, [2]bool{isLabelKey(text), isLabelValue(text)}, "%q", text)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A format gives text a meaning: how a task may write it, and when two texts are equal.
@@ -39,9 +40,9 @@ var formats = map[string]format{
 	"recurrence":     {read: trimmed(upper), equal: sameRecurrence},
 	"oauth_scope":    {read: trimmed(readScope)},
 	"annotation_key": {read: readAnnotationKey},
-	"gcp_label_key": {read: matching(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`, 63,
+	"gcp_label_key": {read: checked(isLabelKey, 63,
 		"a label's key starts with a lower-case letter and has at most 63 lower-case letters, digits, _ or -")},
-	"gcp_label_value": {read: matching(`^[\p{Ll}\p{Lo}\p{N}_-]*$`, 63,
+	"gcp_label_value": {read: checked(isLabelValue, 63,
 		"a label's value has at most 63 lower-case letters, digits, _ or -")},
 }
 
@@ -67,14 +68,29 @@ func afterReading(read func(any) (string, error)) func(want, have string) bool {
 
 func matching(pattern string, maxLength int, rule string) func(any) (string, error) {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return checked(func(s string) bool { return compiled().MatchString(s) }, maxLength, rule)
+}
+
+func checked(allows func(string) bool, maxLength int, rule string) func(any) (string, error) {
 	return func(given any) (string, error) {
 		source, err := asText(given)
-		if err == nil && (len([]rune(source)) > maxLength || !compiled().MatchString(source)) {
+		if err == nil && (len([]rune(source)) > maxLength || !allows(source)) {
 			err = fmt.Errorf("%s is not allowed: %s", quote(source), rule)
 		}
 		return source, err
 	}
 }
+
+// Labels are not checked with patterns, because compiling their Unicode classes is slow.
+func isLabelKey(key string) bool {
+	return strings.IndexFunc(key, isLabelLetter) == 0 && isLabelValue(key)
+}
+
+func isLabelValue(value string) bool {
+	return !strings.ContainsFunc(value, func(c rune) bool { return !isLabelLetter(c) && !unicode.IsNumber(c) && c != '_' && c != '-' })
+}
+
+func isLabelLetter(c rune) bool { return unicode.In(c, unicode.Ll, unicode.Lo) }
 
 func readBase64(source string) (string, error) {
 	if _, err := base64.StdEncoding.DecodeString(source); err != nil {

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // Get returns the value at a dotted path, or nil.
@@ -160,4 +162,15 @@ func RemoveAll(object Object, paths ...string) {
 	for _, path := range paths {
 		Remove(object, path)
 	}
+}
+
+// MustParseYAML reads an embedded document into the types that JSON gives.
+func MustParseYAML(data []byte) Object {
+	var document Object
+	err := yaml.Unmarshal(data, &document)
+	parsed, parseErr := ParseJSON([]byte(Show(document)))
+	if err := errors.Join(err, parseErr); err != nil {
+		panic(err)
+	}
+	return asObject(parsed)
 }

@@ -9,12 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/field"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	t.Chdir("../..")
-	wanted, err := shapeFiles()
+	wanted, err := specFiles()
 	require.NoError(t, err)
 	plugins, err := pluginFiles()
 	require.NoError(t, err)
@@ -44,13 +43,8 @@ func TestEachModuleHasItsOwnMain(t *testing.T) {
 	require.ElementsMatch(t, wanted, stored)
 }
 
-func TestOverlaysUseKnownRules(t *testing.T) {
-	overlays, err := filepath.Glob("../resource/*/*.overlay.yml")
-	require.NoError(t, err)
-	require.NotEmpty(t, overlays)
-	for _, path := range overlays {
-		data, err := os.ReadFile(path)
-		require.NoError(t, err)
-		require.NoError(t, field.CheckOverlay(data), path)
+func TestFixedOptionsAreSound(t *testing.T) {
+	for _, m := range catalog.EntryPoints {
+		require.NoError(t, m.Schema().Check(), m.Name)
 	}
 }

@@ -1,4 +1,4 @@
-// Command gen writes the generated files: the fields' shapes, and the plugins' documentation and stubs.
+// Command gen writes the generated files: the resources' schemas, and the plugins' documentation and stubs.
 // It runs from the checkout's root.
 package main
 
@@ -21,16 +21,16 @@ func main() {
 }
 
 func generate() error {
-	shapes, err := shapeFiles()
+	specs, err := specFiles()
 	if err != nil {
 		return err
 	}
-	changed, err := shapes.write()
+	changed, err := specs.write()
 	if err != nil {
 		return err
 	}
 	if changed {
-		// The plugins come from the shapes that are compiled in, which are now out of date.
+		// The plugins come from the schemas that are compiled in, which are now out of date.
 		again := exec.CommandContext(context.Background(), "go", "run", "./internal/gen")
 		again.Stderr = os.Stderr
 		return again.Run()

@@ -6,29 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/field"
 )
-
-// sources says which types of which discovery document each resource package needs.
-// A package's shapes.yml, if it has one, adds types and members of its own.
-var sources = []struct {
-	resource, document string
-	roots              []string
-}{
-	{"gke", "container/v1/container-api.json", []string{"Cluster", "NodePool"}},
-	{"gce", "compute/v1/compute-api.json", []string{"NodeGroup", "NodeTemplate"}},
-	{"onprem", "gkeonprem/v1/gkeonprem-api.json", []string{"BareMetalCluster", "BareMetalNodePool"}},
-	{resource: "ack"},
-}
 
 // property is the part of a discovery document that is kept. Descriptions are not.
 type property struct {
@@ -41,30 +27,25 @@ type property struct {
 	Properties           map[string]property
 }
 
-func shapeFiles() (files, error) {
-	folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
-	if err != nil {
-		return nil, fmt.Errorf("find google.golang.org/api: %w", err)
-	}
-	out := files{}
-	for _, source := range sources {
-		home, p := "internal/resource/"+source.resource, pruner{shapes: field.Shapes{}}
-		if source.document != "" {
-			if err := p.read(filepath.Join(strings.TrimSpace(string(folder)), source.document)); err != nil {
-				return nil, err
-			}
+// readShapes returns the types that a resource package's schemas need. Its shapes.yml, if it has one, adds types and members.
+func readShapes(s source) (field.Shapes, error) {
+	p := pruner{shapes: field.Shapes{}}
+	if s.document != "" {
+		folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
+		if err != nil {
+			return nil, fmt.Errorf("find google.golang.org/api: %w", err)
 		}
-		for _, root := range source.roots {
-			p.shape(property{Ref: root})
-		}
-		if err := addHandWritten(p.shapes, home+"/shapes.yml"); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s/shapes.yml: %w", home, err)
-		}
-		if out[home+"/shapes.gen.json"], err = encodeShapes(p.shapes); err != nil {
+		if err := p.read(filepath.Join(strings.TrimSpace(string(folder)), s.document)); err != nil {
 			return nil, err
 		}
+		for _, schema := range s.schemas {
+			p.shape(property{Ref: schema.root})
+		}
 	}
-	return out, nil
+	if err := addHandWritten(p.shapes, s.path("shapes.yml")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", s.path("shapes.yml"), err)
+	}
+	return p.shapes, nil
 }
 
 func (p *pruner) read(path string) error {
@@ -140,21 +121,4 @@ func (p *pruner) shape(source property) field.Shape {
 		s.Format = map[string]string{"google-duration": "duration", "google-datetime": "timestamp"}[source.Format]
 	}
 	return s
-}
-
-// encodeShapes writes one member a line, so that a new release of the API gives a readable diff.
-func encodeShapes(shapes field.Shapes) ([]byte, error) {
-	var types []string
-	for _, name := range slices.Sorted(maps.Keys(shapes)) {
-		var members []string
-		for _, member := range slices.Sorted(maps.Keys(shapes[name])) {
-			encoded, err := json.Marshal(shapes[name][member])
-			if err != nil {
-				return nil, err
-			}
-			members = append(members, fmt.Sprintf("\n %q:%s", member, encoded))
-		}
-		types = append(types, fmt.Sprintf("%q:{%s}", name, strings.Join(members, ",")))
-	}
-	return []byte("{\n" + strings.Join(types, ",\n") + "\n}\n"), nil
 }

@@ -3,7 +3,6 @@ package gce
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,15 +19,8 @@ import (
 )
 
 var (
-	//go:embed shapes.gen.json
-	shapes []byte
-	//go:embed group.overlay.yml
-	groupOverlay []byte
-	//go:embed template.overlay.yml
-	templateOverlay []byte
-
-	groupSchema    = sync.OnceValue(func() *field.Field { return field.MustLoad(shapes, "NodeGroup", groupOverlay) })
-	templateSchema = sync.OnceValue(func() *field.Field { return field.MustLoad(shapes, "NodeTemplate", templateOverlay) })
+	groupSchema    = sync.OnceValue(specOfNodeGroup.Build)
+	templateSchema = sync.OnceValue(specOfNodeTemplate.Build)
 )
 
 // collection is the node groups of one zone, or the templates of one region.

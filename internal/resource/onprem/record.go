@@ -4,7 +4,6 @@ package onprem
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,17 +20,8 @@ import (
 )
 
 var (
-	//go:embed shapes.gen.json
-	shapes []byte
-	//go:embed types.overlay.yml
-	typesOverlay []byte
-	//go:embed cluster.overlay.yml
-	clusterOverlay []byte
-	//go:embed pool.overlay.yml
-	poolOverlay []byte
-
-	clusterSchema = sync.OnceValue(func() *field.Field { return field.MustLoad(shapes, "BareMetalCluster", typesOverlay, clusterOverlay) })
-	poolSchema    = sync.OnceValue(func() *field.Field { return field.MustLoad(shapes, "BareMetalNodePool", typesOverlay, poolOverlay) })
+	clusterSchema = sync.OnceValue(specOfBareMetalCluster.Build)
+	poolSchema    = sync.OnceValue(specOfBareMetalNodePool.Build)
 )
 
 const (
