@@ -1,0 +1,217 @@
+package ack
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/field"
+)
+
+const (
+	draft7 = "http://json-schema.org/draft-07/schema#"
+	// mostHops ends a circle of references.
+	mostHops = 16
+)
+
+// configSchema is an add-on's JSON Schema. The library's errors stop at the first fault and quote values, which can be
+// passwords. So it only says whether a value fits, and is asked rule by rule to find what to tell the user.
+type configSchema struct {
+	root field.Object
+}
+
+func newConfigSchema(source string) (configSchema, error) {
+	// The library takes one spelling of definitions in a document, and compile adds to this one.
+	root, isObject := cloud.ParseReply([]byte(strings.ReplaceAll(source, `"#/$defs/`, `"#/definitions/`))).(field.Object)
+	if !isObject {
+		return configSchema{}, errors.New("it is not a JSON object")
+	}
+	root["definitions"] = field.Overlaid(field.GetAs[field.Object](root, "$defs"), root["definitions"])
+	for _, keyword := range []string{"$defs", "$id", "$schema"} {
+		delete(root, keyword)
+	}
+	s := configSchema{root}
+	_, err := s.compile(root)
+	return s, err
+}
+
+// compile prepares a part of the schema. Without a loader, a reference cannot make us read a file or a URL.
+func (s configSchema) compile(part field.Object) (*jsonschema.Resolved, error) {
+	const name = "cloudkube-part"
+	document, definitions := field.Object{}, field.Object{name: part}
+	if strings.Contains(field.Show(part), `"$ref"`) {
+		maps.Copy(document, s.root)
+		maps.Copy(definitions, field.GetAs[field.Object](s.root, "definitions"))
+	}
+	document["$schema"], document["definitions"], document["$ref"] = draft7, definitions, "#/definitions/"+name
+	var schema jsonschema.Schema
+	if err := json.Unmarshal([]byte(field.Show(document)), &schema); err != nil {
+		return nil, err
+	}
+	return schema.Resolve(nil)
+}
+
+func (s configSchema) refuses(part field.Object, value any) bool {
+	resolved, err := s.compile(part)
+	return err == nil && resolved.Validate(value) != nil
+}
+
+// problems words the faults of a whole config, apart from those inside keys that the task does not give.
+func (s configSchema) problems(config, given field.Object) []error {
+	if !s.refuses(s.root, config) {
+		return nil
+	}
+	return s.explain(s.root, place{path: "config", value: config, given: given})
+}
+
+// place is a value in a config.
+type place struct {
+	path  string
+	value any
+	given field.Object // the members to look into; nil for all
+	hops  int
+}
+
+func (s configSchema) explain(schema any, at place) []error {
+	rules, _ := schema.(field.Object)
+	if schema == false {
+		return []error{field.Problemf(at.path, "is not allowed")}
+	}
+	if at.hops++; at.hops > mostHops {
+		return nil
+	}
+	if target := s.target(rules); target != nil {
+		return s.explain(target, at)
+	}
+	problems := append(s.explainMembers(rules, at), s.explainEntries(rules, at)...)
+	for keyword, rule := range rules {
+		part := field.Object{keyword: rule}
+		switch keyword {
+		case "properties", "patternProperties", "additionalProperties", "items", "definitions":
+			continue
+		case "allOf":
+			for _, each := range field.GetAs[[]any](rules, keyword) {
+				problems = append(problems, s.explain(each, at)...)
+			}
+			continue
+		case "if":
+			branch := map[bool]string{true: "else", false: "then"}[s.refuses(field.Object{"allOf": []any{rule}}, at.value)]
+			problems = append(problems, s.explain(rules[branch], at)...)
+			continue
+		}
+		if s.refuses(part, at.value) {
+			problems = append(problems, field.Problemf(at.path, "%s", demand(keyword, rule, at.value)))
+		}
+	}
+	return problems
+}
+
+// target follows a reference by pointer, and gives nil for any other rules.
+func (s configSchema) target(rules field.Object) any {
+	steps := strings.Split(field.GetAs[string](rules, "$ref"), "/")
+	if steps[0] != "#" {
+		return nil
+	}
+	var found any = s.root
+	for _, step := range steps[1:] {
+		members, _ := found.(field.Object)
+		found = members[step]
+	}
+	return found
+}
+
+func (s configSchema) explainMembers(rules field.Object, at place) (problems []error) {
+	members, _ := at.value.(field.Object)
+	properties := field.GetAs[field.Object](rules, "properties")
+	for key, value := range members {
+		if at.given != nil && at.given[key] == nil {
+			continue
+		}
+		member := place{path: at.path + "." + key, value: value}
+		var schemas []any
+		if properties[key] != nil {
+			schemas = append(schemas, properties[key])
+		}
+		for pattern, schema := range field.GetAs[field.Object](rules, "patternProperties") {
+			if matched, _ := regexp.MatchString(pattern, key); matched {
+				schemas = append(schemas, schema)
+			}
+		}
+		switch others := rules["additionalProperties"]; {
+		case schemas != nil:
+		case others == false:
+			problems = append(problems, field.Problemf(member.path, "is not a setting of this add-on%s", suggestion(key, properties)))
+		default:
+			schemas = []any{others}
+		}
+		for _, schema := range schemas {
+			problems = append(problems, s.explain(schema, member)...)
+		}
+	}
+	return problems
+}
+
+func (s configSchema) explainEntries(rules field.Object, at place) (problems []error) {
+	entries, _ := at.value.([]any)
+	for i, entry := range entries {
+		schema := rules["items"]
+		if byPosition, isList := schema.([]any); isList {
+			if schema = rules["additionalItems"]; i < len(byPosition) {
+				schema = byPosition[i]
+			}
+		}
+		problems = append(problems, s.explain(schema, place{path: fmt.Sprintf("%s[%d]", at.path, i), value: entry})...)
+	}
+	return problems
+}
+
+// demand words a rule that value breaks, without quoting the value.
+func demand(keyword string, rule, value any) string {
+	var names []string
+	for _, name := range append(field.GetAs[[]any](rule, ""), rule) {
+		if text, isText := name.(string); isText {
+			names = append(names, text)
+		}
+	}
+	switch keyword {
+	case "type":
+		got := typeOf(value)
+		advice := map[bool]string{true: "; quote it"}[slices.Contains(names, "string") && got != "object" && got != "array"]
+		return fmt.Sprintf("needs the type %s, not %s%s", strings.Join(names, " or "), got, advice)
+	case "required":
+		members, _ := value.(field.Object)
+		return "lacks " + strings.Join(slices.DeleteFunc(names, func(name string) bool { return members[name] != nil }), ", ")
+	case "enum":
+		return "needs one of " + field.Show(rule)
+	case "pattern":
+		return "must match " + field.Text(rule)
+	case "minimum":
+		return "must be at least " + field.Show(rule)
+	case "maximum":
+		return "must be at most " + field.Show(rule)
+	}
+	return fmt.Sprintf("breaks the schema's rule %s; ali_cs_cluster_addons_info shows the schema", keyword)
+}
+
+func typeOf(value any) string {
+	switch value.(type) {
+	case field.Object:
+		return "object"
+	case []any:
+		return "array"
+	case string:
+		return "string"
+	case bool:
+		return "boolean"
+	case nil:
+		return "null"
+	}
+	return "number"
+}
