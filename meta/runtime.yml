@@ -9,6 +9,7 @@ action_groups:
     - ali_cs_cluster_info
     - ali_cs_node_pool
     - ali_cs_node_pool_info
+    - cluster_drift
     - cluster_export
     - cluster_kubeconfig
   gcp:
@@ -24,5 +25,6 @@ action_groups:
     - gcp_gkeonprem_bare_metal_cluster_info
     - gcp_gkeonprem_bare_metal_node_pool
     - gcp_gkeonprem_bare_metal_node_pool_info
+    - cluster_drift
     - cluster_export
     - cluster_kubeconfig

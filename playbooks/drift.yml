@@ -1,38 +1,32 @@
 ---
 # Prints how each cluster of the inventory differs from its cluster_spec. See docs/fleet.md.
-- name: Find the clusters
+- name: Check the inventory
   ansible.builtin.import_playbook: plays/fleet.yml
 
 - name: Report drift
-  hosts: cloudkube_clusters
+  hosts: all
   connection: local
   gather_facts: false
-  # Observe alone would still write a spec's kubectl_path and connection Secret.
-  check_mode: true
   module_defaults:
     group/cloudkube.clusters.gcp: "{{ cluster_auth | default({}) }}"
-    group/cloudkube.clusters.alicloud: "{{ cluster_auth | default({}) }}"
   tasks:
-    - name: Compare each cluster with its spec
-      when: cluster_spec is defined
+    # One task a host, because Ansible spends more on a task, even a skipped one, than the module does.
+    - name: Compare the fleet
+      when: cluster_provider is defined and cluster_spec is defined
       block:
-        - name: Check the form of the spec
-          ansible.builtin.assert:
-            that:
-              - cluster_provider in ['gke', 'bare_metal', 'ack']
-              - cluster_spec is mapping
-              - cluster_spec | difference(['cluster', 'node_pools', 'addons']) | length == 0
-              - cluster_provider == 'ack' or not cluster_spec.addons | default([])
-            fail_msg: cluster_spec takes cluster, node_pools and, for ack, addons. cluster_provider is gke, bare_metal or ack.
-            quiet: true
-
-        - name: Compare
-          ansible.builtin.include_tasks: tasks/drift_{{ cluster_provider }}.yml
+        - name: Compare each cluster with its spec
+          cloudkube.clusters.cluster_drift:
+            provider: "{{ cluster_provider }}"
+            cluster: "{{ cluster_id if cluster_id is defined else cluster_name }}"
+            project: "{{ cluster_project | default(omit, true) }}"
+            location: "{{ cluster_location | default(omit) }}"
+            spec: "{{ cluster_spec }}"
+          register: drift_comparison
 
       rescue:
         - name: Keep the reason for the report
           ansible.builtin.set_fact:
-            drift_errors: "{{ ansible_failed_result.results | default([ansible_failed_result]) | select('failed') | map(attribute='msg') | list }}"
+            drift_error: "{{ ansible_failed_result.msg }}"
 
     - name: Report on the fleet
       run_once: true  # noqa: run-once[task] one table needs the hosts in step

@@ -1,7 +1,17 @@
 ---
 # Rolls upgrade_version across the clusters of the inventory. See docs/fleet.md.
-- name: Find the clusters
+- name: Check the inventory
   ansible.builtin.import_playbook: plays/fleet.yml
+
+- name: Find the clusters
+  hosts: all
+  gather_facts: false
+  tasks:
+    - name: Pick the hosts that are clusters
+      ansible.builtin.group_by:
+        key: cloudkube_clusters
+      when: cluster_provider is defined
+      changed_when: false
 
 - name: Check every cluster's variables before the first upgrade
   hosts: cloudkube_clusters

@@ -105,7 +105,7 @@ func choose(modules []Module, executable string, args field.Object) (Module, err
 
 // Execute runs the module on a task's args. It always returns a result, even after a panic.
 func (m Module) Execute(ctx context.Context, args field.Object, env Environment) (result Result) {
-	t := &Task{Environment: env, Check: switchedOn(args, "check_mode"), diff: switchedOn(args, "diff")}
+	t := &Task{Environment: env, Check: switchedOn(args, "check_mode"), diff: switchedOn(args, "diff"), notes: &notes{}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = t.finish(nil, &reconcile.PanicError{Cause: cause, Stack: debug.Stack()})
@@ -135,4 +135,4 @@ func (t *Task) finish(result Result, err error) Result {
 	return result
 }
 
-func failure(err error) Result { return new(Task).finish(nil, err) }
+func failure(err error) Result { return (&Task{notes: &notes{}}).finish(nil, err) }

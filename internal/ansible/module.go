@@ -22,7 +22,11 @@ type Module struct {
 	Timeout time.Duration
 	run     func(ctx context.Context, t *Task, args field.Object) (Result, error)
 	open    func(t *Task, identity field.Object) (Managed, error)
+	prepare func(t *Task, args field.Object) (Run, error)
 }
+
+// Run is a resource module's task, once its options are known to be sound.
+type Run func(ctx context.Context) (Result, error)
 
 // Result is the JSON object that a module prints.
 type Result = map[string]any
@@ -85,7 +89,7 @@ func (d Resource[O]) Module() Module {
 		Common Lifecycle `option:",squash"`
 	}
 	m := Module{Name: d.Name, Timeout: d.Timeout, Schema: func() *field.Field { return schemaOf[fixed](d.Body()) }}
-	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
+	m.prepare = func(t *Task, args field.Object) (Run, error) {
 		var options fixed
 		want, problems := decode(t, &options, d.Body(), args)
 		common := options.Common
@@ -98,16 +102,25 @@ func (d Resource[O]) Module() Module {
 		if err := badOptions(problems, err); err != nil {
 			return nil, err
 		}
-		outcome, err := reconcile.Run(ctx, binding.Job, reconcile.Options{
-			Session:         t.session(common.WaitTimeout, d.Timeout+binding.ExtraTime),
-			Policy:          field.Policy{KeepLabels: !common.PurgeLabels},
-			Permits:         permits,
-			Absent:          t.Absent,
-			Check:           t.Check,
-			Wait:            common.Wait,
-			AllowDisruption: common.AllowDisruption,
-		})
-		return t.report(binding, outcome), err
+		return func(ctx context.Context) (Result, error) {
+			outcome, err := reconcile.Run(ctx, binding.Job, reconcile.Options{
+				Session:         t.session(common.WaitTimeout, d.Timeout+binding.ExtraTime),
+				Policy:          field.Policy{KeepLabels: !common.PurgeLabels},
+				Permits:         permits,
+				Absent:          t.Absent,
+				Check:           t.Check,
+				Wait:            common.Wait,
+				AllowDisruption: common.AllowDisruption,
+			})
+			return t.report(binding, outcome), err
+		}, nil
+	}
+	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
+		run, err := m.prepare(t, args)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx)
 	}
 	m.open = func(t *Task, identity field.Object) (Managed, error) {
 		var options fixed

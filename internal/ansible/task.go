@@ -34,7 +34,12 @@ type Task struct {
 	fromEnv     map[string]bool
 	fromProfile map[string]bool
 	forwarded   field.Object // what a Tool hands on to the modules that it opens
+	clients     map[string]any
+	*notes
+}
 
+// notes is what the modules that one task runs have in common.
+type notes struct {
 	mu       sync.Mutex
 	warnings []string
 	secrets  []string
@@ -59,6 +64,7 @@ func (t *Task) Host() cloud.Host {
 		Conceal:        t.conceal,
 		FromEnv:        func(option string) bool { return t.fromEnv[option] },
 		RequestTimeout: t.RequestTimeout,
+		Clients:        t.clients,
 	}
 }
 

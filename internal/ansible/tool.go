@@ -2,6 +2,8 @@ package ansible
 
 import (
 	"context"
+	"maps"
+	"strconv"
 	"time"
 
 	"cloudkube/clusters/internal/field"
@@ -12,7 +14,8 @@ const toolTimeout = 10 * time.Minute
 
 // Tool defines a module that works across clouds and manages no resource of its own.
 type Tool[O any] struct {
-	Name string
+	Name      string
+	OnlyReads bool
 	// Bind is called like Resource's, and returns the work to do if the options are sound.
 	Bind func(t *Task, options *O) (Work, error)
 }
@@ -27,7 +30,7 @@ func (d Tool[O]) Module() Module {
 		WaitTimeout *int        `option:"wait_timeout" aliases:"timeout" validate:"omitnil,min=1"`
 		Profile     *ProfileRef `option:"provider_config_ref"`
 	}
-	m := Module{Name: d.Name, Timeout: toolTimeout, Schema: func() *field.Field { return schemaOf[fixed](nil) }}
+	m := Module{Name: d.Name, Info: d.OnlyReads, Timeout: toolTimeout, Schema: func() *field.Field { return schemaOf[fixed](nil) }}
 	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
 		var options fixed
 		_, problems := decode(t, &options, nil, args)
@@ -52,18 +55,37 @@ func (d Tool[O]) Module() Module {
 
 // Open binds a resource module's resource for a Tool, from its identity and the tool's credentials and profile.
 func (m Module) Open(t *Task, identity field.Object) (Managed, error) {
+	return m.open(t, m.argsFrom(t, identity, nil))
+}
+
+// Compare prepares a Tool's look at a resource: the module's run on the wish, with no right to write anything.
+// The wish outranks the tool's credentials and profile, and the identity outranks the wish.
+func (m Module) Compare(t *Task, s reconcile.Session, wish, identity field.Object) (Run, error) {
+	if t.clients == nil {
+		t.clients = map[string]any{}
+	}
+	given := field.Object{"wait_timeout": strconv.Itoa(int(s.Timeout.Seconds()))}
+	maps.Copy(given, wish)
+	args := m.argsFrom(t, identity, given)
+	args["management_policies"] = "Observe"
+	// Observe alone would still write a kubeconfig and a connection Secret.
+	return m.prepare(&Task{Environment: t.Environment, Check: true, clients: t.clients, notes: t.notes}, args)
+}
+
+func (m Module) argsFrom(t *Task, identity, wish field.Object) field.Object {
 	args, schema := field.Object{}, m.Schema()
 	for option, value := range t.forwarded {
 		if f := schema.Member(option); f != nil && f.Option == option {
 			args[option] = value
 		}
 	}
+	maps.Copy(args, wish)
 	for option, value := range identity {
 		if !field.IsZero(value) {
 			args[option] = value
 		}
 	}
-	return m.open(t, args)
+	return args
 }
 
 // Keep brings a file or another companion up to date, and returns the result that says what changed.

@@ -16,7 +16,7 @@ var Modules = []ansible.Module{
 	gce.NodeGroup, gce.NodeGroupInfo, gce.NodeTemplate, gce.NodeTemplateInfo,
 	onprem.Cluster, onprem.ClusterInfo, onprem.NodePool, onprem.NodePoolInfo,
 	ack.Addons, ack.AddonsInfo, ack.Cluster, ack.ClusterInfo, ack.NodePool, ack.NodePoolInfo,
-	fleet.Export, fleet.Kubeconfig,
+	fleet.Drift, fleet.Export, fleet.Kubeconfig,
 }
 
 // EntryPoints is all that the executable can run: the modules, and what plugins call.

@@ -37,6 +37,25 @@ type Host struct {
 	FromEnv func(option string) bool
 	// RequestTimeout bounds one request, so that one which hangs is tried again.
 	RequestTimeout time.Duration
+	// Clients is set in a task that runs several modules, so that they share a token and connections.
+	Clients map[string]any
+}
+
+// Reuse returns a copy of the client that the task made from equal options, or else connects.
+func Reuse[O, C any](options O, host Host, connect func(O, Host) (*C, error)) (*C, error) {
+	if host.Clients == nil {
+		return connect(options, host)
+	}
+	key := fmt.Sprintf("%#v", options)
+	client, made := host.Clients[key].(*C)
+	if !made {
+		var err error
+		if client, err = connect(options, host); err != nil {
+			return client, err
+		}
+		host.Clients[key] = client
+	}
+	return new(*client), nil
 }
 
 // NewTransport returns the transport that all of a task's requests share, one connection a host.

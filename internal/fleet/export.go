@@ -53,10 +53,8 @@ func bindExport(t *ansible.Task, o *exportOptions) (ansible.Work, error) {
 	case ack.Cluster.Name:
 		identity["cluster_id"] = r.ackID
 	case ack.NodePool.Name:
-		identity["nodepool_id"], identity["cluster_id"] = r.ackID, parent.ackID
-		if parent.ackID == "" {
-			identity["cluster_name"] = parent.name
-		}
+		identity["nodepool_id"] = r.ackID
+		maps.Copy(identity, parent.asParent(providerACK))
 	default:
 		identity["cluster"] = cmp.Or(r.parent, parent.name)
 	}

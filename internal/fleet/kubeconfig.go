@@ -69,23 +69,11 @@ func bindKubeconfig(t *ansible.Task, o *kubeconfigOptions) (ansible.Work, error)
 }
 
 func (o *kubeconfigOptions) openCluster(t *ansible.Task, r reference) (ansible.Managed, error) {
-	provider := cmp.Or(r.provider, o.Provider)
-	onGoogle, onAlibaba := o.Place.Clouds.Google.Project != "" || r.project != "", o.Place.Clouds.Alibaba.Region != ""
-	switch {
-	case r.name == "" && r.ackID == "":
-		return nil, field.Problemf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
-	case o.Provider != "" && provider != o.Provider:
-		return nil, field.Problemf("provider", "is %s, but cluster belongs to %s", o.Provider, provider)
-	case provider == "" && onGoogle == onAlibaba:
-		return nil, field.Problemf("provider", "is required, because a bare name does not tell the cloud")
-	case provider == "":
-		provider = map[bool]string{true: providerGKE, false: providerACK}[onGoogle]
+	provider, err := o.Place.providerOf(r, o.Provider)
+	if err != nil {
+		return nil, err
 	}
-	identity := field.Object{"name": r.name}
-	if provider == providerACK {
-		identity["cluster_id"] = r.ackID
-	}
-	return o.Place.open(t, clusterModules[provider], r, identity)
+	return o.Place.open(t, clusterModules[provider], r, r.asCluster(provider))
 }
 
 func (k kubeconfigTask) issue(ctx context.Context, s reconcile.Session) (ansible.Result, error) {

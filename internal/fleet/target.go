@@ -26,7 +26,10 @@ const (
 	providerACK       = "ack"
 )
 
-var clusterModules = map[string]ansible.Module{providerGKE: gke.Cluster, providerBareMetal: onprem.Cluster, providerACK: ack.Cluster}
+var (
+	clusterModules = map[string]ansible.Module{providerGKE: gke.Cluster, providerBareMetal: onprem.Cluster, providerACK: ack.Cluster}
+	poolModules    = map[string]ansible.Module{providerGKE: gke.NodePool, providerBareMetal: onprem.NodePool, providerACK: ack.NodePool}
+)
 
 type clouds struct {
 	Google  google.Options  `option:",squash"`
@@ -80,8 +83,45 @@ func isACKID(text string) bool {
 		strings.Trim(text[len(text)-hexDigits:], "0123456789abcdef") == ""
 }
 
-// open binds a module's resource. What a reference says of its place wins over defaults that the task was given.
+// providerOf returns the provider of the cluster that the options cluster and provider name.
+func (o placeOptions) providerOf(r reference, given string) (string, error) {
+	provider := cmp.Or(r.provider, given)
+	onGoogle, onAlibaba := o.Clouds.Google.Project != "" || r.project != "", o.Clouds.Alibaba.Region != ""
+	switch {
+	case r.name == "" && r.ackID == "":
+		return "", field.Problemf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
+	case given != "" && provider != given:
+		return "", field.Problemf("provider", "is %s, but cluster belongs to %s", given, provider)
+	case provider == "" && onGoogle == onAlibaba:
+		return "", field.Problemf("provider", "is required, because a bare name does not tell the cloud")
+	}
+	return cmp.Or(provider, map[bool]string{true: providerGKE, false: providerACK}[onGoogle]), nil
+}
+
+// asCluster returns the options that name r to its own module, and asParent those that name it to a pool's.
+func (r reference) asCluster(provider string) field.Object {
+	if provider == providerACK {
+		return field.Object{"name": r.name, "cluster_id": r.ackID}
+	}
+	return field.Object{"name": r.name}
+}
+
+func (r reference) asParent(provider string) field.Object {
+	switch {
+	case provider != providerACK:
+		return field.Object{"cluster": r.name}
+	case r.ackID != "":
+		return field.Object{"cluster_id": r.ackID}
+	}
+	return field.Object{"cluster_name": r.name}
+}
+
 func (o placeOptions) open(t *ansible.Task, m ansible.Module, r reference, identity field.Object) (ansible.Managed, error) {
+	return m.Open(t, o.locate(t, m, r, identity))
+}
+
+// locate adds a resource's place to its identity. What a reference says wins over defaults that the task was given.
+func (o placeOptions) locate(t *ansible.Task, m ansible.Module, r reference, identity field.Object) field.Object {
 	schema := m.Schema()
 	location := cmp.Or(r.location, o.Location)
 	if location == "" && t.Explicit("alicloud_region") && schema.Member("alicloud_region") == nil {
@@ -99,7 +139,7 @@ func (o placeOptions) open(t *ansible.Task, m ansible.Module, r reference, ident
 	if schema.Member("project") != nil {
 		identity["project"] = r.project
 	}
-	return m.Open(t, identity)
+	return identity
 }
 
 // observer lets the engine read one resource with retries.

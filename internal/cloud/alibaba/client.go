@@ -28,7 +28,9 @@ type Client struct {
 }
 
 // New checks the options and reads any profile; it sends nothing. The client is not nil even after an error.
-func New(o Options, host cloud.Host) (*Client, error) {
+func New(o Options, host cloud.Host) (*Client, error) { return cloud.Reuse(o, host, connect) }
+
+func connect(o Options, host cloud.Host) (*Client, error) {
 	client := cloud.NewClient(cloud.NewTransport(), host.RequestTimeout)
 	stsHost := "sts.aliyuncs.com"
 	if region := host.Getenv("ALIBABA_CLOUD_STS_REGION"); isRegion(region) {

@@ -31,7 +31,9 @@ type Client struct {
 
 // New checks the options and reads the credentials; it sends nothing.
 // The client is not nil even after an error, so that a module can go on checking its own options.
-func New(o Options, host cloud.Host) (*Client, error) {
+func New(o Options, host cloud.Host) (*Client, error) { return cloud.Reuse(o, host, connect) }
+
+func connect(o Options, host cloud.Host) (*Client, error) {
 	roots, badEndpoints := o.APIEndpoints.roots()
 	transport := cloud.NewTransport()
 	source, badCredentials := findCredentials(o, host, cloud.NewClient(transport, host.RequestTimeout))

@@ -1,0 +1,35 @@
+---
+summary: Compare a cluster, its pools and its add-ons with a spec
+description:
+  - Finds what the cluster, pool and add-on modules would change, in one task and with one token. It never writes anything.
+  - The playbook C(cloudkube.clusters.drift) runs it for each cluster of an inventory.
+notes:
+  - Pools and add-ons that the spec does not list are not looked at.
+  - If a pool cannot be read, the task fails and still returns the other differences.
+fragments: [gcp, alicloud, profile]
+includes: [tool]
+options:
+  cluster: The cluster, as a name, a path, an ACK id or a registered result.
+  provider: Which kind of cluster it is. Needed for a bare metal cluster's bare name, or if both a project and an Alibaba region are set.
+  spec: What is wanted. It cannot name another cluster, and its C(management_policies) are ignored.
+  spec.cluster: Options of the provider's cluster module.
+  spec.node_pools: For each pool, options of the provider's pool module.
+  spec.addons: For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
+examples: |
+  - name: Compare a cluster and one of its pools
+    cloudkube.clusters.cluster_drift:
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+      spec:
+        cluster:
+          resource_labels: {env: prod}
+        node_pools:
+          - name: web
+            node_count: 3
+    register: comparison
+    failed_when: comparison is failed or comparison.drift | length > 0
+returns:
+  drift:
+    type: list
+    elements: dict
+    returned: unless an option is bad
+    text: Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster), C(node_pool/<name>) or C(addons).
