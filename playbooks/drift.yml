@@ -3,7 +3,8 @@
 - name: Check the inventory
   ansible.builtin.import_playbook: plays/fleet.yml
 
-- name: Report drift
+# The filter and the test in this name make Ansible load its filters and tests once, and not again in each host's fork.
+- name: Report drift in {{ ansible_limit | string if ansible_limit is defined else 'the fleet' }}
   hosts: all
   connection: local
   gather_facts: false
