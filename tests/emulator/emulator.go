@@ -109,7 +109,8 @@ func New(options Options) *Server {
 	s.onprem = onprem.New(options.OperationTime, s.auth.Authenticate, s.projects)
 	s.ack = ack.New(s.ram, options.OperationTime, options.Kube, options.AddonReadyTime)
 	// On-Prem picks its operations out of GKE's paths. Compute advances after GKE, whose pools it seats.
-	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth, s.onprem, s.gke, s.projects, s.compute)
+	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth,
+		gapi.Partial{API: s.onprem}, gapi.Partial{API: s.gke}, gapi.Partial{API: s.projects}, gapi.Partial{API: s.compute})
 	s.control = s.controlAPI()
 	if kube := options.Kube; kube != nil {
 		s.gke.SetControlPlane(strings.TrimPrefix(kube.URL, "https://"), strings.TrimPrefix(kube.PrivateURL, "https://"), kube.CA)

@@ -154,7 +154,28 @@ func Hash(values ...any) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// plain copies a value into the types that JSON gives.
 func plain(value any) any {
+	switch v := value.(type) {
+	case string, bool, float64:
+		return v
+	case Object:
+		if v != nil {
+			out := make(Object, len(v))
+			for key, member := range v {
+				out[key] = plain(member)
+			}
+			return out
+		}
+	case []any:
+		if v != nil {
+			out := make([]any, len(v))
+			for i, entry := range v {
+				out[i] = plain(entry)
+			}
+			return out
+		}
+	}
 	var out any
 	_ = json.Unmarshal([]byte(Text(value)), &out) // Text returns valid JSON.
 	return out
