@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -19,7 +20,10 @@ import (
 	_ "cloudkube/clusters/internal/startup" // Tunes the collector before Main runs.
 )
 
-const requestTimeout = 60 * time.Second
+const (
+	requestTimeout = 60 * time.Second
+	parentCheck    = 100 * time.Millisecond
+)
 
 // Main runs one of the modules, prints its result and exits. Nothing else writes to standard output.
 func Main(modules ...Module) {
@@ -44,9 +48,17 @@ func interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		cancel(fmt.Errorf("stopped by a signal (%s). Work in the cloud goes on: run the task again to resume", <-signals))
-	}()
+	const resume = "Work in the cloud goes on: run the task again to resume"
+	go func() { cancel(fmt.Errorf("stopped by a signal (%s). %s", <-signals, resume)) }()
+	// A worker that is killed cannot pass that on, and its module would go on writing with nobody watching.
+	if parent, err := strconv.Atoi(os.Getenv("CLOUDKUBE_PARENT_PID")); err == nil {
+		go func() {
+			for os.Getppid() == parent {
+				time.Sleep(parentCheck)
+			}
+			cancel(fmt.Errorf("stopped, because process %d has ended. %s", parent, resume))
+		}()
+	}
 	return ctx
 }
 

@@ -14,7 +14,7 @@ from . import executable, in_place, platforms
 from .arguments import plain_mapping
 from .child import Child
 from .errors import LaunchError
-from .in_place import PROGRESS_VARIABLE, Result
+from .in_place import Result
 
 display = Display()
 
@@ -57,7 +57,7 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
 
         task_env: dict[object, object] = {}
         self._compute_environment_string(task_env)
-        env = {**os.environ, PROGRESS_VARIABLE: "1", **{str(name): str(value) for name, value in task_env.items()}}
+        env = {**os.environ, **in_place.supervised(), **{str(name): str(value) for name, value in task_env.items()}}
 
         display.vvv(f"EXEC {path} as {self._module}", host=self._host)
         child = Child(path, [self._module, "-"], Path(self._loader.get_basedir()), env)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable
 
 from .child import Child
 
-PROGRESS_VARIABLE = "CLOUDKUBE_PROGRESS"
-
 Result = dict[str, object]
+
+
+def supervised() -> dict[str, str]:
+    """Return the variables that make a module report its progress, and stop if this process is killed."""
+    return {"CLOUDKUBE_PROGRESS": "1", "CLOUDKUBE_PARENT_PID": str(os.getpid())}
 
 
 def run(child: Child, args: object, on_progress: Callable[[str], None], on_cut_short: Callable[[str], None]) -> Result:

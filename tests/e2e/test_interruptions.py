@@ -40,6 +40,16 @@ def test_a_signal_ends_the_module_too(ansible, send, number):
     wait_until(lambda: module not in processes(), "the module to end", seconds=10)
 
 
+def test_a_killed_worker_takes_its_module_along(ansible):
+    run = ansible.play(create())
+    run.wait_for_progress()
+    module = run.module_pid()
+
+    os.kill(processes()[module][0], signal.SIGKILL)
+
+    wait_until(lambda: module not in processes(), "the module to end", seconds=10)
+
+
 def test_task_timeout_ends_the_module_and_names_the_operation(ansible, cloud):
     run = ansible.play({**create(), "timeout": 6})
     run.wait_for_progress()
