@@ -15,11 +15,7 @@ import (
 	"cloudkube/clusters/internal/field"
 )
 
-const (
-	draft7 = "http://json-schema.org/draft-07/schema#"
-	// mostHops ends a circle of references.
-	mostHops = 16
-)
+const draft7 = "http://json-schema.org/draft-07/schema#"
 
 // configSchema is an add-on's JSON Schema. The library's errors stop at the first fault and quote values, which can be
 // passwords. So it only says whether a value fits, and is asked rule by rule to find what to tell the user.
@@ -76,7 +72,7 @@ type place struct {
 	path  string
 	value any
 	given field.Object // the members to look into; nil for all
-	hops  int
+	refs  []string     // those followed for this value, so that a circle ends
 }
 
 func (s configSchema) explain(schema any, at place) []error {
@@ -84,10 +80,12 @@ func (s configSchema) explain(schema any, at place) []error {
 	if schema == false {
 		return []error{field.Problemf(at.path, "is not allowed")}
 	}
-	if at.hops++; at.hops > mostHops {
+	ref := field.GetAs[string](rules, "$ref")
+	if slices.Contains(at.refs, ref) {
 		return nil
 	}
-	if target := s.target(rules); target != nil {
+	if target := s.target(ref); target != nil {
+		at.refs = append(slices.Clip(at.refs), ref)
 		return s.explain(target, at)
 	}
 	problems := append(s.explainMembers(rules, at), s.explainEntries(rules, at)...)
@@ -113,9 +111,9 @@ func (s configSchema) explain(schema any, at place) []error {
 	return problems
 }
 
-// target follows a reference by pointer, and gives nil for any other rules.
-func (s configSchema) target(rules field.Object) any {
-	steps := strings.Split(field.GetAs[string](rules, "$ref"), "/")
+// target follows a reference by pointer, and gives nil for any other.
+func (s configSchema) target(ref string) any {
+	steps := strings.Split(ref, "/")
 	if steps[0] != "#" {
 		return nil
 	}

@@ -24,7 +24,7 @@ const testSchema = `{
 		"both": {"allOf": [{"minLength": 8}, {"$ref": "#/$defs/name"}]},
 		"tls": {"if": {"properties": {"on": {"const": true}}}, "then": {"required": ["key"]}},
 		"child": {"$ref": "#"},
-		"circle": {"$ref": "#/properties/circle"}
+		"circle": {"allOf": [{"$ref": "#/properties/circle"}, {"$ref": "#/properties/circle"}]}
 	}}`
 
 func problemsOf(t *testing.T, config, given string) []string {
