@@ -2,8 +2,12 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/field"
 )
 
 // course brings one target to its wanted state.
@@ -34,7 +38,7 @@ func (c *course) converge(ctx context.Context, awaitLast bool) error {
 	for ; ; outdated = true {
 		if outdated {
 			if err := c.replan(ctx); err != nil {
-				return err
+				return errors.Join(c.w.refusal, err)
 			}
 		}
 		p := c.next
@@ -122,24 +126,45 @@ func (c *course) replan(ctx context.Context) error {
 		if err != nil {
 			return false, "", err
 		}
-		c.have = have
-		state := fmt.Sprintf("%s is %s (%s)", c.Resource, have.Phase, have.Reason)
-		// A deletion is tried on a busy resource, which may never come to rest.
-		unsettled := have.Phase.Changing() && (have.Phase != Busy || !c.Absent)
-		c.existed = c.existed || have.Phase != Absent && have.Phase != Deleting
-		readOnly := c.Check || !c.writes()
-		if unsettled && c.Wait && !readOnly {
-			return false, state, nil
+		done, err := c.consider(ctx, have)
+		// A plan makes reads of its own, and finds no way if someone changed the resource after it was observed.
+		if err != nil && mayStemFromARace(err) {
+			if fresh, failed := c.Resource.Observe(ctx); failed == nil && !field.SameJSON(fresh.Object, have.Object) {
+				done, err = c.consider(ctx, fresh)
+			}
 		}
-		if c.next, err = c.plan(ctx, have); err != nil {
-			return false, "", err
-		}
-		if c.w != nil {
-			c.w.settle(c.next)
-		}
-		if (have.Phase == Degraded || have.Phase == Failed) && !c.Absent || unsettled && readOnly {
-			c.Warn(state)
-		}
-		return !unsettled || c.Check || len(c.next.steps) == 0, state, c.permitted(c.next)
+		return done, c.state(), err
 	})
+}
+
+// mayStemFromARace tells a final error that a newer state of the resource could make void.
+func mayStemFromARace(err error) bool {
+	failure, fromCloud := errors.AsType[*cloud.Error](err)
+	return !fromCloud || failure.Kind == cloud.Invalid || failure.Kind == cloud.NotFound
+}
+
+func (c *course) state() string {
+	return fmt.Sprintf("%s is %s (%s)", c.Resource, c.have.Phase, c.have.Reason)
+}
+
+// consider plans from an observation, and tells whether the plan can be acted on now.
+func (c *course) consider(ctx context.Context, have Observation) (ready bool, err error) {
+	c.have = have
+	// A deletion is tried on a busy resource, which may never come to rest.
+	unsettled := have.Phase.Changing() && (have.Phase != Busy || !c.Absent)
+	c.existed = c.existed || have.Phase != Absent && have.Phase != Deleting
+	readOnly := c.Check || !c.writes()
+	if unsettled && c.Wait && !readOnly {
+		return false, nil
+	}
+	if c.next, err = c.plan(ctx, have); err != nil {
+		return false, err
+	}
+	if c.w != nil {
+		c.w.settle(c.next)
+	}
+	if (have.Phase == Degraded || have.Phase == Failed) && !c.Absent || unsettled && readOnly {
+		c.Warn(c.state())
+	}
+	return !unsettled || c.Check || len(c.next.steps) == 0, c.permitted(c.next)
 }

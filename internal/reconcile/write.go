@@ -21,7 +21,8 @@ type writer struct {
 	journal
 	subject   fmt.Stringer
 	tries     map[string]*try
-	abandoned bool // a step has surely failed
+	abandoned bool  // a step has surely failed
+	refusal   error // the verdict that the next read is to confirm, which must not be lost if that read fails
 }
 
 // try is the history of one step.
@@ -57,6 +58,7 @@ func (w *writer) take(ctx context.Context, step Step, await bool) (started bool,
 		return false, w.abandon(ctx, step, t.verdict)
 	}
 
+	w.refusal = nil
 	w.pace.show(fmt.Sprintf("%s: %s", w.subject, step.Name))
 	operation, err := step.Start(ctx, t.requestID)
 	if err != nil {
@@ -92,8 +94,9 @@ func (w *writer) refused(ctx context.Context, step Step, t *try, err error) erro
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("%s: %w", step.Name, final)
-	case unanswered || kind == cloud.NotFound:
-		t.verdict = final
+	// Another run may have made the same change since it was planned.
+	case unanswered || kind == cloud.NotFound || kind == cloud.Invalid:
+		t.verdict, w.refusal = final, fmt.Errorf("%s: %w", step.Name, final)
 		return nil
 	}
 	return w.abandon(ctx, step, final)

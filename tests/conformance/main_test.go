@@ -14,6 +14,10 @@ import (
 
 // TestMain sends whatever is not for loopback to a proxy that refuses it, and fails the run if anything came.
 func TestMain(m *testing.M) {
+	if name := os.Getenv(moduleVariable); name != "" {
+		runModuleProcess(name)
+		return
+	}
 	var stray atomic.Value
 	fence := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
 		stray.Store(request.Host)

@@ -23,6 +23,9 @@ type subject struct {
 	immutable              bool
 	// initial gives some of update's values as init_provider.
 	initial object
+	// longCreate takes several writes, and so does the way from the first task of longUpdate to its second.
+	longCreate object
+	longUpdate []object
 }
 
 func subjects() []subject {
@@ -33,10 +36,16 @@ func subjects() []subject {
 		{
 			module: gke.Cluster, prepare: nothing,
 			create: cluster(), update: cluster(`resource_labels: {a: b}`), remove: cluster(absent), initial: args(`resource_labels: {a: b}`),
+			longCreate: cluster(`{remove_default_node_pool: true, addons_config: {gce_persistent_disk_csi_driver_config: {enabled: false}}}`),
+			longUpdate: []object{
+				cluster(`{master_version: "1.31", locations: [us-central1-a, us-central1-b]}`),
+				cluster(`{master_version: "1.33", locations: [us-central1-a, us-central1-c], resource_labels: {a: b}}`),
+			},
 		},
 		{
 			module: gke.NodePool, prepare: func(w *world) { w.ok(gke.Cluster, cluster()) },
 			create: pool(), update: pool(`node_count: 4`), remove: pool(absent), initial: args(`node_count: 4`),
+			longUpdate: []object{pool(), pool(`{node_count: 1, config: {machine_type: e2-standard-4, labels: {a: b}}}`)},
 		},
 		{
 			module: gce.NodeTemplate, prepare: nothing, immutable: true,
@@ -45,10 +54,12 @@ func subjects() []subject {
 		{
 			module: gce.NodeGroup, prepare: func(w *world) { w.ok(gce.NodeTemplate, template()) },
 			create: group(), update: group(`size: 4`), remove: group(absent), initial: args(`size: 4`),
+			longUpdate: []object{group(`size: 3`), group(`{size: 1, description: new}`)},
 		},
 		{
 			module: onprem.Cluster, prepare: nothing,
 			create: metal(metalLB), update: metal(metalLB, `description: new`), remove: site(absent), initial: args(`description: new`),
+			longUpdate: []object{metal(metalLB), metal(metalLB, `{description: new, bare_metal_version: "1.33"}`)},
 		},
 		{
 			module: onprem.NodePool, prepare: func(w *world) { w.ok(onprem.Cluster, metal(metalLB)) },
@@ -57,16 +68,22 @@ func subjects() []subject {
 		{
 			module: ack.Cluster, prepare: nothing,
 			create: ackCluster(), update: ackCluster(`timezone: Asia/Tokyo`), remove: ackCluster(absent), initial: args(`timezone: Asia/Tokyo`),
+			longUpdate: []object{ackCluster(`kubernetes_version: "1.32"`), ackCluster(`{kubernetes_version: "1.33", timezone: Asia/Tokyo, tags: {a: b}}`)},
 		},
 		{
 			module: ack.NodePool, prepare: ackParent,
 			create: ackPool(), update: ackPool(`scaling_group: {desired_size: 4}`), remove: ackPool(absent, `force: true`),
-			initial: args(`scaling_group: {desired_size: 4}`),
+			initial:    args(`scaling_group: {desired_size: 4}`),
+			longUpdate: []object{ackPool(), ackPool(`{scaling_group: {desired_size: 4}, kubernetes_config: {labels: {a: b}}}`)},
 		},
 		{
 			module: ack.Addons, prepare: ackParent,
 			create: addons(`addons: [{name: logtail-ds}]`), update: addons(`addons: [{name: logtail-ds, config: {sls_project_name: a}}]`),
 			remove: addons(absent, `addons: [{name: logtail-ds}]`), initial: args(`addons: [{name: logtail-ds, config: {sls_project_name: a}}]`),
+			longUpdate: []object{
+				addons(`addons: [{name: logtail-ds, version: v1.8.5.0-aliyun}]`),
+				addons(`addons: [{name: logtail-ds, version: latest}, {name: ack-node-problem-detector}]`),
+			},
 		},
 	}
 }
