@@ -40,6 +40,8 @@ type Error struct {
 	RequestID  string
 	Advice     string // what the user can do
 	RetryAfter time.Duration
+	// Prior tells that a request which the call depends on got through, and failed.
+	Prior bool
 }
 
 func (e *Error) Error() string {
@@ -141,7 +143,7 @@ func FromNetwork(err error, endpointOption string) error {
 	return &Error{Kind: Transient, Message: fmt.Sprintf("no usable reply from %s: %v", host, cause)}
 }
 
-// Unsent keeps a failed request for credentials from being taken for the answer to the call that needed it.
+// Unsent keeps a failed request, as for credentials, from being taken for the answer to the call that needed it.
 func Unsent(action string, err error) error {
 	failure, ok := errors.AsType[*Error](err)
 	if !ok {
@@ -151,7 +153,7 @@ func Unsent(action string, err error) error {
 	out.Message = action + ": " + out.Message
 	switch out.Kind {
 	case Transient:
-		out.Kind = Unreachable
+		out.Kind, out.Prior = Unreachable, true
 	case Unreachable, Throttled:
 	default:
 		out.Kind = Denied

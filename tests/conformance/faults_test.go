@@ -3,6 +3,7 @@ package conformance
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -39,8 +40,10 @@ func TestADenialAtEveryRequestIsNeverAbsence(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario, clean cleanRun) {
 		for at := range clean.requests {
 			w := s.start(t)
-			w.Inject(emulator.Fault{Kind: emulator.Fault403, Skip: at, Times: -1})
-			out := w.fails(s.module, s.task, "HTTP 403")
+			secret := map[bool]string{true: emulator.AccessToken, false: emulator.AlibabaKeySecret}[strings.HasPrefix(s.module.Name, "gcp_")]
+			w.Inject(emulator.Fault{Kind: emulator.Fault403, Skip: at, Times: -1, Message: "not with " + secret})
+			out := w.fails(s.module, s.task, "HTTP 403", "not with")
+			require.NotContains(t, field.Show([]any{out.result, out.progress}), secret, "request %d", at)
 			require.Equal(t, accepted(out.requests) > 0, out.changed(), "request %d", at)
 			// A few reads are only precautions, which a caller need not have the right to make.
 			require.LessOrEqual(t, len(out.requests), at+3, "a permanent error is not retried")
@@ -52,37 +55,58 @@ func TestADenialAtEveryRequestIsNeverAbsence(t *testing.T) {
 	})
 }
 
-func TestFaultsOfTheWriteItself(t *testing.T) {
+func TestARefusalForNowAtEveryWrite(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario, clean cleanRun) {
-		tracked := strings.Contains(field.Show(clean.requests), "perations/") || !strings.Contains(field.Show(s.task), "sls_project_name")
+		for at := range clean.writes() {
+			w := s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Skip: at, Times: 12})
+			out := w.ok(s.module, s.task)
+			require.Len(t, out.writes(), len(clean.writes())+12, "write %d", at)
+			require.Equal(t, clean.state, s.state(w), "write %d", at)
+		}
+	})
+}
 
-		w := s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Times: 12})
-		w.ok(s.module, s.task)
-		require.Equal(t, clean.state, s.state(w))
+func TestRetryAfterIsHonouredAtEveryRequest(t *testing.T) {
+	eachScenario(t, func(t *testing.T, s scenario, clean cleanRun) {
+		for at := range clean.requests {
+			w := s.start(t)
+			var times []time.Time
+			w.before = func(*http.Request) { times = append(times, w.clock.Now()) }
+			w.Inject(emulator.Fault{Kind: emulator.Fault429, Skip: at, RetryAfter: time.Minute})
+			w.ok(s.module, s.task)
+			require.GreaterOrEqual(t, times[at+1].Sub(times[at]), time.Minute, "request %d", at)
+			w.close()
+		}
+	})
+}
 
-		w = s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.Fault429, RetryAfter: time.Minute})
-		start := w.clock.Now()
-		w.ok(s.module, s.task)
-		require.GreaterOrEqual(t, w.clock.Now().Sub(start), time.Minute)
+// operations counts the writes of a run that start work which can fail later. A change of ACK's tags starts none.
+func (o outcome) operations() int {
+	return len(slices.DeleteFunc(o.writes(), func(write emulator.Request) bool { return write.Path == "/tags" }))
+}
 
+func TestEveryOperationEndsInErrorOrNever(t *testing.T) {
+	eachScenario(t, func(t *testing.T, s scenario, clean cleanRun) {
 		// ACK's change of config has no task that could tell why it failed.
-		cause := map[bool]string{true: "the true cause", false: "did not take"}[tracked]
-		w = s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "the true cause"})
-		failed := w.fails(s.module, s.task, cause)
-		leftNothing := s.before == nil && failed.get("name") == nil && strings.HasPrefix(s.module.Name, "gcp_")
-		require.Equal(t, !leftNothing, failed.changed())
+		cause := map[bool]string{false: "the true cause", true: "did not take"}[strings.Contains(field.Show(s.task), "sls_project_name")]
+		for at := range clean.operations() {
+			w := s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Skip: at, Message: "the true cause"})
+			failed := w.fails(s.module, s.task, cause)
+			require.Equal(t, at+1, failed.operations(), "it went on after operation %d", at)
+			leftNothing := s.before == nil && failed.get("name") == nil && strings.HasPrefix(s.module.Name, "gcp_")
+			require.Equal(t, !leftNothing, failed.changed(), "operation %d", at)
 
-		w = s.start(t)
-		w.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck})
-		stuck := w.fails(s.module, with(s.task, object{"wait_timeout": 600}), "wait_timeout of 600 s").writes()
-		require.NotEmpty(t, stuck)
-		require.LessOrEqual(t, len(stuck), len(clean.writes()), "a write was repeated")
-		w.FinishOperations()
-		w.ok(s.module, s.task)
-		require.Equal(t, clean.state, s.state(w))
+			w = s.start(t)
+			w.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck, Skip: at})
+			stuck := w.fails(s.module, with(s.task, object{"wait_timeout": 600}), "wait_timeout of 600 s")
+			require.Equal(t, at+1, stuck.operations(), "it went on after operation %d", at)
+			require.True(t, stuck.changed())
+			w.FinishOperations()
+			w.ok(s.module, s.task)
+			require.Equal(t, clean.state, s.state(w), "operation %d", at)
+		}
 	})
 }
 

@@ -154,9 +154,16 @@ func TestATokenIsRenewedDuringALongWait(t *testing.T) {
 }
 
 func TestAFailingTokenEndpointIsRetried(t *testing.T) {
-	w := newWorld(t)
-	w.Inject(emulator.Fault{Path: "/token", Kind: emulator.Fault503, Times: 4})
-	w.ok(gke.Cluster, with(cluster(), object{"service_account_contents": string(w.ServiceAccountKey(w.url, ci))}))
+	w := withCluster(t)
+	w.AllowImpersonation(ci, deployer)
+	key := string(w.ServiceAccountKey(w.url, ci))
+	for path, target := range map[string]any{"/token": nil, ":generateAccessToken": deployer} {
+		for _, kind := range []string{emulator.Fault429, emulator.Fault503, emulator.FaultReset, emulator.FaultHTML502} {
+			w.Inject(emulator.Fault{Path: path, Kind: kind, Times: 4})
+			_, exchanges := w.same(gke.Cluster, with(cluster(), object{"service_account_contents": key, "impersonate_service_account": target})).callers()
+			require.Equal(t, 5, exchanges, "%s at %s", kind, path)
+		}
+	}
 }
 
 func TestQuotaProjectAndUserAgent(t *testing.T) {

@@ -70,6 +70,12 @@ def failing_tasks():
     }
     yield {ali: {**ack, "secret_key": "{{ marker }}", "security_token": "{{ marker }}"}}
     yield {"cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster": {"name": "a/b", "proxy": {"uri": "{{ proxy }}"}}}
+    yield {
+        cluster: {**gke, "service_account_contents": "{{ good_key }}", "impersonate_service_account": "a@example.com"}
+    }
+    drift = "cloudkube.clusters.cluster_drift"
+    yield {drift: {"cluster": "web", "provider": "ack", "spec": {"node_pools": [{"scaling_group": pool}]}}}
+    yield {drift: {"cluster": "web", "provider": "ack", "spec": {"cluster": {"secret_key": "{{ marker }}"}}}}
     for i, kind in enumerate(FAULTS):
         google = {**gke, "service_account_contents": "{{ good_key }}"}
         google["master_auth"] = {"client_certificate_config": {"issue_client_certificate": True}}
@@ -95,6 +101,7 @@ def test_no_failure_shows_a_secret(ansible, cloud, tmp_path):
         base64.b64encode(MARKER.encode()).decode(),
         key["private_key"].splitlines()[1],
         "clientKey",
+        "eyJhbGciOiJSUzI1NiI",  # how a signed JWT starts
         cloud.env["GCP_ACCESS_TOKEN"],
         cloud.env["ALIBABA_CLOUD_ACCESS_KEY_SECRET"],
     ]

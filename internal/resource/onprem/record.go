@@ -123,12 +123,18 @@ func (r record) pools(ctx context.Context) ([]field.Object, error) {
 // atRest returns a Busy error while the cluster or one of its pools is changing. It goes by their
 // states, because the server's answer to a write at such a time is not documented.
 func (r record) atRest(ctx context.Context) error {
-	// What cannot be read is left for the write itself to find.
-	parent, _ := r.cluster().read(ctx)
+	parent, err := r.cluster().read(ctx)
+	var held []field.Object
+	if parent.Object != nil {
+		held, err = r.pools(ctx)
+	}
+	// Any other failure, such as a caller's lack of the right to list pools, is left for the write itself to find.
+	if kind := cloud.KindOf(err); kind == cloud.Throttled || kind == cloud.Transient {
+		return cloud.Unsent("see whether the cluster is at rest", err)
+	}
 	if parent.Object == nil {
 		return nil
 	}
-	held, _ := r.pools(ctx)
 	for _, object := range append(held, parent.Object) {
 		if seen, _ := observation(object, nil); seen.Phase.Changing() {
 			return &cloud.Error{Kind: cloud.Busy, Message: fmt.Sprintf("%s is %s", object["name"], seen.Phase)}
