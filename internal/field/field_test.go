@@ -142,6 +142,7 @@ func TestLabelsFollowGooglesRule(t *testing.T) {
 		"": {false, true}, "1st": {false, true}, "_a": {false, true},
 		"Env": {false, false}, "a.b": {false, false}, "a b": {false, false}, "a\n": {false, false}, "a\xff": {false, false},
 	} {
-		require.Equal(t, allowed, [2]bool{isLabelKey(text), isLabelValue(text)}, "%q", text)
+		require.Equal(t, allowed[0], isLabelKey(text), "%q", text)
+		require.Equal(t, allowed[1], isLabelValue(text), "%q", text)
 	}
 }

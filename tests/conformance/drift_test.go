@@ -90,7 +90,7 @@ func TestDriftTakesOneTokenAndOneConnection(t *testing.T) {
 func TestABadSpecIsRefusedWholeBeforeAnyRequest(t *testing.T) {
 	w := withCluster(t)
 	for spec, parts := range map[string][]string{
-		`{cluster: {descripton: a}, node_pools: [{name: web}, {node_count: 1}]}`: {"spec.cluster: descripton: unknown option", "spec.node_pools[1]: name: is required"},
+		`{cluster: {descr: a}, node_pools: [{name: web}, {node_count: 1}]}`: {"spec.cluster: descr: unknown option", "spec.node_pools[1]: name: is required"},
 
 		`{node_pool: []}`:         {"spec.node_pool: unknown option", "node_pools"},
 		`{node_pools: [web]}`:     {"spec.node_pools[0]: needs a mapping"},

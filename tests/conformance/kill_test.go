@@ -81,18 +81,22 @@ func (s scenario) killAt(w *world, clean cleanRun, at int, arrives bool) {
 }
 
 func TestAKillAtEveryRequest(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario, clean cleanRun) {
-		for at := range clean.requests {
-			for _, arrives := range []bool{false, true} {
-				w := s.start(t)
-				w.ClearRequests()
-				s.killAt(w, clean, at, arrives)
-				writes := accepted(w.Requests())
-				writes += accepted(w.ok(s.module, s.task).requests)
-				require.LessOrEqual(t, writes, accepted(clean.requests), "killed at request %d, which arrived: %v", at, arrives)
-				require.Equal(t, clean.state, s.state(w), "killed at request %d, which arrived: %v", at, arrives)
-				w.close()
+	for name, s := range scenarios() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clean := s.runClean(t)
+			for at := range clean.requests {
+				for _, arrives := range []bool{false, true} {
+					w := s.start(t)
+					w.ClearRequests()
+					s.killAt(w, clean, at, arrives)
+					writes := accepted(w.Requests())
+					writes += accepted(w.ok(s.module, s.task).requests)
+					require.LessOrEqual(t, writes, accepted(clean.requests), "killed at request %d, which arrived: %v", at, arrives)
+					require.Equal(t, clean.state, s.state(w), "killed at request %d, which arrived: %v", at, arrives)
+					w.close()
+				}
 			}
-		}
-	})
+		})
+	}
 }

@@ -87,21 +87,14 @@ type cleanRun struct {
 	state string
 }
 
-// eachScenario calls test for every scenario, in parallel.
-func eachScenario(t *testing.T, test func(t *testing.T, s scenario, clean cleanRun)) {
+func (s scenario) runClean(t *testing.T) (clean cleanRun) {
 	t.Helper()
-	for name, s := range scenarios() {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			var clean cleanRun
-			w := s.start(t)
-			start := w.clock.Now()
-			w.before = func(*http.Request) { clean.times = append(clean.times, w.clock.Now().Sub(start)) }
-			clean.outcome = w.ok(s.module, s.task)
-			w.before = nil
-			clean.state = s.state(w)
-			require.Equal(t, strings.Contains(name, "/long "), accepted(clean.requests) > 1, "%d writes", accepted(clean.requests))
-			test(t, s, clean)
-		})
-	}
+	w := s.start(t)
+	start := w.clock.Now()
+	w.before = func(*http.Request) { clean.times = append(clean.times, w.clock.Now().Sub(start)) }
+	clean.outcome = w.ok(s.module, s.task)
+	w.before = nil
+	clean.state = s.state(w)
+	require.Equal(t, strings.Contains(t.Name(), "/long_"), accepted(clean.requests) > 1, "%d writes", accepted(clean.requests))
+	return clean
 }
