@@ -57,12 +57,21 @@ func bindDrift(t *ansible.Task, o *driftOptions) (ansible.Work, error) {
 			resource: "addons", option: "spec", module: ack.Addons, wish: field.Object{"addons": o.Spec.Addons}, identity: r.asParent(provider),
 		})
 	}
+	for _, p := range parts {
+		p.identity = o.Place.locate(t, p.module, r, p.identity)
+	}
 	return func(ctx context.Context, s reconcile.Session) (ansible.Result, error) {
 		var problems []error
 		for _, p := range parts {
 			var err error
-			if p.run, err = p.module.Compare(t, s, p.wish, o.Place.locate(t, p.module, r, p.identity)); err != nil {
+			if p.run, err = p.module.Compare(t, s, p.wish, p.identity); err != nil {
 				problems = append(problems, fmt.Errorf("%s: %w", p.option, err))
+			}
+		}
+		if whole := parts[0]; whole.run == nil {
+			// A fault in the cluster's name or the credentials is not the spec's, and every part would repeat it.
+			if _, err := whole.module.Compare(t, s, nil, whole.identity); err != nil {
+				return nil, err
 			}
 		}
 		if problems != nil {

@@ -56,7 +56,7 @@ func (p *pacer) pause(ctx context.Context, d time.Duration) error {
 
 // pollInterval notices the end of short work at once, and spends few requests on long work.
 func pollInterval(elapsed time.Duration) time.Duration {
-	const brief, shortest, longest = 6 * time.Second, 250 * time.Millisecond, 15 * time.Second
+	const brief, shortest, longest = 6 * time.Second, 200 * time.Millisecond, 15 * time.Second
 	if elapsed < brief {
 		return shortest
 	}

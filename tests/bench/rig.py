@@ -162,13 +162,13 @@ class Rig:
 
 
 @contextlib.contextmanager
-def new_rig(clusters: int = 0, projects: int = 1, latency_ms: int = 0, operation_seconds: int = 0) -> Iterator[Rig]:
+def new_rig(clusters: int = 0, projects: int = 1, latency_ms: int = 0, operation_ms: int = 0) -> Iterator[Rig]:
     argv = [
         str(ROOT / ".tools/bin/cloudkube-bench-cloud"),
         f"-clusters={clusters}",
         f"-projects={projects}",
         f"-latency={latency_ms}ms",
-        f"-operation-time={operation_seconds}s",
+        f"-operation-time={operation_ms}ms",
     ]
     pipe = subprocess.PIPE
     with tempfile.TemporaryDirectory() as folder, subprocess.Popen(argv, stdin=pipe, stdout=pipe) as cloud:

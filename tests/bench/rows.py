@@ -87,21 +87,24 @@ def peak_memory(scale: float) -> Figures:
             yield SIDES[module], summary([int(run.stderr.split()[-1]) / 2**20 for run in runs], "MiB", 1)
 
 
-def create(scale: float) -> Figures:
-    for module in (OURS, PEER):
-        lags, runs = [], []
-        with new_rig(operation_seconds=OPERATION_SECONDS) as rig:
-            place = {"project": rig.env["GCP_PROJECT"], "location": "us-central1-a"}
-            parent = "/v1/projects/{project}/locations/{location}".format(**place)
-            for number in range(scaled(3, scale)):
-                name = f"new-{number}"
-                run = rig.play([task(rig, module, {**place, "name": name})]).expect(ok=1, changed=1)
-                require(rig.get(f"{parent}/clusters/{name}")["status"] == "RUNNING", f"{name} is not running")
-                operations = rig.get(f"{parent}/operations")["operations"]
-                (task_end,) = (arrived for arrived, line in run.lines if line.startswith("changed: "))
-                lags.append(task_end - max(epoch_seconds(operation["endTime"]) for operation in operations))
-                runs.append(run)
+def create_once(module: str, operation_ms: int) -> tuple[Run, float]:
+    """Return a create's run, and the seconds from its last operation's end to the task's."""
+    with new_rig(operation_ms=operation_ms) as rig:
+        place = {"project": rig.env["GCP_PROJECT"], "location": "us-central1-a"}
+        parent = "/v1/projects/{project}/locations/{location}".format(**place)
+        run = rig.play([task(rig, module, {**place, "name": "new"})]).expect(ok=1, changed=1)
+        require(rig.get(f"{parent}/clusters/new")["status"] == "RUNNING", "the cluster is not running")
+        operations = rig.get(f"{parent}/operations")["operations"]
+    (task_end,) = (arrived for arrived, line in run.lines if line.startswith("changed: "))
+    return run, task_end - max(epoch_seconds(operation["endTime"]) for operation in operations)
 
+
+def create(scale: float) -> Figures:
+    rounds = scaled(7, scale)
+    # The lengths are spread over a second, so that they cannot line up with either side's polls.
+    lengths = [OPERATION_SECONDS * 1000 - 500 + (2 * number + 1) * 500 // rounds for number in range(rounds)]
+    for module in (OURS, PEER):
+        runs, lags = zip(*(create_once(module, length) for length in lengths))
         side = SIDES[module]
         for what, counter in {
             "operations": "writes",
@@ -111,7 +114,7 @@ def create(scale: float) -> Figures:
             "polls": "polls",
         }.items():
             yield f"{side}: {what}", str(max(run.traffic[counter] for run in runs))
-        yield f"{side}: from the last operation's end to the task's", summary(lags, "s", 2)
+        yield f"{side}: from the last operation's end to the task's", summary(list(lags), "s", 2)
 
 
 def epoch_seconds(timestamp: str) -> float:
@@ -165,22 +168,28 @@ def inventory(scale: float) -> Figures:
     totals = []
     for projects in (scaled(50, scale), scaled(5, scale)):
         count = projects * CLUSTERS_PER_PROJECT
-        whole, alone = [], []
+        whole, grouped, alone = [], [], []
         with new_rig(clusters=count, projects=projects, latency_ms=LATENCY_MS) as rig:
             options = {"projects": sorted({cluster["project"] for cluster in rig.fleet}), **rig.auth}
             source = rig.write("bench.clusters.yml", {"plugin": "cloudkube.clusters.clusters", **options})
+            keyed = {"plugin": "cloudkube.clusters.clusters", "keyed_groups": [{"key": "cluster_labels.env"}]}
+            keyed_source = rig.write("keyed.clusters.yml", {**keyed, **options})
             args = rig.write("args.json", {"_ansible_module_name": "cluster_inventory", **options})
             (executable,) = (ROOT / "bin").glob("cloudkube_clusters_*")
             for _round in range(scaled(3, scale)):
                 run = rig.run("ansible-inventory", "-i", source, "--list").expect_reads(projects)
                 require(len(json.loads(run.stdout)["_meta"]["hostvars"]) == count, "the inventory lacks hosts")
                 whole.append(run.seconds)
+                keyed_run = rig.run("ansible-inventory", "-i", keyed_source, "--list")
+                require(len(json.loads(keyed_run.stdout)["_prod"]["hosts"]) == count, "the keyed group lacks hosts")
+                grouped.append(keyed_run.seconds)
                 bare = rig.run(executable, args)
                 require(len(json.loads(bare.stdout)["clusters"]) == count, "the executable's list lacks clusters")
                 alone.append(bare.seconds)
         totals.append(whole)
         yield f"{count} clusters, {CLUSTERS_PER_PROJECT} a project", summary(whole, "s", 2)
         yield "  our executable alone", summary(alone, "s", 2)
+        yield "  with a keyed group", summary(grouped, "s", 2)
         yield "  API requests", str(run.traffic["api_requests"])
     yield "large / small", ratio(*totals)
 
@@ -188,7 +197,7 @@ def inventory(scale: float) -> Figures:
 ROWS: dict[str, tuple[str, Callable[[float], Figures]]] = {
     "task": ("A no-change task through ansible-playbook", no_change_task),
     "memory": ("Peak memory of the module", peak_memory),
-    "create": (f"One create, with operations of {OPERATION_SECONDS} s", create),
+    "create": (f"One create, with operations of about {OPERATION_SECONDS} s", create),
     "drift": (f"A drift check with {FORKS} forks", drift_check),
     "inventory": (f"ansible-inventory at {LATENCY_MS} ms a request", inventory),
 }

@@ -99,6 +99,9 @@ func TestABadSpecIsRefusedWholeBeforeAnyRequest(t *testing.T) {
 		require.Empty(t, w.refused(fleet.Drift, object{"cluster": demoPath, "spec": args(spec)}, parts...).requests)
 	}
 	w.refused(fleet.Drift, object{"cluster": demoPath}, "spec: is required")
+	delete(w.env, "GCP_ACCESS_TOKEN")
+	out := w.refused(fleet.Drift, object{"cluster": demoPath, "spec": args(`node_pools: [{name: web}]`)}, "no credentials found")
+	require.NotContains(t, out.msg(), "spec")
 }
 
 func TestDriftReportsWhatItCouldRead(t *testing.T) {

@@ -47,7 +47,7 @@ func (s scenario) bystander() object {
 // start makes a world in which each operation is seen running once, so that a run has few requests.
 func (s scenario) start(t *testing.T) *world {
 	t.Helper()
-	w := newWorldWith(t, emulator.Options{OperationTime: 200 * time.Millisecond})
+	w := newWorldWith(t, emulator.Options{OperationTime: 150 * time.Millisecond})
 	s.prepare(w)
 	w.ok(s.module, s.bystander())
 	if s.before != nil {
