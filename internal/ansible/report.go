@@ -1,6 +1,8 @@
 package ansible
 
 import (
+	"strings"
+
 	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/reconcile"
 )
@@ -42,7 +44,11 @@ func changeList(changes []field.Change) []any {
 
 func diffOf(changes []field.Change) field.Object {
 	before, after := field.Object{}, field.Object{}
+	var disruptive []string
 	for _, c := range changes {
+		if c.Disrupts {
+			disruptive = append(disruptive, c.Path)
+		}
 		if c.Before != nil {
 			field.Put(before, c.Path, c.Before)
 		}
@@ -50,5 +56,10 @@ func diffOf(changes []field.Change) field.Object {
 			field.Put(after, c.Path, c.After)
 		}
 	}
-	return field.Object{"before": before, "after": after}
+	diff := field.Object{"before": before, "after": after}
+	if disruptive != nil {
+		// Ansible prints this below the diff.
+		diff["prepared"] = "Recreates or removes nodes: " + strings.Join(disruptive, ", ")
+	}
+	return diff
 }

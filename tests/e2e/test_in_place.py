@@ -116,3 +116,15 @@ def test_vaulted_unsafe_and_date_values_arrive_as_text(ansible, cloud, keywords)
     assert cluster["description"] == "{{ 6 * 7 }}"
     assert cluster["resourceLabels"].items() >= {"since": "2030-01-02", "secret": "sealed"}.items()
     assert "<{{ 6 * 7 }}> <{{ 6 * 7 }}>" in run.stdout
+
+
+def test_a_diff_says_what_recreates_nodes(ansible):
+    ansible.play(create()).succeeds()
+
+    def preview(**options):
+        return ansible.play(create(**options), flags=["--check", "--diff"]).succeeds().stdout
+
+    disruptive = preview(resource_labels={"a": "b"}, shielded_nodes={"enabled": False})
+    assert "Recreates or removes nodes: shielded_nodes.enabled\n" in disruptive
+    assert '"a": "b"' in disruptive
+    assert "Recreates" not in preview(resource_labels={"a": "b"})
