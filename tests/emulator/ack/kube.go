@@ -24,7 +24,8 @@ type masterURL struct {
 }
 
 func (s *Service) setEndpoints(c *cluster, public bool) {
-	urls := masterURL{"https://public." + c.id + ".invalid:6443", "https://private." + c.id + ".invalid:6443"}
+	// Nothing can listen on port 0, and a client that tries it stays on loopback.
+	urls := masterURL{"https://127.0.0.1:0", "https://localhost:0"}
 	if s.kube != nil {
 		urls = masterURL{s.kube.URL, s.kube.PrivateURL}
 	}

@@ -78,6 +78,7 @@ func run(ctx context.Context, c config, stdout io.Writer) error {
 		if err := writeAtomically(c.envFile, script); err != nil {
 			return fmt.Errorf("write -env-file: %w", err)
 		}
+		defer os.Remove(c.envFile)
 	}
 	if _, err := io.WriteString(stdout, script); err != nil {
 		return err

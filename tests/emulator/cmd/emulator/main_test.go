@@ -40,6 +40,7 @@ func TestServesUntilStopped(t *testing.T) {
 	stop()
 	require.NoError(t, <-result)
 	assert.Equal(t, string(script), stdout.String())
+	assert.NoFileExists(t, envFile)
 }
 
 func TestOnlyLoopbackAddressesPass(t *testing.T) {
