@@ -111,6 +111,7 @@ func (d Resource[O]) Module() Module {
 				Check:           t.Check,
 				Wait:            common.Wait,
 				AllowDisruption: common.AllowDisruption,
+				SeeksDrift:      t.seeksDrift,
 			})
 			return t.report(binding, outcome), err
 		}, nil

@@ -31,6 +31,7 @@ type Task struct {
 	Init field.Object
 
 	diff        bool
+	seeksDrift  bool
 	fromEnv     map[string]bool
 	fromProfile map[string]bool
 	forwarded   field.Object // what a Tool hands on to the modules that it opens

@@ -69,7 +69,7 @@ func (m Module) Compare(t *Task, s reconcile.Session, wish, identity field.Objec
 	args := m.argsFrom(t, identity, given)
 	args["management_policies"] = "Observe"
 	// Observe alone would still write a kubeconfig and a connection Secret.
-	return m.prepare(&Task{Environment: t.Environment, Check: true, clients: t.clients, notes: t.notes}, args)
+	return m.prepare(&Task{Environment: t.Environment, Check: true, seeksDrift: true, clients: t.clients, notes: t.notes}, args)
 }
 
 func (m Module) argsFrom(t *Task, identity, wish field.Object) field.Object {

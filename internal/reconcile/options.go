@@ -71,6 +71,8 @@ type Options struct {
 	Check           bool
 	Wait            bool
 	AllowDisruption bool
+	// SeeksDrift tells that drift is what the task asks for, and no cause for a warning.
+	SeeksDrift bool
 }
 
 // Result is what Run did, or in check mode would do. It is meaningful after an error too.

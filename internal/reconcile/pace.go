@@ -139,7 +139,7 @@ func (p *pacer) backOff(ctx context.Context, tries *attempts, err error, patient
 			InitialInterval: 500 * time.Millisecond, Multiplier: 2, MaxInterval: 20 * time.Second, RandomizationFactor: 0.3,
 		}
 	}
-	if failure.RetryAfter > p.deadline.Sub(p.Clock.Now()) {
+	if failure.RetryAfter > max(0, p.deadline.Sub(p.Clock.Now())) {
 		return fmt.Errorf("the cloud asks for a pause of %s, which is past %w: %w", failure.RetryAfter, ErrDeadline, err)
 	}
 	p.show("trying again: " + err.Error())

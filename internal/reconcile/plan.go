@@ -49,7 +49,9 @@ func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
 
 // withheld is the plan for changes that the policies forbid.
 func (c *course) withheld(policy string, changes ...field.Change) plan {
-	c.Warn(fmt.Sprintf("%s: management_policies lacks %s, so this is left as it is: %s", c.Resource, policy, list(changes)))
+	if !c.SeeksDrift {
+		c.Warn(fmt.Sprintf("%s: management_policies lacks %s, so this is left as it is: %s", c.Resource, policy, list(changes)))
+	}
 	return plan{drift: changes}
 }
 

@@ -35,8 +35,12 @@ func Run(ctx context.Context, job Job, o Options) (result Result, err error) {
 		result.Predicted, result.Changed = r.Check, result.Changed && !job.Rehearse
 	}()
 	err = r.do(ctx, job)
-	if errors.Is(err, ErrDeadline) {
+	switch {
+	case !errors.Is(err, ErrDeadline):
+	case p.patient || r.wrote():
 		err = fmt.Errorf("%w. Work in the cloud goes on: run the task again to resume, or raise wait_timeout", err)
+	default:
+		err = fmt.Errorf("%w. Nothing was changed: run the task again, or raise wait_timeout", err)
 	}
 	return result, err
 }

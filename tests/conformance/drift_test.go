@@ -58,7 +58,9 @@ func TestDriftOnEachProviderByEachKindOfName(t *testing.T) {
 	} {
 		for _, name := range c.names {
 			require.Empty(t, w.same(fleet.Drift, with(name, object{"spec": args(c.same)})).differences())
-			require.Equal(t, c.wanted, w.same(fleet.Drift, with(name, object{"spec": args(c.differ)})).differences())
+			out := w.same(fleet.Drift, with(name, object{"spec": args(c.differ)}))
+			require.Equal(t, c.wanted, out.differences())
+			require.Nil(t, out.get("warnings"))
 		}
 	}
 }

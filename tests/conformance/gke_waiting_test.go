@@ -100,6 +100,14 @@ func TestOneDeadline(t *testing.T) {
 	require.LessOrEqual(t, len(out.requests), 150)
 }
 
+func TestADeadlineBeforeAnyWorkSaysSo(t *testing.T) {
+	w := newWorld(t)
+	// A slow answer arrives after the deadline.
+	w.before = func(*http.Request) { _ = w.clock.Sleep(w.ctx, time.Minute) }
+	w.Inject(emulator.Fault{Kind: emulator.Fault503, Times: -1})
+	w.refused(gke.Cluster, cluster(`wait_timeout: 10`), "wait_timeout of 10 s ran out; last answer", "HTTP 503", "Nothing was changed")
+}
+
 func TestTheEndOfShortWorkIsNoticedAtOnce(t *testing.T) {
 	w := newWorldWith(t, emulator.Options{OperationTime: 5010 * time.Millisecond})
 	start := w.clock.Now()

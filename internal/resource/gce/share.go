@@ -167,7 +167,8 @@ func (g *group) spelling(ctx context.Context, name string, known []string) (stri
 	}
 	if project == nil {
 		return "", field.Problemf("share_settings.project_map", "cannot tell whether %s is among %q, because the project is missing or "+
-			"the caller lacks resourcemanager.projects.get on it; give it in the same form", name, known)
+			"the caller lacks resourcemanager.projects.get on it; give its %s instead", name, known,
+			map[bool]string{true: "id", false: "number"}[google.IsProjectNumber(name)])
 	}
 	if i := slices.IndexFunc(known, project.Is); i >= 0 {
 		return known[i], nil
