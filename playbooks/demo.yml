@@ -21,7 +21,10 @@
 
   tasks:
     - name: The sole-tenant nodes, which go before their cluster
-      ansible.builtin.import_tasks: tasks/demo_sole_tenant_absent.yml
+      ansible.builtin.include_tasks:
+        file: tasks/demo_sole_tenant_absent.yml
+        apply:
+          tags: [sole_tenant]
       when: demo_state == 'absent'
       tags: [sole_tenant]
 
