@@ -87,6 +87,8 @@ func (k *KubeconfigEntry) Plan(_ context.Context, have reconcile.Observation) ([
 	case stored != nil && stored.Serves(route.Context, time.Now()):
 		k.Expiry = stored.Expiry
 		return nil, nil
+	case stored != nil && !own:
+		k.Warn(fmt.Sprintf("%s: the context %s was not written for this cluster, and is replaced", k.Option, k.Context))
 	}
 	return k.step("write", map[bool]string{true: "absent", false: "outdated"}[stored == nil], "present", func(ctx context.Context) error {
 		if err := route.Issue(ctx, &route.Context); err != nil {

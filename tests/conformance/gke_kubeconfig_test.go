@@ -137,3 +137,10 @@ func TestKubectlPathFromParallelTasksThroughALink(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, left, 1)
 }
+
+func TestReplacingAnotherClustersContextDrawsAWarning(t *testing.T) {
+	w := newWorld(t)
+	here := with(cluster(), object{"kubectl_path": w.env["HOME"] + "/config"})
+	require.Nil(t, w.ok(gke.Cluster, here).get("warnings"))
+	require.Contains(t, w.ok(gke.Cluster, with(here, args(`location: us-east1-b`))).warnings(), "the context demo was not written for this cluster, and is replaced")
+}
