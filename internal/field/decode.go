@@ -245,8 +245,23 @@ func (f *Field) writableOptions() []string {
 }
 
 func (f *Field) suggest(typo string) string {
-	if meant := Nearest(SnakeCase(typo), f.writableOptions()); meant != "" {
-		return "; did you mean " + meant + "?"
+	var meant []string
+	if near := Nearest(SnakeCase(typo), f.writableOptions()); near != "" {
+		meant = append(meant, near)
+	}
+	// The option may also belong one level down, or be a part of several names.
+	for _, child := range f.Fields {
+		switch member := child.Member(typo); {
+		case !child.Writable() || slices.Contains(meant, child.Option):
+		case member != nil && member.Writable():
+			meant = append(meant, child.Option+"."+member.Option)
+		case strings.HasSuffix(child.Option, "_"+typo) || strings.HasSuffix(typo, "_"+child.Option):
+			meant = append(meant, child.Option)
+		}
+	}
+	if len(meant) > 0 {
+		const mostShown = 4
+		return "; did you mean " + strings.Join(meant[:min(len(meant), mostShown)], " or ") + "?"
 	}
 	return f.memberHint()
 }
