@@ -135,10 +135,10 @@ func (p *pacer) backOff(ctx context.Context, tries *attempts, err error, patient
 		return err
 	}
 	if tries.delays == nil {
-		tries.delays = &backoff.ExponentialBackOff{
-			InitialInterval: 500 * time.Millisecond, Multiplier: 2, MaxInterval: 20 * time.Second, RandomizationFactor: 0.3,
-		}
+		tries.delays = &backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, MaxInterval: 20 * time.Second, RandomizationFactor: 0.3}
 	}
+	// A busy server is in no distress, and tasks that queue for it should not leave it idle for long.
+	tries.delays.Multiplier = map[bool]float64{true: 1.2, false: 2}[failure.Kind == cloud.Busy]
 	if failure.RetryAfter > max(0, p.deadline.Sub(p.Clock.Now())) {
 		return fmt.Errorf("the cloud asks for a pause of %s, which is past %w: %w", failure.RetryAfter, ErrDeadline, err)
 	}
