@@ -34,6 +34,22 @@ func (p Policy) Diff(f *Field, want, have Object) []Change {
 		}
 		changes = append(changes, p.change(child, wanted, live))
 	}
+	if len(changes) > 0 {
+		changes = append(changes, f.ousted(want, have)...)
+	}
+	return changes
+}
+
+// ousted lists the live members that go, because the task chooses another of a block's alternatives.
+func (f *Field) ousted(want, have Object) []Change {
+	var changes []Change
+	for _, name := range f.rivals(want) {
+		if child := f.Child(name); want[name] == nil && !IsZero(have[name]) && child.Route != nil && child.Route == f.Route {
+			changes = append(changes, Change{
+				Path: child.OptionPath(), Before: child.AsOptions(have[name]), After: child.zero(), Field: child, Disrupts: child.Disrupts == Always,
+			})
+		}
+	}
 	return changes
 }
 
@@ -92,6 +108,15 @@ func Impossible(changes []Change) error {
 		refused = append(refused, fmt.Errorf("%s %s (have %s, want %s)", c.Path, reason, Show(c.Before), Show(c.After)))
 	}
 	return errors.Join(refused...)
+}
+
+// Reaching returns the changes of a step that goes only a part of the way, to value.
+func Reaching(changes []Change, value any) []Change {
+	changes = slices.Clone(changes)
+	for i := range changes {
+		changes[i].After = value
+	}
+	return changes
 }
 
 // Paths returns the option path of each change.

@@ -48,6 +48,12 @@ func (f *Field) displaced(want Object) []string {
 			names = append(names, condition.Drop...)
 		}
 	}
+	return append(names, f.rivals(want)...)
+}
+
+// rivals names the members of the alternatives that want does not choose.
+func (f *Field) rivals(want Object) []string {
+	var names []string
 	for _, chosen := range f.groupsSet(want) {
 		for _, group := range f.OneOf {
 			if !slices.Contains(group, chosen.Name) {

@@ -92,9 +92,22 @@ func (j *journal) summary() Result {
 	}
 	changes := j.planned
 	if !j.succeeded {
-		changes = slices.DeleteFunc(slices.Clone(changes), func(c field.Change) bool {
-			return !slices.ContainsFunc(written, func(s Step) bool { return field.Touches(s.Changes, c.Path) })
-		})
+		changes = asFarAs(written, changes)
 	}
 	return Result{Changed: true, Changes: changes, Steps: j.done, Operation: j.operation}
+}
+
+// asFarAs cuts the planned changes down to what the steps made of them.
+func asFarAs(steps []Step, planned []field.Change) []field.Change {
+	var made []field.Change
+	for _, c := range planned {
+		for _, step := range slices.Backward(steps) {
+			if i := slices.Index(field.Paths(step.Changes), c.Path); i >= 0 {
+				c.After = step.Changes[i].After
+				made = append(made, c)
+				break
+			}
+		}
+	}
+	return made
 }

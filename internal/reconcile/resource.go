@@ -100,9 +100,17 @@ type Companion interface {
 	Plan(ctx context.Context, have Observation) ([]Step, error)
 }
 
-// ErrParentMissing comes from PlanCreate, beside its steps, when what should hold the resource is absent.
-// Check mode goes on, because an earlier task may create the parent.
-var ErrParentMissing = errors.New("does not exist")
+// PrematureError comes from a planner, beside its steps, when something else must happen first.
+// Check mode warns and goes on, because an earlier task, which it has only predicted, may see to that.
+type PrematureError struct {
+	Problem error
+	Remedy  string // what that task does
+}
+
+func (p *PrematureError) Error() string { return p.Problem.Error() }
+
+// ErrParentMissing tells that what should hold the resource is absent.
+var ErrParentMissing error = &PrematureError{Problem: errors.New("does not exist"), Remedy: "creates it"}
 
 // Start sends a step's request. A nil Operation means that the work is done.
 // requestID stays the same while the same step is retried.

@@ -106,10 +106,10 @@ func (r *run) do(ctx context.Context, job Job) error {
 	return r.awaitConditions(ctx, job.Conditions)
 }
 
-// excuse lets check mode go on without a parent.
+// excuse lets check mode go on past what an earlier task may mend.
 func (r *run) excuse(err error) error {
-	if r.Check && errors.Is(err, ErrParentMissing) {
-		r.Warn(err.Error() + "; check mode assumes that an earlier task creates it")
+	if premature, ok := errors.AsType[*PrematureError](err); ok && r.Check {
+		r.Warn(err.Error() + "; check mode assumes that an earlier task " + premature.Remedy)
 		return nil
 	}
 	return err

@@ -13,27 +13,34 @@
     fail_msg: "{{ cluster_id }} does not exist."
     quiet: true
 
-# Nodes may trail by two minor versions, so they catch up at every second one.
-- name: Go to the version, with stops on a long way
+- name: Upgrade the control plane, and on a long way the pools that would fall behind
+  cloudkube.clusters.gcp_container_cluster:
+    name: "{{ cluster_name }}"
+    project: "{{ cluster_project }}"
+    location: "{{ cluster_location }}"
+    master_version: "{{ upgrade_version }}"
+    upgrade_trailing_pools: true
+    management_policies: "{{ upgrade_policies }}"
+  register: upgrade_cluster
+  failed_when: upgrade_cluster is failed or upgrade_cluster.drift | length > 0
+
+- name: Upgrade the pools
   vars:
     upgrade_gke: "{{ upgrade_found.resources[0] }}"
     upgrade_pools: "{{ [] if upgrade_gke.autopilot.enabled | default(false) else upgrade_gke.nodePools | default([]) }}"
-    upgrade_minors: "{{ (upgrade_pools | map(attribute='version') | list + [upgrade_version]) | map('split', '.') | map(attribute=1) | map('int') | list }}"
-    upgrade_stops: "{{ range(upgrade_minors | min | int + 2, upgrade_minors | last | int, 2) | map('string') | map('regex_replace', '^', '1.') | list }}"
   block:
-    - name: Make sure that the way leads there before setting out
-      cloudkube.clusters.gcp_container_cluster:
-        name: "{{ cluster_name }}"
-        project: "{{ cluster_project }}"
-        location: "{{ cluster_location }}"
-        master_version: "{{ upgrade_version }}"
-        management_policies: "{{ upgrade_policies }}"
-      check_mode: true
-      changed_when: false
-      when: upgrade_stops | length > 0
-
-    - name: Go to each stop
-      ansible.builtin.include_tasks: upgrade_gke_stop.yml
-      loop: "{{ upgrade_stops + [upgrade_version] }}"
+    # An include for each pool, because a loop over the module would go on after a failure.
+    - name: Upgrade each pool
+      ansible.builtin.include_tasks: upgrade_gke_pool.yml
+      loop: "{{ upgrade_pools | map(attribute='name') | list }}"
       loop_control:
-        loop_var: upgrade_stop
+        loop_var: upgrade_pool_name
+      when: not (ansible_check_mode and upgrade_cluster is changed)
+
+    # The pool module would warn of a version that the control plane has yet to reach.
+    - name: Predict the pools that would follow
+      ansible.builtin.debug:
+        msg: Would upgrade the pool {{ item }} to {{ upgrade_version }}.
+      changed_when: true
+      loop: "{{ upgrade_pools | selectattr('version', 'version', upgrade_version, '<') | map(attribute='name') | list }}"
+      when: ansible_check_mode and upgrade_cluster is changed

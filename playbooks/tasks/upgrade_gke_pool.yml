@@ -3,7 +3,7 @@
   cloudkube.clusters.gcp_container_node_pool:
     name: "{{ upgrade_pool_name }}"
     cluster: "{{ cluster_id }}"
-    version: "{{ upgrade_stop }}"
+    version: "{{ upgrade_version }}"
     management_policies: "{{ upgrade_policies }}"
   register: upgrade_pool
   failed_when: upgrade_pool is failed or upgrade_pool.drift | length > 0

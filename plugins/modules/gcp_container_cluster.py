@@ -55,6 +55,12 @@ options:
     type: str
     aliases:
       - kubectlContext
+  upgrade_trailing_pools:
+    description:
+      - Nodes may be at most two minor versions behind the control plane. If I(master_version) would leave a pool further behind, this upgrades
+        the pool on the way, which recreates its nodes. Without it, such a task fails before any write.
+    type: bool
+    default: false
   addons_config:
     description:
       - Turns the add-ons that GKE runs on and off. Some have a key C(enabled) and some C(disabled). Add-ons that are not named stay as they are.
@@ -1108,7 +1114,8 @@ options:
             type: str
       window:
         description:
-          - One kind of window, and any exclusions. Giving another kind replaces the one in force.
+          - One kind of window, and any exclusions. Giving another kind replaces the one in force. An empty C(start_time) removes a daily window,
+            and an empty C(recurrence) a recurring one.
           - API field C(window). Changes in place.
         type: dict
         suboptions:

@@ -1512,7 +1512,7 @@ options:
   version:
     description:
       - The oldest version that the nodes may run, such as C(1.33). Newer nodes are left alone, and a version past the control plane's fails
-        before any write. C(latest) and C(-) stand for the control plane's version.
+        before any write; check mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand for the control plane's version.
       - API field C(version). A change recreates or removes nodes. Quote it, because YAML reads 1.30 as 1.3.
     type: str
   node_count:

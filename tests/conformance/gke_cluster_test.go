@@ -286,3 +286,37 @@ maintenance_policy:
 		w.same(gke.Cluster, cluster(task))
 	}
 }
+
+func TestNetworkPolicyWithoutItsAddonWritesNothing(t *testing.T) {
+	w := withCluster(t)
+	task := cluster(`{network_policy: {enabled: true}, workload_identity_config: {workload_pool: demo-project.svc.id.goog}}`)
+	w.refused(gke.Cluster, task, "network_policy: needs its add-on", "addons_config.network_policy_config.disabled: false")
+	require.Contains(t, w.check(gke.Cluster, task).warnings(), "needs its add-on")
+}
+
+func TestNetworkPolicyOffSaysWhenToRunAgain(t *testing.T) {
+	w := withCluster(t, `{network_policy: {enabled: true}, addons_config: {network_policy_config: {disabled: false}},
+		maintenance_policy: {window: {daily_maintenance_window: {start_time: "03:00"}}}}`)
+	task := cluster(`{network_policy: {enabled: false}, addons_config: {network_policy_config: {disabled: true}}}`)
+	require.True(t, w.fails(gke.Cluster, task, "requires recreation", "run the task again after that").changed())
+}
+
+func TestAnEmptyValueRemovesAMaintenanceWindow(t *testing.T) {
+	window := func(kinds string) string { return `maintenance_policy: {window: {` + kinds + `}}` }
+	const (
+		noDaily, noRecurring = `daily_maintenance_window: {start_time: ""}`, `recurring_window: {recurrence: ""}`
+		recurring            = `recurring_window: {recurrence: FREQ=DAILY, window: {start_time: "2030-01-01T01:00:00Z", end_time: "2030-01-01T09:00:00Z"}}`
+		freeze               = `maintenance_exclusions: {sale: {start_time: "2030-02-01T00:00:00Z", end_time: "2030-02-03T00:00:00Z"}}`
+	)
+	w := withCluster(t, window(noDaily))
+	w.converge(gke.Cluster, cluster(window(`daily_maintenance_window: {start_time: "03:00"}`)))
+	w.converge(gke.Cluster, cluster(window(noDaily)))
+	require.Nil(t, w.live("maintenancePolicy.window.dailyMaintenanceWindow"))
+
+	w.converge(gke.Cluster, cluster(window(recurring)))
+	w.converge(gke.Cluster, cluster(window(noDaily+", "+freeze)))
+	require.NotNil(t, w.live("maintenancePolicy.window.recurringWindow"))
+	w.converge(gke.Cluster, cluster(window(noRecurring)))
+	require.Nil(t, w.live("maintenancePolicy.window.recurringWindow"))
+	require.NotNil(t, w.live("maintenancePolicy.window.maintenanceExclusions.sale"))
+}

@@ -176,3 +176,33 @@ func TestParallelTasksOnOneCluster(t *testing.T) {
 	}
 	require.Len(t, w.live("nodePools"), 1+len(outcomes))
 }
+
+func TestLimitsThatGiveWayToOthersShowAsChanges(t *testing.T) {
+	w := withPool(t, `autoscaling: {enabled: true, min_node_count: 2, max_node_count: 10}`)
+	out := w.converge(gke.NodePool, pool(`autoscaling: {total_max_node_count: 30}`))
+	require.Equal(t, []string{"autoscaling.total_max_node_count", "autoscaling.min_node_count", "autoscaling.max_node_count"}, out.paths())
+	require.Nil(t, out.get("warnings"))
+}
+
+func TestLimitsWithoutAnAutoscalerDrawAWarning(t *testing.T) {
+	require.Contains(t, withPool(t).check(gke.NodePool, pool(`autoscaling: {max_node_count: 4}`)).warnings(), "no effect without enabled: true")
+}
+
+func TestAnOptionAtTheWrongDepthIsPointedToItsPlace(t *testing.T) {
+	w := newWorld(t)
+	w.refused(gke.NodePool, pool(`{labels: {a: b}, machine_type: e2-small, node_config: {}}`),
+		"did you mean purge_labels or config.labels?", "did you mean config.machine_type?", "did you mean config?")
+}
+
+func TestAQueueForABusyClusterMovesSoonAfterItIsFree(t *testing.T) {
+	w := withPool(t)
+	var times []time.Time
+	w.before = func(request *http.Request) {
+		if request.Method != http.MethodGet {
+			times = append(times, w.clock.Now())
+		}
+	}
+	w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Times: 10})
+	w.ok(gke.NodePool, pool(`node_count: 4`))
+	require.Less(t, times[10].Sub(times[9]), 4*time.Second)
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/resource/gke"
 	"cloudkube/clusters/tests/emulator"
 )
@@ -27,6 +28,7 @@ func TestAnInterruptedUpgradeResumes(t *testing.T) {
 	w.Inject(emulator.Fault{Method: http.MethodPut, Skip: 1, Kind: emulator.Fault403})
 	out := w.fails(gke.Cluster, cluster(`master_version: "1.33"`), "upgrade the control plane to 1.32")
 	require.Len(t, out.get("steps_done"), 1)
+	require.Equal(t, w.live("currentMasterVersion"), field.Get(field.GetAs[[]any](out.result, "changes")[0], "after"))
 	require.Len(t, w.converge(gke.Cluster, cluster(`master_version: "1.33"`)).writes(), 2)
 }
 
@@ -53,4 +55,46 @@ func TestAPoolNeverPassesItsMaster(t *testing.T) {
 	require.Equal(t, w.live("currentMasterVersion"), w.converge(gke.NodePool, pool(`version: "1.33"`)).get("version"))
 	w.same(gke.NodePool, pool(`version: "1.32"`))
 	w.same(gke.NodePool, pool(`version: latest`))
+}
+
+func TestCheckModeAssumesThatAnEarlierTaskUpgradesTheMaster(t *testing.T) {
+	w := withCluster(t, `master_version: "1.32"`)
+	for _, name := range []string{"default-pool", "new"} {
+		out := w.check(gke.NodePool, pool(`version: "1.33"`, "name: "+name))
+		require.True(t, out.changed())
+		require.Contains(t, out.warnings(), "raise the cluster's master_version first; check mode assumes")
+		w.refused(gke.NodePool, pool(`{version: "1.99", _ansible_check_mode: true}`, "name: "+name), "GKE offers nothing for nodes that matches 1.99")
+	}
+}
+
+func TestALongWayNeverRecreatesNodesUnasked(t *testing.T) {
+	w := withCluster(t, `master_version: "1.30"`)
+	task := cluster(`{master_version: "1.33", resource_labels: {a: b}}`)
+	w.refused(gke.Cluster, task, `{"default-pool":"1.30.10-gke.1200000"} more than 2 minor versions behind`, "upgrade_trailing_pools")
+	predicted := w.check(gke.Cluster, task)
+	require.Len(t, predicted.get("steps_planned"), 4)
+	require.Contains(t, predicted.warnings(), "default-pool")
+	w.refused(gke.Cluster, with(task, args(`{upgrade_trailing_pools: true, allow_disruption: false}`)), "would recreate or remove nodes: master_version")
+	require.Len(t, w.converge(gke.Cluster, cluster(`{master_version: "1.32", upgrade_trailing_pools: true, allow_disruption: false}`)).writes(), 2)
+}
+
+func TestTrailingPoolsComeAlongAsLittleAsNeeded(t *testing.T) {
+	w := withCluster(t, `{master_version: "1.30", release_channel: {channel: REGULAR}}`)
+	w.ok(gke.Cluster, cluster(`master_version: "1.31"`))
+	w.ok(gke.NodePool, pool())
+	task := cluster(`{master_version: "1.34", upgrade_trailing_pools: true}`)
+	planned := w.check(gke.Cluster, task).get("steps_planned")
+	require.Regexp(t, `^\[upgrade the control plane to 1\.32\S+ upgrade the node pool default-pool to 1\.32\S+ upgrade the control plane to 1\.33\S+ `+
+		`upgrade the node pool web to 1\.33\S+ upgrade the control plane to 1\.34\S+\]$`, planned)
+	out := w.converge(gke.Cluster, task)
+	require.Equal(t, planned, out.get("steps_done"))
+	require.Equal(t, []any{args(`{path: master_version, before: 1.31.10-gke.1200000, after: "1.34", recreates_nodes: true}`)}, out.get("changes"))
+}
+
+func TestAChangeOfChannelComesWhereCheckModeSaid(t *testing.T) {
+	w := withCluster(t, `{master_version: "1.29", release_channel: {channel: EXTENDED}, remove_default_node_pool: true}`)
+	task := cluster(`{master_version: "1.36", release_channel: {channel: RAPID}}`)
+	planned := w.check(gke.Cluster, task).get("steps_planned")
+	require.Regexp(t, `^\[upgrade the control plane to 1\.30\S+ update release_channel upgrade the control plane to 1\.31`, planned)
+	require.Equal(t, planned, w.converge(gke.Cluster, task).get("steps_done"))
 }

@@ -38,8 +38,8 @@ func subjects() []subject {
 			create: cluster(), update: cluster(`resource_labels: {a: b}`), remove: cluster(absent), initial: args(`resource_labels: {a: b}`),
 			longCreate: cluster(`{remove_default_node_pool: true, addons_config: {gce_persistent_disk_csi_driver_config: {enabled: false}}}`),
 			longUpdate: []object{
-				cluster(`{master_version: "1.31", locations: [us-central1-a, us-central1-b]}`),
-				cluster(`{master_version: "1.33", locations: [us-central1-a, us-central1-c], resource_labels: {a: b}}`),
+				cluster(`{master_version: "1.30", locations: [us-central1-a, us-central1-b]}`),
+				cluster(`{master_version: "1.33", upgrade_trailing_pools: true, locations: [us-central1-a, us-central1-c], resource_labels: {a: b}}`),
 			},
 		},
 		{

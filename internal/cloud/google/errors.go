@@ -105,6 +105,8 @@ func advise(e *cloud.Error, reasons []string) string {
 	switch {
 	case e.Status == http.StatusUnauthorized:
 		return "The credentials are wrong or have expired; an access_token cannot be renewed, so long tasks need another auth_kind"
+	case e.Kind == cloud.Invalid && strings.Contains(e.Message, "requires recreation"):
+		return "GKE recreates the nodes in the next maintenance window: run the task again after that, or upgrade the pools now"
 	case e.Kind != cloud.Denied:
 		return ""
 	case slices.Contains(reasons, "SERVICE_DISABLED") || slices.Contains(reasons, "accessNotConfigured"):

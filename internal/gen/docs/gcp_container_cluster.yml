@@ -18,6 +18,9 @@ options:
     The oldest version that the control plane may run, such as C(1.33). An older cluster is upgraded one minor version at a time,
     through versions that its release channel offers; a newer one is left alone. C(latest) and C(-) stand for the channel's
     newest and default versions. A new cluster starts at this version unless I(initial_cluster_version) is given.
+  upgrade_trailing_pools: >-
+    Nodes may be at most two minor versions behind the control plane. If I(master_version) would leave a pool further behind, this
+    upgrades the pool on the way, which recreates its nodes. Without it, such a task fails before any write.
   remove_default_node_pool: >-
     Whether the pool named C(default-pool) must not exist. If true, it is deleted right after creation, and from an existing
     cluster too. Otherwise it stays.
@@ -62,7 +65,9 @@ options:
   logging_config: Which components send logs to Cloud Logging.
   logging_service: C(logging.googleapis.com/kubernetes) or C(none). The retired C(logging.googleapis.com) is read as the first, with a warning.
   maintenance_policy: When GKE may do maintenance, and when it may not.
-  maintenance_policy.window: One kind of window, and any exclusions. Giving another kind replaces the one in force.
+  maintenance_policy.window: >-
+    One kind of window, and any exclusions. Giving another kind replaces the one in force. An empty C(start_time) removes a daily
+    window, and an empty C(recurrence) a recurring one.
   maintenance_policy.window.maintenance_exclusions: Periods without maintenance, by a name of your choice.
   managed_machine_learning_diagnostics_config: Google's diagnostics for machine learning workloads.
   managed_opentelemetry_config: The OpenTelemetry collector that GKE runs.

@@ -15,7 +15,7 @@ options:
   initial_node_count: The nodes in each zone at creation. I(node_count) sets the size later.
   version: >-
     The oldest version that the nodes may run, such as C(1.33). Newer nodes are left alone, and a version past the control plane's
-    fails before any write. C(latest) and C(-) stand for the control plane's version.
+    fails before any write; check mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand for the control plane's version.
   autopilot_config: Whether the pool's nodes run in Autopilot mode.
   autoscaling: Lets the cluster autoscaler size the pool within limits.
   best_effort_provisioning: Lets creation succeed with fewer nodes than asked for, when Compute Engine has no more.

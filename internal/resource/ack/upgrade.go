@@ -75,9 +75,13 @@ func (c *cluster) planUpgrade(ctx context.Context, call field.Call, live field.O
 		if next == "" {
 			return nil, field.Problemf("kubernetes_version", "ACK offers no way from %s to %s; the next versions are %q", running, minimum, versions)
 		}
-		steps = append(steps, c.step("upgrade to "+next, call, func(ctx context.Context) (alibaba.Started, error) {
+		step := c.step("upgrade to "+next, call, func(ctx context.Context) (alibaba.Started, error) {
 			return c.UpgradeCluster(ctx, c.id, next, c.options.MasterOnly)
-		}))
+		})
+		if !field.AtLeast(next, minimum) {
+			step.Changes = field.Reaching(step.Changes, next)
+		}
+		steps = append(steps, step)
 		running = next
 	}
 	return steps, nil

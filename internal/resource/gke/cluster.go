@@ -3,6 +3,7 @@ package gke
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -17,6 +18,8 @@ type cluster struct {
 	*site
 	id   string
 	want field.Object
+	// upgradesPools lets an upgrade bring along the pools that would fall too far behind.
+	upgradesPools bool
 }
 
 func (c *cluster) String() string { return fmt.Sprintf("cluster %s %s", c.id, c.where()) }
@@ -59,6 +62,7 @@ func hasDefaultPool(cluster field.Object) bool {
 }
 
 func (c *cluster) Resolve(ctx context.Context, want field.Object, have reconcile.Observation) (field.Object, error) {
+	resolveBlankWindows(want, have.Object)
 	if have.Phase == reconcile.Absent {
 		return nil, nil
 	}
@@ -112,6 +116,7 @@ func (c *cluster) PlanCreate(_ context.Context, want, body field.Object) ([]reco
 
 func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []field.Call) ([]reconcile.Step, error) {
 	var steps []reconcile.Step
+	var premature []error
 	for _, call := range calls {
 		step := reconcile.Step{Name: call.Name, Changes: call.Changes}
 		switch call.Via {
@@ -119,25 +124,37 @@ func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, ca
 			step.Start = c.updateCluster(c.id, call.Body)
 		case "upgrade":
 			upgrades, early, err := c.planUpgrade(ctx, have.Object, call)
-			if err != nil {
+			if upgrades == nil {
 				return nil, err
 			}
-			at := len(steps)
-			if early {
-				at = 0
-			}
-			steps = slices.Insert(steps, at, upgrades...)
+			steps, premature = slices.Concat(upgrades[:early], steps, upgrades[early:]), append(premature, err)
 			continue
 		case "removeDefaultPool":
 			step.Name = "delete the node pool " + defaultPool
 			step.Start = c.write(http.MethodDelete, c.path("clusters", c.id, "nodePools", defaultPool), nil)
 		default:
+			premature = append(premature, c.checkNetworkPolicy(call, have.Object))
+			dropBlankWindows(call.Body)
 			addFreshness(call, have.Object)
 			step.Start = c.write(http.MethodPost, c.path("clusters", c.id)+":"+call.Via, call.Body)
 		}
 		steps = append(steps, step)
 	}
-	return steps, nil
+	return steps, errors.Join(premature...)
+}
+
+// checkNetworkPolicy finds a call that GKE would refuse only after the task's earlier steps were taken.
+func (c *cluster) checkNetworkPolicy(call field.Call, live field.Object) error {
+	const addon = "addonsConfig.networkPolicyConfig"
+	off := field.Get(live, addon) == nil || field.GetAs[bool](live, addon+".disabled")
+	if wanted, given := field.Get(c.want, addon+".disabled").(bool); given {
+		off = wanted
+	}
+	if off && field.GetAs[bool](call.Body, "networkPolicy.enabled") {
+		return &reconcile.PrematureError{Remedy: "turns it on", Problem: field.Problemf("network_policy",
+			"needs its add-on, so also give addons_config.network_policy_config.disabled: false")}
+	}
+	return nil
 }
 
 // addFreshness makes a call that replaces a whole value fail if that value changed after it was read.

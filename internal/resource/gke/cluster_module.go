@@ -24,13 +24,14 @@ type clusterOptions struct {
 	Zone           string         `option:"zone" rival:"place" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
 	KubectlPath    string         `option:"kubectl_path" aliases:"kubectlPath" format:"path"`
 	KubectlContext string         `option:"kubectl_context" aliases:"kubectlContext"`
+	UpgradesPools  bool           `option:"upgrade_trailing_pools" default:"false"`
 	Google         google.Options `option:",squash"`
 }
 
 func bindCluster(t *ansible.Task, o *clusterOptions, want field.Object) (ansible.Binding, error) {
 	client, badGoogle := google.New(o.Google, t.Host())
 	location, badLocation := o.place(want)
-	c := &cluster{site: &site{Client: client, location: location, warn: t.Warn}, id: o.Name, want: want}
+	c := &cluster{site: &site{Client: client, location: location, warn: t.Warn}, id: o.Name, want: want, upgradesPools: o.UpgradesPools}
 	binding := ansible.Binding{Resource: c}
 	problems := []error{badLocation, client.NeedProject(), badGoogle}
 	if !t.Absent && badLocation == nil {

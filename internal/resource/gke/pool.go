@@ -48,6 +48,9 @@ func (p *pool) Resolve(ctx context.Context, want field.Object, have reconcile.Ob
 		p.warn("node_count is not enforced while autoscaling is on; initial_node_count sets the size at creation")
 		delete(want, "nodeCount")
 	}
+	if limits := field.GetAs[field.Object](want, "autoscaling"); len(limits) > 0 && limits["enabled"] == nil && !field.GetAs[bool](have.Object, "autoscaling.enabled") {
+		p.warn("autoscaling has no effect without enabled: true")
+	}
 	if have.Phase == reconcile.Absent {
 		return nil, nil
 	}
@@ -128,6 +131,7 @@ func (p *pool) PlanCreate(ctx context.Context, want, body field.Object) ([]recon
 
 func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []field.Call) ([]reconcile.Step, error) {
 	steps := make([]reconcile.Step, len(calls))
+	var premature error
 	for i, call := range calls {
 		step := reconcile.Step{Name: call.Name, Changes: call.Changes, Start: p.write(http.MethodPut, p.path(p.segments()...), call.Body)}
 		switch call.Via {
@@ -137,9 +141,10 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 			if err == nil {
 				call.Body["nodeVersion"], err = p.nodeVersion(ctx, field.Text(call.Body["nodeVersion"]), master)
 			}
-			if err != nil {
+			if _, early := errors.AsType[*reconcile.PrematureError](err); err != nil && (!early || master == "") {
 				return nil, err
 			}
+			premature = err
 			step.Name = fmt.Sprintf("upgrade the nodes to %s", call.Body["nodeVersion"])
 		case "updateCluster":
 			call.Body["desiredNodePoolId"] = p.id
@@ -149,7 +154,7 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 		}
 		steps[i] = step
 	}
-	return steps, nil
+	return steps, premature
 }
 
 func (p *pool) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {

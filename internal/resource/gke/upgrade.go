@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -13,7 +14,11 @@ import (
 	"cloudkube/clusters/internal/reconcile"
 )
 
-const channelPath = "releaseChannel.channel"
+const (
+	channelPath = "releaseChannel.channel"
+	// mostSkew is how many minor versions nodes may be behind their control plane.
+	mostSkew = 2
+)
 
 // offer is the versions that a control plane can move to.
 type offer struct {
@@ -49,29 +54,96 @@ func (c *cluster) resolveMasterAlias(ctx context.Context, want, live field.Objec
 	return nil
 }
 
-// planUpgrade steps one minor version at a time. early tells that the steps must precede
-// a change of channel, because the new channel does not offer the version that runs now.
-func (c *cluster) planUpgrade(ctx context.Context, live field.Object, call field.Call) (steps []reconcile.Step, early bool, err error) {
-	running, minimum := field.GetAs[string](live, "currentMasterVersion"), field.GetAs[string](call.Body, "desiredMasterVersion")
-	offered, err := c.offer(ctx, c.wantedChannel(live))
+// way lists the versions to pass through. The first early of them must precede a change of channel,
+// because the new channel does not offer the version that runs by then.
+func (c *cluster) way(ctx context.Context, live field.Object, minimum string) (versions []string, early int, err error) {
+	running, liveChannel := field.GetAs[string](live, "currentMasterVersion"), field.GetAs[string](live, channelPath)
+	wanted, err := c.offer(ctx, c.wantedChannel(live))
 	if err != nil {
-		return nil, false, err
+		return nil, 0, err
 	}
-	if liveChannel := field.GetAs[string](live, channelPath); liveChannel != c.wantedChannel(live) && len(field.SameMinor(offered.Valid, running)) == 0 {
-		if offered, err = c.offer(ctx, liveChannel); err != nil {
-			return nil, false, err
+	for liveChannel != c.wantedChannel(live) && !field.AtLeast(running, minimum) && len(field.SameMinor(wanted.Valid, running)) == 0 {
+		current, err := c.offer(ctx, liveChannel)
+		if err != nil {
+			return nil, 0, err
 		}
-		early = true
+		major, minor := field.MinorVersion(running)
+		stop := minimum
+		if _, last := field.MinorVersion(minimum); last > minor+1 {
+			stop = fmt.Sprintf("%d.%d", major, minor+1)
+		}
+		next, err := current.route(running, stop)
+		if err != nil {
+			return nil, 0, err
+		}
+		versions, running = append(versions, next...), next[len(next)-1]
 	}
-	route, err := offered.route(running, minimum)
-	for _, version := range route {
+	if field.AtLeast(running, minimum) {
+		return versions, len(versions), nil
+	}
+	rest, err := wanted.route(running, minimum)
+	return append(versions, rest...), len(versions), err
+}
+
+// planUpgrade steps one minor version at a time. The first early steps go before all others.
+func (c *cluster) planUpgrade(ctx context.Context, live field.Object, call field.Call) (steps []reconcile.Step, early int, err error) {
+	versions, earlyVersions, err := c.way(ctx, live, field.GetAs[string](call.Body, "desiredMasterVersion"))
+	if err != nil {
+		return nil, 0, err
+	}
+	running := field.GetAs[string](live, "currentMasterVersion")
+	pools, lagging := poolVersions(live), map[string]string{}
+	for i, version := range versions {
+		for _, name := range trailing(pools, running, version) {
+			lagging[name] = cmp.Or(lagging[name], pools[name])
+			pools[name] = running
+			if c.upgradesPools {
+				call.Changes[0].Disrupts = true
+				steps = append(steps, reconcile.Step{
+					Name: fmt.Sprintf("upgrade the node pool %s to %s", name, running), Changes: field.Reaching(call.Changes, running),
+					Start: c.write(http.MethodPut, c.path("clusters", c.id, "nodePools", name), field.Object{"nodeVersion": running}),
+				})
+			}
+		}
 		update := field.Object{"desiredMasterVersion": version}
 		if safety := c.want["rollbackSafeUpgrade"]; !field.IsZero(safety) {
 			update["desiredRollbackSafeUpgrade"] = safety
 		}
-		steps = append(steps, reconcile.Step{Name: "upgrade the control plane to " + version, Changes: call.Changes, Start: c.updateCluster(c.id, update)})
+		step := reconcile.Step{Name: "upgrade the control plane to " + version, Changes: call.Changes, Start: c.updateCluster(c.id, update)}
+		if i < len(versions)-1 {
+			step.Changes = field.Reaching(call.Changes, version)
+		}
+		if steps, running = append(steps, step), version; i < earlyVersions {
+			early = len(steps)
+		}
+	}
+	if len(lagging) > 0 && !c.upgradesPools {
+		err = &reconcile.PrematureError{Remedy: "upgrades those pools", Problem: field.Problemf("master_version",
+			"%s would leave the pools %s more than %d minor versions behind, which GKE does not allow. Go there in stages and "+
+				"upgrade the pools in between, or give upgrade_trailing_pools: true, which recreates their nodes", running, field.Show(lagging), mostSkew)}
 	}
 	return steps, early, err
+}
+
+// poolVersions maps each pool's name to its version. Autopilot's are GKE's to upgrade.
+func poolVersions(live field.Object) map[string]string {
+	versions := map[string]string{}
+	if !field.GetAs[bool](live, "autopilot.enabled") {
+		for _, pool := range field.GetAs[[]any](live, "nodePools") {
+			versions[field.GetAs[string](pool, "name")] = field.GetAs[string](pool, "version")
+		}
+	}
+	return versions
+}
+
+// trailing names the pools that a move of the control plane to the next minor version would leave too far behind.
+func trailing(pools map[string]string, running, next string) []string {
+	_, from := field.MinorVersion(running)
+	_, to := field.MinorVersion(next)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(pools)), func(name string) bool {
+		_, minor := field.MinorVersion(pools[name])
+		return from == to || pools[name] == "" || to-minor <= mostSkew
+	})
 }
 
 // route lists the versions to pass through, ending with one that meets the minimum.
@@ -106,14 +178,18 @@ func (o offer) summary() string {
 
 // nodeVersion picks the version for a pool's minimum. An alias sent as it is could land past the master.
 func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string, error) {
-	if !field.AtLeast(master, minimum) {
-		return "", field.Problemf("version", "%s is newer than the control plane, which runs %s; raise the cluster's master_version first", minimum, master)
-	}
 	versions, err := p.versions(ctx)
 	if err != nil {
 		return "", err
 	}
-	usable := slices.DeleteFunc(append(slices.Clone(versions.Nodes), master), func(v string) bool { return !field.AtLeast(master, v) })
+	usable := append(slices.Clone(versions.Nodes), master)
+	switch {
+	case field.AtLeast(master, minimum):
+		usable = slices.DeleteFunc(usable, func(v string) bool { return !field.AtLeast(master, v) })
+	case field.Meeting(usable, minimum, "") != "":
+		return minimum, &reconcile.PrematureError{Remedy: "does so", Problem: field.Problemf("version",
+			"%s is newer than the control plane, which runs %s; raise the cluster's master_version first", minimum, master)}
+	}
 	if version := field.Meeting(usable, minimum, master); version != "" {
 		return version, nil
 	}
