@@ -137,7 +137,10 @@ func (c *course) planUpdate(ctx context.Context, have Observation) (plan, error)
 		return plan{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, use another name, or delete it with state: absent first", err)
 	}
 	steps, err := c.Resource.PlanUpdate(ctx, have, c.Policy.Calls(c.Schema, want, live, changes))
-	if err := c.excuse(err); err != nil {
+	if len(steps) > 0 {
+		err = c.excuse(err)
+	}
+	if err != nil {
 		return plan{}, err
 	}
 	for i, change := range changes {

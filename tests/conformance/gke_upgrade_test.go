@@ -78,6 +78,11 @@ func TestALongWayNeverRecreatesNodesUnasked(t *testing.T) {
 	require.Len(t, w.converge(gke.Cluster, cluster(`{master_version: "1.32", upgrade_trailing_pools: true, allow_disruption: false}`)).writes(), 2)
 }
 
+func TestAPoolThatIsToGoHoldsNoUpgradeBack(t *testing.T) {
+	out := withCluster(t, `master_version: "1.30"`).converge(gke.Cluster, cluster(`{master_version: "1.33", remove_default_node_pool: true}`))
+	require.Len(t, out.writes(), 4)
+}
+
 func TestTrailingPoolsComeAlongAsLittleAsNeeded(t *testing.T) {
 	w := withCluster(t, `{master_version: "1.30", release_channel: {channel: REGULAR}}`)
 	w.ok(gke.Cluster, cluster(`master_version: "1.31"`))

@@ -93,6 +93,9 @@ func (c *cluster) planUpgrade(ctx context.Context, live field.Object, call field
 	}
 	running := field.GetAs[string](live, "currentMasterVersion")
 	pools, lagging := poolVersions(live), map[string]string{}
+	if field.GetAs[bool](c.want, "removeDefaultNodePool") {
+		delete(pools, defaultPool)
+	}
 	for i, version := range versions {
 		for _, name := range trailing(pools, running, version) {
 			lagging[name] = cmp.Or(lagging[name], pools[name])
