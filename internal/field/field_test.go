@@ -146,3 +146,11 @@ func TestLabelsFollowGooglesRule(t *testing.T) {
 		require.Equal(t, allowed[1], isLabelValue(text), "%q", text)
 	}
 }
+
+func TestADurationIsSentAsExactSeconds(t *testing.T) {
+	for given, wanted := range map[string]string{"1.82": "1.82s", "0": "0s", "100": "100s", "1h30m": "5400s", "5ms": "0.005s"} {
+		sent, err := readDuration(given)
+		require.NoError(t, err)
+		require.Equal(t, wanted, sent)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -52,7 +51,9 @@ func readDuration(given any) (string, error) {
 	if err != nil || length < 0 {
 		return "", fmt.Errorf("needs seconds or a duration such as 90s or 1h30m, not %s", shown(given))
 	}
-	return strconv.FormatFloat(length.Seconds(), 'f', -1, 64) + "s", nil
+	// Not through a float, which makes 1.8199999999999998 of 1.82.
+	seconds := fmt.Sprintf("%d.%09d", length/time.Second, length%time.Second)
+	return strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s", nil
 }
 
 func sameDuration(want, have string) bool {
