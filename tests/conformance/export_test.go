@@ -146,3 +146,13 @@ func TestTheRecordedClustersExport(t *testing.T) {
 		})
 	}
 }
+
+func TestAnExportKeepsAPoolsOwnImageAndNotAlibabas(t *testing.T) {
+	w, _ := withACK(t)
+	for name, image := range map[string]any{"own": "m-0123456789", "stock": nil} {
+		task := deepMerge(ackPool("name: "+name), object{"scaling_group": object{"image_id": image}})
+		w.ok(ack.NodePool, task)
+		exported := tasksIn(w.ok(fleet.Export, exportOf(ack.NodePool, task)).get("tasks"), ack.NodePool.Name)
+		require.Equal(t, image, field.Get(exported[0], "scaling_group.image_id"), name)
+	}
+}

@@ -3,6 +3,7 @@ package conformance
 import (
 	"flag"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -55,6 +56,9 @@ func TestCheckModePredictsAndAnAppliedPlanIsEmpty(t *testing.T) {
 				switch {
 				case predicted.failed():
 					require.Equal(r, predicted.msg(), out.msg())
+					require.Empty(r, out.writes())
+				case out.failed() && strings.Contains(predicted.warnings(), "check mode assumes"):
+					require.Contains(r, predicted.warnings(), strings.SplitN(out.msg(), ": ", 2)[1])
 					require.Empty(r, out.writes())
 				case out.failed():
 					// Only the server can know what else a wish breaks.

@@ -114,8 +114,8 @@ func (h *home) exportPool(live field.Object) ansible.Exported {
 	if strings.HasPrefix(field.GetAs[string](wish, "scaling_group.ram_role_name"), "KubernetesWorkerRole-") {
 		field.Remove(wish, "scaling_group.ram_role_name") // ACK made it
 	}
-	if field.Get(wish, "scaling_group.image_type") != "Custom" {
-		field.Remove(wish, "scaling_group.image_id") // it follows from the type
+	if field.Get(wish, "scaling_group.image_type") != "Custom" && strings.Contains(field.GetAs[string](wish, "scaling_group.image_id"), "_alibase_") {
+		field.Remove(wish, "scaling_group.image_id") // one of Alibaba's own, which follows from the type
 	}
 	if field.GetAs[bool](live, "auto_scaling.enable") {
 		field.Remove(wish, "scaling_group.desired_size")
