@@ -4,6 +4,7 @@ package ansible
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"cloudkube/clusters/internal/connection"
@@ -14,7 +15,7 @@ import (
 // Module is one Ansible module. Nothing of it is loaded until it runs.
 type Module struct {
 	Name string
-	// Schema returns every option: the fixed ones, then the cloud's fields.
+	// Schema returns every option: the fixed ones, then the cloud's fields. All callers share the result.
 	Schema func() *field.Field
 	// Info tells that the module only reads.
 	Info bool
@@ -88,10 +89,10 @@ func (d Resource[O]) Module() Module {
 		Own    O         `option:",squash"`
 		Common Lifecycle `option:",squash"`
 	}
-	m := Module{Name: d.Name, Timeout: d.Timeout, Schema: func() *field.Field { return schemaOf[fixed](d.Body()) }}
+	m := Module{Name: d.Name, Timeout: d.Timeout, Schema: sync.OnceValue(func() *field.Field { return schemaOf[fixed](d.Body()) })}
 	m.prepare = func(t *Task, args field.Object) (Run, error) {
 		var options fixed
-		want, problems := decode(t, &options, d.Body(), args)
+		want, problems := decode(t, &options, m.Schema(), args)
 		common := options.Common
 		t.Absent, t.Wait = common.State == "absent", common.Wait
 		permits, err := reconcile.ParsePermits(common.Policies)
@@ -125,7 +126,7 @@ func (d Resource[O]) Module() Module {
 	}
 	m.open = func(t *Task, identity field.Object) (Managed, error) {
 		var options fixed
-		want, problems := decode(t, &options, d.Body(), identity)
+		want, problems := decode(t, &options, m.Schema(), identity)
 		binding, err := d.Bind(t, &options.Own, want)
 		return binding.Resource, badOptions(problems, err)
 	}
@@ -172,10 +173,10 @@ func (d Info[O]) Module() Module {
 		Common Reading `option:",squash"`
 	}
 	const timeout = 30 * time.Minute
-	m := Module{Name: d.Name, Info: true, Timeout: timeout, Schema: func() *field.Field { return schemaOf[fixed](nil) }}
+	m := Module{Name: d.Name, Info: true, Timeout: timeout, Schema: sync.OnceValue(func() *field.Field { return schemaOf[fixed](nil) })}
 	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
 		var options fixed
-		_, problems := decode(t, &options, nil, args)
+		_, problems := decode(t, &options, m.Schema(), args)
 		lister, err := d.Bind(t, &options.Own)
 		if err := badOptions(problems, err); err != nil {
 			return nil, err

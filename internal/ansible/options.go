@@ -84,8 +84,7 @@ func membersOf(t reflect.Type) []*field.Field {
 }
 
 // decode fills in the fixed options and returns the resource's fields, with every problem found.
-func decode[T any](t *Task, options *T, body *field.Field, args field.Object) (field.Object, []error) {
-	schema := schemaOf[T](body)
+func decode(t *Task, options any, schema *field.Field, args field.Object) (field.Object, []error) {
 	args, fromProfile, badProfile := t.withProfile(schema, args)
 	decoded := schema.Decode(args, t.Getenv)
 	t.fromEnv, t.fromProfile = decoded.FromEnv, fromProfile

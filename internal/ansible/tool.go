@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"strconv"
+	"sync"
 	"time"
 
 	"cloudkube/clusters/internal/field"
@@ -30,12 +31,12 @@ func (d Tool[O]) Module() Module {
 		WaitTimeout *int        `option:"wait_timeout" aliases:"timeout" validate:"omitnil,min=1"`
 		Profile     *ProfileRef `option:"provider_config_ref"`
 	}
-	m := Module{Name: d.Name, Info: d.OnlyReads, Timeout: toolTimeout, Schema: func() *field.Field { return schemaOf[fixed](nil) }}
+	m := Module{Name: d.Name, Info: d.OnlyReads, Timeout: toolTimeout, Schema: sync.OnceValue(func() *field.Field { return schemaOf[fixed](nil) })}
 	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
 		var options fixed
-		_, problems := decode(t, &options, nil, args)
-		t.forwarded = field.Object{}
 		schema := m.Schema()
+		_, problems := decode(t, &options, schema, args)
+		t.forwarded = field.Object{}
 		for key, value := range args {
 			if f := schema.Member(key); f != nil && (f.Provider || f.Option == profileOption) {
 				t.forwarded[f.Option] = value

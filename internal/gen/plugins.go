@@ -71,7 +71,7 @@ func (d documenter) module(m ansible.Module) error {
 		return err
 	}
 	sourcePages := map[string]page{m.Name: own}
-	texts, fields := maps.Clone(own.Options), m.Schema().Fields
+	texts, fields := maps.Clone(own.Options), slices.Clone(m.Schema().Fields)
 	for _, name := range slices.Concat(own.Fragments, own.Includes) {
 		shared, err := readPage(name)
 		if err != nil {

@@ -20,7 +20,8 @@ const draft7 = "http://json-schema.org/draft-07/schema#"
 // configSchema is an add-on's JSON Schema. The library's errors stop at the first fault and quote values, which can be
 // passwords. So it only says whether a value fits, and is asked rule by rule to find what to tell the user.
 type configSchema struct {
-	root field.Object
+	root  field.Object
+	whole *jsonschema.Resolved
 }
 
 func newConfigSchema(source string) (configSchema, error) {
@@ -33,9 +34,8 @@ func newConfigSchema(source string) (configSchema, error) {
 	for _, keyword := range []string{"$defs", "$id", "$schema"} {
 		delete(root, keyword)
 	}
-	s := configSchema{root}
-	_, err := s.compile(root)
-	return s, err
+	whole, err := configSchema{root: root}.compile(root)
+	return configSchema{root, whole}, err
 }
 
 // compile prepares a part of the schema. Without a loader, a reference cannot make us read a file or a URL.
@@ -61,7 +61,7 @@ func (s configSchema) refuses(part field.Object, value any) bool {
 
 // problems words the faults of a whole config, apart from those inside keys that the task does not give.
 func (s configSchema) problems(config, given field.Object) []error {
-	if !s.refuses(s.root, config) {
+	if s.whole.Validate(config) == nil {
 		return nil
 	}
 	return s.explain(s.root, place{path: "config", value: config, given: given})
