@@ -51,7 +51,7 @@ func bindExport(t *ansible.Task, o *exportOptions) (ansible.Work, error) {
 	identity := field.Object{"name": r.name}
 	switch m.Name {
 	case ack.Cluster.Name:
-		identity["cluster_id"] = r.ackID
+		identity = r.asCluster(providerACK)
 	case ack.NodePool.Name:
 		identity["nodepool_id"] = r.ackID
 		maps.Copy(identity, parent.asParent(providerACK))

@@ -78,8 +78,7 @@ func (o *kubeconfigOptions) openCluster(t *ansible.Task, r reference) (ansible.M
 
 func (k kubeconfigTask) issue(ctx context.Context, s reconcile.Session) (ansible.Result, error) {
 	have, err := observe(ctx, s, k.cluster)
-	if k.Check && errors.Is(err, reconcile.ErrParentMissing) {
-		k.Warn(err.Error() + "; check mode assumes that an earlier task creates it")
+	if k.Check && reconcile.Excuse(err, k.Warn) {
 		return ansible.Result{"changed": k.entry.Path != ""}, nil
 	}
 	if err != nil {

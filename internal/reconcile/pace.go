@@ -125,7 +125,7 @@ func (p *pacer) backOff(ctx context.Context, tries *attempts, err error, patient
 	case cloud.Busy, cloud.Throttled:
 	case cloud.Transient, cloud.Unreachable, cloud.Stale, cloud.Exists:
 		limit := triesWhileFailing
-		if failure.Kind == cloud.Unreachable && failure.Status == 0 && !failure.Prior && !p.answered {
+		if failure.Kind == cloud.Unreachable && !failure.Prior && !p.answered {
 			limit = triesWhileUnreachable
 		}
 		if tries.failures++; tries.failures >= limit && !patient {

@@ -108,11 +108,19 @@ func (r *run) do(ctx context.Context, job Job) error {
 
 // excuse lets check mode go on past what an earlier task may mend.
 func (r *run) excuse(err error) error {
-	if premature, ok := errors.AsType[*PrematureError](err); ok && r.Check {
-		r.Warn(err.Error() + "; check mode assumes that an earlier task " + premature.Remedy)
+	if r.Check && Excuse(err, r.Warn) {
 		return nil
 	}
 	return err
+}
+
+// Excuse tells whether err is a PrematureError, and if so gives check mode's warning in its place.
+func Excuse(err error, warn func(string)) bool {
+	premature, ok := errors.AsType[*PrematureError](err)
+	if ok {
+		warn(err.Error() + "; check mode assumes that an earlier task " + premature.Remedy)
+	}
+	return ok
 }
 
 func about(subject fmt.Stringer, err error) error { return fmt.Errorf("%s: %w", subject, err) }

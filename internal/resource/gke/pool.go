@@ -138,14 +138,14 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 		case "update":
 		case "upgrade":
 			master, err := p.masterVersion(ctx)
-			if err == nil {
-				call.Body["nodeVersion"], err = p.nodeVersion(ctx, field.Text(call.Body["nodeVersion"]), master)
-			}
-			if _, early := errors.AsType[*reconcile.PrematureError](err); err != nil && (!early || master == "") {
+			if err != nil {
 				return nil, err
 			}
-			premature = err
-			step.Name = fmt.Sprintf("upgrade the nodes to %s", call.Body["nodeVersion"])
+			version, err := p.nodeVersion(ctx, field.Text(call.Body["nodeVersion"]), master)
+			if version == "" {
+				return nil, err
+			}
+			call.Body["nodeVersion"], step.Name, premature = version, "upgrade the nodes to "+version, err
 		case "updateCluster":
 			call.Body["desiredNodePoolId"] = p.id
 			step.Start = p.updateCluster(p.cluster, call.Body)

@@ -116,7 +116,8 @@ func (c *cluster) planUpgrade(ctx context.Context, live field.Object, call field
 		if i < len(versions)-1 {
 			step.Changes = field.Reaching(call.Changes, version)
 		}
-		if steps, running = append(steps, step), version; i < earlyVersions {
+		steps, running = append(steps, step), version
+		if i < earlyVersions {
 			early = len(steps)
 		}
 	}
@@ -180,6 +181,7 @@ func (o offer) summary() string {
 }
 
 // nodeVersion picks the version for a pool's minimum. An alias sent as it is could land past the master.
+// A minimum that is past it comes back beside a PrematureError.
 func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string, error) {
 	versions, err := p.versions(ctx)
 	if err != nil {
