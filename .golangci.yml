@@ -2,7 +2,7 @@
 version: "2"
 
 run:
-  build-tags: [grpcnotrace]
+  build-tags: [grpcnotrace, validator_novalidatefn]
   timeout: 15m
   allow-serial-runners: true
 

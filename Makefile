@@ -11,7 +11,7 @@ export PATH := $(TOOLS)/checks/bin:$(TOOLS)/ansible/bin:$(TOOLS)/bin:$(PATH)
 # The same flags for builds, tests and lint, so that a dependency compiles once per platform.
 # plugins/plugin_utils/sources.py repeats them for an install from git.
 export CGO_ENABLED := 0
-export GOFLAGS := -trimpath -tags=grpcnotrace -buildvcs=false
+export GOFLAGS := -trimpath -tags=grpcnotrace,validator_novalidatefn -buildvcs=false
 LINK := go build -ldflags '-s -w'
 
 MODULES := $(filter-out all,$(notdir $(patsubst %/,%,$(wildcard modules/*/))))

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 const (
@@ -17,10 +17,10 @@ const (
 )
 
 // readArgs reads the file that Ansible names, or standard input for "-".
-func readArgs(path string, stdin io.Reader) (field.Object, error) {
-	read := func() ([]byte, error) { return cloud.ReadText(path) }
+func readArgs(path string, stdin io.Reader) (jsondoc.Object, error) {
+	read := func() ([]byte, error) { return files.ReadText(path) }
 	if path == "-" {
-		read = func() ([]byte, error) { return cloud.ReadTextFrom(stdin) }
+		read = func() ([]byte, error) { return files.ReadTextFrom(stdin) }
 	}
 	data, err := read()
 	if err != nil {
@@ -34,22 +34,22 @@ func readArgs(path string, stdin io.Reader) (field.Object, error) {
 }
 
 // ParseArgs reads a task's options, flat or inside ANSIBLE_MODULE_ARGS.
-func ParseArgs(data []byte) (field.Object, error) {
+func ParseArgs(data []byte) (jsondoc.Object, error) {
 	if !utf8.Valid(data) {
 		return nil, errors.New("not UTF-8 text")
 	}
-	value, err := field.ParseJSON(data)
+	value, err := jsondoc.Parse(data)
 	if err != nil {
 		return nil, err
 	}
 	if nestsDeeper(value, maxNesting) {
 		return nil, fmt.Errorf("nested more than %d levels deep", maxNesting)
 	}
-	args, ok := unwrap(value).(field.Object)
+	args, ok := unwrap(value).(jsondoc.Object)
 	if !ok {
 		return nil, errors.New("not a JSON object")
 	}
-	if inner, wrapped := args["ANSIBLE_MODULE_ARGS"].(field.Object); wrapped {
+	if inner, wrapped := args["ANSIBLE_MODULE_ARGS"].(jsondoc.Object); wrapped {
 		return inner, nil
 	}
 	return args, nil
@@ -57,7 +57,7 @@ func ParseArgs(data []byte) (field.Object, error) {
 
 func nestsDeeper(value any, levels int) bool {
 	switch v := value.(type) {
-	case field.Object:
+	case jsondoc.Object:
 		for _, member := range v {
 			if levels == 0 || nestsDeeper(member, levels-1) {
 				return true
@@ -76,7 +76,7 @@ func nestsDeeper(value any, levels int) bool {
 // unwrap removes the marker that Ansible's JSON encoder can put around text which is not to be templated.
 func unwrap(value any) any {
 	switch v := value.(type) {
-	case field.Object:
+	case jsondoc.Object:
 		if text, marked := v["__ansible_unsafe"]; marked && len(v) == 1 {
 			return text
 		}
@@ -92,8 +92,8 @@ func unwrap(value any) any {
 }
 
 // userOptions returns args without the keys that Ansible adds.
-func userOptions(args field.Object) field.Object {
-	options := make(field.Object, len(args))
+func userOptions(args jsondoc.Object) jsondoc.Object {
+	options := make(jsondoc.Object, len(args))
 	for key, value := range args {
 		if !strings.HasPrefix(key, internalPrefix) {
 			options[key] = value
@@ -104,8 +104,8 @@ func userOptions(args field.Object) field.Object {
 
 // switchedOn reads one of Ansible's own flags. Anything but a clear no counts, so that an odd
 // spelling of check mode never leads to a write.
-func switchedOn(args field.Object, name string) bool {
-	switch strings.ToLower(strings.Trim(field.Show(args[internalPrefix+name]), `" `)) {
+func switchedOn(args jsondoc.Object, name string) bool {
+	switch strings.ToLower(strings.Trim(jsondoc.Format(args[internalPrefix+name]), `" `)) {
 	case "nothing", "", "false", "no", "off", "0":
 		return false
 	}

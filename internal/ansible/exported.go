@@ -3,7 +3,7 @@ package ansible
 import (
 	"context"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 )
 
@@ -11,7 +11,7 @@ import (
 type Exported struct {
 	Title, Module string
 	// Identity holds the options that say which resource it is, and Fields the rest. Both are spelt as in a task.
-	Identity, Fields field.Object
+	Identity, Fields jsondoc.Object
 }
 
 // Exportable is a resource that can describe itself, and with children what it holds, as tasks.
@@ -24,7 +24,7 @@ type Summary struct {
 	Name, ID, Project, Location string
 	Version, Status, Endpoint   string
 	Phase                       reconcile.Phase
-	Labels                      field.Object
+	Labels                      jsondoc.Object
 }
 
 // Survey is what one source of an inventory holds.

@@ -10,7 +10,8 @@ import (
 	"github.com/go-playground/validator/v10"
 	"github.com/mitchellh/mapstructure"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // nameRule is what a validate tag asks of a name. Names end up in URLs, so each rule lists what it allows.
@@ -37,13 +38,13 @@ func (r nameRule) allows(name string) bool {
 // CheckName applies a validate tag's rule to a name that a module took out of another option.
 func CheckName(option, tag, name string) error {
 	if rule := nameRules[tag]; !rule.allows(name) {
-		return field.Problemf(option, "%s, not %.80q", rule.explain, name)
+		return schema.OptionErrorf(option, "%s, not %.80q", rule.explain, name)
 	}
 	return nil
 }
 
 // fill stores decoded values in the struct of fixed options, and applies its validate tags.
-func fill(options any, values field.Object) []error {
+func fill(options any, values jsondoc.Object) []error {
 	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: options, TagName: "option", ErrorUnused: true})
 	if err != nil || decoder.Decode(values) != nil {
 		// mapstructure's own message quotes values, which may be secrets.
@@ -71,17 +72,17 @@ func explain(failure validator.FieldError) error {
 	tag, _, _ := strings.Cut(failure.Tag(), "|")
 	switch tag {
 	case "min":
-		return field.Problemf(path, "must be at least %s%s", failure.Param(), unit)
+		return schema.OptionErrorf(path, "must be at least %s%s", failure.Param(), unit)
 	case "max":
-		return field.Problemf(path, "must be at most %s%s", failure.Param(), unit)
+		return schema.OptionErrorf(path, "must be at most %s%s", failure.Param(), unit)
 	case "email":
-		return field.Problemf(path, "must be an email address")
+		return schema.OptionErrorf(path, "must be an email address")
 	case "required":
-		return field.Problemf(path, "must not be empty")
+		return schema.OptionErrorf(path, "must not be empty")
 	}
 	if _, isName := nameRules[tag]; isName {
 		name, _ := failure.Value().(string)
 		return CheckName(path, tag, name)
 	}
-	return field.Problemf(path, "does not meet the rule %s", failure.Tag())
+	return schema.OptionErrorf(path, "does not meet the rule %s", failure.Tag())
 }

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	_ "cloudkube/clusters/internal/startup" // Tunes the collector before Main runs.
 )
@@ -67,7 +67,7 @@ func start(ctx context.Context, modules []Module, argv []string, stdin io.Reader
 		return failure(errors.New("give one argument: the path of a JSON file with the options, or - for standard input"))
 	}
 	// Reading can block on a pipe, and a signal must end that too.
-	var args field.Object
+	var args jsondoc.Object
 	read := make(chan error, 1)
 	go func() {
 		var err error
@@ -94,11 +94,11 @@ func start(ctx context.Context, modules []Module, argv []string, stdin io.Reader
 }
 
 // choose finds the module by the name that the executable was called under, or else the task's.
-func choose(modules []Module, executable string, args field.Object) (Module, error) {
+func choose(modules []Module, executable string, args jsondoc.Object) (Module, error) {
 	if len(modules) == 1 {
 		return modules[0], nil
 	}
-	taskName := field.GetAs[string](args, internalPrefix+"module_name")
+	taskName := jsondoc.GetAs[string](args, internalPrefix+"module_name")
 	var names []string
 	for _, wanted := range []string{
 		strings.TrimPrefix(filepath.Base(executable), "AnsiballZ_"),
@@ -116,7 +116,7 @@ func choose(modules []Module, executable string, args field.Object) (Module, err
 }
 
 // Execute runs the module on a task's args. It always returns a result, even after a panic.
-func (m Module) Execute(ctx context.Context, args field.Object, env Environment) (result Result) {
+func (m Module) Execute(ctx context.Context, args jsondoc.Object, env Environment) (result Result) {
 	t := &Task{Environment: env, Check: switchedOn(args, "check_mode"), diff: switchedOn(args, "diff"), notes: &notes{}}
 	defer func() {
 		if cause := recover(); cause != nil {

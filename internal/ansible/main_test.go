@@ -9,11 +9,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 func echo(name string) Module {
-	return Module{Name: name, run: func(_ context.Context, t *Task, args field.Object) (Result, error) {
+	return Module{Name: name, run: func(_ context.Context, t *Task, args jsondoc.Object) (Result, error) {
 		if args["panic"] != nil {
 			panic("boom")
 		}
@@ -38,7 +38,7 @@ func TestArgsFiles(t *testing.T) {
 		"\ufeff{\"a\": \"b\",\r\n\"_ansible_check_mode\": \"yes\"}\r\n\r\n",
 		`{"ANSIBLE_MODULE_ARGS": {"a": {"__ansible_unsafe": "b"}, "_ansible_check_mode": "True"}}`,
 	} {
-		require.Equal(t, Result{"module": "one", "args": field.Object{"a": "b"}, "check": true, "changed": false}, call(t, "one", args))
+		require.Equal(t, Result{"module": "one", "args": jsondoc.Object{"a": "b"}, "check": true, "changed": false}, call(t, "one", args))
 	}
 	for args, message := range map[string]string{
 		``:                    "ends too early",

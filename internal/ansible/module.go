@@ -7,23 +7,24 @@ import (
 	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/connection"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Module is one Ansible module. Nothing of it is loaded until it runs.
 type Module struct {
 	Name string
 	// Schema returns every option: the fixed ones, then the cloud's fields. All callers share the result.
-	Schema func() *field.Field
+	Schema func() *schema.Field
 	// Info tells that the module only reads.
 	Info bool
 	// Timeout is the default of wait_timeout.
 	Timeout time.Duration
-	run     func(ctx context.Context, t *Task, args field.Object) (Result, error)
-	open    func(t *Task, identity field.Object) (Managed, error)
-	prepare func(t *Task, args field.Object) (Run, error)
+	run     func(ctx context.Context, t *Task, args jsondoc.Object) (Result, error)
+	open    func(t *Task, identity jsondoc.Object) (Managed, error)
+	prepare func(t *Task, args jsondoc.Object) (Run, error)
 }
 
 // Run is a resource module's task, once its options are known to be sound.
@@ -34,15 +35,15 @@ type Result = map[string]any
 
 // Lifecycle holds the options of every resource module.
 type Lifecycle struct {
-	State           string                `option:"state" enum:"present,absent" default:"present"`
-	Wait            bool                  `option:"wait" default:"true"`
-	WaitTimeout     *int                  `option:"wait_timeout" validate:"omitnil,min=1"`
-	PurgeLabels     bool                  `option:"purge_labels" default:"true"`
-	AllowDisruption bool                  `option:"allow_disruption" default:"true"`
-	Policies        []string              `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
-	InitProvider    any                   `option:"init_provider"`
-	Profile         *ProfileRef           `option:"provider_config_ref"`
-	Secret          *connection.Reference `option:"write_connection_secret_to_ref"`
+	State           string          `option:"state" enum:"present,absent" default:"present"`
+	Wait            bool            `option:"wait" default:"true"`
+	WaitTimeout     *int            `option:"wait_timeout" validate:"omitnil,min=1"`
+	PurgeLabels     bool            `option:"purge_labels" default:"true"`
+	AllowDisruption bool            `option:"allow_disruption" default:"true"`
+	Policies        []string        `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
+	InitProvider    any             `option:"init_provider"`
+	Profile         *ProfileRef     `option:"provider_config_ref"`
+	Secret          *kube.SecretRef `option:"write_connection_secret_to_ref"`
 }
 
 // Reading holds the options of every _info module.
@@ -55,7 +56,7 @@ type Reading struct {
 // Managed is a resource that a module is about.
 type Managed interface {
 	reconcile.Resource
-	connection.Source
+	kube.ConnectionSource
 	Exportable
 }
 
@@ -66,7 +67,7 @@ type Binding struct {
 	// Nodeless tells that deleting Resource removes no nodes.
 	Nodeless bool
 	// Connection gives the connection details. Resource does, if it is set.
-	Connection connection.Source
+	Connection kube.ConnectionSource
 	// ExtraTime lengthens the default of wait_timeout.
 	ExtraTime time.Duration
 	// Report adds to the result, which with Resource set holds that resource's fields.
@@ -77,10 +78,10 @@ type Binding struct {
 type Resource[O any] struct {
 	Name    string
 	Timeout time.Duration
-	Body    func() *field.Field
+	Body    func() *schema.Field
 	// Bind checks what spans options and may adjust want. It sends no request, and is called on
 	// faulty options too, so that all problems are reported at once.
-	Bind func(t *Task, options *O, want field.Object) (Binding, error)
+	Bind func(t *Task, options *O, want jsondoc.Object) (Binding, error)
 }
 
 // Module completes the definition.
@@ -89,15 +90,15 @@ func (d Resource[O]) Module() Module {
 		Own    O         `option:",squash"`
 		Common Lifecycle `option:",squash"`
 	}
-	m := Module{Name: d.Name, Timeout: d.Timeout, Schema: sync.OnceValue(func() *field.Field { return schemaOf[fixed](d.Body()) })}
-	m.prepare = func(t *Task, args field.Object) (Run, error) {
+	m := Module{Name: d.Name, Timeout: d.Timeout, Schema: sync.OnceValue(func() *schema.Field { return schemaOf[fixed](d.Body()) })}
+	m.prepare = func(t *Task, args jsondoc.Object) (Run, error) {
 		var options fixed
 		want, problems := decode(t, &options, m.Schema(), args)
 		common := options.Common
 		t.Absent, t.Wait = common.State == "absent", common.Wait
 		permits, err := reconcile.ParsePermits(common.Policies)
 		if err != nil {
-			problems = append(problems, field.Problemf("management_policies", "%v", err))
+			problems = append(problems, schema.OptionErrorf("management_policies", "%v", err))
 		}
 		binding, err := d.bind(t, &options.Own, common, want)
 		if err := badOptions(problems, err); err != nil {
@@ -106,7 +107,7 @@ func (d Resource[O]) Module() Module {
 		return func(ctx context.Context) (Result, error) {
 			outcome, err := reconcile.Run(ctx, binding.Job, reconcile.Options{
 				Session:         t.session(common.WaitTimeout, d.Timeout+binding.ExtraTime),
-				Policy:          field.Policy{KeepLabels: !common.PurgeLabels},
+				Policy:          schema.Differ{KeepLabels: !common.PurgeLabels},
 				Permits:         permits,
 				Absent:          t.Absent,
 				Check:           t.Check,
@@ -117,14 +118,14 @@ func (d Resource[O]) Module() Module {
 			return t.report(binding, outcome), err
 		}, nil
 	}
-	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
+	m.run = func(ctx context.Context, t *Task, args jsondoc.Object) (Result, error) {
 		run, err := m.prepare(t, args)
 		if err != nil {
 			return nil, err
 		}
 		return run(ctx)
 	}
-	m.open = func(t *Task, identity field.Object) (Managed, error) {
+	m.open = func(t *Task, identity jsondoc.Object) (Managed, error) {
 		var options fixed
 		want, problems := decode(t, &options, m.Schema(), identity)
 		binding, err := d.Bind(t, &options.Own, want)
@@ -134,14 +135,14 @@ func (d Resource[O]) Module() Module {
 }
 
 // bind adds to the module's own binding what the lifecycle options ask for.
-func (d Resource[O]) bind(t *Task, options *O, common Lifecycle, want field.Object) (Binding, error) {
+func (d Resource[O]) bind(t *Task, options *O, common Lifecycle, want jsondoc.Object) (Binding, error) {
 	var problems []error
 	if common.InitProvider != nil {
 		decoded := d.Body().DecodeAt("init_provider", common.InitProvider)
 		t.heed(decoded)
 		t.Init = decoded.Value
 		// What a creation would use must pass the module's checks too.
-		_, err := d.Bind(t, options, d.Body().OverInitial(want, t.Init))
+		_, err := d.Bind(t, options, d.Body().WithInitial(want, t.Init))
 		problems = append(append(problems, decoded.Problems...), err)
 	}
 	binding, err := d.Bind(t, options, want)
@@ -151,7 +152,7 @@ func (d Resource[O]) bind(t *Task, options *O, common Lifecycle, want field.Obje
 	}
 	problems = append(problems, err)
 	if common.Secret != nil {
-		secret, err := connection.New(*common.Secret, binding.Connection, t.Host(), t.Warn)
+		secret, err := kube.NewSecret(*common.Secret, binding.Connection, t.Host(), t.Warn)
 		problems = append(problems, err)
 		binding.Checks, binding.After = append(binding.Checks, secret.Check(t.Absent)), append(binding.After, secret)
 	}
@@ -161,7 +162,7 @@ func (d Resource[O]) bind(t *Task, options *O, common Lifecycle, want field.Obje
 // Info defines a module that lists one kind of resource.
 type Info[O any] struct {
 	Name string
-	Body func() *field.Field
+	Body func() *schema.Field
 	// Bind is called like Resource's.
 	Bind func(t *Task, options *O) (reconcile.Lister, error)
 }
@@ -173,8 +174,8 @@ func (d Info[O]) Module() Module {
 		Common Reading `option:",squash"`
 	}
 	const timeout = 30 * time.Minute
-	m := Module{Name: d.Name, Info: true, Timeout: timeout, Schema: sync.OnceValue(func() *field.Field { return schemaOf[fixed](nil) })}
-	m.run = func(ctx context.Context, t *Task, args field.Object) (Result, error) {
+	m := Module{Name: d.Name, Info: true, Timeout: timeout, Schema: sync.OnceValue(func() *schema.Field { return schemaOf[fixed](nil) })}
+	m.run = func(ctx context.Context, t *Task, args jsondoc.Object) (Result, error) {
 		var options fixed
 		_, problems := decode(t, &options, m.Schema(), args)
 		lister, err := d.Bind(t, &options.Own)

@@ -7,56 +7,54 @@ import (
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // schemaOf joins the options that a struct's tags declare with a resource's fields, if any.
 // A fixed option hides a field of the same name.
-func schemaOf[T any](body *field.Field) *field.Field {
-	schema := fieldOf(reflect.TypeFor[T]())
-	schema.Link()
+func schemaOf[T any](body *schema.Field) *schema.Field {
+	root := fieldOf(reflect.TypeFor[T]())
+	root.Link()
 	if body != nil {
-		schema.OneOf = body.OneOf
+		root.OneOf = body.OneOf
 		for _, f := range body.Fields {
-			if !slices.ContainsFunc(schema.Fields, func(fixed *field.Field) bool { return fixed.Option == f.Option }) {
-				schema.Fields = append(schema.Fields, f)
+			if !slices.ContainsFunc(root.Fields, func(fixed *schema.Field) bool { return fixed.Option == f.Option }) {
+				root.Fields = append(root.Fields, f)
 			}
 		}
 	}
-	return schema
+	return root
 }
 
-func fieldOf(t reflect.Type) *field.Field {
+func fieldOf(t reflect.Type) *schema.Field {
 	switch t.Kind() {
 	case reflect.Pointer:
 		return fieldOf(t.Elem())
 	case reflect.String:
-		return &field.Field{Kind: field.String}
+		return &schema.Field{Kind: schema.String}
 	case reflect.Bool:
-		return &field.Field{Kind: field.Bool}
+		return &schema.Field{Kind: schema.Bool}
 	case reflect.Int:
-		return &field.Field{Kind: field.Int}
+		return &schema.Field{Kind: schema.Int}
 	case reflect.Slice:
-		return &field.Field{Kind: field.List, Elem: fieldOf(t.Elem())}
+		return &schema.Field{Kind: schema.List, Elem: fieldOf(t.Elem())}
 	case reflect.Map:
-		return &field.Field{Kind: field.Map, Elem: fieldOf(t.Elem())}
+		return &schema.Field{Kind: schema.Map, Elem: fieldOf(t.Elem())}
 	case reflect.Struct:
-		return &field.Field{Kind: field.Block, Fields: membersOf(t)}
+		return &schema.Field{Kind: schema.Block, Fields: membersOf(t)}
 	default:
-		return &field.Field{Kind: field.Raw}
+		return &schema.Field{Kind: schema.Raw}
 	}
 }
 
-// providerOptions marks a cloud's own options, all of which a profile can supply.
-type providerOptions interface{ FromProfile() }
-
-func membersOf(t reflect.Type) []*field.Field {
-	var members []*field.Field
+func membersOf(t reflect.Type) []*schema.Field {
+	var members []*schema.Field
 	for member := range t.Fields() {
 		f, tag := fieldOf(member.Type), member.Tag
 		if tag.Get("option") == ",squash" {
-			if member.Type.Implements(reflect.TypeFor[providerOptions]()) {
+			if tag.Get("profile") == "*" {
 				for _, option := range f.Fields {
 					option.Provider = true
 					option.ProfileKeys = slices.Concat([]string{option.Option}, option.Aliases)
@@ -73,7 +71,7 @@ func membersOf(t reflect.Type) []*field.Field {
 		}
 		f.Name, f.Option = tag.Get("option"), tag.Get("option")
 		f.Aliases, f.Env, f.Enum, f.Format = list("aliases"), list("env"), list("enum"), tag.Get("format")
-		f.ProfileKeys, f.Rival, f.YieldsTo = list("profile"), tag.Get("rival"), tag.Get("yields_to")
+		f.ProfileKeys, f.Rival, f.YieldsTo = list("profile"), tag.Get("exclusive_group"), tag.Get("yields_to")
 		f.Required, f.Secret = tag.Get("required") == "true", tag.Get("secret") == "true"
 		if fallback, declared := tag.Lookup("default"); declared {
 			f.Fallback = fallback
@@ -84,34 +82,34 @@ func membersOf(t reflect.Type) []*field.Field {
 }
 
 // decode fills in the fixed options and returns the resource's fields, with every problem found.
-func decode(t *Task, options any, schema *field.Field, args field.Object) (field.Object, []error) {
-	args, fromProfile, badProfile := t.withProfile(schema, args)
-	decoded := schema.Decode(args, t.Getenv)
+func decode(t *Task, options any, root *schema.Field, args jsondoc.Object) (jsondoc.Object, []error) {
+	args, fromProfile, badProfile := t.withProfile(root, args)
+	decoded := root.Decode(args, t.Getenv)
 	t.fromEnv, t.fromProfile = decoded.FromEnv, fromProfile
 	t.heed(decoded)
 
-	fixed, want := field.Object{}, field.Object{}
-	for _, f := range schema.Fields {
+	fixed, want := jsondoc.Object{}, jsondoc.Object{}
+	for _, f := range root.Fields {
 		value, given := decoded.Value[f.Name]
 		switch {
-		case given && f.Parent == schema:
+		case given && f.Parent == root:
 			fixed[f.Name] = value
 		case given:
 			want[f.Name] = value
 		}
 	}
-	for f := range schema.All() {
+	for f := range root.All() {
 		if f.Format != "path" {
 			continue
 		}
-		if path := field.GetAs[string](fixed, f.Path()); path != "" {
-			field.Put(fixed, f.Path(), cloud.ExpandPath(path, t.Getenv))
+		if path := jsondoc.GetAs[string](fixed, f.Path()); path != "" {
+			jsondoc.Put(fixed, f.Path(), files.ExpandPath(path, t.Getenv))
 		}
 	}
 	return want, slices.Concat([]error{badProfile}, decoded.Problems, fill(options, fixed))
 }
 
-func (t *Task) heed(decoded field.Decoded) {
+func (t *Task) heed(decoded schema.Decoded) {
 	for _, secret := range decoded.Secrets {
 		t.conceal(secret)
 	}

@@ -12,8 +12,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 const (
@@ -32,55 +33,55 @@ type ProfileRef struct {
 var placeKeys = []string{"location", "region", "zone"}
 
 // withProfile fills in the options that the task leaves to its profile, and returns their names.
-func (t *Task) withProfile(schema *field.Field, args field.Object) (field.Object, map[string]bool, error) {
-	given := map[*field.Field]any{}
+func (t *Task) withProfile(root *schema.Field, args jsondoc.Object) (jsondoc.Object, map[string]bool, error) {
+	given := map[*schema.Field]any{}
 	for key, value := range args {
-		if f := schema.Member(key); f != nil && value != nil {
+		if f := root.Member(key); f != nil && value != nil {
 			given[f] = value
 		}
 	}
-	refField := schema.Member(profileOption)
+	refField := root.Member(profileOption)
 	ref := refField.DecodeAt(profileOption, given[refField]).Value
 	if ref["name"] == nil {
 		return args, nil, nil // decoding the task reports a faulty reference
 	}
 	path := profilePath(t.Getenv)
-	profile, err := readProfile(path, field.Text(ref["name"]), field.Text(ref["kind"]))
+	profile, err := readProfile(path, jsondoc.Text(ref["name"]), jsondoc.Text(ref["kind"]))
 	if err != nil {
-		return args, nil, field.Problemf(profileOption, "%s: %v", path, err)
+		return args, nil, schema.OptionErrorf(profileOption, "%s: %v", path, err)
 	}
 
 	merged, supplied := maps.Clone(args), map[string]bool{}
-	values, problems := profileValues(schema, profile)
+	values, problems := profileValues(root, profile)
 	for f, value := range values {
-		outranked := slices.ContainsFunc(schema.Fields, func(other *field.Field) bool {
+		outranked := slices.ContainsFunc(root.Fields, func(other *schema.Field) bool {
 			return given[other] != nil && other.Rival != "" && (other.Rival == f.Rival || other.Rival == f.YieldsTo)
 		})
 		if text, isText := value.(string); isText && f.Format == "path" && text != "" && !strings.ContainsAny(text[:1], "/~$") {
 			value = filepath.Join(filepath.Dir(path), text)
 		}
-		own, isBlock := given[f].(field.Object)
+		own, isBlock := given[f].(jsondoc.Object)
 		switch {
-		case outranked, given[f] != nil && (!isBlock || f.Kind != field.Block):
+		case outranked, given[f] != nil && (!isBlock || f.Kind != schema.Block):
 			continue
 		case isBlock:
 			maps.DeleteFunc(own, func(_ string, member any) bool { return member == nil })
-			value = field.Overlaid(own, value)
+			value = jsondoc.Overlay(own, value)
 		}
-		maps.DeleteFunc(merged, func(key string, _ any) bool { return schema.Member(key) == f })
+		maps.DeleteFunc(merged, func(key string, _ any) bool { return root.Member(key) == f })
 		merged[f.Option], supplied[f.Option] = value, true
 	}
 	if len(problems) > 0 {
-		return merged, supplied, field.Problemf(profileOption, "%s: %s", path, strings.Join(problems, "; "))
+		return merged, supplied, schema.OptionErrorf(profileOption, "%s: %s", path, strings.Join(problems, "; "))
 	}
 	return merged, supplied, nil
 }
 
 // profileValues matches a profile's keys with the module's options.
-func profileValues(schema *field.Field, profile field.Object) (map[*field.Field]any, []string) {
-	values := map[*field.Field]any{}
+func profileValues(root *schema.Field, profile jsondoc.Object) (map[*schema.Field]any, []string) {
+	values := map[*schema.Field]any{}
 	known := slices.Clone(placeKeys)
-	for _, f := range schema.Fields {
+	for _, f := range root.Fields {
 		known = append(known, f.ProfileKeys...)
 		if i := slices.IndexFunc(f.ProfileKeys, func(key string) bool { return profile[key] != nil }); i >= 0 {
 			values[f] = profile[f.ProfileKeys[i]]
@@ -96,7 +97,7 @@ func profileValues(schema *field.Field, profile field.Object) (map[*field.Field]
 			continue
 		}
 		problem := fmt.Sprintf("the profile's key %.40q is not one that this module's cloud takes", key)
-		if meant := field.Nearest(key, known); meant != "" {
+		if meant := schema.Suggest(key, known); meant != "" {
 			problem += " (did you mean " + meant + "?)"
 		}
 		problems = append(problems, problem)
@@ -106,11 +107,11 @@ func profileValues(schema *field.Field, profile field.Object) (map[*field.Field]
 
 func profilePath(getenv func(string) string) string {
 	fallback := filepath.Join(cmp.Or(getenv("XDG_CONFIG_HOME"), "~/.config"), "cloudkube", "providers.yml")
-	return cloud.ExpandPath(cmp.Or(getenv(profileVariable), fallback), getenv)
+	return files.ExpandPath(cmp.Or(getenv(profileVariable), fallback), getenv)
 }
 
-func readProfile(path, name, kind string) (field.Object, error) {
-	data, err := cloud.ReadText(path)
+func readProfile(path, name, kind string) (jsondoc.Object, error) {
+	data, err := files.ReadText(path)
 	if err != nil {
 		return nil, fmt.Errorf("%w; write it, or set %s", err, profileVariable)
 	}
@@ -118,11 +119,11 @@ func readProfile(path, name, kind string) (field.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	profile, found := profiles[name].(field.Object)
+	profile, found := profiles[name].(jsondoc.Object)
 	if !found {
 		return nil, fmt.Errorf("there is no profile %q, only %q", name, slices.Sorted(maps.Keys(profiles)))
 	}
-	if own := field.Text(profile["kind"]); own != "" && kind != "" && !strings.EqualFold(own, kind) {
+	if own := jsondoc.Text(profile["kind"]); own != "" && kind != "" && !strings.EqualFold(own, kind) {
 		return nil, fmt.Errorf("the profile %q is a %s, not a %s", name, own, kind)
 	}
 	delete(profile, "kind")
@@ -130,7 +131,7 @@ func readProfile(path, name, kind string) (field.Object, error) {
 }
 
 // parseProfiles passes on only the line number of the parser's message, which can quote a credential.
-func parseProfiles(data []byte) (field.Object, error) {
+func parseProfiles(data []byte) (jsondoc.Object, error) {
 	var file struct {
 		Version  string                    `yaml:"version"`
 		Profiles map[string]map[string]any `yaml:"profiles"`
@@ -139,11 +140,11 @@ func parseProfiles(data []byte) (field.Object, error) {
 		line := cmp.Or(regexp.MustCompile(`line \d+`).FindString(err.Error()), "it")
 		return nil, fmt.Errorf("%s is not valid YAML, repeats a key, or does not fit profiles: {NAME: {OPTION: VALUE}}", line)
 	}
-	if field.Number(file.Version) > profileFormat {
-		return nil, fmt.Errorf("its version %v needs a newer release of the collection", field.Number(file.Version))
+	if jsondoc.Number(file.Version) > profileFormat {
+		return nil, fmt.Errorf("its version %v needs a newer release of the collection", jsondoc.Number(file.Version))
 	}
-	parsed, err := field.ParseJSON([]byte(field.Show(file.Profiles)))
-	profiles, _ := parsed.(field.Object)
+	parsed, err := jsondoc.Parse([]byte(jsondoc.Format(file.Profiles)))
+	profiles, _ := parsed.(jsondoc.Object)
 	if err != nil || len(profiles) == 0 {
 		return nil, errors.New("it has no profiles: {NAME: {OPTION: VALUE}}")
 	}

@@ -3,8 +3,9 @@ package ansible
 import (
 	"strings"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 // report turns the engine's outcome into a resource module's result.
@@ -34,29 +35,29 @@ func (t *Task) report(binding Binding, outcome reconcile.Result) Result {
 	return result
 }
 
-func changeList(changes []field.Change) []any {
+func changeList(changes []schema.Change) []any {
 	list := make([]any, len(changes))
 	for i, c := range changes {
-		list[i] = field.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disrupts}
+		list[i] = jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disrupts}
 	}
 	return list
 }
 
-func diffOf(changes []field.Change) field.Object {
-	before, after := field.Object{}, field.Object{}
+func diffOf(changes []schema.Change) jsondoc.Object {
+	before, after := jsondoc.Object{}, jsondoc.Object{}
 	var disruptive []string
 	for _, c := range changes {
 		if c.Disrupts {
 			disruptive = append(disruptive, c.Path)
 		}
 		if c.Before != nil {
-			field.Put(before, c.Path, c.Before)
+			jsondoc.Put(before, c.Path, c.Before)
 		}
 		if c.After != nil {
-			field.Put(after, c.Path, c.After)
+			jsondoc.Put(after, c.Path, c.After)
 		}
 	}
-	diff := field.Object{"before": before, "after": after}
+	diff := jsondoc.Object{"before": before, "after": after}
 	if disruptive != nil {
 		// Ansible prints this below the diff.
 		diff["prepared"] = "Recreates or removes nodes: " + strings.Join(disruptive, ", ")

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Environment is what a module takes from its process.
@@ -28,14 +29,13 @@ type Task struct {
 	Absent bool // state: absent
 	Wait   bool
 	// Init holds the resource's fields from init_provider.
-	Init field.Object
+	Init jsondoc.Object
 
 	diff        bool
 	seeksDrift  bool
 	fromEnv     map[string]bool
 	fromProfile map[string]bool
-	forwarded   field.Object // what a Tool hands on to the modules that it opens
-	clients     map[string]any
+	forwarded   jsondoc.Object // what a Tool hands on to the modules that it opens
 	*notes
 }
 
@@ -44,6 +44,7 @@ type notes struct {
 	mu       sync.Mutex
 	warnings []string
 	secrets  []string
+	clients  sync.Map
 }
 
 // Warn adds a warning to the result, once.
@@ -59,13 +60,14 @@ func (t *Task) Warn(text string) {
 func (t *Task) Explicit(option string) bool { return !t.fromEnv[option] && !t.fromProfile[option] }
 
 // Host is the task as a cloud layer sees it.
-func (t *Task) Host() cloud.Host {
-	return cloud.Host{
+func (t *Task) Host() cloud.Env {
+	return cloud.Env{
 		Getenv:         t.Getenv,
 		Conceal:        t.conceal,
 		FromEnv:        func(option string) bool { return t.fromEnv[option] },
 		RequestTimeout: t.RequestTimeout,
-		Clients:        t.clients,
+		Clients:        &t.clients,
+		Warn:           t.Warn,
 	}
 }
 
@@ -96,7 +98,7 @@ func (t *Task) scrub(text string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, secret := range t.secrets {
-		text = strings.ReplaceAll(text, secret, field.Masked)
+		text = strings.ReplaceAll(text, secret, schema.Masked)
 	}
 	return text
 }

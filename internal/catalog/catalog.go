@@ -4,10 +4,10 @@ package catalog
 import (
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/fleet"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gce"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gce"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 )
 
 // Modules is every module that ships.

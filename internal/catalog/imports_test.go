@@ -15,29 +15,37 @@ import (
 
 const ours = "cloudkube/clusters/"
 
-// mayImport lists, for each pattern of packages, which of ours they may use.
-var mayImport = map[string][]string{
-	"internal/field":      {},
-	"internal/cloud":      {},
-	"internal/cloud/*":    {"internal/cloud"},
-	"internal/reconcile":  {"internal/field", "internal/cloud"},
-	"internal/connection": {"internal/field", "internal/cloud", "internal/cloud/kube", "internal/reconcile"},
-	"internal/startup":    {},
-	"internal/ansible":    {"internal/startup", "internal/connection", "internal/field", "internal/cloud", "internal/reconcile"},
-	"internal/resource/*": {"internal/connection", "internal/field", "internal/cloud", "internal/cloud/*", "internal/reconcile", "internal/ansible"},
-	"internal/fleet":      {"internal/field", "internal/cloud", "internal/cloud/*", "internal/connection", "internal/reconcile", "internal/ansible", "internal/resource/*"},
-	"internal/catalog":    {"internal/fleet", "internal/ansible", "internal/resource/*"},
-	"internal/gen":        {"internal/field", "internal/ansible", "internal/catalog"},
-	"modules/*":           {"internal/ansible", "internal/catalog", "internal/fleet", "internal/resource/*"},
+// layers lists the packages from the bottom up. Each may import only those of the lines before its own.
+var layers = [][]string{
+	{"internal/jsondoc", "internal/semver", "internal/files", "internal/startup"},
+	{"internal/schema", "internal/cloud"},
+	{"internal/cloud/*", "internal/reconcile"},
+	{"internal/kube"},
+	{"internal/ansible"},
+	{"internal/provider/*"},
+	{"internal/fleet"},
+	{"internal/catalog"},
+	{"internal/gen", "modules/*"},
+}
+
+// layerOf returns -1 for a package that is not listed.
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(patterns []string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			matched, _ := path.Match(pattern, pkg)
+			return matched
+		})
+	})
 }
 
 // onlyIn keeps each SDK, and the archived mapstructure, in one place.
 var onlyIn = map[string]string{
 	"google.golang.org/api":             "internal/cloud/google/",
+	"cloud.google.com/go":               "internal/cloud/google/",
 	"golang.org/x/oauth2":               "internal/cloud/google/",
 	"github.com/alibabacloud-go":        "internal/cloud/alibaba/",
 	"github.com/aliyun":                 "internal/cloud/alibaba/",
-	"k8s.io":                            "internal/cloud/kube/",
+	"k8s.io":                            "internal/kube/",
 	"github.com/mitchellh/mapstructure": "internal/ansible/fill.go",
 }
 
@@ -54,22 +62,13 @@ func allowed(file, imported string) bool {
 			return strings.HasPrefix(file, home)
 		}
 	}
-	matches := func(pattern, name string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched
-	}
-	for importer, patterns := range mayImport {
-		if matches(importer, path.Dir(file)) {
-			return !isOurs || slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, local) })
-		}
-	}
-	return false
+	return !isOurs || layerOf(local) >= 0 && layerOf(local) < layerOf(path.Dir(file))
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	require.False(t, allowed("internal/field/diff.go", ours+"internal/cloud"))
-	require.False(t, allowed("internal/resource/gke/pool.go", ours+"internal/resource/gce"))
-	require.False(t, allowed("tests/emulator/a_test.go", ours+"internal/field"))
+	require.False(t, allowed("internal/schema/diff.go", ours+"internal/cloud"))
+	require.False(t, allowed("internal/provider/gke/pool.go", ours+"internal/provider/gce"))
+	require.False(t, allowed("tests/emulator/a_test.go", ours+"internal/schema"))
 
 	t.Chdir("../..")
 	for _, top := range []string{"internal", "modules", "tests/emulator"} {

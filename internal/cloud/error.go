@@ -42,7 +42,17 @@ type Error struct {
 	RetryAfter time.Duration
 	// Prior tells that a request which the call depends on got through, and failed.
 	Prior bool
+	// Cause is ErrAPIDisabled or ErrPermissionDenied, where the reply tells which, for errors.Is.
+	Cause error
 }
+
+// Causes of a Denied error that callers act on.
+var (
+	ErrAPIDisabled      = errors.New("the API is not enabled")
+	ErrPermissionDenied = errors.New("the caller lacks a permission")
+)
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 func (e *Error) Error() string {
 	label := e.Code
@@ -69,19 +79,6 @@ func KindOf(err error) Kind {
 	}
 	return ""
 }
-
-// OptionError is a fault in one of a provider's own options.
-type OptionError struct{ Option, Text string }
-
-// BadOption makes an OptionError.
-func BadOption(option, format string, args ...any) error {
-	return &OptionError{Option: option, Text: fmt.Sprintf(format, args...)}
-}
-
-func (e *OptionError) Error() string { return e.Option + ": " + e.Text }
-
-// OptionPath names the option at fault.
-func (e *OptionError) OptionPath() string { return e.Option }
 
 // KindOfStatus is the kind that an HTTP status has unless the provider's code says more.
 // It never gives NotFound: a 404 can come from a wrong endpoint too.
@@ -143,8 +140,8 @@ func FromNetwork(err error, endpointOption string) error {
 	return &Error{Kind: Transient, Message: fmt.Sprintf("no usable reply from %s: %v", host, cause)}
 }
 
-// Unsent keeps a failed request, as for credentials, from being taken for the answer to the call that needed it.
-func Unsent(action string, err error) error {
+// BeforeSend keeps a failed request, as for credentials, from being taken for the answer to the call that needed it.
+func BeforeSend(action string, err error) error {
 	failure, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err
@@ -161,8 +158,8 @@ func Unsent(action string, err error) error {
 	return &out
 }
 
-// FromStranger completes the error for a page from a proxy or a wrong endpoint, which says nothing about a resource.
-func FromStranger(e *Error, endpointOption string) error {
+// FromNonAPIReply completes the error for a page from a proxy or a wrong endpoint, which says nothing about a resource.
+func FromNonAPIReply(e *Error, endpointOption string) error {
 	e.Message = http.StatusText(e.Status) + ", in a reply that is not the API's"
 	if e.Kind != Transient && e.Kind != Throttled {
 		e.Advice = "Check the proxy variables and " + endpointOption

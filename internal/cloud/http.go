@@ -21,43 +21,6 @@ const (
 // ErrEndlessList ends a list that has more than MaxPages.
 var ErrEndlessList = fmt.Errorf("the list does not end after %d pages", MaxPages)
 
-// Progress is one poll of a long-running operation.
-type Progress struct {
-	Done    bool
-	Failure error // how it ended
-	Detail  string
-}
-
-// Host is what a cloud layer takes from the process that it runs in.
-type Host struct {
-	Getenv func(string) string
-	// Conceal registers a secret, so that no output holds it.
-	Conceal func(secret string)
-	// FromEnv tells whether an option came from the environment, which the task's own options override.
-	FromEnv func(option string) bool
-	// RequestTimeout bounds one request, so that one which hangs is tried again.
-	RequestTimeout time.Duration
-	// Clients is set in a task that runs several modules, so that they share a token and connections.
-	Clients map[string]any
-}
-
-// Reuse returns a copy of the client that the task made from equal options, or else connects.
-func Reuse[O, C any](options O, host Host, connect func(O, Host) (*C, error)) (*C, error) {
-	if host.Clients == nil {
-		return connect(options, host)
-	}
-	key := fmt.Sprintf("%#v", options)
-	client, made := host.Clients[key].(*C)
-	if !made {
-		var err error
-		if client, err = connect(options, host); err != nil {
-			return client, err
-		}
-		host.Clients[key] = client
-	}
-	return new(*client), nil
-}
-
 // NewTransport returns the transport that all of a task's requests share, one connection a host.
 func NewTransport() http.RoundTripper {
 	const connectTimeout = 10 * time.Second

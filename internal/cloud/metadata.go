@@ -25,7 +25,7 @@ func AskMetadata(ctx context.Context, method, target, header, value string) ([]b
 	}
 	defer reply.Body.Close()
 	if reply.StatusCode == http.StatusOK {
-		data, err := io.ReadAll(io.LimitReader(reply.Body, MaxFile))
+		data, err := io.ReadAll(io.LimitReader(reply.Body, MaxReply))
 		if err != nil {
 			return nil, FromNetwork(err, "the metadata service")
 		}

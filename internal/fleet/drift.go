@@ -7,9 +7,10 @@ import (
 	"fmt"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Drift is the module cluster_drift.
@@ -32,7 +33,7 @@ type driftSpec struct {
 type comparison struct {
 	resource, option string
 	module           ansible.Module
-	wish, identity   field.Object
+	wish, identity   jsondoc.Object
 	run              ansible.Run
 }
 
@@ -45,16 +46,16 @@ func bindDrift(t *ansible.Task, o *driftOptions) (ansible.Work, error) {
 	parts := []*comparison{{resource: "cluster", option: "spec.cluster", module: clusterModules[provider], wish: o.Spec.Cluster, identity: r.asCluster(provider)}}
 	for i, pool := range o.Spec.NodePools {
 		parts = append(parts, &comparison{
-			resource: "node_pool/" + cmp.Or(field.GetAs[string](pool, "name"), field.GetAs[string](pool, "nodepool_id")),
+			resource: "node_pool/" + cmp.Or(jsondoc.GetAs[string](pool, "name"), jsondoc.GetAs[string](pool, "nodepool_id")),
 			option:   fmt.Sprintf("spec.node_pools[%d]", i), module: poolModules[provider], wish: pool, identity: r.asParent(provider),
 		})
 	}
-	if !field.IsZero(o.Spec.Addons) {
+	if !jsondoc.IsZero(o.Spec.Addons) {
 		if provider != providerACK {
-			return nil, field.Problemf("spec.addons", "is for ACK only; a GKE cluster's add-ons are in spec.cluster.addons_config")
+			return nil, schema.OptionErrorf("spec.addons", "is for ACK only; a GKE cluster's add-ons are in spec.cluster.addons_config")
 		}
 		parts = append(parts, &comparison{
-			resource: "addons", option: "spec", module: ack.Addons, wish: field.Object{"addons": o.Spec.Addons}, identity: r.asParent(provider),
+			resource: "addons", option: "spec", module: ack.Addons, wish: jsondoc.Object{"addons": o.Spec.Addons}, identity: r.asParent(provider),
 		})
 	}
 	for _, p := range parts {
@@ -87,8 +88,8 @@ func compareAll(ctx context.Context, parts []*comparison) (ansible.Result, error
 	var failures []error
 	for i, p := range parts {
 		result, err := p.run(ctx)
-		for _, difference := range field.GetAs[[]any](result, "drift") {
-			drift = append(drift, field.Overlaid(field.Object{"resource": p.resource}, difference))
+		for _, difference := range jsondoc.GetAs[[]any](result, "drift") {
+			drift = append(drift, jsondoc.Overlay(jsondoc.Object{"resource": p.resource}, difference))
 		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", p.resource, err))

@@ -15,13 +15,14 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gce"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gce"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Export is the module cluster_export.
@@ -48,7 +49,7 @@ func bindExport(t *ansible.Task, o *exportOptions) (ansible.Work, error) {
 		m, r = ack.Cluster, cmp.Or(parent, r)
 	}
 	r.project, r.location = cmp.Or(r.project, parent.project), cmp.Or(r.location, parent.location)
-	identity := field.Object{"name": r.name}
+	identity := jsondoc.Object{"name": r.name}
 	switch m.Name {
 	case ack.Cluster.Name:
 		identity = r.asCluster(providerACK)
@@ -95,9 +96,9 @@ func (o *exportOptions) export(ctx context.Context, t *ansible.Task, s reconcile
 	}
 	listed := make([]any, len(tasks))
 	for i, task := range tasks {
-		options := field.Clone(task.Fields)
+		options := jsondoc.Clone(task.Fields)
 		maps.Copy(options, task.Identity)
-		listed[i] = field.Object{"name": task.Title, qualified(task): options}
+		listed[i] = jsondoc.Object{"name": task.Title, qualified(task): options}
 	}
 	result["tasks"] = listed
 	return result, nil
@@ -125,7 +126,7 @@ func render(tasks []ansible.Exported) ([]byte, error) {
 
 func node(value any) *yaml.Node {
 	switch v := value.(type) {
-	case field.Object:
+	case jsondoc.Object:
 		mapping := &yaml.Node{Kind: yaml.MappingNode}
 		keys := slices.Sorted(maps.Keys(v))
 		if i := slices.Index(keys, "name"); i > 0 {
@@ -146,7 +147,7 @@ func node(value any) *yaml.Node {
 	case json.Number:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: v.String()}
 	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: cmp.Or(field.Text(value), "null")}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: cmp.Or(jsondoc.Text(value), "null")}
 }
 
 // textNode keeps text from being read as a template, or by YAML 1.1 as a number, a time or a boolean.
@@ -171,7 +172,7 @@ type taskFile struct {
 func (taskFile) String() string { return "dest" }
 
 func (f taskFile) Plan(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
-	stored, err := cloud.ReadText(f.path)
+	stored, err := files.ReadText(f.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read %s: %w", f.path, err)
 	}
@@ -180,9 +181,9 @@ func (f taskFile) Plan(context.Context, reconcile.Observation) ([]reconcile.Step
 	}
 	return []reconcile.Step{{
 		Name:    "write " + f.path,
-		Changes: []field.Change{{Path: "dest", Before: map[bool]string{true: "outdated", false: "absent"}[err == nil], After: "present"}},
-		Start: reconcile.AtOnce(func(context.Context) error {
-			return cloud.ReplaceFile(f.path, func() ([]byte, error) { return f.content, nil })
+		Changes: []schema.Change{{Path: "dest", Before: map[bool]string{true: "outdated", false: "absent"}[err == nil], After: "present"}},
+		Start: reconcile.Synchronous(func(context.Context) error {
+			return files.Replace(f.path, func() ([]byte, error) { return f.content, nil })
 		}),
 	}}, nil
 }

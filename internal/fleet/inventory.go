@@ -13,11 +13,12 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/cloud/google"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Inventory is what the inventory plugin runs. It is no module.
@@ -78,7 +79,7 @@ func bindInventory(t *ansible.Task, o *inventoryOptions) (ansible.Work, error) {
 		}
 	}
 	if len(sources) == 0 {
-		problems = append(problems, field.Problemf("projects", "or alicloud_regions must name something that the chosen providers can list"))
+		problems = append(problems, schema.OptionErrorf("projects", "or alicloud_regions must name something that the chosen providers can list"))
 	}
 	slices.SortFunc(sources, func(a, b *source) int {
 		return cmp.Or(cmp.Compare(a.provider, b.provider), cmp.Compare(a.scope, b.scope))
@@ -119,12 +120,12 @@ func (o *inventoryOptions) covers(location string) bool {
 
 func (o *inventoryOptions) report(t *ansible.Task, sources []*source) (ansible.Result, error) {
 	var gaps, disabled []string
-	hosts := []field.Object{}
+	hosts := []jsondoc.Object{}
 	for _, one := range sources {
 		// An unreachable entry is a location's name or its path.
 		missed := slices.DeleteFunc(one.found.Unreachable, func(l string) bool { return !o.covers(l[strings.LastIndex(l, "/")+1:]) })
-		switch refusal, _ := errors.AsType[*cloud.Error](one.err); {
-		case refusal != nil && refusal.Advice == google.AdviceEnableAPI && len(o.Providers) == 0:
+		switch {
+		case errors.Is(one.err, cloud.ErrAPIDisabled) && len(o.Providers) == 0:
 			disabled = append(disabled, one.provider+" in "+one.scope)
 		case one.err != nil:
 			gaps = append(gaps, fmt.Sprintf("%s in %s: %v", one.provider, one.scope, one.err))
@@ -150,7 +151,7 @@ var statusWords = map[reconcile.Phase]string{
 	reconcile.Deleting: "deleting", reconcile.Degraded: "degraded", reconcile.Failed: "failed",
 }
 
-func (o *inventoryOptions) hosts(one *source) []field.Object {
+func (o *inventoryOptions) hosts(one *source) []jsondoc.Object {
 	hostName := func(c ansible.Summary) string {
 		parts := slices.DeleteFunc([]string{one.provider, c.Project, c.Location, c.Name}, func(part string) bool { return part == "" })
 		// A colon, as in a domain-scoped project, would split a host pattern.
@@ -160,7 +161,7 @@ func (o *inventoryOptions) hosts(one *source) []field.Object {
 	for _, c := range one.found.Clusters {
 		uses[hostName(c)]++
 	}
-	var hosts []field.Object
+	var hosts []jsondoc.Object
 	for _, c := range one.found.Clusters {
 		if one.provider != providerACK && !o.covers(c.Location) || !google.HasLabels(c.Labels, o.Labels) {
 			continue
@@ -169,12 +170,14 @@ func (o *inventoryOptions) hosts(one *source) []field.Object {
 		if uses[host] > 1 {
 			host += "_" + c.ID
 		}
-		hosts = append(hosts, field.Object{
+		hosts = append(hosts, jsondoc.Object{
 			"host": host, "provider": one.provider, "name": c.Name, "id": c.ID, "project": c.Project, "location": c.Location,
 			"version": c.Version, "status": cmp.Or(statusWords[c.Phase], "unknown"), "provider_status": c.Status,
-			"labels": field.Clone(c.Labels), "endpoint": c.Endpoint,
+			"labels": jsondoc.Clone(c.Labels), "endpoint": c.Endpoint,
 		})
 	}
-	slices.SortFunc(hosts, func(a, b field.Object) int { return strings.Compare(field.Text(a["host"]), field.Text(b["host"])) })
+	slices.SortFunc(hosts, func(a, b jsondoc.Object) int {
+		return strings.Compare(jsondoc.Text(a["host"]), jsondoc.Text(b["host"]))
+	})
 	return hosts
 }

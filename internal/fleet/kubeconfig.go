@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/connection"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Kubeconfig is the module cluster_kubeconfig.
@@ -32,14 +33,14 @@ type kubeconfigOptions struct {
 type kubeconfigTask struct {
 	*ansible.Task
 	cluster ansible.Managed
-	entry   *connection.KubeconfigEntry
+	entry   *kube.KubeconfigEntry
 }
 
 func bindKubeconfig(t *ansible.Task, o *kubeconfigOptions) (ansible.Work, error) {
 	r := readReference(o.Cluster)
-	entry := &connection.KubeconfigEntry{
+	entry := &kube.KubeconfigEntry{
 		Option: "path", Path: o.Path, Context: o.Context, Guarded: o.Context == "", Warn: t.Warn,
-		Access: connection.Access{Endpoint: o.Endpoint, Plugin: o.ExecPlugin, Lifetime: time.Duration(o.Duration) * time.Minute},
+		Access: kube.Access{Endpoint: o.Endpoint, Plugin: o.ExecPlugin, Lifetime: time.Duration(o.Duration) * time.Minute},
 	}
 	if r.name != "" {
 		entry.Context = cmp.Or(o.Context, path.Base(r.name))
@@ -50,15 +51,15 @@ func bindKubeconfig(t *ansible.Task, o *kubeconfigOptions) (ansible.Work, error)
 		badPath = entry.Check()
 	}
 	if k.cluster, badCluster = o.openCluster(t, r); badCluster == nil {
-		entry.Cluster, _ = k.cluster.(connection.Reachable)
+		entry.Cluster, _ = k.cluster.(kube.KubeconfigIssuer)
 	}
 	switch {
 	case o.State == "present":
 		return k.issue, errors.Join(badCluster, badPath)
 	case o.Path == "":
-		return nil, field.Problemf("path", "is required with state: absent")
+		return nil, schema.OptionErrorf("path", "is required with state: absent")
 	case entry.Context == "":
-		return nil, field.Problemf("context", "is required with state: absent, unless cluster has the cluster's name")
+		return nil, schema.OptionErrorf("context", "is required with state: absent, unless cluster has the cluster's name")
 	case o.Context != "":
 		entry.Cluster = nil
 	}
@@ -84,8 +85,8 @@ func (k kubeconfigTask) issue(ctx context.Context, s reconcile.Session) (ansible
 	if err != nil {
 		return nil, err
 	}
-	k.entry.Context = cmp.Or(k.entry.Context, field.Text(have.Object["name"]))
-	route, err := k.entry.Cluster.Route(have, k.entry.Access)
+	k.entry.Context = cmp.Or(k.entry.Context, jsondoc.Text(have.Object["name"]))
+	route, err := k.entry.Cluster.KubeconfigSource(have, k.entry.Access)
 	if err == nil && route.Server == "" {
 		err = fmt.Errorf("the %s has no endpoint yet (%s)", k.cluster, have.Reason)
 	}

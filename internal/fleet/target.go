@@ -12,11 +12,12 @@ import (
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/cloud/google"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/schema"
 )
 
 // The providers.
@@ -32,8 +33,8 @@ var (
 )
 
 type clouds struct {
-	Google  google.Options  `option:",squash"`
-	Alibaba alibaba.Options `option:",squash"`
+	Google  google.Options  `option:",squash" profile:"*"`
+	Alibaba alibaba.Options `option:",squash" profile:"*"`
 }
 
 type placeOptions struct {
@@ -47,9 +48,9 @@ type reference struct {
 }
 
 func readReference(given any) reference {
-	text := strings.TrimSpace(field.Text(given))
-	if result, registered := given.(field.Object); registered {
-		get := func(key string) string { return field.GetAs[string](result, key) }
+	text := strings.TrimSpace(jsondoc.Text(given))
+	if result, registered := given.(jsondoc.Object); registered {
+		get := func(key string) string { return jsondoc.GetAs[string](result, key) }
 		if poolID := get("nodepool_info.nodepool_id"); poolID != "" {
 			return reference{provider: providerACK, name: get("nodepool_info.name"), ackID: poolID, location: get("nodepool_info.region_id")}
 		}
@@ -58,7 +59,7 @@ func readReference(given any) reference {
 		}
 		text = cmp.Or(get("selfLink"), get("name"))
 	}
-	parts := field.LinkParts(text)
+	parts := schema.LinkParts(text)
 	switch {
 	case parts["bareMetalClusters"] != "":
 		return reference{provider: providerBareMetal, name: text}
@@ -89,54 +90,54 @@ func (o placeOptions) providerOf(r reference, given string) (string, error) {
 	onGoogle, onAlibaba := o.Clouds.Google.Project != "" || r.project != "", o.Clouds.Alibaba.Region != ""
 	switch {
 	case r.name == "" && r.ackID == "":
-		return "", field.Problemf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
+		return "", schema.OptionErrorf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
 	case given != "" && provider != given:
-		return "", field.Problemf("provider", "is %s, but cluster belongs to %s", given, provider)
+		return "", schema.OptionErrorf("provider", "is %s, but cluster belongs to %s", given, provider)
 	case provider == "" && onGoogle == onAlibaba:
-		return "", field.Problemf("provider", "is required, because a bare name does not tell the cloud")
+		return "", schema.OptionErrorf("provider", "is required, because a bare name does not tell the cloud")
 	}
 	return cmp.Or(provider, map[bool]string{true: providerGKE, false: providerACK}[onGoogle]), nil
 }
 
 // asCluster returns the options that name r to its own module, and asParent those that name it to a pool's.
-func (r reference) asCluster(provider string) field.Object {
+func (r reference) asCluster(provider string) jsondoc.Object {
 	if provider == providerACK {
-		return field.Object{"name": r.name, "cluster_id": r.ackID}
+		return jsondoc.Object{"name": r.name, "cluster_id": r.ackID}
 	}
-	return field.Object{"name": r.name}
+	return jsondoc.Object{"name": r.name}
 }
 
-func (r reference) asParent(provider string) field.Object {
+func (r reference) asParent(provider string) jsondoc.Object {
 	switch {
 	case provider != providerACK:
-		return field.Object{"cluster": r.name}
+		return jsondoc.Object{"cluster": r.name}
 	case r.ackID != "":
-		return field.Object{"cluster_id": r.ackID}
+		return jsondoc.Object{"cluster_id": r.ackID}
 	}
-	return field.Object{"cluster_name": r.name}
+	return jsondoc.Object{"cluster_name": r.name}
 }
 
-func (o placeOptions) open(t *ansible.Task, m ansible.Module, r reference, identity field.Object) (ansible.Managed, error) {
+func (o placeOptions) open(t *ansible.Task, m ansible.Module, r reference, identity jsondoc.Object) (ansible.Managed, error) {
 	return m.Open(t, o.locate(t, m, r, identity))
 }
 
 // locate adds a resource's place to its identity. What a reference says wins over defaults that the task was given.
-func (o placeOptions) locate(t *ansible.Task, m ansible.Module, r reference, identity field.Object) field.Object {
-	schema := m.Schema()
+func (o placeOptions) locate(t *ansible.Task, m ansible.Module, r reference, identity jsondoc.Object) jsondoc.Object {
+	root := m.Schema()
 	location := cmp.Or(r.location, o.Location)
-	if location == "" && t.Explicit("alicloud_region") && schema.Member("alicloud_region") == nil {
+	if location == "" && t.Explicit("alicloud_region") && root.Member("alicloud_region") == nil {
 		location = o.Clouds.Alibaba.Region // given as region
 	}
 	if strings.Contains(r.name, "/") && r.provider == providerBareMetal {
 		location = ""
 	}
 	for _, option := range []string{"alicloud_region", "location", "zone", "region"} {
-		if schema.Member(option) != nil {
+		if root.Member(option) != nil {
 			identity[option] = location
 			break
 		}
 	}
-	if schema.Member("project") != nil {
+	if root.Member("project") != nil {
 		identity["project"] = r.project
 	}
 	return identity
@@ -156,7 +157,7 @@ func observe(ctx context.Context, s reconcile.Session, resource reconcile.Resour
 		return reconcile.Observation{}, err
 	}
 	if found[0].Phase == reconcile.Absent {
-		err = fmt.Errorf("the %s %w", resource, reconcile.ErrParentMissing)
+		err = fmt.Errorf("the %s %w", resource, reconcile.ErrDependencyMissing)
 	}
 	return found[0], err
 }

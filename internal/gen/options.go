@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // optionWriter documents a tree of options.
@@ -18,8 +19,8 @@ type optionWriter struct {
 	undocumented []string
 }
 
-func (w *optionWriter) options(depth int, key string, fields []*field.Field) {
-	fields = slices.DeleteFunc(slices.Clone(fields), func(f *field.Field) bool { return !f.Writable() })
+func (w *optionWriter) options(depth int, key string, fields []*schema.Field) {
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f *schema.Field) bool { return !f.Writable() })
 	if len(fields) == 0 {
 		return
 	}
@@ -30,7 +31,7 @@ func (w *optionWriter) options(depth int, key string, fields []*field.Field) {
 	}
 }
 
-func (w *optionWriter) option(depth int, f *field.Field) {
+func (w *optionWriter) option(depth int, f *schema.Field) {
 	var texts []string
 	if text := w.text(f); text != "" {
 		texts = append(texts, text)
@@ -42,25 +43,25 @@ func (w *optionWriter) option(depth int, f *field.Field) {
 	}
 	w.paragraphs(depth, "description", texts...)
 	w.line(depth, "type: %s", ansibleType(f))
-	if f.Kind == field.List && !f.Pairs {
+	if f.Kind == schema.List && !f.Pairs {
 		w.line(depth, "elements: %s", ansibleType(f.Elem))
 	}
 	if f.Required && len(f.Env) == 0 && f.ProfileKeys == nil {
 		w.line(depth, "required: true")
 	}
-	if f.Fallback != nil && f.Kind == field.List {
-		w.list(depth, "default", []string{field.Text(f.Fallback)})
+	if f.Fallback != nil && f.Kind == schema.List {
+		w.list(depth, "default", []string{jsondoc.Text(f.Fallback)})
 	} else if f.Fallback != nil {
 		w.line(depth, "default: %v", f.Fallback)
 	}
 	w.list(depth, "aliases", f.Aliases)
 	w.list(depth, "choices", f.Item().Enum)
-	if f.Kind != field.Map && !f.Pairs {
+	if f.Kind != schema.Map && !f.Pairs {
 		w.options(depth, "suboptions", f.Item().Fields)
 	}
 }
 
-func (w *optionWriter) text(f *field.Field) string {
+func (w *optionWriter) text(f *schema.Field) string {
 	for _, key := range []string{f.OptionPath(), f.Parent.Type + "." + f.Name} {
 		if text := w.texts[key]; text != "" {
 			w.used[key] = true
@@ -71,25 +72,25 @@ func (w *optionWriter) text(f *field.Field) string {
 }
 
 // isCloudField tells a field of the API's body from a fixed option, whose root has no type.
-func isCloudField(f *field.Field) bool {
+func isCloudField(f *schema.Field) bool {
 	for f.Parent != nil {
 		f = f.Parent
 	}
 	return f.Type != ""
 }
 
-func isVirtual(f *field.Field) bool { return f != nil && (f.Virtual != "" || isVirtual(f.Parent)) }
+func isVirtual(f *schema.Field) bool { return f != nil && (f.Virtual != "" || isVirtual(f.Parent)) }
 
-func ansibleType(f *field.Field) string {
+func ansibleType(f *schema.Field) string {
 	switch {
 	case f.Format == "path":
 		return "path"
-	case f.Pairs, f.Kind == field.String && strings.HasPrefix(f.Format, "link"):
+	case f.Pairs, f.Kind == schema.String && strings.HasPrefix(f.Format, "link"):
 		return "raw"
 	}
-	return map[field.Kind]string{
-		field.Block: "dict", field.Map: "dict", field.List: "list", field.String: "str", field.Bool: "bool",
-		field.Int: "int", field.Int64: "int", field.Float: "float", field.Raw: "raw", field.Document: "raw",
+	return map[schema.Kind]string{
+		schema.Block: "dict", schema.Map: "dict", schema.List: "list", schema.String: "str", schema.Bool: "bool",
+		schema.Int: "int", schema.Int64: "int", schema.Float: "float", schema.Raw: "raw", schema.Document: "raw",
 	}[f.Kind]
 }
 
@@ -106,7 +107,7 @@ var formatNotes = map[string]string{
 }
 
 // facts says what the schema knows of a field.
-func facts(f *field.Field) []string {
+func facts(f *schema.Field) []string {
 	var out []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {
@@ -125,7 +126,7 @@ func facts(f *field.Field) []string {
 	add(f.Labels && f.Route != nil, "Entries that are not listed are removed, unless I(purge_labels) is false.")
 	add(f.AddOnly, "What has been turned on cannot be turned off.")
 	add(len(f.Env) > 0, "Falls back to the environment variable C(%s).", strings.Join(f.Env, ") or C("))
-	if f.Kind == field.Map && f.Elem.Kind == field.Block {
+	if f.Kind == schema.Map && f.Elem.Kind == schema.Block {
 		var keys []string
 		for member := range f.All() {
 			keys = append(keys, strings.TrimPrefix(member.OptionPath(), f.OptionPath()+"."))
@@ -136,14 +137,14 @@ func facts(f *field.Field) []string {
 }
 
 // lifecycle says what a change does. A block whose members differ in that leaves it to them.
-func lifecycle(f *field.Field) string {
+func lifecycle(f *schema.Field) string {
 	own := effect(f)
-	if f.Kind != field.Block {
+	if f.Kind != schema.Block {
 		return own
 	}
 	shared := ""
 	for member := range f.All() {
-		if !member.Writable() || member.Kind == field.Block {
+		if !member.Writable() || member.Kind == schema.Block {
 			continue
 		}
 		if shared = cmp.Or(shared, effect(member)); shared != effect(member) {
@@ -153,19 +154,19 @@ func lifecycle(f *field.Field) string {
 	return cmp.Or(shared, own)
 }
 
-func effect(f *field.Field) string {
+func effect(f *schema.Field) string {
 	switch {
-	case f.Mode == field.Initial:
+	case f.Mode == schema.Initial:
 		return "Used at creation, and not compared afterwards."
 	case f.Route == nil:
 		return "Set at creation only; a later difference fails the task."
-	case f.Disrupts == field.Always:
+	case f.Disrupts == schema.Always:
 		return "A change recreates or removes nodes."
 	case f.OftenFixed:
 		return "A change is sent, but most releases refuse it after creation."
-	case f.Disrupts == field.OnGrowth:
+	case f.Disrupts == schema.OnGrowth:
 		return "Changes in place; a new entry drains machines."
-	case f.Disrupts == field.OnShrink && f.Parent.Disrupts != field.OnShrink:
+	case f.Disrupts == schema.OnShrink && f.Parent.Disrupts != schema.OnShrink:
 		return "Changes in place; less of it removes nodes."
 	}
 	return "Changes in place."

@@ -9,7 +9,7 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/schema"
 )
 
 const (
@@ -83,8 +83,8 @@ func (d documenter) module(m ansible.Module) error {
 			sourcePages[name] = shared
 			continue
 		}
-		inFragment := func(f *field.Field) bool { return shared.Options[f.Option] != "" }
-		if err := d.fragment(name, shared, slices.DeleteFunc(slices.Clone(fields), func(f *field.Field) bool { return !inFragment(f) })); err != nil {
+		inFragment := func(f *schema.Field) bool { return shared.Options[f.Option] != "" }
+		if err := d.fragment(name, shared, slices.DeleteFunc(slices.Clone(fields), func(f *schema.Field) bool { return !inFragment(f) })); err != nil {
 			return err
 		}
 		fields = slices.DeleteFunc(fields, inFragment)
@@ -111,7 +111,7 @@ func (d documenter) module(m ansible.Module) error {
 	return nil
 }
 
-func (d documenter) fragment(name string, shared page, fields []*field.Field) error {
+func (d documenter) fragment(name string, shared page, fields []*schema.Field) error {
 	w := &yamlWriter{}
 	w.WriteString(header + "\nclass ModuleDocFragment:\n    DOCUMENTATION = r\"\"\"\n")
 	w.paragraphs(0, "notes", shared.Notes...)
@@ -125,7 +125,7 @@ func (d documenter) fragment(name string, shared page, fields []*field.Field) er
 	return err
 }
 
-func (d documenter) options(w *yamlWriter, texts map[string]string, from map[string]page, fields []*field.Field) error {
+func (d documenter) options(w *yamlWriter, texts map[string]string, from map[string]page, fields []*schema.Field) error {
 	options := optionWriter{yamlWriter: w, texts: texts, used: map[string]bool{}}
 	options.options(0, "options", fields)
 	for name, source := range from {

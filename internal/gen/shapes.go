@@ -13,7 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // property is the part of a discovery document that is kept. Descriptions are not.
@@ -28,8 +29,8 @@ type property struct {
 }
 
 // readShapes returns the types that a resource package's schemas need. Its shapes.yml, if it has one, adds types and members.
-func readShapes(s source) (field.Shapes, error) {
-	p := pruner{shapes: field.Shapes{}}
+func readShapes(s source) (Shapes, error) {
+	p := pruner{shapes: Shapes{}}
 	if s.document != "" {
 		folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
 		if err != nil {
@@ -38,8 +39,8 @@ func readShapes(s source) (field.Shapes, error) {
 		if err := p.read(filepath.Join(strings.TrimSpace(string(folder)), s.document)); err != nil {
 			return nil, err
 		}
-		for _, schema := range s.schemas {
-			p.shape(property{Ref: schema.root})
+		for _, entry := range s.schemas {
+			p.shape(property{Ref: entry.root})
 		}
 	}
 	if err := addHandWritten(p.shapes, s.path("shapes.yml")); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -57,7 +58,7 @@ func (p *pruner) read(path string) error {
 }
 
 // addHandWritten expands the short form: a kind, a type, choices joined by |, or one of those in a list or under *.
-func addHandWritten(shapes field.Shapes, path string) error {
+func addHandWritten(shapes Shapes, path string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -66,7 +67,7 @@ func addHandWritten(shapes field.Shapes, path string) error {
 	err = yaml.Unmarshal(data, &types)
 	for name, members := range types {
 		if shapes[name] == nil {
-			shapes[name] = map[string]field.Shape{}
+			shapes[name] = map[string]Shape{}
 		}
 		for member, short := range members {
 			shapes[name][member] = expand(short)
@@ -75,48 +76,48 @@ func addHandWritten(shapes field.Shapes, path string) error {
 	return err
 }
 
-func expand(short any) field.Shape {
+func expand(short any) Shape {
 	if list, isList := short.([]any); isList {
-		return field.Shape{Kind: field.List, Elem: new(expand(list[0]))}
+		return Shape{Kind: schema.List, Elem: new(expand(list[0]))}
 	}
-	if entry := field.Get(short, "*"); entry != nil {
-		return field.Shape{Kind: field.Map, Elem: new(expand(entry))}
+	if entry := jsondoc.Get(short, "*"); entry != nil {
+		return Shape{Kind: schema.Map, Elem: new(expand(entry))}
 	}
-	switch name := field.Text(short); {
+	switch name := jsondoc.Text(short); {
 	case strings.Contains(name, "|"):
-		return field.Shape{Kind: field.String, Enum: strings.Split(name, "|")}
+		return Shape{Kind: schema.String, Enum: strings.Split(name, "|")}
 	case name != strings.ToLower(name):
-		return field.Shape{Kind: field.Block, Type: name}
+		return Shape{Kind: schema.Block, Type: name}
 	default:
-		return field.Shape{Kind: field.Kind(name)}
+		return Shape{Kind: schema.Kind(name)}
 	}
 }
 
 type pruner struct {
 	schemas map[string]property
-	shapes  field.Shapes
+	shapes  Shapes
 }
 
-func (p *pruner) shape(source property) field.Shape {
-	s := field.Shape{Output: source.ReadOnly, Deprecated: source.Deprecated, Enum: source.Enum}
+func (p *pruner) shape(source property) Shape {
+	s := Shape{Output: source.ReadOnly, Deprecated: source.Deprecated, Enum: source.Enum}
 	switch {
 	case source.Ref != "":
-		s.Kind, s.Type = field.Block, source.Ref
+		s.Kind, s.Type = schema.Block, source.Ref
 		if p.shapes[source.Ref] == nil {
-			members := map[string]field.Shape{}
+			members := map[string]Shape{}
 			p.shapes[source.Ref] = members
 			for name, member := range p.schemas[source.Ref].Properties {
 				members[name] = p.shape(member)
 			}
 		}
 	case source.Items != nil:
-		s.Kind, s.Elem = field.List, new(p.shape(*source.Items))
+		s.Kind, s.Elem = schema.List, new(p.shape(*source.Items))
 	case source.AdditionalProperties != nil:
-		s.Kind, s.Elem = field.Map, new(p.shape(*source.AdditionalProperties))
+		s.Kind, s.Elem = schema.Map, new(p.shape(*source.AdditionalProperties))
 	case source.Format == "int64" || source.Format == "uint64":
-		s.Kind = field.Int64
+		s.Kind = schema.Int64
 	default:
-		kinds := map[string]field.Kind{"string": field.String, "boolean": field.Bool, "integer": field.Int, "number": field.Float, "any": field.Raw}
+		kinds := map[string]schema.Kind{"string": schema.String, "boolean": schema.Bool, "integer": schema.Int, "number": schema.Float, "any": schema.Raw}
 		s.Kind = kinds[source.Type]
 		s.Format = map[string]string{"google-duration": "duration", "google-datetime": "timestamp"}[source.Format]
 	}

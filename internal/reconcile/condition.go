@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // Occasion says in which runs a Condition counts.
@@ -57,9 +57,9 @@ func (r *run) awaitConditions(ctx context.Context, conditions []Condition) error
 				return false, "", fmt.Errorf("%s: %w", c.Name, err)
 			case holds || r.Check || !r.writes() || len(r.result().Drift) > 0:
 			case late:
-				return false, "", fmt.Errorf("%s does not hold after %.0f s; last value seen: %s", c.Name, c.Timeout.Seconds(), field.Show(value))
+				return false, "", fmt.Errorf("%s does not hold after %.0f s; last value seen: %s", c.Name, c.Timeout.Seconds(), jsondoc.Format(value))
 			case pending == "":
-				pending = fmt.Sprintf("waiting for %s; value: %.200s", c.Name, field.Show(value))
+				pending = fmt.Sprintf("waiting for %s; value: %.200s", c.Name, jsondoc.Format(value))
 			}
 		}
 		return pending == "", pending, nil

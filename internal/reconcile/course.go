@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // course brings one target to its wanted state.
@@ -98,13 +98,13 @@ func (c *course) rehearse(ctx context.Context) error {
 		return nil
 	}
 	for _, step := range c.next.steps {
-		if step.Rehearse == nil {
+		if step.ServerDryRun == nil {
 			c.Warn(fmt.Sprintf("%s: the server cannot check the step %s beforehand", c.Resource, step.Name))
 			continue
 		}
-		var operation *Operation
+		var operation *cloud.Operation
 		err := c.pace.retry(ctx, func() (err error) {
-			operation, err = step.Rehearse(ctx, "")
+			operation, err = step.ServerDryRun(ctx, "")
 			return err
 		})
 		if err != nil {
@@ -129,7 +129,7 @@ func (c *course) replan(ctx context.Context) error {
 		done, err := c.consider(ctx, have)
 		// A plan makes reads of its own, and finds no way if someone changed the resource after it was observed.
 		if err != nil && mayStemFromARace(err) {
-			if fresh, failed := c.Resource.Observe(ctx); failed == nil && !field.SameJSON(fresh.Object, have.Object) {
+			if fresh, failed := c.Resource.Observe(ctx); failed == nil && !jsondoc.Equal(fresh.Object, have.Object) {
 				done, err = c.consider(ctx, fresh)
 			}
 		}

@@ -3,12 +3,12 @@ package reconcile
 import (
 	"slices"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/schema"
 )
 
 // journal keeps what a run knows about its own writes, so that its result is truthful however it ends.
 type journal struct {
-	planned   []field.Change
+	planned   []schema.Change
 	accepted  []Step   // the cloud took these on
 	doubtful  []Step   // sent without a clear answer
 	missed    []Step   // doubtful, and still needed at the last read
@@ -33,7 +33,7 @@ func (j *journal) announce(p plan, finishingCreation bool) {
 		j.planned = nil
 	}
 	for _, c := range p.changes {
-		if !finishingCreation && !field.Touches(j.planned, c.Path) {
+		if !finishingCreation && !schema.HasPath(j.planned, c.Path) {
 			j.planned = append(j.planned, c)
 		}
 	}
@@ -62,7 +62,7 @@ func (j *journal) finish(step Step) {
 // disown withdraws a step that ended well without its effect. The write itself still counts.
 func (j *journal) disown(step Step) {
 	j.done = slices.DeleteFunc(j.done, func(name string) bool { return name == step.Name })
-	j.planned = slices.DeleteFunc(j.planned, func(c field.Change) bool { return field.Touches(step.Changes, c.Path) })
+	j.planned = slices.DeleteFunc(j.planned, func(c schema.Change) bool { return schema.HasPath(step.Changes, c.Path) })
 }
 
 // settle judges unanswered steps by a fresh plan: one that it lacks did happen.
@@ -98,11 +98,11 @@ func (j *journal) summary() Result {
 }
 
 // asFarAs cuts the planned changes down to what the steps made of them.
-func asFarAs(steps []Step, planned []field.Change) []field.Change {
-	var made []field.Change
+func asFarAs(steps []Step, planned []schema.Change) []schema.Change {
+	var made []schema.Change
 	for _, c := range planned {
 		for _, step := range slices.Backward(steps) {
-			if i := slices.Index(field.Paths(step.Changes), c.Path); i >= 0 {
+			if i := slices.Index(schema.Paths(step.Changes), c.Path); i >= 0 {
 				c.After = step.Changes[i].After
 				made = append(made, c)
 				break

@@ -4,7 +4,8 @@ import (
 	"context"
 	"time"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Clock lets tests run hours of waiting at once.
@@ -43,29 +44,29 @@ type Session struct {
 // Target is one resource, and what the task wants of it.
 type Target struct {
 	Resource Resource
-	Schema   *field.Field
-	Want     field.Object
-	Init     field.Object // used at creation where Want says nothing, and never enforced
-	Nodeless bool         // deleting it removes no nodes
+	Schema   *schema.Field
+	Want     jsondoc.Object
+	Init     jsondoc.Object // used at creation where Want says nothing, and never enforced
+	Nodeless bool           // deleting it removes no nodes
 }
 
 // Job is what one task asks for, in the order in which it is done.
 type Job struct {
-	// Rehearse stops like check mode, after the server has checked each planned step.
-	Rehearse bool
+	// ServerDryRun stops like check mode, after the server has checked each planned step.
+	ServerDryRun bool
 	// Checks are reads that can refuse the job before its first write.
 	Checks []func(ctx context.Context) error
 	// Before and After get the first target's observation.
-	Before     []Companion
+	Before     []Dependent
 	Targets    []Target
-	After      []Companion
+	After      []Dependent
 	Conditions []Condition
 }
 
 // Options says how Run does a job.
 type Options struct {
 	Session
-	Policy          field.Policy
+	Policy          schema.Differ
 	Permits         Permits
 	Absent          bool
 	Check           bool
@@ -79,10 +80,10 @@ type Options struct {
 type Result struct {
 	Predicted bool // Changes and Steps were foreseen, not made
 	Changed   bool
-	Changes   []field.Change
-	Drift     []field.Change // differences that the policies forbade mending
-	Steps     []string       // done, or in check mode planned
-	Operation string         // the one that was last started and has not succeeded
-	Objects   []field.Object // each target as last read; nil when absent
-	Seen      []any          // the last value of each condition
+	Changes   []schema.Change
+	Drift     []schema.Change  // differences that the policies forbade mending
+	Steps     []string         // done, or in check mode planned
+	Operation string           // the one that was last started and has not succeeded
+	Objects   []jsondoc.Object // each target as last read; nil when absent
+	Seen      []any            // the last value of each condition
 }

@@ -8,15 +8,16 @@ import (
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // plan is everything that separates one observation from the wish.
 type plan struct {
-	changes []field.Change
+	changes []schema.Change
 	steps   []Step
 	creates bool
-	drift   []field.Change
+	drift   []schema.Change
 }
 
 func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
@@ -29,7 +30,7 @@ func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
 		if leftAlone := len(steps) == 0 && err == nil; !c.Permits.Delete && !leftAlone {
 			return c.withheld("Delete", c.stateChange("present", "absent")), nil
 		}
-		return wholePlan(steps, []field.Change{c.stateChange("present", "absent")}), err
+		return wholePlan(steps, []schema.Change{c.stateChange("present", "absent")}), err
 	case gone && !c.Permits.Create:
 		return c.withheld("Create", c.stateChange("absent", "present")), nil
 	case gone && c.existed:
@@ -37,7 +38,7 @@ func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
 	case gone:
 		return c.planCreate(ctx)
 	case have.Phase == Failed && c.mayUpdate():
-		if have.Mendable {
+		if have.UpdatableWhenFailed {
 			if p, err := c.planUpdate(ctx, have); err != nil || len(p.steps) > 0 {
 				return p, err
 			}
@@ -48,7 +49,7 @@ func (c *course) plan(ctx context.Context, have Observation) (plan, error) {
 }
 
 // withheld is the plan for changes that the policies forbid.
-func (c *course) withheld(policy string, changes ...field.Change) plan {
+func (c *course) withheld(policy string, changes ...schema.Change) plan {
 	if !c.SeeksDrift {
 		c.Warn(fmt.Sprintf("%s: management_policies lacks %s, so this is left as it is: %s", c.Resource, policy, list(changes)))
 	}
@@ -59,20 +60,20 @@ func (c *course) withheld(policy string, changes ...field.Change) plan {
 func (c *course) mayUpdate() bool { return c.Permits.Update || c.created }
 
 // wish is what the task wants now. The initial values count until their creation is finished.
-func (c *course) wish(have Observation) field.Object {
+func (c *course) wish(have Observation) jsondoc.Object {
 	if have.Phase == Absent || c.created {
-		return c.Schema.OverInitial(c.Want, c.Init)
+		return c.Schema.WithInitial(c.Want, c.Init)
 	}
-	return field.Clone(c.Want)
+	return jsondoc.Clone(c.Want)
 }
 
-func (c *course) stateChange(before, after string) field.Change {
+func (c *course) stateChange(before, after string) schema.Change {
 	path := strings.TrimPrefix(c.Schema.OptionPath()+".state", ".")
-	return field.Change{Path: path, Before: before, After: after, Disrupts: after == "absent" && !c.Nodeless}
+	return schema.Change{Path: path, Before: before, After: after, Disrupts: after == "absent" && !c.Nodeless}
 }
 
 // wholePlan is a creation or a deletion, whose last step is the one that makes the changes.
-func wholePlan(steps []Step, changes []field.Change) plan {
+func wholePlan(steps []Step, changes []schema.Change) plan {
 	if len(steps) == 0 {
 		return plan{}
 	}
@@ -81,10 +82,10 @@ func wholePlan(steps []Step, changes []field.Change) plan {
 }
 
 // resolve returns the wish and the live values in the form in which they are compared.
-func (c *course) resolve(ctx context.Context, have Observation) (want, live field.Object, err error) {
+func (c *course) resolve(ctx context.Context, have Observation) (want, live jsondoc.Object, err error) {
 	want, live = c.wish(have), have.Compared()
 	if resolver, ok := c.Resource.(Resolver); ok {
-		var derived field.Object
+		var derived jsondoc.Object
 		derived, err = resolver.Resolve(ctx, want, have)
 		maps.Copy(live, derived)
 	}
@@ -102,10 +103,10 @@ func (c *course) planCreate(ctx context.Context) (plan, error) {
 	if err := c.excuse(err); err != nil {
 		return plan{}, err
 	}
-	last, changes := &steps[len(steps)-1], []field.Change{c.stateChange("absent", "present")}
+	last, changes := &steps[len(steps)-1], []schema.Change{c.stateChange("absent", "present")}
 	last.Unfinished = last.Unfinished || unfinished
 	if !last.Adopts {
-		changes = append(changes, c.Schema.Given(c.wish(absent))...)
+		changes = append(changes, c.Schema.CreationChanges(c.wish(absent))...)
 	} else if c.Check {
 		c.Warn(fmt.Sprintf("%s: what differs from the task can be read only after it is enrolled", c.Resource))
 	}
@@ -122,7 +123,7 @@ func (c *course) planUpdate(ctx context.Context, have Observation) (plan, error)
 	changes := c.Policy.Diff(c.Schema, want, live)
 	if have.Phase == Creating {
 		// The cloud has yet to fill these in.
-		changes = slices.DeleteFunc(changes, func(d field.Change) bool { return d.Field.Route == nil && field.IsZero(d.Before) })
+		changes = slices.DeleteFunc(changes, func(d schema.Change) bool { return d.Field.Route == nil && jsondoc.IsZero(d.Before) })
 	}
 	if len(changes) == 0 {
 		return plan{}, nil
@@ -130,7 +131,7 @@ func (c *course) planUpdate(ctx context.Context, have Observation) (plan, error)
 	if !c.mayUpdate() {
 		return c.withheld("Update", changes...), nil
 	}
-	if err := field.Impossible(changes); err != nil {
+	if err := schema.CheckUpdatable(changes); err != nil {
 		if c.created {
 			return plan{}, fmt.Errorf("it was created, but not as asked: %w", err)
 		}
@@ -147,7 +148,7 @@ func (c *course) planUpdate(ctx context.Context, have Observation) (plan, error)
 		covered := false
 		for _, step := range steps {
 			// The step's copy counts, as a resource may know better than the overlay what disrupts.
-			if j := slices.Index(field.Paths(step.Changes), change.Path); j >= 0 {
+			if j := slices.Index(schema.Paths(step.Changes), change.Path); j >= 0 {
 				changes[i], covered = step.Changes[j], true
 			}
 		}
@@ -164,14 +165,14 @@ func (c *course) permitted(p plan) error {
 	if c.AllowDisruption || c.created {
 		return nil
 	}
-	disruptive := slices.DeleteFunc(slices.Clone(p.changes), func(d field.Change) bool { return !d.Disrupts })
+	disruptive := slices.DeleteFunc(slices.Clone(p.changes), func(d schema.Change) bool { return !d.Disrupts })
 	if len(disruptive) == 0 {
 		return nil
 	}
 	return fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s", list(disruptive))
 }
 
-func list(changes []field.Change) string {
+func list(changes []schema.Change) string {
 	lines := make([]string, len(changes))
 	for i, c := range changes {
 		lines[i] = c.String()

@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Phase is a provider's status in the terms that the loop acts on.
@@ -35,19 +36,19 @@ func (p Phase) Changing() bool { return p == Creating || p == Busy || p == Delet
 // Observation is one read of a resource.
 type Observation struct {
 	Phase  Phase
-	Reason string       // the provider's status and its explanation
-	Object field.Object // as the API returned it
+	Reason string         // the provider's status and its explanation
+	Object jsondoc.Object // as the API returned it
 	// Derived holds the live values of virtual options, and of fields that read back in another form.
-	Derived field.Object
-	// Mendable tells that an update may be tried on a resource that has Failed.
-	Mendable bool
+	Derived jsondoc.Object
+	// UpdatableWhenFailed tells that an update may be tried on a resource that has Failed.
+	UpdatableWhenFailed bool
 	// Predicted tells a Companion that Object is only check mode's preview.
 	Predicted bool
 }
 
 // Compared returns the live values in the form in which they are compared.
-func (o Observation) Compared() field.Object {
-	live := field.Object{}
+func (o Observation) Compared() jsondoc.Object {
+	live := jsondoc.Object{}
 	maps.Copy(live, o.Object)
 	maps.Copy(live, o.Derived)
 	return live
@@ -55,8 +56,8 @@ func (o Observation) Compared() field.Object {
 
 // Observed turns a read into an Observation, by the status at statusPath. Only NotFound means absent.
 // An unknown status is an error, beside an Observation that still holds the object.
-func Observed(object field.Object, err error, statusPath string, phases map[string]Phase, explanations ...string) (Observation, error) {
-	status := field.GetAs[string](object, statusPath)
+func Observed(object jsondoc.Object, err error, statusPath string, phases map[string]Phase, explanations ...string) (Observation, error) {
+	status := jsondoc.GetAs[string](object, statusPath)
 	switch {
 	case cloud.KindOf(err) == cloud.NotFound, err == nil && phases[status] == Absent:
 		return Observation{Phase: Absent}, nil
@@ -80,9 +81,9 @@ type Resource interface {
 	// Observe reports absence as a Phase, not as an error.
 	Observe(ctx context.Context) (Observation, error)
 	// PlanCreate gets the wish, and the part of it that a creation can send. Its last step creates.
-	PlanCreate(ctx context.Context, want, body field.Object) ([]Step, error)
+	PlanCreate(ctx context.Context, want, body jsondoc.Object) ([]Step, error)
 	// PlanUpdate gets the calls that the overlay's routes give, in order, and makes them steps.
-	PlanUpdate(ctx context.Context, have Observation, calls []field.Call) ([]Step, error)
+	PlanUpdate(ctx context.Context, have Observation, calls []schema.Call) ([]Step, error)
 	// PlanDelete returns no step for a resource that is to be left alone.
 	PlanDelete(ctx context.Context, have Observation) ([]Step, error)
 }
@@ -90,65 +91,58 @@ type Resource interface {
 // Resolver is a Resource whose wish depends on the cloud: on an alias, a reference or an autoscaler.
 type Resolver interface {
 	// Resolve gets a copy of the wish to change, and returns the live values that only it can derive.
-	Resolve(ctx context.Context, want field.Object, have Observation) (derived field.Object, err error)
+	Resolve(ctx context.Context, want jsondoc.Object, have Observation) (derived jsondoc.Object, err error)
 }
 
-// Companion is something that follows a resource's state, such as a kubeconfig entry.
-type Companion interface {
+// Dependent is something that follows a resource's state, such as a kubeconfig entry.
+type Dependent interface {
 	String() string
 	// Plan returns the steps that bring the companion in line with have.
 	Plan(ctx context.Context, have Observation) ([]Step, error)
 }
 
-// PrematureError comes from a planner, beside its steps, when something else must happen first.
+// PreconditionError comes from a planner, beside its steps, when something else must happen first.
 // Check mode warns and goes on, because an earlier task, which it has only predicted, may see to that.
-type PrematureError struct {
+type PreconditionError struct {
 	Problem error
 	Remedy  string // what that task does
 }
 
-func (p *PrematureError) Error() string { return p.Problem.Error() }
+func (p *PreconditionError) Error() string { return p.Problem.Error() }
 
-// ErrParentMissing tells that what should hold the resource is absent.
-var ErrParentMissing error = &PrematureError{Problem: errors.New("does not exist"), Remedy: "creates it"}
+// ErrDependencyMissing tells that what should hold the resource is absent.
+var ErrDependencyMissing error = &PreconditionError{Problem: errors.New("does not exist"), Remedy: "creates it"}
 
 // Start sends a step's request. A nil Operation means that the work is done.
 // requestID stays the same while the same step is retried.
-type Start func(ctx context.Context, requestID string) (*Operation, error)
+type Start func(ctx context.Context, requestID string) (*cloud.Operation, error)
 
-// AtOnce is the Start of a write that needs no waiting.
-func AtOnce(write func(ctx context.Context) error) Start {
-	return func(ctx context.Context, _ string) (*Operation, error) { return nil, write(ctx) }
+// Synchronous is the Start of a write that needs no waiting.
+func Synchronous(write func(ctx context.Context) error) Start {
+	return func(ctx context.Context, _ string) (*cloud.Operation, error) { return nil, write(ctx) }
 }
 
-// NotYet is the Start of a step that must wait for something else, and be planned again.
-func NotYet(reason string) Start {
-	return AtOnce(func(context.Context) error { return &cloud.Error{Kind: cloud.Busy, Message: reason} })
+// Blocked is the Start of a step that must wait for something else, and be planned again.
+func Blocked(reason string) Start {
+	return Synchronous(func(context.Context) error { return &cloud.Error{Kind: cloud.Busy, Message: reason} })
 }
 
 // Step is one write. The loop reads and plans afresh before each, so a step is never stale.
 type Step struct {
 	// Name says what the step does. A name that comes up again after it was done is a change that did not take.
 	Name    string
-	Changes []field.Change
+	Changes []schema.Change
 	Start   Start
-	// Rehearse has the server check the write without making it. It can be nil.
-	Rehearse Start
+	// ServerDryRun has the server check the write without making it. It can be nil.
+	ServerDryRun Start
 	// Adopts tells that a creation only registers what already runs, so that what follows is an update.
 	Adopts bool
 	// Lag is how long reads may take to show the write. After a lost reply, it is not sent again sooner.
 	Lag time.Duration
-	// Abandon clears away what earlier steps prepared, once this one has surely failed.
-	Abandon func(ctx context.Context) error
+	// Cleanup clears away what earlier steps prepared, once this one has surely failed.
+	Cleanup func(ctx context.Context) error
 	// Unfinished tells that more steps will follow, though the plan cannot list them yet.
 	Unfinished bool
 	// Preview is the resource as check mode reports it in place of creating it.
-	Preview field.Object
-}
-
-// Operation is a write that the cloud carries out in the background.
-type Operation struct {
-	ID string
-	// Poll's error is the poll's own; how the operation ended is in the Progress.
-	Poll func(ctx context.Context) (cloud.Progress, error)
+	Preview jsondoc.Object
 }

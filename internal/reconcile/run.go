@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/schema"
 )
 
 // PanicError is a crash turned into an error, so that the result still tells what was written.
@@ -24,15 +24,15 @@ func (p *PanicError) Error() string {
 func Run(ctx context.Context, job Job, o Options) (result Result, err error) {
 	p, ctx, cancel := newPacer(ctx, o.Session)
 	defer cancel()
-	r := &run{Options: o, pace: p, rehearsing: job.Rehearse && !o.Check}
+	r := &run{Options: o, pace: p, rehearsing: job.ServerDryRun && !o.Check}
 	r.seen = make([]any, len(job.Conditions))
-	r.Check = o.Check || job.Rehearse
+	r.Check = o.Check || job.ServerDryRun
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &PanicError{Cause: cause, Stack: debug.Stack()}
 		}
 		result = r.result()
-		result.Predicted, result.Changed = r.Check, result.Changed && !job.Rehearse
+		result.Predicted, result.Changed = r.Check, result.Changed && !job.ServerDryRun
 	}()
 	err = r.do(ctx, job)
 	switch {
@@ -46,18 +46,18 @@ func Run(ctx context.Context, job Job, o Options) (result Result, err error) {
 }
 
 // Keep brings one companion in line with a resource that the caller has read.
-func Keep(ctx context.Context, companion Companion, have Observation, o Options) (Result, error) {
+func Keep(ctx context.Context, companion Dependent, have Observation, o Options) (Result, error) {
 	o.Permits = Permits{Observe: true, Create: true, Update: true, Delete: true}
-	return Run(ctx, Job{After: []Companion{observed{companion, have}}}, o)
+	return Run(ctx, Job{After: []Dependent{observed{companion, have}}}, o)
 }
 
 type observed struct {
-	Companion
+	Dependent
 	have Observation
 }
 
 func (o observed) Plan(ctx context.Context, _ Observation) ([]Step, error) {
-	return o.Companion.Plan(ctx, o.have)
+	return o.Dependent.Plan(ctx, o.have)
 }
 
 type run struct {
@@ -67,7 +67,7 @@ type run struct {
 	courses    []*course
 	writers    []*writer // of the courses and the companions, in the order in which they acted
 	seen       []any
-	drift      []field.Change // of companions
+	drift      []schema.Change // of companions
 }
 
 func (r *run) do(ctx context.Context, job Job) error {
@@ -114,9 +114,9 @@ func (r *run) excuse(err error) error {
 	return err
 }
 
-// Excuse tells whether err is a PrematureError, and if so gives check mode's warning in its place.
+// Excuse tells whether err is a PreconditionError, and if so gives check mode's warning in its place.
 func Excuse(err error, warn func(string)) bool {
-	premature, ok := errors.AsType[*PrematureError](err)
+	premature, ok := errors.AsType[*PreconditionError](err)
 	if ok {
 		warn(err.Error() + "; check mode assumes that an earlier task " + premature.Remedy)
 	}
@@ -125,7 +125,7 @@ func Excuse(err error, warn func(string)) bool {
 
 func about(subject fmt.Stringer, err error) error { return fmt.Errorf("%s: %w", subject, err) }
 
-func (r *run) accompany(ctx context.Context, companions []Companion, permitted bool) error {
+func (r *run) accompany(ctx context.Context, companions []Dependent, permitted bool) error {
 	for _, companion := range companions {
 		have := Observation{Phase: Absent}
 		if !r.Absent && len(r.courses) > 0 {
@@ -141,7 +141,7 @@ func (r *run) accompany(ctx context.Context, companions []Companion, permitted b
 }
 
 // accompany takes the steps of one plan, and plans again only after a refusal.
-func (w *writer) accompany(ctx context.Context, companion Companion, have Observation, permitted bool) error {
+func (w *writer) accompany(ctx context.Context, companion Dependent, have Observation, permitted bool) error {
 	for {
 		var p plan
 		err := w.pace.retry(ctx, func() (err error) {

@@ -102,7 +102,7 @@ func (w *writer) refused(ctx context.Context, step Step, t *try, err error) erro
 	return w.abandon(ctx, step, final)
 }
 
-func (w *writer) await(ctx context.Context, step Step, operation *Operation) error {
+func (w *writer) await(ctx context.Context, step Step, operation *cloud.Operation) error {
 	var failure error
 	err := w.pace.until(ctx, func() (bool, string, error) {
 		progress, err := operation.Poll(ctx)
@@ -121,8 +121,8 @@ func (w *writer) await(ctx context.Context, step Step, operation *Operation) err
 // abandon gives up a step that has surely failed.
 func (w *writer) abandon(ctx context.Context, step Step, cause error) error {
 	w.abandoned = true
-	if step.Abandon != nil {
-		cause = errors.Join(cause, step.Abandon(ctx))
+	if step.Cleanup != nil {
+		cause = errors.Join(cause, step.Cleanup(ctx))
 	}
 	return fmt.Errorf("%s: %w", step.Name, cause)
 }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/provider/ack"
 )
 
 func main() { ansible.Main(ack.NodePool) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/resource/gce"
+	"cloudkube/clusters/internal/provider/gce"
 )
 
 func main() { ansible.Main(gce.NodeTemplateInfo) }

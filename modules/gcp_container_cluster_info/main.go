@@ -3,7 +3,7 @@ package main
 
 import (
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/provider/gke"
 )
 
 func main() { ansible.Main(gke.ClusterInfo) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/provider/onprem"
 )
 
 func main() { ansible.Main(onprem.NodePoolInfo) }

@@ -12,7 +12,7 @@ from .errors import LaunchError
 from .platforms import Platform
 
 # As in the Makefile.
-_FLAGS = ("-trimpath", "-tags=grpcnotrace", "-buildvcs=false", "-ldflags=-s -w")
+_FLAGS = ("-trimpath", "-tags=grpcnotrace,validator_novalidatefn", "-buildvcs=false", "-ldflags=-s -w")
 
 
 def fingerprint(root: Path) -> str:

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -49,7 +49,7 @@ func TestAddonConfigIsComparedByMeaning(t *testing.T) {
 	}
 	require.Equal(t, []string{"ModifyClusterAddon"}, w.converge(ack.Addons, task(`{npd: {resources: {limits: {cpu: "2"}}}}`)).actions())
 	w.converge(ack.Addons, task(`{sls_project_name: ""}`))
-	require.JSONEq(t, `{"npd": {"resources": {"limits": {"cpu": "2", "memory": "1Gi"}}}}`, field.Text(w.ACKAddon(id, "ack-node-problem-detector")["config"]))
+	require.JSONEq(t, `{"npd": {"resources": {"limits": {"cpu": "2", "memory": "1Gi"}}}}`, jsondoc.Text(w.ACKAddon(id, "ack-node-problem-detector")["config"]))
 }
 
 func TestEveryAddonIsCheckedBeforeAnyWrite(t *testing.T) {
@@ -96,14 +96,14 @@ func TestInstalledIgnore(t *testing.T) {
 	w.PutACKAddon(id, "logtail-ds", "v1.8.5.0-aliyun", "")
 	task := addons(`{installed_ignore: true, addons: [{name: logtail-ds, version: latest}, {name: coredns, config: {CpuRequest: "1"}}, {name: poseidon}]}`)
 	require.Equal(t, []string{"TagResources", "InstallClusterAddons"}, w.converge(ack.Addons, task).actions())
-	require.Contains(t, field.Show(w.ACKCluster(id)["tags"]), ownerTag)
+	require.Contains(t, jsondoc.Format(w.ACKCluster(id)["tags"]), ownerTag)
 
 	w.ok(ack.Addons, addons(`{installed_ignore: true, addons: [{name: nginx-ingress-controller}]}`))
 	w.converge(ack.Addons, addons(`{installed_ignore: true, addons: [{name: nginx-ingress-controller, config: {Replicas: 2}}]}`))
 
 	require.Equal(t, []string{"UnInstallClusterAddons", "UntagResources"}, w.converge(ack.Addons, with(task, args(`{state: absent, wait: false}`))).actions())
 	require.NotNil(t, w.ACKAddon(id, "logtail-ds"))
-	require.NotContains(t, field.Show(w.ACKCluster(id)["tags"]), "poseidon")
+	require.NotContains(t, jsondoc.Format(w.ACKCluster(id)["tags"]), "poseidon")
 }
 
 func TestOwnershipSurvivesAKilledRun(t *testing.T) {
@@ -126,7 +126,7 @@ func TestAFailedInstallDropsItsMark(t *testing.T) {
 		w, id := withACK(t)
 		w.Inject(emulator.Fault{Action: "InstallClusterAddons", Kind: kind})
 		w.fails(ack.Addons, addons(`{installed_ignore: true, addons: [{name: poseidon}]}`), "install poseidon", message)
-		require.NotContains(t, field.Show(w.ACKCluster(id)["tags"]), "poseidon")
+		require.NotContains(t, jsondoc.Format(w.ACKCluster(id)["tags"]), "poseidon")
 	}
 
 	w, _ := withACK(t)
@@ -138,15 +138,15 @@ func TestAddonsInfo(t *testing.T) {
 	w, id := withACK(t)
 	w.PutACKAddon(id, "logtail-ds", "v1.8.5.0-aliyun", `{"LogtailDSLimitCPU":"2"}`)
 	list := func(task string) []any {
-		return field.GetAs[[]any](w.ok(ack.AddonsInfo, addons(task)).result, "resources")
+		return jsondoc.GetAs[[]any](w.ok(ack.AddonsInfo, addons(task)).result, "resources")
 	}
 	require.Len(t, list(`{}`), len(list(`installed: true`))+len(list(`installed: false`)))
 
 	found := list(`names: [poseidon, logtail-ds]`)
 	require.Len(t, found, 2)
-	require.Equal(t, "2", field.Get(found[0], "config.LogtailDSLimitCPU"))
-	require.Equal(t, "string", field.Get(found[0], "config_schema.properties.LogtailDSLimitCPU.type"))
-	require.Equal(t, "v1.8.6.0-aliyun", field.Get(field.GetAs[[]any](found[0], "newer_versions")[0], "version"))
-	require.Equal(t, false, field.Get(found[1], "installed"))
-	require.Equal(t, "v0.5.2", field.Get(found[1], "latest_version"))
+	require.Equal(t, "2", jsondoc.Get(found[0], "config.LogtailDSLimitCPU"))
+	require.Equal(t, "string", jsondoc.Get(found[0], "config_schema.properties.LogtailDSLimitCPU.type"))
+	require.Equal(t, "v1.8.6.0-aliyun", jsondoc.Get(jsondoc.GetAs[[]any](found[0], "newer_versions")[0], "version"))
+	require.Equal(t, false, jsondoc.Get(found[1], "installed"))
+	require.Equal(t, "v0.5.2", jsondoc.Get(found[1], "latest_version"))
 }

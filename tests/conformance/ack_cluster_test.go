@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -35,7 +35,7 @@ func TestACKClusterLifecycle(t *testing.T) {
 		nodepools: [{nodepool_info: {name: first}, scaling_group: {instance_types: ecs.g7.xlarge, vswitch_ids: vsw-1, instance_charge_type: postpaid, login_password: MARKER-pw1}}]}`)
 	created := w.converge(ack.Cluster, with(task, object{"_ansible_diff": true}))
 	require.Equal(t, "1.32.7-aliyun.1", created.get("current_version"))
-	require.NotContains(t, field.Show(created.result)+field.Show(w.check(ack.Cluster, with(task, object{"name": "other"})).result), "MARKER")
+	require.NotContains(t, jsondoc.Format(created.result)+jsondoc.Format(w.check(ack.Cluster, with(task, object{"name": "other"})).result), "MARKER")
 	require.Empty(t, w.same(ack.Cluster, task).get("warnings"), "what cannot be read back is no difference")
 
 	renamed := w.converge(ack.Cluster, object{"cluster_id": created.result, "name": "store"})
@@ -70,7 +70,7 @@ func TestACKTags(t *testing.T) {
 	w.same(ack.Cluster, args(`{name: shop, tags: {a: 1}, purge_labels: false}`))
 	require.Equal(t, []string{"UntagResources", "TagResources"}, w.converge(ack.Cluster, args(`{name: shop, tags: {"a b&c": "x/y"}}`)).actions())
 	w.converge(ack.Cluster, args(`{name: shop, tags: {}}`))
-	require.Contains(t, field.Show(w.ACKCluster(id)["tags"]), "ansible-addon.poseidon")
+	require.Contains(t, jsondoc.Format(w.ACKCluster(id)["tags"]), "ansible-addon.poseidon")
 	w.refused(ack.Cluster, args(`{name: shop, tags: {"acs:x": y}}`), `tags["acs:x"]`)
 }
 
@@ -114,7 +114,7 @@ func TestACKDeletionReportsWhatItKeeps(t *testing.T) {
 		kept := w.converge(ack.Cluster, args(`{name: shop, state: absent}`, task)).get("retained_resources")
 		require.Len(t, kept, len(w.ACKLeftovers(id)), task)
 		require.Equal(t, keepsSLB, slices.Contains(w.ACKLeftovers(id), "SLB"), task)
-		require.Equal(t, keepsSLB, strings.Contains(field.Show(kept), "::SLB::"), task)
+		require.Equal(t, keepsSLB, strings.Contains(jsondoc.Format(kept), "::SLB::"), task)
 	}
 }
 
@@ -136,11 +136,11 @@ func TestALostACKCreationIsNeverMadeTwice(t *testing.T) {
 	// The list lags: for a while it does not show the new pool.
 	hidden := 0
 	w.before = func(r *http.Request) {
-		if pools := w.ACKNodePools(field.Text(out.get("cluster_id"))); len(pools) > 0 && r.Header.Get("X-Acs-Action") == "DescribeClusterNodePools" {
+		if pools := w.ACKNodePools(jsondoc.Text(out.get("cluster_id"))); len(pools) > 0 && r.Header.Get("X-Acs-Action") == "DescribeClusterNodePools" {
 			hidden++
 			name := map[bool]string{true: "not-listed-yet", false: "web"}[hidden < 10]
-			w.EditACKNodePool(field.Text(out.get("cluster_id")), field.GetAs[string](pools[0], "nodepool_info.nodepool_id"),
-				func(p object) { field.Put(p, "nodepool_info.name", name) })
+			w.EditACKNodePool(jsondoc.Text(out.get("cluster_id")), jsondoc.GetAs[string](pools[0], "nodepool_info.nodepool_id"),
+				func(p object) { jsondoc.Put(p, "nodepool_info.name", name) })
 		}
 	}
 	require.Equal(t, []string{"CreateClusterNodePool"}, w.ok(ack.NodePool, ackPool()).actions())
@@ -150,7 +150,7 @@ func TestACKPoolLifecycle(t *testing.T) {
 	w, id := withACK(t)
 	created := w.converge(ack.NodePool, ackPool(`{scaling_group: {desired_size: 2, login_password: MARKER-pw1, data_disks: [{size: 100}]},
 		kubernetes_config: {labels: {tier: web}, taints: [{key: a, effect: NO_SCHEDULE}]}}`))
-	require.NotContains(t, field.Show(created.result), "MARKER")
+	require.NotContains(t, jsondoc.Format(created.result), "MARKER")
 	require.Len(t, w.ok(ack.NodePoolInfo, object{"cluster_id": id, "name": "web"}).get("resources"), 1)
 
 	relabelled := w.converge(ack.NodePool, ackPool(`{kubernetes_config: {labels: {tier: api}}, scaling_group: {desired_size: 3, system_disk_size: 200}}`))

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/acksdktest"
 )
@@ -34,7 +34,7 @@ func wire(t *testing.T, request emulator.Request) string {
 	if len(request.RawBody) > 0 {
 		require.NoError(t, json.Unmarshal(request.RawBody, &body))
 	}
-	return generatedID.ReplaceAllString(field.Show([]any{request.Action, request.Method, request.Path, parsed, body}), "ID")
+	return generatedID.ReplaceAllString(jsondoc.Format([]any{request.Action, request.Method, request.Path, parsed, body}), "ID")
 }
 
 func TestAlibabasSDKAndTheModulesSendTheSameWrites(t *testing.T) {

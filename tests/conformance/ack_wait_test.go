@@ -8,9 +8,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/kubetest"
 )
@@ -49,14 +50,14 @@ func TestAnAddonsDeploymentIsAwaited(t *testing.T) {
 		 FirstMatch: true, Operator: NotEquals, Value: "0", ValueType: Json, Timeout: 3600},
 		{Kind: Deployment, Name: poseidon, Namespace: kube-system, Operator: Empty, Stage: Delete}]}`)
 	out := w.converge(ack.Addons, task)
-	data := field.GetAs[[]any](out.result, "wait_until_data")
+	data := jsondoc.GetAs[[]any](out.result, "wait_until_data")
 	require.Positive(t, data[0])
 	require.Nil(t, data[1])
 
 	require.Equal(t, []string{"role_policy.cluster_role", "role_policy.cluster_role_binding", "addons.poseidon.state", "addons.poseidon.name"}, out.paths())
 	uid := w.AlibabaUID(emulator.AlibabaOwner)
 	_, binding := kube.Do(http.MethodGet, "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/ros:application-admin:"+uid, nil)
-	require.Equal(t, uid, field.Get(field.GetAs[[]any](binding, "subjects")[0], "name"))
+	require.Equal(t, uid, jsondoc.Get(jsondoc.GetAs[[]any](binding, "subjects")[0], "name"))
 
 	kubeconfigs := 0
 	for _, request := range out.requests {
@@ -67,8 +68,8 @@ func TestAnAddonsDeploymentIsAwaited(t *testing.T) {
 		}
 	}
 	require.Equal(t, 1, kubeconfigs)
-	require.NotContains(t, field.Show(out.result), "PRIVATE KEY")
-	require.Contains(t, field.Show(w.same(ack.Addons, with(task, args(`private_endpoint: true`))).requests), "PrivateIpAddress=true")
+	require.NotContains(t, jsondoc.Format(out.result), "PRIVATE KEY")
+	require.Contains(t, jsondoc.Format(w.same(ack.Addons, with(task, args(`private_endpoint: true`))).requests), "PrivateIpAddress=true")
 
 	require.Equal(t, []any{nil, []any{}}, w.converge(ack.Addons, with(task, args(`state: absent`))).get("wait_until_data"))
 }
@@ -95,7 +96,7 @@ func TestConditions(t *testing.T) {
 		`kind: Job, name: once, json_path: $.status.succeeded, first_match: true, operator: NotEquals, value: '"1"', value_type: Json`: 1.0,
 		`kind: Deployment, name: idle, namespace: DefaultNamespace, json_path: $.status.readyReplicas, operator: Empty`:                []any{},
 		`kind: Namespace, name: default, json_path: "$.metadata.labels['kubernetes.io/metadata.name']", operator: NotEmpty`:            []any{"default"},
-		`kind: Secret, name: hidden, json_path: $.data.password, operator: NotEmpty`:                                                   field.Masked,
+		`kind: Secret, name: hidden, json_path: $.data.password, operator: NotEmpty`:                                                   schema.Masked,
 		`kind: Nothing, name: x, operator: Empty, first_match: true`:                                                                   nil,
 	} {
 		require.Equal(t, []any{value}, w.same(ack.Addons, waitFor(`{`+condition+`}`)).get("wait_until_data"), condition)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/ack"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -118,7 +118,7 @@ func TestBadAlibabaCredentialsAreExplainedAndNeverEchoed(t *testing.T) {
 		{object{"alicloud_endpoint": "http://ack.invalid"}, "alicloud_endpoint: plain http"},
 	} {
 		out := w.refused(ack.Cluster, with(args(`{name: shop, state: absent}`), c.options), c.message)
-		require.NotContains(t, field.Show(out.result), marker)
+		require.NotContains(t, jsondoc.Format(out.result), marker)
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator/kubetest"
 )
 
@@ -28,12 +28,12 @@ func storedSecret(t *testing.T, kube *kubetest.Cluster, name string) (map[string
 		return nil, nil
 	}
 	data := map[string]string{}
-	for key, value := range field.GetAs[object](secret, "data") {
-		decoded, err := base64.StdEncoding.DecodeString(field.Text(value))
+	for key, value := range jsondoc.GetAs[object](secret, "data") {
+		decoded, err := base64.StdEncoding.DecodeString(jsondoc.Text(value))
 		require.NoError(t, err)
 		data[key] = string(decoded)
 	}
-	return data, field.Get(secret, "metadata.resourceVersion")
+	return data, jsondoc.Get(secret, "metadata.resourceVersion")
 }
 
 func TestTheConnectionSecretFollowsEveryResource(t *testing.T) {
@@ -72,7 +72,7 @@ func TestAClustersSecretLeadsToIt(t *testing.T) {
 	require.Equal(t, kube.URL, data["endpoint"])
 	require.Contains(t, data["clusterCA"], "BEGIN CERTIFICATE")
 	require.Equal(t, "namespace/default\n", kubectl(t, w.file("issued", []byte(data["kubeconfig"])), "get", "namespace", "default", "-o", "name"))
-	require.NotContains(t, field.Show(out.result), "client-key")
+	require.NotContains(t, jsondoc.Format(out.result), "client-key")
 
 	apply(t, kube, http.MethodPatch, secrets+"/shop", `{metadata: {annotations: {cloudkube.clusters/expiry: "2001-01-01T00:00:00Z"}}, data: {theirs: eA==}}`)
 	w.converge(ack.Cluster, with(object{"cluster_id": out.result}, w.secretRef(kube, "shop")))

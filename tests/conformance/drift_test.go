@@ -7,11 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/fleet"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -20,8 +20,8 @@ const demoPath = "projects/demo-project/locations/us-central1-a/clusters/demo"
 // differences returns each entry of drift as its resource and path.
 func (o outcome) differences() []string {
 	found := []string{}
-	for _, entry := range field.GetAs[[]any](o.result, "drift") {
-		found = append(found, field.GetAs[string](entry, "resource")+" "+field.GetAs[string](entry, "path"))
+	for _, entry := range jsondoc.GetAs[[]any](o.result, "drift") {
+		found = append(found, jsondoc.GetAs[string](entry, "resource")+" "+jsondoc.GetAs[string](entry, "path"))
 	}
 	return found
 }
@@ -113,7 +113,7 @@ func TestDriftReportsWhatItCouldRead(t *testing.T) {
 	task := object{"cluster": demoPath, "spec": args(`{cluster: {description: new}, node_pools: [{name: web, access_token: ` + token + `}, {name: default-pool, node_count: 5}]}`)}
 	out := w.refused(fleet.Drift, task, "node_pool/web: ", "HTTP 403")
 	require.Equal(t, []string{"cluster description", "node_pool/default-pool node_count"}, out.differences())
-	require.NotContains(t, field.Show(out.result), token)
+	require.NotContains(t, jsondoc.Format(out.result), token)
 
 	w.Inject(emulator.Fault{Kind: emulator.Fault403, Times: -1})
 	require.Equal(t, 1, strings.Count(w.refused(fleet.Drift, task, "cluster: ").msg(), "HTTP 403"))

@@ -9,17 +9,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // cloudLeaves returns the module's cloud fields that change as a whole: all but blocks, and nothing inside lists.
-func cloudLeaves(m ansible.Module) []*field.Field {
-	var leaves []*field.Field
-	var visit func(f *field.Field)
-	visit = func(f *field.Field) {
+func cloudLeaves(m ansible.Module) []*schema.Field {
+	var leaves []*schema.Field
+	var visit func(f *schema.Field)
+	visit = func(f *schema.Field) {
 		switch {
 		case !f.Writable():
-		case f.Kind == field.Block && len(f.Fields) > 0:
+		case f.Kind == schema.Block && len(f.Fields) > 0:
 			for _, member := range f.Fields {
 				visit(member)
 			}
@@ -56,7 +57,7 @@ func (c pathCases) run(t *testing.T) {
 	for _, f := range cloudLeaves(c.module) {
 		path := f.OptionPath()
 		if f.Route == nil {
-			require.Contains(t, []field.Mode{field.Initial, field.Immutable}, f.Mode, "%s has neither a route nor a mode", path)
+			require.Contains(t, []schema.Mode{schema.Initial, schema.Immutable}, f.Mode, "%s has neither a route nor a mode", path)
 			continue
 		}
 		if slices.ContainsFunc(c.elsewhere, func(prefix string) bool { return strings.HasPrefix(path+".", prefix+".") }) {
@@ -78,7 +79,7 @@ func (c pathCases) run(t *testing.T) {
 			}
 			live := w.ok(c.module, creation).result
 			change := object{}
-			if field.Put(change, path, sample(f, field.Get(live, f.Path()))); c.changes[path] != "" {
+			if jsondoc.Put(change, path, sample(f, jsondoc.Get(live, f.Path()))); c.changes[path] != "" {
 				change = args(c.changes[path])
 			}
 			switch task := deepMerge(identity, change); {
@@ -99,7 +100,7 @@ func (c pathCases) run(t *testing.T) {
 }
 
 func deepMerge(base, more object) object {
-	merged := field.Clone(base)
+	merged := jsondoc.Clone(base)
 	for key, value := range more {
 		below, isBlock := merged[key].(object)
 		if above, alsoBlock := value.(object); isBlock && alsoBlock {
@@ -116,15 +117,15 @@ var formatSamples = map[string]string{
 }
 
 // sample returns a value of the field's type that differs from the live one.
-func sample(f *field.Field, live any) any {
+func sample(f *schema.Field, live any) any {
 	if live == nil {
 		live = f.Default
 	}
 	if live == nil && f.Parent != nil {
-		live = field.Get(f.Parent.Default, f.Name)
+		live = jsondoc.Get(f.Parent.Default, f.Name)
 	}
 	switch f.Kind {
-	case field.Block:
+	case schema.Block:
 		block := object{}
 		for _, member := range f.Fields {
 			laterGroup := len(f.OneOf) > 0 && slices.Contains(slices.Concat(f.OneOf[1:]...), member.Name)
@@ -133,16 +134,16 @@ func sample(f *field.Field, live any) any {
 			}
 		}
 		return block
-	case field.Map:
+	case schema.Map:
 		return object{"sample": sample(f.Elem, nil)}
-	case field.List:
+	case schema.List:
 		return []any{sample(f.Elem, nil)}
-	case field.Bool:
+	case schema.Bool:
 		return live != true
-	case field.Int, field.Int64:
-		return field.Number(live) + 1
-	case field.Float:
-		return field.Number(live) + 0.5
+	case schema.Int, schema.Int64:
+		return jsondoc.Number(live) + 1
+	case schema.Float:
+		return jsondoc.Number(live) + 0.5
 	default:
 		for _, choice := range f.Enum[min(1, len(f.Enum)):] {
 			if choice != live || len(f.Enum) == 2 {
@@ -152,6 +153,6 @@ func sample(f *field.Field, live any) any {
 		if value, known := formatSamples[f.Format]; known {
 			return value
 		}
-		return fmt.Sprint("sample", len(field.Text(live)))
+		return fmt.Sprint("sample", len(jsondoc.Text(live)))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // tasksIn finds the options of every task, at any depth, that calls the module.
@@ -54,9 +54,9 @@ func TestEveryDocumentedExampleFitsItsSchema(t *testing.T) {
 		tasks := tasksIn(documents, m.Name)
 		require.NotEmpty(t, tasks, "%s has no example", m.Name)
 		for _, task := range tasks {
-			parsed, err := field.ParseJSON([]byte(field.Show(task)))
+			parsed, err := jsondoc.Parse([]byte(jsondoc.Format(task)))
 			require.NoError(t, err)
-			problems := m.Schema().Decode(field.GetAs[object](parsed, ""), func(string) string { return "" }).Problems
+			problems := m.Schema().Decode(jsondoc.GetAs[object](parsed, ""), func(string) string { return "" }).Problems
 			// A template's value is not known before it runs, and the environment may supply an option.
 			require.Empty(t, slices.DeleteFunc(problems, func(p error) bool {
 				return strings.Contains(p.Error(), "{{") || strings.Contains(p.Error(), "give it or set")

@@ -11,17 +11,17 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/fleet"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/tests/emulator"
 )
 
 // eachExported calls run with the module and the options of each task.
 func eachExported(tasks any, run func(ansible.Module, object)) {
-	for _, task := range field.GetAs[[]any](tasks, "") {
+	for _, task := range jsondoc.GetAs[[]any](tasks, "") {
 		for _, m := range catalog.Modules {
 			for _, options := range tasksIn(task, m.Name) {
 				run(m, options)
@@ -101,13 +101,13 @@ func TestAnExportIsShort(t *testing.T) {
 
 func TestAClustersExportHoldsItsPoolsAndAddons(t *testing.T) {
 	w := newWorld(t)
-	id := field.Text(w.ok(ack.Cluster, ackCluster(`addons: [{name: flannel}, {name: metrics-server, disabled: true}]`, `container_cidr: 10.1.0.0/16`)).get("cluster_id"))
+	id := jsondoc.Text(w.ok(ack.Cluster, ackCluster(`addons: [{name: flannel}, {name: metrics-server, disabled: true}]`, `container_cidr: 10.1.0.0/16`)).get("cluster_id"))
 	w.ok(ack.NodePool, ackPool(`scaling_group: {desired_size: 2, login_password: MARKER-pw1}`))
 	w.ok(ack.Addons, addons(`addons: [{name: coredns, config: {CpuRequest: "1"}}, {name: poseidon}]`))
 	w.PutACKAddon(id, "logtail-ds", "v1.8.5.0-aliyun", `{"LogtailDSLimitCPU": "2", "auth": {"access_key_secret": "MARKER"}}`)
 	out := w.ok(fleet.Export, object{"kind": ack.Cluster.Name, "name": id})
 	require.Len(t, out.get("tasks"), 3)
-	require.NotContains(t, field.Show(out.result), "MARKER")
+	require.NotContains(t, jsondoc.Format(out.result), "MARKER")
 	require.Contains(t, out.warnings(), "logtail-ds.auth.access_key_secret looks like a secret")
 	w.PutACKAddon(id, "logtail-ds", "v1.8.5.0-aliyun", `{"LogtailDSLimitCPU": "2"}`)
 	requireRoundTrip(w, newWorld(t), args(`{kind: ali_cs_cluster, name: shop}`))
@@ -128,9 +128,9 @@ func TestTheRecordedClustersExport(t *testing.T) {
 			reads := slices.DeleteFunc(slices.Clone(exchanges), func(e exchange) bool {
 				return e.Method != http.MethodGet || e.Response["currentMasterVersion"] == nil
 			})
-			live := slices.MaxFunc(reads, func(a, b exchange) int { return len(field.Show(a.Response)) - len(field.Show(b.Response)) }).Response
+			live := slices.MaxFunc(reads, func(a, b exchange) int { return len(jsondoc.Format(a.Response)) - len(jsondoc.Format(b.Response)) }).Response
 			w := newWorld(t)
-			w.PutCluster(emulator.Project, field.Text(live["location"]), live)
+			w.PutCluster(emulator.Project, jsondoc.Text(live["location"]), live)
 			tasks := w.ok(fleet.Export, exportOf(gke.Cluster, live)).get("tasks")
 			empty := newWorld(t)
 			eachExported(tasks, func(m ansible.Module, options object) {
@@ -142,7 +142,7 @@ func TestTheRecordedClustersExport(t *testing.T) {
 			wish = with(wish, policies("O"))
 			require.Equal(t, w.ok(module, wish).get("drift"), empty.ok(module, wish).get("drift"))
 			eachExported(tasks, func(m ansible.Module, options object) { empty.same(m, options) })
-			require.Less(t, strings.Count(field.Show(tasks), `":`), strings.Count(field.Show(live), `":`)/2)
+			require.Less(t, strings.Count(jsondoc.Format(tasks), `":`), strings.Count(jsondoc.Format(live), `":`)/2)
 		})
 	}
 }
@@ -153,6 +153,6 @@ func TestAnExportKeepsAPoolsOwnImageAndNotAlibabas(t *testing.T) {
 		task := deepMerge(ackPool("name: "+name), object{"scaling_group": object{"image_id": image}})
 		w.ok(ack.NodePool, task)
 		exported := tasksIn(w.ok(fleet.Export, exportOf(ack.NodePool, task)).get("tasks"), ack.NodePool.Name)
-		require.Equal(t, image, field.Get(exported[0], "scaling_group.image_id"), name)
+		require.Equal(t, image, jsondoc.Get(exported[0], "scaling_group.image_id"), name)
 	}
 }

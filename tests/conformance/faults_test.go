@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -50,7 +50,7 @@ func TestADenialAtEveryRequestIsNeverAbsence(t *testing.T) {
 				secret := map[bool]string{true: emulator.AccessToken, false: emulator.AlibabaKeySecret}[strings.HasPrefix(s.module.Name, "gcp_")]
 				w.Inject(emulator.Fault{Kind: emulator.Fault403, Skip: at, Times: -1, Message: "not with " + secret})
 				out := w.fails(s.module, s.task, "HTTP 403", "not with")
-				require.NotContains(t, field.Show([]any{out.result, out.progress}), secret, "request %d", at)
+				require.NotContains(t, jsondoc.Format([]any{out.result, out.progress}), secret, "request %d", at)
 				require.Equal(t, accepted(out.requests) > 0, out.changed(), "request %d", at)
 				// A few reads are only precautions, which a caller need not have the right to make.
 				require.LessOrEqual(t, len(out.requests), at+3, "a permanent error is not retried")
@@ -108,7 +108,7 @@ func TestEveryOperationEndsInErrorOrNever(t *testing.T) {
 			t.Parallel()
 			clean := s.runClean(t)
 			// ACK's change of config has no task that could tell why it failed.
-			cause := map[bool]string{false: "the true cause", true: "did not take"}[strings.Contains(field.Show(s.task), "sls_project_name")]
+			cause := map[bool]string{false: "the true cause", true: "did not take"}[strings.Contains(jsondoc.Format(s.task), "sls_project_name")]
 			for at := range clean.operations() {
 				w := s.start(t)
 				w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Skip: at, Message: "the true cause"})

@@ -7,18 +7,19 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // FuzzArgs feeds the args reader and every module's decoder. What decodes must survive a second
 // reading, and once merged over anything live it must be no difference from that.
 func FuzzArgs(f *testing.F) {
 	for _, s := range subjects() {
-		f.Add([]byte(field.Show(s.update)), []byte(field.Show(s.create)))
+		f.Add([]byte(jsondoc.Format(s.update)), []byte(jsondoc.Format(s.create)))
 	}
 	f.Add([]byte(`{"share_settings": {"project_map": {"a": null}}, "tags": "a=b", "maintenance_window": {"start_time": 720}}`), []byte(`{}`))
 	f.Add([]byte(`{"config": {"taints": [{"key": "a", "effect": "NoSchedule"}], "max_run_duration": "1h"}, "version": "v1.30"}`), []byte(`{"locations": "a,b"}`))
-	var schemas []*field.Field
+	var schemas []*schema.Field
 	for _, m := range catalog.EntryPoints {
 		schemas = append(schemas, m.Schema())
 	}
@@ -28,19 +29,19 @@ func FuzzArgs(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, schema := range schemas {
-			decode := func(options object) field.Decoded { return schema.Decode(options, func(string) string { return "" }) }
+		for _, root := range schemas {
+			decode := func(options object) schema.Decoded { return root.Decode(options, func(string) string { return "" }) }
 			want, have := decode(wish), decode(live).Value
-			for _, member := range schema.Fields {
+			for _, member := range root.Fields {
 				value := want.Value[member.Name]
 				if value == nil || member.Parent.Type == "" || len(want.Problems) > 0 {
 					continue
 				}
 				one := object{member.Name: value}
 				require.Equal(t, value, decode(one).Value[member.Name], "it reads back the same")
-				for _, policy := range []field.Policy{{}, {KeepLabels: true}} {
+				for _, policy := range []schema.Differ{{}, {KeepLabels: true}} {
 					merged := object{member.Name: policy.Merge(member, value, have[member.Name])}
-					require.Empty(t, policy.Diff(schema, one, merged), member.Name)
+					require.Empty(t, policy.Diff(root, one, merged), member.Name)
 				}
 			}
 		}

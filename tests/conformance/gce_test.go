@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gce"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gce"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/gcloudtest"
 )
@@ -202,12 +202,12 @@ func TestComputeInfo(t *testing.T) {
 		w.ok(gce.NodeGroup, group(fmt.Sprintf(`{name: g%d, initial_size: %d}`, i, i)))
 	}
 	list := func(task string) []any {
-		return field.GetAs[[]any](w.ok(gce.NodeGroupInfo, args(`zone: us-central1-a`, task)).result, "resources")
+		return jsondoc.GetAs[[]any](w.ok(gce.NodeGroupInfo, args(`zone: us-central1-a`, task)).result, "resources")
 	}
 	require.Len(t, list(`{}`), 7)
 	require.Len(t, list(`filters: ["size > 1", "name != g6"]`), 4)
 	require.Empty(t, list(`filters: 'description = "a, b&c"'`))
-	require.Len(t, field.Get(list(`{name: g5, include_nodes: true}`)[0], "nodes"), 5)
+	require.Len(t, jsondoc.Get(list(`{name: g5, include_nodes: true}`)[0], "nodes"), 5)
 	require.Len(t, w.ok(gce.NodeTemplateInfo, args(`{region: us-central1, filters: [name = tmpl-b]}`)).get("resources"), 1)
 }
 

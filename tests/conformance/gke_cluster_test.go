@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -24,7 +24,7 @@ func withCluster(t *testing.T, more ...string) *world {
 }
 
 func (w *world) live(path string) any {
-	return field.Get(viaJSON[object](w.Cluster(emulator.Project, zone, "demo")), path)
+	return jsondoc.Get(viaJSON[object](w.Cluster(emulator.Project, zone, "demo")), path)
 }
 
 func (w *world) edit(change func(object)) { w.EditCluster(emulator.Project, zone, "demo", change) }
@@ -130,7 +130,7 @@ func TestClusterUpdatesSendOneChangeACall(t *testing.T) {
 func TestZonesGrowBeforeTheyShrink(t *testing.T) {
 	out := withCluster(t, `locations: [us-central1-a, us-central1-b]`).converge(gke.Cluster, cluster(`locations: us-central1-c, us-central1-a`))
 	require.Len(t, out.writes(), 2)
-	require.ElementsMatch(t, []any{zone, "us-central1-b", "us-central1-c"}, field.Get(out.writes()[0].Body, "update.desiredLocations"))
+	require.ElementsMatch(t, []any{zone, "us-central1-b", "us-central1-c"}, jsondoc.Get(out.writes()[0].Body, "update.desiredLocations"))
 	require.ElementsMatch(t, []any{zone, "us-central1-c"}, out.get("locations"))
 }
 
@@ -142,7 +142,7 @@ func TestNetworkPolicyGoesOffBeforeItsAddon(t *testing.T) {
 
 func TestLabels(t *testing.T) {
 	w := withCluster(t, `resource_labels: {team: blue, old: "1"}`)
-	w.edit(func(c object) { field.Put(c, "resourceLabels.goog-gke-example", "x") })
+	w.edit(func(c object) { jsondoc.Put(c, "resourceLabels.goog-gke-example", "x") })
 	w.same(gke.Cluster, cluster(`resource_labels: {team: blue, old: 1}`))
 	w.same(gke.Cluster, cluster(`{resource_labels: {team: blue}, purge_labels: false}`))
 
@@ -191,8 +191,8 @@ addons_config: {horizontal_pod_autoscaling: {disabled: true}}`)
 
 	require.NotEmpty(t, w.live("masterAuth.clientKey"))
 	require.NotEmpty(t, out.get("masterAuth.clientCertificate"))
-	require.NotContains(t, field.Show(out.result), w.live("masterAuth.clientKey"))
-	require.NotContains(t, field.Show(w.ok(gke.ClusterInfo, args(`zone: us-central1-a`)).result), w.live("masterAuth.clientKey"))
+	require.NotContains(t, jsondoc.Format(out.result), w.live("masterAuth.clientKey"))
+	require.NotContains(t, jsondoc.Format(w.ok(gke.ClusterInfo, args(`zone: us-central1-a`)).result), w.live("masterAuth.clientKey"))
 
 	w.same(gke.Cluster, with(task, args(`{logging_service: "", cluster_ipv4_cidr: "", network: shop}`)))
 }
@@ -237,8 +237,8 @@ func TestDisruptionIsShownAndCanBeRefused(t *testing.T) {
 		`resource_labels: {a: b}`:                                  false,
 		`state: absent`:                                            true,
 	} {
-		change := field.GetAs[[]any](w.check(gke.Cluster, cluster(task)).result, "changes")[0]
-		require.Equal(t, disrupts, field.Get(change, "recreates_nodes"), task)
+		change := jsondoc.GetAs[[]any](w.check(gke.Cluster, cluster(task)).result, "changes")[0]
+		require.Equal(t, disrupts, jsondoc.Get(change, "recreates_nodes"), task)
 		if disrupts {
 			w.refused(gke.Cluster, cluster(task, `allow_disruption: no`), "allow_disruption is false")
 		} else {

@@ -3,7 +3,7 @@ package conformance
 import (
 	"testing"
 
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/provider/gke"
 )
 
 func TestEveryClusterPath(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/gcloudtest"
 )
@@ -29,7 +29,7 @@ func meaning(value any, ignored ...string) any {
 	case object:
 		out := object{}
 		for key, member := range v {
-			if member = meaning(member, ignored...); !field.IsZero(member) && !slices.Contains(ignored, key) {
+			if member = meaning(member, ignored...); !jsondoc.IsZero(member) && !slices.Contains(ignored, key) {
 				out[key] = member
 			}
 		}
@@ -39,7 +39,7 @@ func meaning(value any, ignored ...string) any {
 		for i, entry := range v {
 			out[i] = meaning(entry, ignored...)
 		}
-		slices.SortFunc(out, func(a, b any) int { return strings.Compare(field.Show(a), field.Show(b)) })
+		slices.SortFunc(out, func(a, b any) int { return strings.Compare(jsondoc.Format(a), jsondoc.Format(b)) })
 		return out
 	case string:
 		// A resource's URL and its path name the same thing.

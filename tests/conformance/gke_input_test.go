@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/provider/gke"
 )
 
 func TestBadInputFailsBeforeAnyRequest(t *testing.T) {

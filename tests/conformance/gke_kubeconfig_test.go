@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -76,7 +76,7 @@ func TestKubectlPathMergesOneContext(t *testing.T) {
 
 	w.createLocalCluster()
 	out := w.converge(gke.Cluster, task)
-	require.NotContains(t, field.Show(out.result), emulator.AccessToken)
+	require.NotContains(t, jsondoc.Format(out.result), emulator.AccessToken)
 	info, err := os.Stat(path)
 	require.NoError(t, err)
 	require.Equal(t, os.FileMode(0o600), info.Mode().Perm())

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -27,9 +27,9 @@ func withPool(t *testing.T, more ...string) *world {
 
 func (w *world) editPool(change func(object)) {
 	w.edit(func(c object) {
-		for _, entry := range field.GetAs[[]any](c, "nodePools") {
-			if field.Get(entry, "name") == "web" {
-				change(field.GetAs[object](entry, ""))
+		for _, entry := range jsondoc.GetAs[[]any](c, "nodePools") {
+			if jsondoc.Get(entry, "name") == "web" {
+				change(jsondoc.GetAs[object](entry, ""))
 			}
 		}
 	})
@@ -101,7 +101,7 @@ func TestPoolFalseDifferences(t *testing.T) {
 	task := `config: {machine_type: t2a-standard-1, oauth_scopes: [logging-write], metadata: {a: true}, resource_labels: {team: blue},
 		tags: [a, b], taints: [{key: k, effect: NoSchedule}, {key: j, value: v, effect: no_execute}], spot: true}`
 	w := withPool(t, task)
-	w.editPool(func(p object) { field.Put(p, "config.resourceLabels.goog-gke-example", "x") })
+	w.editPool(func(p object) { jsondoc.Put(p, "config.resourceLabels.goog-gke-example", "x") })
 	for _, same := range []string{
 		task, `config: {image_type: cos_containerd}`, `config: {tags: "b,a"}`, `config: {resource_labels: {team: blue}}`,
 		`config: {service_account: "", min_cpu_platform: automatic, preemptible: false, local_ssd_count: 0, accelerators: []}`,

@@ -15,8 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/schema"
 )
 
 // exchange is one request to the real service, and its reply.
@@ -44,8 +45,8 @@ func recordings(t *testing.T) map[string][]exchange {
 		for _, e := range exchanges {
 			for _, addons := range []string{"cluster.addonsConfig", "update.desiredAddonsConfig"} {
 				// These two exist in the beta API only.
-				field.Remove(e.Request, addons+".istioConfig")
-				field.Remove(e.Request, addons+".kalmConfig")
+				jsondoc.Remove(e.Request, addons+".istioConfig")
+				jsondoc.Remove(e.Request, addons+".kalmConfig")
 			}
 		}
 		all[filepath.Base(file)] = exchanges
@@ -57,11 +58,11 @@ func recordings(t *testing.T) map[string][]exchange {
 func (e exchange) target() string {
 	resource, _, _ := strings.Cut(e.Path, ":")
 	for _, name := range []string{"cluster.name", "nodePool.name"} {
-		if id := field.GetAs[string](e.Request, name); id != "" {
+		if id := jsondoc.GetAs[string](e.Request, name); id != "" {
 			return resource + "/" + id
 		}
 	}
-	if id := field.GetAs[string](e.Request, "update.desiredNodePoolId"); id != "" {
+	if id := jsondoc.GetAs[string](e.Request, "update.desiredNodePoolId"); id != "" {
 		return resource + "/nodePools/" + id
 	}
 	return resource
@@ -91,7 +92,7 @@ var recordedWishes = map[string]string{
 
 // task turns a recorded write into the task that asks for the same.
 func (e exchange) task() (ansible.Module, object) {
-	parts := field.LinkParts(strings.TrimPrefix(e.target(), "/v1/"))
+	parts := schema.LinkParts(strings.TrimPrefix(e.target(), "/v1/"))
 	module, task := gke.Cluster, object{"project": parts["projects"], "location": parts["locations"], "name": parts["clusters"]}
 	if id := parts["nodePools"]; id != "" {
 		module, task["cluster"], task["name"] = gke.NodePool, task["name"], id
@@ -100,11 +101,11 @@ func (e exchange) task() (ansible.Module, object) {
 		task["state"] = "absent"
 	}
 	for from, to := range recordedWishes {
-		if value := field.Get(e.Request, from); value != nil {
-			field.Put(task, to, value)
+		if value := jsondoc.Get(e.Request, from); value != nil {
+			jsondoc.Put(task, to, value)
 		}
 	}
-	return module, with(with(task, field.GetAs[object](e.Request, "cluster")), field.GetAs[object](e.Request, "nodePool"))
+	return module, with(with(task, jsondoc.GetAs[object](e.Request, "cluster")), jsondoc.GetAs[object](e.Request, "nodePool"))
 }
 
 // replay answers reads with what the real service last said, and notes the first write.
@@ -118,8 +119,8 @@ func (r *replay) learn(e exchange) {
 		return
 	}
 	r.reads[e.Path] = e
-	for _, entry := range field.GetAs[[]any](e.Response, "nodePools") {
-		r.reads[e.Path+"/nodePools/"+field.GetAs[string](entry, "name")] = exchange{Status: http.StatusOK, Response: field.GetAs[object](entry, "")}
+	for _, entry := range jsondoc.GetAs[[]any](e.Response, "nodePools") {
+		r.reads[e.Path+"/nodePools/"+jsondoc.GetAs[string](entry, "name")] = exchange{Status: http.StatusOK, Response: jsondoc.GetAs[object](entry, "")}
 	}
 }
 
@@ -178,8 +179,8 @@ func replayWrite(t *testing.T, exchanges []exchange, at int) (extra []string) {
 	if !creates && service.reads[recorded.target()].Status != http.StatusOK {
 		// One recording adds IP ranges before its first read. Creation cannot set them, so there were none.
 		first := exchanges[at+slices.IndexFunc(exchanges[at:], func(e exchange) bool { return e.Method == http.MethodGet && e.Path == recorded.target() })]
-		first.Response = field.Clone(first.Response)
-		field.Remove(first.Response, "ipAllocationPolicy.additionalIpRangesConfigs")
+		first.Response = jsondoc.Clone(first.Response)
+		jsondoc.Remove(first.Response, "ipAllocationPolicy.additionalIpRangesConfigs")
 		service.learn(first)
 	}
 	before := service.reads[recorded.target()].Response
@@ -201,12 +202,12 @@ func replayWrite(t *testing.T, exchanges []exchange, at int) (extra []string) {
 	delete(recorded.Request, "name")
 	delete(recorded.Request, "nodePoolId")
 	for from, to := range recordedWishes {
-		extra = append(extra, dropCarried(field.Get(sent.Request, from), field.Get(recorded.Request, from), field.Get(before, to))...)
+		extra = append(extra, dropCarried(jsondoc.Get(sent.Request, from), jsondoc.Get(recorded.Request, from), jsondoc.Get(before, to))...)
 	}
 	require.Equal(t, recorded.Request, sent.Request, "request %d", at)
 
 	left := []string{}
-	if field.Get(recorded.Request, "cluster.addonsConfig.gcePersistentDiskCsiDriverConfig.enabled") == false {
+	if jsondoc.Get(recorded.Request, "cluster.addonsConfig.gcePersistentDiskCsiDriverConfig.enabled") == false {
 		// The service really ignores this at creation. The recorder mends it with its next call, and so do we.
 		left = append(left, "addons_config.gce_persistent_disk_csi_driver_config.enabled")
 	}
@@ -232,16 +233,16 @@ func (r *replay) learnOutcome(rest []exchange, target string) {
 func dropCarried(ours, theirs, live any) (names []string) {
 	block, _ := ours.(object)
 	for name, value := range block {
-		if field.Get(theirs, name) == nil && field.Show(value) == field.Show(field.Get(live, name)) {
+		if jsondoc.Get(theirs, name) == nil && jsondoc.Format(value) == jsondoc.Format(jsondoc.Get(live, name)) {
 			delete(block, name)
 			names = append(names, name)
 			continue
 		}
-		names = append(names, dropCarried(value, field.Get(theirs, name), field.Get(live, name))...)
+		names = append(names, dropCarried(value, jsondoc.Get(theirs, name), jsondoc.Get(live, name))...)
 	}
 	return names
 }
 
 func sameButForEtag(a, b object) bool {
-	return field.Show(with(a, object{"etag": nil})) == field.Show(with(b, object{"etag": nil}))
+	return jsondoc.Format(with(a, object{"etag": nil})) == jsondoc.Format(with(b, object{"etag": nil}))
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -28,7 +28,7 @@ func TestAnInterruptedUpgradeResumes(t *testing.T) {
 	w.Inject(emulator.Fault{Method: http.MethodPut, Skip: 1, Kind: emulator.Fault403})
 	out := w.fails(gke.Cluster, cluster(`master_version: "1.33"`), "upgrade the control plane to 1.32")
 	require.Len(t, out.get("steps_done"), 1)
-	require.Equal(t, w.live("currentMasterVersion"), field.Get(field.GetAs[[]any](out.result, "changes")[0], "after"))
+	require.Equal(t, w.live("currentMasterVersion"), jsondoc.Get(jsondoc.GetAs[[]any](out.result, "changes")[0], "after"))
 	require.Len(t, w.converge(gke.Cluster, cluster(`master_version: "1.33"`)).writes(), 2)
 }
 

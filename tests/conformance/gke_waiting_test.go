@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -155,7 +155,7 @@ func TestAStaleFingerprintIsReadAgain(t *testing.T) {
 	w := withCluster(t)
 	w.before = func(r *http.Request) {
 		if r.Method == http.MethodPost && w.live("resourceLabels.theirs") == nil {
-			w.edit(func(c object) { field.Put(c, "resourceLabels.theirs", "1") })
+			w.edit(func(c object) { jsondoc.Put(c, "resourceLabels.theirs", "1") })
 		}
 	}
 	out := w.ok(gke.Cluster, cluster(`{resource_labels: {ours: "1"}, purge_labels: false}`))
@@ -208,7 +208,7 @@ func TestInfo(t *testing.T) {
 	w := withCluster(t)
 	w.ok(gke.Cluster, cluster(`{name: other, location: europe-west1}`))
 	count := func(task string) int {
-		return len(field.GetAs[[]any](w.ok(gke.ClusterInfo, args(task)).result, "resources"))
+		return len(jsondoc.GetAs[[]any](w.ok(gke.ClusterInfo, args(task)).result, "resources"))
 	}
 	require.Equal(t, 2, count(`location: "-"`))
 	require.Equal(t, 1, count(`region: europe-west1`))
@@ -232,5 +232,5 @@ func TestInfoWaitsForReadiness(t *testing.T) {
 		}
 	}
 	w.fails(gke.ClusterInfo, with(task, args(`wait_timeout: 30`)), "last seen: demo is being created (status PROVISIONING)")
-	require.Equal(t, "RUNNING", field.Get(field.GetAs[[]any](w.ok(gke.ClusterInfo, task).result, "resources")[0], "status"))
+	require.Equal(t, "RUNNING", jsondoc.Get(jsondoc.GetAs[[]any](w.ok(gke.ClusterInfo, task).result, "resources")[0], "status"))
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -97,7 +97,7 @@ func TestCredentials(t *testing.T) {
 			principals, exchanges := out.callers()
 			require.Equal(t, map[string]bool{c.principal: true}, principals)
 			require.Equal(t, c.exchanges, exchanges)
-			require.NotContains(t, field.Show(out.result), "PRIVATE KEY")
+			require.NotContains(t, jsondoc.Format(out.result), "PRIVATE KEY")
 		})
 	}
 }
@@ -131,7 +131,7 @@ func TestBadCredentialsAreExplainedAndNeverEchoed(t *testing.T) {
 		{object{"api_endpoints": object{"container": "https://user:" + marker + "@localhost/"}, "access_token": "t"}, "without a user"},
 	} {
 		out := w.refused(gke.Cluster, with(cluster(), c.options), c.message)
-		require.NotContains(t, field.Show(out.result), marker)
+		require.NotContains(t, jsondoc.Format(out.result), marker)
 		require.LessOrEqual(t, len(out.requests), 1, "a permanent error is not retried")
 	}
 }
@@ -140,7 +140,7 @@ func TestASecretThatTheServerEchoesIsMasked(t *testing.T) {
 	w := newWorld(t)
 	w.Inject(emulator.Fault{Kind: emulator.Fault503, Message: "bad token " + emulator.AccessToken, Times: -1})
 	out := w.refused(gke.Cluster, cluster(), "bad token ********")
-	require.NotContains(t, field.Show(out.result)+strings.Join(out.progress, ""), emulator.AccessToken)
+	require.NotContains(t, jsondoc.Format(out.result)+strings.Join(out.progress, ""), emulator.AccessToken)
 }
 
 func TestATokenIsRenewedDuringALongWait(t *testing.T) {

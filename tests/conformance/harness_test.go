@@ -17,7 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -102,16 +102,16 @@ type outcome struct {
 	progress []string
 }
 
-func (o outcome) get(path string) any { return field.Get(o.result, path) }
+func (o outcome) get(path string) any { return jsondoc.Get(o.result, path) }
 func (o outcome) changed() bool       { return o.result["changed"] == true }
 func (o outcome) failed() bool        { return o.result["failed"] == true }
-func (o outcome) msg() string         { return field.GetAs[string](o.result, "msg") }
-func (o outcome) warnings() string    { return field.Show(o.result["warnings"]) }
+func (o outcome) msg() string         { return jsondoc.GetAs[string](o.result, "msg") }
+func (o outcome) warnings() string    { return jsondoc.Format(o.result["warnings"]) }
 
 func (o outcome) paths() []string {
 	paths := []string{}
-	for _, change := range field.GetAs[[]any](o.result, "changes") {
-		paths = append(paths, field.GetAs[string](change, "path"))
+	for _, change := range jsondoc.GetAs[[]any](o.result, "changes") {
+		paths = append(paths, jsondoc.GetAs[string](change, "path"))
 	}
 	return paths
 }
@@ -139,7 +139,7 @@ func (o outcome) actions() []string {
 func (o outcome) bodies() []string {
 	var bodies []string
 	for _, write := range o.writes() {
-		bodies = append(bodies, field.Show(write.Body))
+		bodies = append(bodies, jsondoc.Format(write.Body))
 	}
 	return bodies
 }
@@ -177,7 +177,7 @@ func viaJSON[T any](value any) T {
 
 func (w *world) execute(m ansible.Module, options object) outcome {
 	var out outcome
-	parsed, err := ansible.ParseArgs([]byte(field.Show(options)))
+	parsed, err := ansible.ParseArgs([]byte(jsondoc.Format(options)))
 	if err != nil {
 		panic(err)
 	}

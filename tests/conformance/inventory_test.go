@@ -8,17 +8,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/fleet"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/tests/emulator"
 )
 
 func (o outcome) hosts() []string {
 	hosts := []string{}
-	for _, entry := range field.GetAs[[]any](o.result, "clusters") {
-		hosts = append(hosts, field.GetAs[string](entry, "host"))
+	for _, entry := range jsondoc.GetAs[[]any](o.result, "clusters") {
+		hosts = append(hosts, jsondoc.GetAs[string](entry, "host"))
 	}
 	return hosts
 }
@@ -35,11 +35,11 @@ func TestTheInventoryKeepsClustersOfOneNameApart(t *testing.T) {
 		"gke_demo-project_us-central1-a_demo", "gke_other_europe-west1_demo", "bare_metal_demo-project_us-west1_demo",
 		"ack_cn-hangzhou_demo_" + first, "ack_cn-hangzhou_demo_" + second,
 	}, out.hosts())
-	for _, entry := range field.GetAs[[]any](out.result, "clusters") {
-		require.Equal(t, "ready", field.Get(entry, "status"))
-		require.NotNil(t, field.Get(entry, "labels"))
+	for _, entry := range jsondoc.GetAs[[]any](out.result, "clusters") {
+		require.Equal(t, "ready", jsondoc.Get(entry, "status"))
+		require.NotNil(t, jsondoc.Get(entry, "labels"))
 		for _, key := range []string{"id", "location", "version", "endpoint"} {
-			require.NotEmpty(t, field.Get(entry, key), key)
+			require.NotEmpty(t, jsondoc.Get(entry, key), key)
 		}
 	}
 	_, exchanges := out.callers()

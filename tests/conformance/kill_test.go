@@ -16,7 +16,7 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -36,7 +36,7 @@ func runModuleProcess(name string) {
 	for _, m := range catalog.Modules {
 		if m.Name == name {
 			env := ansible.Environment{Getenv: os.Getenv, Clock: &fakeClock{now: time.Now()}, Progress: func(string) {}, RequestTimeout: time.Minute}
-			os.Stdout.WriteString(field.Show(m.Execute(context.Background(), options, env)))
+			os.Stdout.WriteString(jsondoc.Format(m.Execute(context.Background(), options, env)))
 		}
 	}
 }
@@ -48,7 +48,7 @@ func (s scenario) killAt(w *world, clean cleanRun, at int, arrives bool) {
 	self, err := os.Executable()
 	require.NoError(w.t, err)
 	process := exec.CommandContext(w.ctx, self)
-	process.Stdin = strings.NewReader(field.Show(s.task))
+	process.Stdin = strings.NewReader(jsondoc.Format(s.task))
 	process.Env = []string{moduleVariable + "=" + s.module.Name}
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {
 		process.Env = append(process.Env, name+"="+os.Getenv(name))

@@ -6,16 +6,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/fleet"
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gke"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gke"
+	"cloudkube/clusters/internal/provider/onprem"
 )
 
 func expiresIn(t *testing.T, out outcome) float64 {
 	t.Helper()
-	expiry, err := time.Parse(time.RFC3339, field.Text(out.get("expiry")))
+	expiry, err := time.Parse(time.RFC3339, jsondoc.Text(out.get("expiry")))
 	require.NoError(t, err)
 	return time.Until(expiry).Minutes()
 }
@@ -36,7 +36,7 @@ func TestAReturnedKubeconfigLeadsToTheCluster(t *testing.T) {
 		require.False(t, out.changed())
 		require.Empty(t, out.writes())
 		require.InDelta(t, 60, expiresIn(t, out), 2)
-		require.Equal(t, "namespace/default\n", kubectl(t, w.file("returned", []byte(field.Show(out.get("kubeconfig")))), "get", "namespace", "default", "-o", "name"))
+		require.Equal(t, "namespace/default\n", kubectl(t, w.file("returned", []byte(jsondoc.Format(out.get("kubeconfig")))), "get", "namespace", "default", "-o", "name"))
 	}
 }
 
@@ -49,7 +49,7 @@ func TestAKubeconfigFileIsRewrittenOnlyWhenNeeded(t *testing.T) {
 	require.Nil(t, out.get("kubeconfig"))
 	require.InDelta(t, 480, expiresIn(t, out), 2)
 	require.Equal(t, "namespace/default\n", kubectl(t, path, "--context", "shop", "get", "namespace", "default", "-o", "name"))
-	require.NotContains(t, field.Show(w.same(fleet.Kubeconfig, task).requests), "user_config", "a credential is issued only when one is needed")
+	require.NotContains(t, jsondoc.Format(w.same(fleet.Kubeconfig, task).requests), "user_config", "a credential is issued only when one is needed")
 	w.converge(fleet.Kubeconfig, with(task, args(`endpoint: private`)))
 
 	w.ok(gke.Cluster, cluster(`name: shop`))
@@ -68,19 +68,19 @@ func TestKubeconfigEndpoints(t *testing.T) {
 	task := func(more string) object { return args(`{cluster: demo, provider: gke, location: us-central1-a}`, more) }
 	for endpoint, path := range map[string]string{"public": "ipEndpointsConfig.publicEndpoint", "private": "ipEndpointsConfig.privateEndpoint", "dns": "dnsEndpointConfig.endpoint"} {
 		out := w.ok(fleet.Kubeconfig, task(`endpoint: `+endpoint))
-		require.Equal(t, "https://"+field.Text(w.live("controlPlaneEndpointsConfig."+path)), out.get("server"))
-		require.Equal(t, endpoint == "dns", field.Get(field.GetAs[[]any](out.result, "kubeconfig.clusters")[0], "cluster.certificate-authority-data") == nil)
+		require.Equal(t, "https://"+jsondoc.Text(w.live("controlPlaneEndpointsConfig."+path)), out.get("server"))
+		require.Equal(t, endpoint == "dns", jsondoc.Get(jsondoc.GetAs[[]any](out.result, "kubeconfig.clusters")[0], "cluster.certificate-authority-data") == nil)
 	}
 	w.refused(fleet.Kubeconfig, task(`{cluster: closed, endpoint: public}`), "public endpoint is turned off")
 	w.refused(fleet.Kubeconfig, task(`{cluster: closed, endpoint: dns}`), "dns endpoint is turned off")
 
-	plugin := field.Show(w.ok(fleet.Kubeconfig, task(`exec_plugin: true`)).result)
+	plugin := jsondoc.Format(w.ok(fleet.Kubeconfig, task(`exec_plugin: true`)).result)
 	require.Contains(t, plugin, "gke-gcloud-auth-plugin")
 	require.NotContains(t, plugin, w.env["GCP_ACCESS_TOKEN"])
 	w.converge(fleet.Kubeconfig, task(`{exec_plugin: true, path: ~/config}`))
 
 	registered := w.ok(onprem.Cluster, metal(manualLB)).result
-	require.Equal(t, w.url+"/v1/"+field.GetAs[string](registered, "fleet.membership"), w.ok(fleet.Kubeconfig, object{"cluster": registered}).get("server"))
+	require.Equal(t, w.url+"/v1/"+jsondoc.GetAs[string](registered, "fleet.membership"), w.ok(fleet.Kubeconfig, object{"cluster": registered}).get("server"))
 }
 
 func TestKubeconfigOfAMissingCluster(t *testing.T) {

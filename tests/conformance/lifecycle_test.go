@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gke"
 )
 
 var validPolicySets = []string{"*", "", "O", "OC", "OU", "OD", "OL", "OCU", "OCD", "OCL", "OUL", "OCUD", "OCUL", "OCDL", "OCUDL"}
@@ -41,7 +41,7 @@ func TestEveryPolicySetOnEveryModule(t *testing.T) {
 					require.Len(t, out.writes(), map[bool]int{true: 1}[allowed], label)
 					require.Equal(t, allowed, out.changed(), label)
 					require.Equal(t, predicted.get("drift"), out.get("drift"), label)
-					require.Equal(t, set != "" && !allowed, !field.IsZero(out.get("drift")), label)
+					require.Equal(t, set != "" && !allowed, !jsondoc.IsZero(out.get("drift")), label)
 					require.Equal(t, set == "", len(out.requests) == 0, label)
 					if !allowed {
 						require.Contains(t, out.warnings(), "management_policies", label)

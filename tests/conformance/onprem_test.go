@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
-	"cloudkube/clusters/internal/resource/onprem"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/gcloudtest"
 )
@@ -122,12 +122,12 @@ func TestAPatchMergesOverTheLiveBlock(t *testing.T) {
 	write := out.writes()[0]
 	require.Contains(t, write.Query, "updateMask=annotations%2CcontrolPlane")
 	require.Equal(t, before["etag"], write.Body["etag"])
-	require.Equal(t, field.Get(before, "controlPlane.controlPlaneNodePoolConfig"), out.get("controlPlane.controlPlaneNodePoolConfig"))
+	require.Equal(t, jsondoc.Get(before, "controlPlane.controlPlaneNodePoolConfig"), out.get("controlPlane.controlPlaneNodePoolConfig"))
 
-	expected := field.GetAs[object](before, "annotations")
+	expected := jsondoc.GetAs[object](before, "annotations")
 	require.Greater(t, len(expected), 2, "the server adds its own")
 	for key := range expected {
-		require.Equal(t, key != "old", field.GetAs[object](out.result, "annotations")[key] != nil, key)
+		require.Equal(t, key != "old", jsondoc.GetAs[object](out.result, "annotations")[key] != nil, key)
 	}
 	w.same(onprem.Cluster, site(`load_balancer: {metal_lb_config: {address_pools: [{pool: a, addresses: "10.0.1.1 - 10.0.1.9, FD00:1:0::F/128, 10.0.0.14/32"}]}}`))
 }
@@ -137,7 +137,7 @@ func TestAnEtagConflictIsPlannedAgain(t *testing.T) {
 	w.before = func(r *http.Request) {
 		if r.Method == http.MethodPatch {
 			w.before = nil
-			w.EditBareMetalCluster(emulator.Project, region, "site", func(c object) { field.Put(c, "annotations.theirs", "1") })
+			w.EditBareMetalCluster(emulator.Project, region, "site", func(c object) { jsondoc.Put(c, "annotations.theirs", "1") })
 		}
 	}
 	out := w.ok(onprem.Cluster, site(`{annotations: {ours: "1"}, purge_labels: false}`))
@@ -163,7 +163,7 @@ func TestDrainingMachinesIsDisruptive(t *testing.T) {
 	w.same(onprem.NodePool, workers(`node_pool_config: {node_configs: [10.0.0.22, {node_ip: 10.0.0.21}]}`))
 	w.converge(onprem.NodePool, workers(careful, `node_pool_config: {node_configs: [10.0.0.23, 10.0.0.22, {node_ip: 10.0.0.21, labels: {a: b}}]}`))
 	w.refused(onprem.NodePool, workers(careful), "node_pool_config.node_configs")
-	require.Contains(t, field.Show(w.converge(onprem.NodePool, workers()).get("nodePoolConfig.nodeConfigs")), `"labels":{"a":"b"}`)
+	require.Contains(t, jsondoc.Format(w.converge(onprem.NodePool, workers()).get("nodePoolConfig.nodeConfigs")), `"labels":{"a":"b"}`)
 }
 
 func TestBareMetalUpgrades(t *testing.T) {
@@ -200,15 +200,15 @@ func TestValidateOnlyChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	rehearse := func(task object) {
 		t.Helper()
-		before := field.Show(w.site())
+		before := jsondoc.Format(w.site())
 		task = with(task, object{"validate_only": true})
 		out := w.ok(onprem.Cluster, task)
 		require.False(t, out.changed())
 		require.NotEmpty(t, out.get("changes"))
-		require.Contains(t, field.Show(out.requests), "validateOnly=true")
+		require.Contains(t, jsondoc.Format(out.requests), "validateOnly=true")
 		require.Empty(t, out.writes())
-		require.Equal(t, before, field.Show(w.site()))
-		require.NotContains(t, field.Show(w.check(onprem.Cluster, task).requests), "validateOnly")
+		require.Equal(t, before, jsondoc.Format(w.site()))
+		require.NotContains(t, jsondoc.Format(w.check(onprem.Cluster, task).requests), "validateOnly")
 	}
 	w.Inject(emulator.Fault{Kind: emulator.FaultPreflight})
 	w.refused(onprem.Cluster, metal(metalLB, `validate_only: true`), "check the step create", "these checks failed:")

@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/resource/ack"
-	"cloudkube/clusters/internal/resource/gce"
-	"cloudkube/clusters/internal/resource/gke"
+	"cloudkube/clusters/internal/provider/ack"
+	"cloudkube/clusters/internal/provider/gce"
+	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 

@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"cloudkube/clusters/internal/field"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // seeded fixes rapid's seed and number of cases, unless the command line sets them.
@@ -23,16 +24,16 @@ func seeded(cases string) {
 
 // drawWish picks some of a module's fields that change in place, and gives each a value.
 func drawWish(r *rapid.T, s subject) object {
-	leaves := slices.DeleteFunc(cloudLeaves(s.module), func(f *field.Field) bool {
-		return f.Name == "name" || f.Format == "version" || f.Mode == field.Initial || f.Route == nil && !s.immutable
+	leaves := slices.DeleteFunc(cloudLeaves(s.module), func(f *schema.Field) bool {
+		return f.Name == "name" || f.Format == "version" || f.Mode == schema.Initial || f.Route == nil && !s.immutable
 	})
 	wish := object{}
-	for _, f := range rapid.SliceOfNDistinct(rapid.SampledFrom(leaves), 1, 4, (*field.Field).Path).Draw(r, "fields") {
+	for _, f := range rapid.SliceOfNDistinct(rapid.SampledFrom(leaves), 1, 4, (*schema.Field).Path).Draw(r, "fields") {
 		var other any
-		if f.Kind == field.Bool {
+		if f.Kind == schema.Bool {
 			other = rapid.Bool().Draw(r, f.Name)
 		}
-		field.Put(wish, f.OptionPath(), sample(f, other))
+		jsondoc.Put(wish, f.OptionPath(), sample(f, other))
 	}
 	if wish["addons"] != nil {
 		wish["addons"] = []any{object{"name": rapid.SampledFrom([]string{"logtail-ds", "poseidon", "arms-prometheus"}).Draw(r, "addon")}}

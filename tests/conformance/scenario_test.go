@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/field"
 	"cloudkube/clusters/internal/fleet"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -67,7 +67,7 @@ func (s scenario) state(w *world) string {
 	w.same(s.module, s.task)
 	w.same(s.module, s.bystander())
 	out := w.run(fleet.Export, exportOf(s.module, s.create))
-	return madeUpID.ReplaceAllString(out.msg()+field.Show(out.get("tasks")), "ID")
+	return madeUpID.ReplaceAllString(out.msg()+jsondoc.Format(out.get("tasks")), "ID")
 }
 
 func accepted(requests []emulator.Request) int {

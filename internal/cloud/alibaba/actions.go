@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // This file holds every ACK action, so that Alibaba's generated client can replace it.
@@ -46,7 +47,7 @@ func (c *Client) readList(ctx context.Context, action, path string, query map[st
 	if document, isObject := reply.(object); isObject {
 		reply = document[key]
 	}
-	return cloud.Objects(reply), err
+	return jsondoc.Objects(reply), err
 }
 
 // Started is the reply to a write. TaskID is empty for a write that is done at once.
@@ -77,7 +78,7 @@ func (c *Client) Clusters(ctx context.Context, name string) ([]map[string]any, e
 		if err != nil {
 			return nil, err
 		}
-		entries, known := cloud.Objects(reply["clusters"]), len(all)
+		entries, known := jsondoc.Objects(reply["clusters"]), len(all)
 		for _, cluster := range entries {
 			if id := text(cluster["cluster_id"]); !seen[id] {
 				seen[id], all = true, append(all, cluster)

@@ -16,6 +16,8 @@ import (
 	"github.com/alibabacloud-go/tea/dara"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Client calls ACK for one task.
@@ -28,22 +30,22 @@ type Client struct {
 }
 
 // New checks the options and reads any profile; it sends nothing. The client is not nil even after an error.
-func New(o Options, host cloud.Host) (*Client, error) { return cloud.Reuse(o, host, connect) }
+func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, connect) }
 
-func connect(o Options, host cloud.Host) (*Client, error) {
-	client := cloud.NewClient(cloud.NewTransport(), host.RequestTimeout)
+func connect(o Options, env cloud.Env) (*Client, error) {
+	client := cloud.NewClient(cloud.NewTransport(), env.RequestTimeout)
 	stsHost := "sts.aliyuncs.com"
-	if region := host.Getenv("ALIBABA_CLOUD_STS_REGION"); isRegion(region) {
+	if region := env.Getenv("ALIBABA_CLOUD_STS_REGION"); isRegion(region) {
 		stsHost = "sts." + region + ".aliyuncs.com"
 	}
 	sts, badSTS := newService(client, "alicloud_sts_endpoint", o.STSEndpoint, stsHost)
-	found, badCredentials := finder{Options: o, host: host, sts: sts}.find()
-	c := &Client{Region: cmp.Or(o.Region, found.region), keys: &keyCache{source: found, conceal: host.Conceal}, conceal: host.Conceal}
+	found, badCredentials := finder{Options: o, env: env, sts: sts}.find()
+	c := &Client{Region: cmp.Or(o.Region, found.region), keys: &keyCache{source: found, conceal: env.Conceal}, conceal: env.Conceal}
 	if c.Region == "" {
-		return c, errors.Join(cloud.BadOption("alicloud_region", "is required; give it or set ALIBABA_CLOUD_REGION"), badSTS, badCredentials)
+		return c, errors.Join(schema.OptionErrorf("alicloud_region", "is required; give it or set ALIBABA_CLOUD_REGION"), badSTS, badCredentials)
 	}
 	if !isRegion(c.Region) {
-		return c, errors.Join(cloud.BadOption("alicloud_region", "must be a region's id, such as cn-hangzhou, not %.80q", c.Region), badSTS, badCredentials)
+		return c, errors.Join(schema.OptionErrorf("alicloud_region", "must be a region's id, such as cn-hangzhou, not %.80q", c.Region), badSTS, badCredentials)
 	}
 	var badEndpoint error
 	c.service, badEndpoint = newService(client, "alicloud_endpoint", o.Endpoint, defaultHost(c.Region))
@@ -82,7 +84,7 @@ func newService(client *http.Client, option, override, host string) (service, er
 		err = errors.New("needs a URL without a path")
 	}
 	if err != nil {
-		return service{}, cloud.BadOption(option, "%v", err)
+		return service{}, schema.OptionErrorf(option, "%v", err)
 	}
 	return service{endpoint: endpoint, option: option, http: client}, nil
 }
@@ -134,7 +136,7 @@ func (s service) send(ctx context.Context, k key, r request) (any, error) {
 	case len(bytes.TrimSpace(wire.body)) == 0 && r.method != http.MethodGet:
 		return nil, err
 	}
-	reply := cloud.ParseReply(wire.body)
+	reply := jsondoc.ParseOrNil(wire.body)
 	if reply == nil {
 		return nil, &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.action + " is not JSON"}
 	}

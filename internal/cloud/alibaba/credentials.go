@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/schema"
 )
 
 // key is what signs a request.
@@ -44,7 +45,7 @@ func (c *keyCache) get(ctx context.Context, renew bool) (key, error) {
 	}
 	k, err := c.fetch(ctx)
 	if err != nil {
-		return key{}, cloud.Unsent("get credentials", err)
+		return key{}, cloud.BeforeSend("get credentials", err)
 	}
 	c.conceal(k.secret)
 	c.conceal(k.token)
@@ -55,8 +56,8 @@ func (c *keyCache) get(ctx context.Context, renew bool) (key, error) {
 // finder picks the credentials that a task's options describe.
 type finder struct {
 	Options
-	host cloud.Host
-	sts  service
+	env cloud.Env
+	sts service
 }
 
 func (f finder) find() (source, error) {
@@ -65,7 +66,7 @@ func (f finder) find() (source, error) {
 
 	// What the task names outranks what the environment does.
 	for _, fromEnv := range []bool{false, true} {
-		given := func(option, value string) bool { return value != "" && f.host.FromEnv(option) == fromEnv }
+		given := func(option, value string) bool { return value != "" && f.env.FromEnv(option) == fromEnv }
 		switch {
 		case given("alicloud_access_key", f.AccessKey) || given("alicloud_secret_key", f.SecretKey):
 			return f.asRole(role)(f.keyPair())
@@ -93,19 +94,19 @@ func (f finder) asRole(role AssumeRole) func(source, error) (source, error) {
 func (f finder) keyPair() (source, error) {
 	switch {
 	case f.AccessKey == "":
-		return source{}, cloud.BadOption("alicloud_access_key", "is required with alicloud_secret_key")
+		return source{}, schema.OptionErrorf("alicloud_access_key", "is required with alicloud_secret_key")
 	case f.SecretKey == "":
-		return source{}, cloud.BadOption("alicloud_secret_key", "is required with alicloud_access_key")
+		return source{}, schema.OptionErrorf("alicloud_secret_key", "is required with alicloud_access_key")
 	}
 	k := key{id: f.AccessKey, secret: f.SecretKey, token: f.SecurityToken}
-	if f.host.FromEnv("alicloud_security_token") && !f.host.FromEnv("alicloud_access_key") && !strings.HasPrefix(k.id, "STS.") {
+	if f.env.FromEnv("alicloud_security_token") && !f.env.FromEnv("alicloud_access_key") && !strings.HasPrefix(k.id, "STS.") {
 		k.token = "" // it belongs to the environment's key
 	}
 	return fixed(k), nil
 }
 
 func (f finder) switchedOn(variable string) bool {
-	return strings.EqualFold(f.host.Getenv(variable), "true")
+	return strings.EqualFold(f.env.Getenv(variable), "true")
 }
 
 // ambient looks where nothing points: in the default profile, and then at the instance's role.
@@ -114,7 +115,7 @@ func (f finder) ambient() (source, error) {
 	if !errors.Is(err, errNoProfileFile) {
 		return found, err
 	}
-	missing := cloud.BadOption("alicloud_access_key", "no credentials found; give alicloud_access_key and alicloud_secret_key, "+
+	missing := schema.OptionErrorf("alicloud_access_key", "no credentials found; give alicloud_access_key and alicloud_secret_key, "+
 		"a profile or ecs_role_name, or set ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET")
 	if found, err = f.instanceRole(""); err != nil {
 		return source{}, missing

@@ -48,7 +48,7 @@ func classify(status int, header http.Header, body []byte, endpointOption string
 		SnakeRequestID           string `json:"request_id"`
 	}
 	if json.Unmarshal(body, &refusal) != nil || refusal.Code == "" {
-		return cloud.FromStranger(out, endpointOption)
+		return cloud.FromNonAPIReply(out, endpointOption)
 	}
 	out.Code, out.Message, out.RequestID = refusal.Code, refusal.Message, cmp.Or(refusal.RequestID, refusal.SnakeRequestID)
 	switch code := out.Code; {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 const metadataURL = "http://100.100.100.200"
@@ -13,7 +15,7 @@ const metadataURL = "http://100.100.100.200"
 func (f finder) instanceRole(name string) (source, error) {
 	const disabled = "ALIBABA_CLOUD_ECS_METADATA_DISABLED"
 	if f.switchedOn(disabled) {
-		return source{}, cloud.BadOption("ecs_role_name", "cannot be used while %s is true", disabled)
+		return source{}, schema.OptionErrorf("ecs_role_name", "cannot be used while %s is true", disabled)
 	}
 	return source{identity: "instance " + name, fetch: func(ctx context.Context) (key, error) {
 		return instanceKey(ctx, metadataURL, name, f.switchedOn("ALIBABA_CLOUD_IMDSV1_DISABLED"))
@@ -41,5 +43,5 @@ func instanceKey(ctx context.Context, base, name string, needToken bool) (key, e
 	if err != nil {
 		return key{}, err
 	}
-	return temporaryKey(cloud.ParseReply(data))
+	return temporaryKey(jsondoc.ParseOrNil(data))
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/aliyun/credentials-go/credentials/providers"
 	"gopkg.in/ini.v1"
 
-	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Profile files are read here, because the library's errors quote the whole file, secrets included.
@@ -50,20 +51,20 @@ func (f finder) fromProfile() (source, error) {
 	file, err := f.profileFile()
 	switch {
 	case errors.Is(err, errNoProfileFile) && f.Profile != "":
-		return source{}, cloud.BadOption("profile", "%v", err)
+		return source{}, schema.OptionErrorf("profile", "%v", err)
 	case err != nil:
 		return source{}, err
 	}
 	found, err := f.resolve(file, cmp.Or(f.Profile, file.Current, "default"), nil)
 	if err != nil {
-		return source{}, cloud.BadOption("profile", "%s: %v", file.path, err)
+		return source{}, schema.OptionErrorf("profile", "%s: %v", file.path, err)
 	}
 	return found, nil
 }
 
 func (f finder) profileFile() (profileFile, error) {
 	paths := []string{f.ProfileFile}
-	if home := f.host.Getenv("HOME"); f.ProfileFile == "" {
+	if home := f.env.Getenv("HOME"); f.ProfileFile == "" {
 		paths = []string{filepath.Join(home, ".aliyun", "config.json"), filepath.Join(home, ".alibabacloud", "credentials")}
 		if f.switchedOn("ALIBABA_CLOUD_CLI_PROFILE_DISABLED") {
 			paths = paths[1:]
@@ -73,7 +74,7 @@ func (f finder) profileFile() (profileFile, error) {
 		}
 	}
 	for _, path := range paths {
-		data, err := cloud.ReadText(path)
+		data, err := files.ReadText(path)
 		if errors.Is(err, fs.ErrNotExist) && f.ProfileFile == "" {
 			continue
 		}
@@ -82,7 +83,7 @@ func (f finder) profileFile() (profileFile, error) {
 			file, err = parseProfiles(data)
 		}
 		if err != nil {
-			return file, cloud.BadOption("shared_credentials_file", "cannot read %s: %v", path, err)
+			return file, schema.OptionErrorf("shared_credentials_file", "cannot read %s: %v", path, err)
 		}
 		file.path = path
 		return file, nil
@@ -134,8 +135,8 @@ func (f finder) resolve(file profileFile, name string, chain []string) (found so
 		return source{}, fmt.Errorf("the profile %q is its own source_profile", name)
 	}
 	p := file.Profiles[i]
-	f.host.Conceal(p.KeySecret)
-	f.host.Conceal(p.Token)
+	f.env.Conceal(p.KeySecret)
+	f.env.Conceal(p.Token)
 	role := AssumeRole{ARN: p.RoleARN, SessionName: p.SessionName, Seconds: p.Seconds, ExternalID: p.ExternalID}
 	switch mode := strings.ToLower(strings.TrimSpace(p.Mode)); mode {
 	case "", "ak", "ststoken", "ramrolearn":

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/schema"
 )
 
 func (r AssumeRole) parameters() object {
@@ -51,8 +53,8 @@ func (f finder) assumed(base source, role AssumeRole) source {
 		if err != nil {
 			return key{}, err
 		}
-		f.host.Conceal(caller.secret)
-		f.host.Conceal(caller.token)
+		f.env.Conceal(caller.secret)
+		f.env.Conceal(caller.token)
 		return f.askSTS(ctx, caller, "AssumeRole", role.parameters())
 	}}
 }
@@ -60,21 +62,21 @@ func (f finder) assumed(base source, role AssumeRole) source {
 func (f finder) oidc(role AssumeRole, provider, tokenFile string) (source, error) {
 	// The file is read for each exchange, because Kubernetes rotates it.
 	readToken := func() (string, error) {
-		token := []byte(f.host.Getenv("ALIBABA_CLOUD_OIDC_TOKEN"))
+		token := []byte(f.env.Getenv("ALIBABA_CLOUD_OIDC_TOKEN"))
 		if tokenFile != "" || len(token) == 0 {
 			var err error
-			if token, err = cloud.ReadText(tokenFile); err != nil {
-				return "", cloud.BadOption("alicloud_oidc_token_file", "cannot read the token: %v", err)
+			if token, err = files.ReadText(tokenFile); err != nil {
+				return "", schema.OptionErrorf("alicloud_oidc_token_file", "cannot read the token: %v", err)
 			}
 		}
-		f.host.Conceal(strings.TrimSpace(string(token)))
+		f.env.Conceal(strings.TrimSpace(string(token)))
 		return strings.TrimSpace(string(token)), nil
 	}
 	switch _, err := readToken(); {
 	case provider == "":
-		return source{}, cloud.BadOption("alicloud_oidc_provider_arn", "is required with alicloud_oidc_token_file")
+		return source{}, schema.OptionErrorf("alicloud_oidc_provider_arn", "is required with alicloud_oidc_token_file")
 	case role.ARN == "":
-		return source{}, cloud.BadOption("alicloud_assume_role_arn", "is required for OIDC")
+		return source{}, schema.OptionErrorf("alicloud_assume_role_arn", "is required for OIDC")
 	case err != nil:
 		return source{}, err
 	}

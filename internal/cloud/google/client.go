@@ -16,6 +16,8 @@ import (
 	"google.golang.org/api/googleapi"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 const userAgent = "cloudkube.clusters"
@@ -31,20 +33,20 @@ type Client struct {
 
 // New checks the options and reads the credentials; it sends nothing.
 // The client is not nil even after an error, so that a module can go on checking its own options.
-func New(o Options, host cloud.Host) (*Client, error) { return cloud.Reuse(o, host, connect) }
+func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, connect) }
 
-func connect(o Options, host cloud.Host) (*Client, error) {
+func connect(o Options, env cloud.Env) (*Client, error) {
 	roots, badEndpoints := o.APIEndpoints.roots()
 	transport := cloud.NewTransport()
-	source, badCredentials := findCredentials(o, host, cloud.NewClient(transport, host.RequestTimeout))
+	source, badCredentials := findCredentials(o, env, cloud.NewClient(transport, env.RequestTimeout))
 	c := &Client{Project: cmp.Or(o.Project, source.project), roots: roots}
 
 	authorize := func(s credentials, quotaProject string) {
-		c.tokens = &tokens{credentials: s, conceal: host.Conceal}
+		c.tokens = &tokens{credentials: s, conceal: env.Conceal}
 		c.http = cloud.NewClient(&authorizer{
 			next: transport, tokens: c.tokens, quotaProject: quotaProject,
 			userAgent: strings.TrimSpace(userAgent + " " + o.EnvType),
-		}, host.RequestTimeout)
+		}, env.RequestTimeout)
 	}
 	authorize(source, cmp.Or(o.QuotaProject, source.quotaProject))
 	if o.ImpersonateServiceAccount != "" {
@@ -65,7 +67,7 @@ func (c *Client) In(project string) *Client {
 // NeedProject returns the problem to report when nothing names a project.
 func (c *Client) NeedProject() error {
 	if c.Project == "" {
-		return cloud.BadOption("project", "is required; give it or set GCP_PROJECT")
+		return schema.OptionErrorf("project", "is required; give it or set GCP_PROJECT")
 	}
 	return nil
 }
@@ -121,7 +123,7 @@ func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, isObject := cloud.ParseReply(data).(map[string]any)
+	document, isObject := jsondoc.ParseOrNil(data).(map[string]any)
 	if !isObject {
 		return nil, errors.New("the reply is not a JSON object")
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // ComputeOperation polls a zone's or a region's operation once.
@@ -30,7 +31,7 @@ func computeFailure(operation map[string]any) error {
 		return nil
 	}
 	var causes []string
-	for _, cause := range cloud.Objects(failure["errors"]) {
+	for _, cause := range jsondoc.Objects(failure["errors"]) {
 		causes = append(causes, fmt.Sprintf("%v: %v", cause["code"], cause["message"]))
 	}
 	if causes == nil {

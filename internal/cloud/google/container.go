@@ -3,9 +3,11 @@ package google
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // Versions is what GKE offers in one location.
@@ -28,7 +30,7 @@ func (c *Client) GKEVersions(ctx context.Context, location string) (Versions, er
 		Masters: texts(config["validMasterVersions"]), Nodes: texts(config["validNodeVersions"]),
 		Default: text(config, "defaultClusterVersion"), Channels: map[string]Channel{},
 	}
-	for _, channel := range cloud.Objects(config["channels"]) {
+	for _, channel := range jsondoc.Objects(config["channels"]) {
 		versions.Channels[text(channel, "channel")] = Channel{Valid: texts(channel["validVersions"]), Default: text(channel, "defaultVersion")}
 	}
 	return versions, err
@@ -67,7 +69,7 @@ func gkeProgress(operation map[string]any) string {
 	if detail := text(operation, "detail"); detail != "" {
 		parts = append(parts, detail)
 	}
-	metrics, values := cloud.Objects(member(operation, "progress", "metrics")), map[string]int64{}
+	metrics, values := jsondoc.Objects(member(operation, "progress", "metrics")), map[string]int64{}
 	for _, metric := range metrics {
 		values[text(metric, "name")] = integer(metric, "intValue")
 	}
@@ -77,4 +79,20 @@ func gkeProgress(operation map[string]any) string {
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// DeleteCluster deletes a GKE cluster of the location at that path.
+func (c *Client) DeleteCluster(ctx context.Context, location, cluster string) (*cloud.Operation, error) {
+	return c.Start(ctx, Request{API: Container, Method: http.MethodDelete, Path: location + "/" + cloud.Path("clusters", cluster)}, location)
+}
+
+// DeleteNodePool deletes a pool of a GKE cluster.
+func (c *Client) DeleteNodePool(ctx context.Context, location, cluster, pool string) (*cloud.Operation, error) {
+	return c.Start(ctx, Request{API: Container, Method: http.MethodDelete, Path: location + "/" + cloud.Path("clusters", cluster, "nodePools", pool)}, location)
+}
+
+// SetNodePoolSize sets the number of nodes in each of a pool's zones.
+func (c *Client) SetNodePoolSize(ctx context.Context, location, cluster, pool string, size int64) (*cloud.Operation, error) {
+	path := location + "/" + cloud.Path("clusters", cluster, "nodePools", pool) + ":setSize"
+	return c.Start(ctx, Request{API: Container, Method: http.MethodPost, Path: path, Body: jsondoc.Object{"nodeCount": size}}, location)
 }

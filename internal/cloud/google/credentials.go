@@ -14,6 +14,8 @@ import (
 	"golang.org/x/oauth2"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/schema"
 )
 
 const (
@@ -28,12 +30,12 @@ const (
 // finder picks the credentials that a task's options describe.
 type finder struct {
 	Options
-	host cloud.Host
+	env  cloud.Env
 	http *http.Client
 }
 
-func findCredentials(o Options, host cloud.Host, client *http.Client) (credentials, error) {
-	f := finder{Options: o, host: host, http: client}
+func findCredentials(o Options, env cloud.Env, client *http.Client) (credentials, error) {
+	f := finder{Options: o, env: env, http: client}
 	if len(f.Scopes) == 0 || f.ImpersonateServiceAccount != "" {
 		// With impersonation, the task's scopes are for the target's token.
 		f.Scopes = []string{cloudPlatformScope}
@@ -68,7 +70,7 @@ func (f finder) kind() (string, error) {
 		{clue{"service_account_email", kindMachine}, f.ServiceAccountEmail != ""},
 	} {
 		switch {
-		case c.given && f.host.FromEnv(c.option):
+		case c.given && f.env.FromEnv(c.option):
 			fromEnv = append(fromEnv, c.clue)
 		case c.given:
 			fromTask = append(fromTask, c.clue)
@@ -84,9 +86,9 @@ func (f finder) kind() (string, error) {
 		switch first := clues[0]; {
 		case other.kind == first.kind:
 		case first.option == "auth_kind":
-			return "", cloud.BadOption(other.option, "is only for auth_kind %s, not %s", other.kind, first.kind)
+			return "", schema.OptionErrorf(other.option, "is only for auth_kind %s, not %s", other.kind, first.kind)
 		default:
-			return "", cloud.BadOption("auth_kind", "cannot be inferred, because both %s and %s are set; keep one", first.option, other.option)
+			return "", schema.OptionErrorf("auth_kind", "cannot be inferred, because both %s and %s are set; keep one", first.option, other.option)
 		}
 	}
 	return clues[0].kind, nil
@@ -99,9 +101,9 @@ func (f finder) hasContents() bool {
 func (f finder) accessToken() (credentials, error) {
 	switch {
 	case f.AccessToken == "":
-		return credentials{}, cloud.BadOption("access_token", "is required with auth_kind accesstoken; give it or set GCP_ACCESS_TOKEN")
+		return credentials{}, schema.OptionErrorf("access_token", "is required with auth_kind accesstoken; give it or set GCP_ACCESS_TOKEN")
 	case strings.ContainsFunc(f.AccessToken, func(c rune) bool { return c <= ' ' || c > '~' }):
-		return credentials{}, cloud.BadOption("access_token", "holds a space or a character that no token has; give the token alone")
+		return credentials{}, schema.OptionErrorf("access_token", "holds a space or a character that no token has; give the token alone")
 	}
 	return credentials{
 		fixed:    true,
@@ -112,35 +114,35 @@ func (f finder) accessToken() (credentials, error) {
 
 func (f finder) serviceAccount() (credentials, error) {
 	const file, contents = "service_account_file", "service_account_contents"
-	outranked := f.hasContents() && f.host.FromEnv(file) && !f.host.FromEnv(contents)
+	outranked := f.hasContents() && f.env.FromEnv(file) && !f.env.FromEnv(contents)
 	switch {
 	case f.ServiceAccountFile != "" && !outranked:
 		return f.fromFile(file, f.ServiceAccountFile)
 	case f.hasContents():
 		return f.fromContents(contents, f.ServiceAccountContents)
 	}
-	return credentials{}, cloud.BadOption(file, "auth_kind serviceaccount needs this option or %s", contents)
+	return credentials{}, schema.OptionErrorf(file, "auth_kind serviceaccount needs this option or %s", contents)
 }
 
 // application follows the order of Application Default Credentials.
 func (f finder) application() (credentials, error) {
 	const variable = "GOOGLE_APPLICATION_CREDENTIALS"
-	if path := f.host.Getenv(variable); path != "" {
+	if path := f.env.Getenv(variable); path != "" {
 		return f.fromFile(variable, path)
 	}
-	folder := f.host.Getenv("CLOUDSDK_CONFIG")
-	if home := f.host.Getenv("HOME"); folder == "" && home != "" {
+	folder := f.env.Getenv("CLOUDSDK_CONFIG")
+	if home := f.env.Getenv("HOME"); folder == "" && home != "" {
 		folder = filepath.Join(home, ".config", "gcloud")
 	}
 	if folder != "" {
 		path := filepath.Join(folder, "application_default_credentials.json")
-		if _, err := cloud.ReadText(path); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := files.ReadText(path); !errors.Is(err, fs.ErrNotExist) {
 			return f.fromFile("auth_kind", path)
 		}
 	}
-	missing := cloud.BadOption("auth_kind", "no credentials found; give service_account_file, service_account_contents or "+
+	missing := schema.OptionErrorf("auth_kind", "no credentials found; give service_account_file, service_account_contents or "+
 		"access_token, set %s, or run: gcloud auth application-default login", variable)
-	if strings.EqualFold(f.host.Getenv("NO_GCE_CHECK"), "true") {
+	if strings.EqualFold(f.env.Getenv("NO_GCE_CHECK"), "true") {
 		return credentials{}, missing
 	}
 	found := f.machine()

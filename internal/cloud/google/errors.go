@@ -63,7 +63,7 @@ func (a API) Classify(err error) error {
 	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.Code), Status: reply.Code, RetryAfter: cloud.RetryAfter(reply.Header)}
 	var body refusal
 	if json.Unmarshal([]byte(reply.Body), &body) != nil || body.Error.Message == "" {
-		return cloud.FromStranger(out, a.option())
+		return cloud.FromNonAPIReply(out, a.option())
 	}
 
 	reasons := []string{body.Error.Status}
@@ -78,7 +78,7 @@ func (a API) Classify(err error) error {
 	if out.Kind != cloud.Transient {
 		out.Kind = cmp.Or(diagnose(reply.Code, reasons, out.Message), out.Kind)
 	}
-	out.Advice = advise(out, reasons)
+	advise(out, reasons)
 	return out
 }
 
@@ -96,25 +96,20 @@ func diagnose(status int, reasons []string, message string) cloud.Kind {
 	return ""
 }
 
-// AdviceEnableAPI marks the refusal of an API that is not enabled.
-const AdviceEnableAPI = "Enable the API in that project, or set quota_project"
-
-const adviceRoles = "Check the project, the location and the caller's IAM roles"
-
-func advise(e *cloud.Error, reasons []string) string {
+func advise(e *cloud.Error, reasons []string) {
 	switch {
 	case e.Status == http.StatusUnauthorized:
-		return "The credentials are wrong or have expired; an access_token cannot be renewed, so long tasks need another auth_kind"
+		e.Advice = "The credentials are wrong or have expired; an access_token cannot be renewed, so long tasks need another auth_kind"
 	case e.Kind == cloud.Invalid && strings.Contains(e.Message, "requires recreation"):
-		return "GKE recreates the nodes in the next maintenance window: run the task again after that, or upgrade the pools now"
+		e.Advice = "GKE recreates the nodes in the next maintenance window: run the task again after that, or upgrade the pools now"
 	case e.Kind != cloud.Denied:
-		return ""
 	case slices.Contains(reasons, "SERVICE_DISABLED") || slices.Contains(reasons, "accessNotConfigured"):
-		return AdviceEnableAPI
+		e.Cause, e.Advice = cloud.ErrAPIDisabled, "Enable the API in that project, or set quota_project"
 	case strings.Contains(strings.ToLower(e.Message), "quota"):
-		return "Raise the quota, or ask for less"
+		e.Advice = "Raise the quota, or ask for less"
+	default:
+		e.Cause, e.Advice = cloud.ErrPermissionDenied, "Check the project, the location and the caller's IAM roles"
 	}
-	return adviceRoles
 }
 
 // rpcCodes holds the names of gRPC's status codes, which failed operations give as numbers.

@@ -17,6 +17,8 @@ import (
 	oauthgoogle "golang.org/x/oauth2/google"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/schema"
 )
 
 // keyFile holds the members of a credentials file that are read here; the library reads the rest.
@@ -33,20 +35,20 @@ type keyFile struct {
 
 func (f finder) fromFile(option, path string) (credentials, error) {
 	if strings.ContainsAny(path, "{\n") {
-		return credentials{}, cloud.BadOption(option, "needs a path, but seems to hold a key; service_account_contents takes the key itself")
+		return credentials{}, schema.OptionErrorf(option, "needs a path, but seems to hold a key; service_account_contents takes the key itself")
 	}
-	data, err := cloud.ReadText(path)
+	data, err := files.ReadText(path)
 	if err != nil {
 		// A long value may be an encoded key.
 		const longestShown = 200
 		if len(path) > longestShown {
 			path = "the file"
 		}
-		return credentials{}, cloud.BadOption(option, "cannot read %s: %v", path, err)
+		return credentials{}, schema.OptionErrorf(option, "cannot read %s: %v", path, err)
 	}
 	found, err := f.fromJSON(data)
 	if err != nil {
-		return credentials{}, cloud.BadOption(option, "%s %v", path, err)
+		return credentials{}, schema.OptionErrorf(option, "%s %v", path, err)
 	}
 	return found, nil
 }
@@ -56,7 +58,7 @@ func (f finder) fromContents(option string, contents any) (credentials, error) {
 	if text, isText := contents.(string); isText {
 		text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 		if !strings.HasPrefix(text, "{") {
-			return credentials{}, cloud.BadOption(option, "needs the key as a mapping or as JSON text; for a path, use service_account_file")
+			return credentials{}, schema.OptionErrorf(option, "needs the key as a mapping or as JSON text; for a path, use service_account_file")
 		}
 		data = []byte(text)
 	}
@@ -65,7 +67,7 @@ func (f finder) fromContents(option string, contents any) (credentials, error) {
 		found, err = f.fromJSON(data)
 	}
 	if err != nil {
-		return credentials{}, cloud.BadOption(option, "%v", err)
+		return credentials{}, schema.OptionErrorf(option, "%v", err)
 	}
 	return found, nil
 }
@@ -78,7 +80,7 @@ func (f finder) fromJSON(data []byte) (credentials, error) {
 	}
 	for k := &key; k != nil; k = k.Source {
 		for _, secret := range []string{k.PrivateKey, k.ClientSecret, k.RefreshToken} {
-			f.host.Conceal(secret)
+			f.env.Conceal(secret)
 		}
 	}
 	if err := key.check(); err != nil {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // Pages sends a request for each page of a list, and hands every reply to visit.
@@ -36,6 +37,6 @@ func (c *Client) Pages(ctx context.Context, r Request, visit func(page map[strin
 // List returns the objects under key from all pages.
 func (c *Client) List(ctx context.Context, r Request, key string) ([]map[string]any, error) {
 	var all []map[string]any
-	err := c.Pages(ctx, r, func(page map[string]any) { all = append(all, cloud.Objects(page[key])...) })
+	err := c.Pages(ctx, r, func(page map[string]any) { all = append(all, jsondoc.Objects(page[key])...) })
 	return all, err
 }

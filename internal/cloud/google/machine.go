@@ -19,7 +19,7 @@ const metadataAddress = "169.254.169.254"
 // machine gets tokens from the metadata server of a Compute Engine VM or a GKE pod.
 func (f finder) machine() credentials {
 	account := cmp.Or(f.ServiceAccountEmail, "default")
-	target := "http://" + cmp.Or(f.host.Getenv("GCE_METADATA_HOST"), metadataAddress) +
+	target := "http://" + cmp.Or(f.env.Getenv("GCE_METADATA_HOST"), metadataAddress) +
 		"/computeMetadata/v1/instance/service-accounts/" + cloud.Path(account) + "/token?" +
 		url.Values{"scopes": {strings.Join(f.Scopes, ",")}}.Encode()
 	return credentials{identity: "machine " + account, fetch: func(ctx context.Context) (*oauth2.Token, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // OnPremProgress reads an operation of the GKE On-Prem API.
@@ -14,10 +15,10 @@ func OnPremProgress(operation map[string]any) cloud.Progress {
 		return cloud.Progress{Done: true, Failure: onPremFailure(operation["error"])}
 	}
 	var stages []string
-	for _, stage := range cloud.Objects(member(operation, "metadata", "progress", "stages")) {
+	for _, stage := range jsondoc.Objects(member(operation, "metadata", "progress", "stages")) {
 		line := words(text(stage, "stage") + " " + text(stage, "state"))
 		var counts []string
-		for _, metric := range cloud.Objects(stage["metrics"]) {
+		for _, metric := range jsondoc.Objects(stage["metrics"]) {
 			value := cmp.Or(text(metric, "intValue"), text(metric, "doubleValue"), text(metric, "stringValue"), "0")
 			counts = append(counts, words(text(metric, "metric"))+" "+value)
 		}
@@ -37,7 +38,7 @@ func onPremFailure(failure any) error {
 		return nil
 	}
 	message := []string{strings.TrimRight(text(failure, "message"), ". ")}
-	for _, detail := range cloud.Objects(member(failure, "details")) {
+	for _, detail := range jsondoc.Objects(member(failure, "details")) {
 		if checks := FailedChecks(detail["validationCheck"]); checks != "" {
 			message = append(message, checks)
 		}
@@ -48,7 +49,7 @@ func onPremFailure(failure any) error {
 // FailedChecks words each failed preflight check of a validationCheck, a line each. It gives "" for none.
 func FailedChecks(check any) string {
 	var lines []string
-	for _, result := range cloud.Objects(member(check, "status", "result")) {
+	for _, result := range jsondoc.Objects(member(check, "status", "result")) {
 		if text(result, "state") == "STATE_SKIPPED" {
 			continue
 		}

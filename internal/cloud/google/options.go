@@ -7,25 +7,23 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Options holds the options of every Google module.
 type Options struct {
 	Project                   string    `option:"project" env:"GCP_PROJECT" format:"trimmed" validate:"omitempty,gcp_project"`
 	AuthKind                  string    `option:"auth_kind" yields_to:"credential" env:"GCP_AUTH_KIND" enum:"application,machineaccount,serviceaccount,accesstoken"`
-	ServiceAccountFile        string    `option:"service_account_file" rival:"credential" env:"GCP_SERVICE_ACCOUNT_FILE" format:"path"`
-	ServiceAccountContents    any       `option:"service_account_contents" rival:"credential" env:"GCP_SERVICE_ACCOUNT_CONTENTS" secret:"true"`
-	ServiceAccountEmail       string    `option:"service_account_email" rival:"credential" env:"GCP_SERVICE_ACCOUNT_EMAIL" format:"trimmed" validate:"omitempty,email|eq=default"`
-	AccessToken               string    `option:"access_token" rival:"credential" env:"GCP_ACCESS_TOKEN" secret:"true" format:"trimmed"`
+	ServiceAccountFile        string    `option:"service_account_file" exclusive_group:"credential" env:"GCP_SERVICE_ACCOUNT_FILE" format:"path"`
+	ServiceAccountContents    any       `option:"service_account_contents" exclusive_group:"credential" env:"GCP_SERVICE_ACCOUNT_CONTENTS" secret:"true"`
+	ServiceAccountEmail       string    `option:"service_account_email" exclusive_group:"credential" env:"GCP_SERVICE_ACCOUNT_EMAIL" format:"trimmed" validate:"omitempty,email|eq=default"`
+	AccessToken               string    `option:"access_token" exclusive_group:"credential" env:"GCP_ACCESS_TOKEN" secret:"true" format:"trimmed"`
 	Scopes                    []string  `option:"scopes" env:"GCP_SCOPES" format:"oauth_scope"`
 	EnvType                   string    `option:"env_type" env:"GCP_ENV_TYPE" format:"trimmed" validate:"omitempty,printascii"`
 	ImpersonateServiceAccount string    `option:"impersonate_service_account" env:"GCP_IMPERSONATE_SERVICE_ACCOUNT" format:"trimmed" validate:"omitempty,email"`
 	QuotaProject              string    `option:"quota_project" env:"GCP_QUOTA_PROJECT,GOOGLE_CLOUD_QUOTA_PROJECT" format:"trimmed" validate:"omitempty,gcp_project"`
 	APIEndpoints              Endpoints `option:"api_endpoints"`
 }
-
-// FromProfile marks the options as ones that a profile can supply.
-func (Options) FromProfile() {}
 
 // Endpoints holds the base URL of each API, in the form of gcloud's overrides.
 type Endpoints struct {
@@ -78,7 +76,7 @@ func (e Endpoints) roots() (map[API]string, error) {
 		api := endpoint.api
 		parsed, err := cloud.ParseEndpoint(cmp.Or(endpoint.override, "https://"+string(api)+".googleapis.com"))
 		if err != nil {
-			problems = append(problems, cloud.BadOption(api.option(), "%s", err))
+			problems = append(problems, schema.OptionErrorf(api.option(), "%s", err))
 			continue
 		}
 		root := strings.TrimRight(parsed.String(), "/") + "/"

@@ -29,7 +29,7 @@ func projectOf(document map[string]any) Project {
 // Resource Manager answers the same for one that is missing and one that the caller may not see.
 func (c *Client) FindProject(ctx context.Context, name string) (*Project, error) {
 	document, err := c.Get(ctx, ResourceManager, cloud.Path("projects", name))
-	if refusal, ok := errors.AsType[*cloud.Error](err); ok && (refusal.Kind == cloud.NotFound || refusal.Advice == adviceRoles) {
+	if cloud.KindOf(err) == cloud.NotFound || errors.Is(err, cloud.ErrPermissionDenied) {
 		return nil, nil
 	}
 	if err != nil || document["state"] != "ACTIVE" {

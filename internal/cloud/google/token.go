@@ -37,7 +37,7 @@ func (t *tokens) get(ctx context.Context, rejected *oauth2.Token) (*oauth2.Token
 	}
 	token, err := t.fetch(ctx)
 	if err != nil {
-		return nil, cloud.Unsent("get an access token", err)
+		return nil, cloud.BeforeSend("get an access token", err)
 	}
 	t.conceal(token.AccessToken)
 	t.current = token

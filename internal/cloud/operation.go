@@ -1,0 +1,17 @@
+package cloud
+
+import "context"
+
+// Operation is a write that the cloud carries out in the background.
+type Operation struct {
+	ID string
+	// Poll returns an error only if the poll itself failed. The operation's own failure is in Progress.
+	Poll func(ctx context.Context) (Progress, error)
+}
+
+// Progress is the state of an Operation.
+type Progress struct {
+	Done    bool
+	Failure error // set if it is done and has failed
+	Detail  string
+}

@@ -1,0 +1,79 @@
+// Package files reads and replaces the files that users own.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/user"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the most bytes that a file which a user wrote may have.
+const MaxSize = 16 << 20
+
+// ReadText reads a file that a user wrote. Its errors leave out the path, which by mistake can be a secret.
+func ReadText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer func() { _ = file.Close() }()
+	return ReadTextFrom(file)
+}
+
+// ReadTextFrom returns UTF-8 without a byte order mark, from UTF-8 or from UTF-16 as Windows saves it.
+func ReadTextFrom(source io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(source, MaxSize+1))
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	return data, err
+}
+
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+// ExpandPath resolves variables and a leading ~ as Ansible's path type does.
+func ExpandPath(path string, getenv func(string) string) string {
+	if strings.Contains(path, "$") {
+		unset := false
+		expanded := os.Expand(path, func(name string) string {
+			unset = unset || getenv(name) == ""
+			return getenv(name)
+		})
+		if !unset {
+			path = expanded
+		}
+	}
+	first, _, _ := strings.Cut(path, "/")
+	name, fromHome := strings.CutPrefix(first, "~")
+	if !fromHome {
+		return path
+	}
+	if home := getenv("HOME"); name == "" && home != "" {
+		return home + path[1:]
+	}
+	lookup := user.Current
+	if name != "" {
+		lookup = func() (*user.User, error) { return user.Lookup(name) }
+	}
+	if owner, err := lookup(); err == nil {
+		return owner.HomeDir + path[len(first):]
+	}
+	return path
+}

@@ -1,0 +1,212 @@
+// Package jsondoc reads, edits and compares JSON documents that have no Go type.
+package jsondoc
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Object is a JSON object. Its numbers are json.Number, so that they stay exact.
+type Object = map[string]any
+
+// AsObject returns nil for a value that is not an object.
+func AsObject(value any) Object { return GetAs[Object](value, "") }
+
+// AsList returns nil for a value that is not a list.
+func AsList(value any) []any { return GetAs[[]any](value, "") }
+
+// Objects returns the objects in a list.
+func Objects(list any) []Object {
+	objects := make([]Object, 0, len(AsList(list)))
+	for _, entry := range AsList(list) {
+		if object, ok := entry.(Object); ok {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// Strings returns each entry of a list as text.
+func Strings(list any) []string {
+	var texts []string
+	for _, entry := range AsList(list) {
+		texts = append(texts, Text(entry))
+	}
+	return texts
+}
+
+// Get returns the value at a dotted path, or nil.
+func Get(value any, path string) any {
+	if path == "" {
+		return value
+	}
+	for name := range strings.SplitSeq(path, ".") {
+		block, _ := value.(Object)
+		value = block[name]
+	}
+	return value
+}
+
+// GetAs returns the value at a dotted path, or the zero value if it is missing or of another type.
+func GetAs[T any](value any, path string) T {
+	typed, _ := Get(value, path).(T)
+	return typed
+}
+
+// Put stores a value at a dotted path, and makes the blocks on the way.
+func Put(object Object, path string, value any) {
+	name, rest, nested := strings.Cut(path, ".")
+	if !nested {
+		object[name] = value
+		return
+	}
+	block, exists := object[name].(Object)
+	if !exists {
+		block = Object{}
+		object[name] = block
+	}
+	Put(block, rest, value)
+}
+
+// Clone copies a value at every depth.
+func Clone[T any](value T) T {
+	var copied any
+	switch original := any(value).(type) {
+	case Object:
+		block := make(Object, len(original))
+		for key, member := range original {
+			block[key] = Clone(member)
+		}
+		copied = block
+	case []any:
+		list := make([]any, len(original))
+		for i, entry := range original {
+			list[i] = Clone(entry)
+		}
+		copied = list
+	default:
+		return value
+	}
+	typed, _ := copied.(T)
+	return typed
+}
+
+// IsZero tells whether a value is one that clouds leave out of their replies.
+func IsZero(value any) bool {
+	switch v := value.(type) {
+	case nil:
+		return true
+	case bool:
+		return !v
+	case string:
+		return v == ""
+	case json.Number:
+		return Number(v) == 0
+	case []any:
+		return len(v) == 0
+	case Object:
+		return len(v) == 0
+	}
+	return false
+}
+
+// Parse reads one JSON value and keeps its numbers exact. Its errors never quote the input.
+func Parse(data []byte) (any, error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var value any
+	if err := decoder.Decode(&value); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("not valid JSON at byte %d", syntax.Offset)
+		}
+		return nil, errors.New("not valid JSON: it ends too early")
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("not valid JSON: more text follows the value")
+	}
+	return value, nil
+}
+
+// ParseOrNil returns nil for data that is not JSON.
+func ParseOrNil(data []byte) any {
+	value, _ := Parse(data)
+	return value
+}
+
+// Format writes a value for a message.
+func Format(value any) string {
+	if value == nil {
+		return "nothing"
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return fmt.Sprint(value)
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// Text returns a scalar as text, and "" for nil.
+func Text(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	}
+	return fmt.Sprint(value)
+}
+
+// Number reads a number in either of its wire forms, and gives 0 for anything else.
+func Number(value any) float64 {
+	n, _ := strconv.ParseFloat(Text(value), 64)
+	return n
+}
+
+// Remove deletes the value at a dotted path, and the blocks that this leaves empty.
+func Remove(object Object, path string) {
+	name, rest, nested := strings.Cut(path, ".")
+	if block, isBlock := object[name].(Object); nested {
+		if !isBlock || Get(block, rest) == nil {
+			return
+		}
+		if Remove(block, rest); len(block) > 0 {
+			return
+		}
+	}
+	delete(object, name)
+}
+
+// Effective returns the value that a path will have: the wanted one, or else the live one.
+func Effective(want, have Object, path string) any {
+	if wanted := Get(want, path); wanted != nil {
+		return wanted
+	}
+	return Get(have, path)
+}
+
+// RemoveAll is Remove for several paths.
+func RemoveAll(object Object, paths ...string) {
+	for _, path := range paths {
+		Remove(object, path)
+	}
+}
+
+// MustParseYAML reads an embedded document into the types that JSON gives.
+func MustParseYAML(data []byte) Object {
+	var document Object
+	err := yaml.Unmarshal(data, &document)
+	parsed, parseErr := Parse([]byte(Format(document)))
+	if err := errors.Join(err, parseErr); err != nil {
+		panic(err)
+	}
+	return AsObject(parsed)
+}

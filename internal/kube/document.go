@@ -1,0 +1,166 @@
+package kube
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"cloudkube/clusters/internal/files"
+)
+
+// document is a kubeconfig as a YAML tree, so that comments and unknown keys survive an edit.
+type document struct {
+	file    yaml.Node
+	exposed bool
+}
+
+const emptyKubeconfig = "apiVersion: v1\nkind: Config\n"
+
+func readDocument(path string) (*document, error) {
+	data, err := files.ReadText(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	doc, err := parseDocument(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a kubeconfig, and is left as it is: %w", path, err)
+	}
+	if info, err := os.Stat(path); err == nil {
+		doc.exposed = info.Mode().Perm()&0o077 != 0
+	}
+	return doc, nil
+}
+
+// parseDocument never passes on the parser's message, which can quote a credential.
+func parseDocument(data []byte) (*document, error) {
+	doc := &document{}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	switch err := decoder.Decode(&doc.file); {
+	case errors.Is(err, io.EOF):
+		return parseDocument(slices.Concat(bytes.TrimSpace(data), []byte("\n"+emptyKubeconfig)))
+	case err != nil:
+		return nil, errors.New("it is not valid YAML")
+	case doc.root().Tag == "!!null":
+		return parseDocument([]byte(emptyKubeconfig))
+	}
+	var more any
+	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
+		return nil, errors.New("it holds more than one YAML document")
+	}
+	var outline struct {
+		Kind                      string
+		Clusters, Users, Contexts []struct{ Name string }
+	}
+	if doc.root().Decode(&outline) != nil || outline.Kind != "Config" && (outline.Kind != "" || len(doc.root().Content) > 0 && outline.Clusters == nil && outline.Users == nil && outline.Contexts == nil) {
+		return nil, errors.New("it lacks kind: Config with lists of clusters, users and contexts")
+	}
+	return doc, nil
+}
+
+func (d *document) root() *yaml.Node { return d.file.Content[0] }
+
+// member returns a top-level value, and adds it as null if it is missing.
+func (d *document) member(key string) *yaml.Node {
+	root := d.root()
+	for pair := range slices.Chunk(root.Content, 2) {
+		if pair[0].Value == key {
+			return pair[1]
+		}
+	}
+	value := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	root.Content = append(root.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
+	return value
+}
+
+// entries returns the list of clusters, users or contexts.
+func (d *document) entries(kind string) *yaml.Node {
+	list := d.member(kind + "s")
+	if list.Kind == yaml.AliasNode {
+		*list = yaml.Node{Kind: yaml.SequenceNode, Content: slices.Clone(list.Alias.Content)}
+	}
+	if len(list.Content) == 0 {
+		list.Kind, list.Tag, list.Value, list.Style = yaml.SequenceNode, "", "", 0
+	}
+	return list
+}
+
+func named(name string) func(*yaml.Node) bool {
+	return func(entry *yaml.Node) bool {
+		var head struct{ Name string }
+		return entry.Decode(&head) == nil && head.Name == name
+	}
+}
+
+func (d *document) get(kind, name string, into any) bool {
+	list := d.entries(kind).Content
+	i := slices.IndexFunc(list, named(name))
+	if i < 0 {
+		return false
+	}
+	var entry map[string]yaml.Node
+	if list[i].Decode(&entry) == nil {
+		body := entry[kind]
+		_ = body.Decode(into) // a member of another type reads as empty, and is then rewritten
+	}
+	return true
+}
+
+func (d *document) set(kind, name string, body any) error {
+	entry := &yaml.Node{}
+	if err := entry.Encode(map[string]any{"name": name, kind: body}); err != nil {
+		return fmt.Errorf("encode the %s: %w", kind, err)
+	}
+	list := d.entries(kind)
+	if i := slices.IndexFunc(list.Content, named(name)); i >= 0 {
+		entry.HeadComment = list.Content[i].HeadComment
+		list.Content[i] = entry
+	} else {
+		list.Content = append(list.Content, entry)
+	}
+	return nil
+}
+
+func (d *document) remove(kind, name string) {
+	list := d.entries(kind)
+	list.Content = slices.DeleteFunc(list.Content, named(name))
+}
+
+// refersTo tells whether a context uses that cluster or user.
+func (d *document) refersTo(kind, name string) bool {
+	return slices.ContainsFunc(d.entries("context").Content, func(node *yaml.Node) bool {
+		var entry struct{ Context map[string]any }
+		return node.Decode(&entry) == nil && entry.Context[kind] == name
+	})
+}
+
+func editDocument(path string, edit func(*document) error) error {
+	return files.Replace(path, func() ([]byte, error) {
+		doc, err := readDocument(path)
+		if err == nil {
+			err = edit(doc)
+		}
+		if err != nil {
+			return nil, err
+		}
+		// A file in JSON becomes block YAML, as it does when kubectl edits it.
+		doc.root().Style = 0
+		var out bytes.Buffer
+		encoder := yaml.NewEncoder(&out)
+		encoder.SetIndent(2)
+		encoder.CompactSeqIndent()
+		if err := errors.Join(encoder.Encode(&doc.file), encoder.Close()); err != nil {
+			return nil, fmt.Errorf("encode %s: %w", path, err)
+		}
+		if _, err := parseDocument(out.Bytes()); err != nil {
+			return nil, fmt.Errorf("%s is left as it is, because the edit would break a YAML anchor in it", path)
+		}
+		return out.Bytes(), nil
+	})
+}

@@ -1,0 +1,255 @@
+package ack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/cloud/alibaba"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+	"cloudkube/clusters/internal/semver"
+)
+
+// addon is one add-on of one cluster.
+type addon struct {
+	*home
+	owners    *ownership
+	addonName string
+	wish      jsondoc.Object
+}
+
+var addonPhases = map[string]reconcile.Phase{
+	"initial": reconcile.Creating, "active": reconcile.Ready, "updating": reconcile.Busy, "upgrading": reconcile.Busy,
+	"unhealthy": reconcile.Degraded, "deleting": reconcile.Deleting, "deleted": reconcile.Absent,
+}
+
+func (a *addon) String() string { return fmt.Sprintf("add-on %s of %s", a.addonName, a.home) }
+
+func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
+	if parent, err := a.recent(ctx); err != nil || a.missing() {
+		return parent, err
+	}
+	instance, err := a.Addon(ctx, a.id, a.addonName)
+	have, err := reconcile.Observed(instance, err, "state", addonPhases)
+	have.Derived = jsondoc.Object{"config": configOf(instance)}
+	return have, err
+}
+
+// configOf reads an instance's config, which is JSON inside a string.
+func configOf(instance jsondoc.Object) jsondoc.Object {
+	return jsondoc.Clone(jsondoc.GetAs[jsondoc.Object](jsondoc.ParseOrNil([]byte(jsondoc.GetAs[string](instance, "config"))), ""))
+}
+
+// entry returns the catalogue's entry for a version, or nil if that version is not on offer.
+func (a *addon) entry(ctx context.Context, version string) (jsondoc.Object, error) {
+	entry, err := a.CatalogueEntry(ctx, a.id, a.addonName, version)
+	if alibaba.CodeOf(err) == alibaba.AddonNotFound {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the catalogue: %w", err)
+	}
+	return entry, nil
+}
+
+// entryOrLatest describes an installed version, which can have left the catalogue.
+func (a *addon) entryOrLatest(ctx context.Context, version string) (jsondoc.Object, error) {
+	entry, err := a.entry(ctx, version)
+	if entry == nil && err == nil && version != "" {
+		return a.entry(ctx, "")
+	}
+	return entry, err
+}
+
+func supports(entry jsondoc.Object, action string) bool {
+	return slices.Contains(jsondoc.GetAs[[]any](entry, "supported_actions"), any(action))
+}
+
+// compareVersions orders two add-on versions by their leading numbers. It gives 0 where those do not tell.
+func compareVersions(a, b any) int {
+	numbers := func(version any) string {
+		core, _, _ := strings.Cut(strings.TrimPrefix(jsondoc.Text(version), "v"), "-")
+		return core
+	}
+	return semver.Compare(numbers(a), numbers(b))
+}
+
+func sameVersion(a, b any) bool {
+	return strings.TrimPrefix(jsondoc.Text(a), "v") == strings.TrimPrefix(jsondoc.Text(b), "v")
+}
+
+// newer returns the entry's record of a later version, or nil.
+func newer(entry jsondoc.Object, version any) jsondoc.Object {
+	for _, later := range jsondoc.Objects(entry["newer_versions"]) {
+		if sameVersion(later["version"], version) {
+			return later
+		}
+	}
+	return nil
+}
+
+func (a *addon) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
+	if have.Phase == reconcile.Absent {
+		return nil, nil
+	}
+	if a.owners.spares(a.addonName) {
+		clear(want)
+	}
+	wanted, installed := jsondoc.GetAs[string](want, "version"), have.Object["version"]
+	if wanted == "" || sameVersion(wanted, installed) {
+		delete(want, "version")
+		return nil, nil
+	}
+	entry, err := a.entry(ctx, concrete(wanted))
+	switch {
+	case err != nil:
+		return nil, err
+	case entry != nil && entry["version"] == installed:
+		delete(want, "version")
+	case newer(entry, installed) != nil || compareVersions(installed, cmp.Or(entry["version"], any(wanted))) > 0:
+		a.warn(fmt.Sprintf("%s runs %s, which is newer than %s; nothing is downgraded", a.addonName, installed, wanted))
+		delete(want, "version")
+	case entry != nil:
+		want["version"] = entry["version"]
+	}
+	return nil, nil
+}
+
+// concrete turns latest into the empty version, which the catalogue reads the same way.
+func concrete(version string) string {
+	if strings.EqualFold(version, semver.Latest) {
+		return ""
+	}
+	return version
+}
+
+func (a *addon) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+	version, config := concrete(jsondoc.GetAs[string](body, "version")), jsondoc.GetAs[jsondoc.Object](body, "config")
+	install := reconcile.Step{Name: "install " + a.addonName, Lag: lag, Preview: jsondoc.Object{"name": a.addonName}}
+	if a.missing() {
+		return []reconcile.Step{install}, a.errMissing()
+	}
+	entry, err := a.entryOrLatest(ctx, version)
+	switch {
+	case err != nil:
+		return nil, err
+	case entry == nil:
+		return nil, a.unknown(ctx)
+	case version != "" && !sameVersion(entry["version"], version):
+		return nil, fmt.Errorf("version %s is not on offer; the latest is %s", version, entry["version"])
+	case !supports(entry, "Install"):
+		return nil, errors.New("ACK does not let it be installed on this cluster")
+	}
+	if err := a.checkConfig(entry, config, nil); err != nil {
+		return nil, err
+	}
+	version = jsondoc.Text(entry["version"])
+	install.Preview["version"] = version
+	install.Start = a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		return a.InstallAddon(ctx, a.id, a.addonName, version, config)
+	})
+	return a.owners.claiming(a.addonName, install)
+}
+
+func (a *addon) unknown(ctx context.Context) error {
+	catalogue, err := a.Catalogue(ctx, a.id)
+	if err != nil {
+		return fmt.Errorf("read the catalogue: %w", err)
+	}
+	names := make([]string, len(catalogue))
+	for i, entry := range catalogue {
+		names[i] = jsondoc.Text(entry["name"])
+	}
+	if meant := schema.Suggest(a.addonName, names); meant != "" {
+		return fmt.Errorf("ACK has no such add-on; did you mean %s?", meant)
+	}
+	return errors.New("ACK has no such add-on for this cluster; ali_cs_cluster_addons_info lists those that it has")
+}
+
+func (a *addon) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	call := calls[0]
+	version, named := jsondoc.GetAs[string](call.Body, "version"), jsondoc.GetAs[jsondoc.Object](a.wish, "config")
+	// Whole top-level values are sent, which is right however deep ACK merges them.
+	config := jsondoc.GetAs[jsondoc.Object](call.Body, "config")
+	maps.DeleteFunc(config, func(key string, _ any) bool {
+		_, given := named[key]
+		return !given
+	})
+	entry, err := a.entryOrLatest(ctx, jsondoc.Text(have.Object["version"]))
+	if err == nil && version != "" {
+		entry, err = a.upgradeTarget(ctx, entry, have.Object["version"], version)
+		version = jsondoc.Text(entry["version"])
+	}
+	if err == nil && config != nil {
+		err = a.checkConfig(entry, config, configOf(have.Object))
+	}
+	step := reconcile.Step{Name: fmt.Sprintf("upgrade %s to %s", a.addonName, version), Changes: call.Changes, Lag: lag}
+	step.Start = a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		return a.UpgradeAddon(ctx, a.id, a.addonName, version, config)
+	})
+	if version == "" {
+		step.Name = "configure " + a.addonName
+		step.Start = a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+			return a.ConfigureAddon(ctx, a.id, a.addonName, config)
+		})
+		if err == nil && !supports(entry, "Modify") {
+			err = errors.New("ACK does not let its config be changed")
+		}
+	}
+	return []reconcile.Step{step}, err
+}
+
+// upgradeTarget returns the entry of version, if ACK allows the upgrade from the entry that is installed.
+func (a *addon) upgradeTarget(ctx context.Context, from jsondoc.Object, installed any, version string) (jsondoc.Object, error) {
+	later := newer(from, version)
+	switch {
+	case later == nil && from["version"] == installed:
+		var choices []any
+		for _, choice := range jsondoc.Objects(from["newer_versions"]) {
+			choices = append(choices, choice["version"])
+		}
+		return nil, fmt.Errorf("version %s is not an upgrade of %s; the upgrades are %s", version, installed, jsondoc.Format(append([]any{}, choices...)))
+	case later != nil && later["upgradable"] != true:
+		return nil, fmt.Errorf("it cannot be upgraded to %s on this cluster; that needs Kubernetes %v", version, later["minimum_cluster_version"])
+	case later != nil:
+		version = jsondoc.Text(later["version"])
+	}
+	target, err := a.entry(ctx, version)
+	if target == nil && err == nil {
+		err = fmt.Errorf("version %s is not on offer", version)
+	}
+	return target, err
+}
+
+func (a *addon) PlanDelete(ctx context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
+	if a.owners.spares(a.addonName) {
+		return nil, nil
+	}
+	entry, err := a.entryOrLatest(ctx, jsondoc.Text(have.Object["version"]))
+	if err != nil {
+		return nil, err
+	}
+	if entry != nil && !supports(entry, "Uninstall") {
+		return nil, errors.New("it is a system add-on, which ACK cannot uninstall; take it off the list, or give installed_ignore: true")
+	}
+	var cleanUp *bool
+	if choice, given := a.wish["cleanup_cloud_resources"].(bool); given {
+		cleanUp = &choice
+	} else if a.addonName == "ack-virtual-node" {
+		return nil, errors.New("cleanup_cloud_resources must say whether its cloud resources go with it")
+	}
+	return []reconcile.Step{{
+		Name: "uninstall " + a.addonName,
+		// The mark of ownership goes only after the add-on surely has.
+		Unfinished: a.owners.owns(a.addonName),
+		Start: a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+			return a.UninstallAddon(ctx, a.id, a.addonName, cleanUp)
+		}),
+	}}, nil
+}

@@ -1,0 +1,213 @@
+package ack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/cloud/alibaba"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+const (
+	managedType = "ManagedKubernetes"
+	basicSpec   = "ack.standard"
+	firstPro    = "ack.pro.small"
+)
+
+type cluster struct {
+	*home
+	options       *clusterOptions
+	retained      []any // what the planned deletion leaves behind
+	addonsChecked bool
+}
+
+func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
+	have, err := c.read(ctx)
+	if have.Object != nil {
+		public, _ := endpoints(have.Object)
+		have.Derived = jsondoc.Object{
+			"vpcid": have.Object["vpc_id"], "kubernetes_version": have.Object["current_version"], "endpoint_public_access": public != "",
+		}
+	}
+	return have, err
+}
+
+func (c *cluster) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
+	if have.Phase == reconcile.Absent {
+		return nil, nil
+	}
+	if err := c.warnOfAddons(ctx, jsondoc.GetAs[[]any](want, "addons")); err != nil {
+		return nil, err
+	}
+	return nil, c.resolveAlias(ctx, want, have.Object)
+}
+
+// warnOfAddons keeps a change to addons, which count at creation only, from passing in silence.
+func (c *cluster) warnOfAddons(ctx context.Context, addons []any) error {
+	if c.addonsChecked || c.last.Phase == reconcile.Creating {
+		return nil
+	}
+	for _, wanted := range addons {
+		name := jsondoc.GetAs[string](wanted, "name")
+		live, err := c.Addon(ctx, c.id, cmp.Or(map[string]string{"flannel": "kube-flannel-ds"}[name], name))
+		if err != nil && cloud.KindOf(err) != cloud.NotFound {
+			return fmt.Errorf("read the add-on %s: %w", name, err)
+		}
+		disabled, version := jsondoc.GetAs[bool](wanted, "disabled"), jsondoc.GetAs[string](wanted, "version")
+		differs := disabled == (live != nil)
+		if live != nil {
+			differs = differs || !jsondoc.IsSubset(jsondoc.GetAs[jsondoc.Object](wanted, "config"), configOf(live)) || version != "" && compareVersions(live["version"], version) < 0
+		}
+		// Flannel's name on a running cluster is not documented, so its absence proves nothing.
+		if differs && (live != nil || name != "flannel") {
+			c.warn(fmt.Sprintf("addons counts at creation only, and %s differs from it; change that with ali_cs_cluster_addons", name))
+		}
+	}
+	c.addonsChecked = true
+	return nil
+}
+
+func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+	if !c.byName {
+		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a cluster, give name without cluster_id")
+	}
+	body["name"], body["region_id"] = c.name, c.Region
+	body["cluster_type"] = cmp.Or(jsondoc.GetAs[string](body, "cluster_type"), managedType)
+	if err := c.resolveCreationVersion(ctx, body); err != nil {
+		return nil, err
+	}
+	preview := jsondoc.Clone(body)
+	for _, addon := range jsondoc.Objects(body["addons"]) {
+		if addon["config"] != nil {
+			addon["config"] = jsondoc.Format(addon["config"])
+		}
+	}
+	return []reconcile.Step{{Name: "create", Preview: preview, Lag: lag, Start: c.start(func(ctx context.Context) (alibaba.Started, error) {
+		started, err := c.CreateCluster(ctx, body)
+		c.id = started.ClusterID
+		return started, err
+	})}}, nil
+}
+
+func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	var steps []reconcile.Step
+	for _, call := range calls {
+		modify := c.step(call.Name, call, func(ctx context.Context) (alibaba.Started, error) { return c.ModifyCluster(ctx, c.id, call.Body) })
+		switch call.Via {
+		case "tags":
+			steps = append(steps, c.planTags(call, have.Object)...)
+		case "upgrade":
+			upgrades, err := c.planUpgrade(ctx, call, have.Object)
+			if err != nil {
+				return nil, err
+			}
+			steps = append(steps, upgrades...)
+		case "resize":
+			switch wanted := call.Body["cluster_spec"]; {
+			case wanted == basicSpec:
+				return nil, schema.OptionErrorf("cluster_spec", "a Pro cluster cannot become a Basic one (have %s, want %s)", have.Object["cluster_spec"], wanted)
+			case have.Object["cluster_spec"] == basicSpec:
+				steps = append(steps, c.step("migrate to Pro", call, func(ctx context.Context) (alibaba.Started, error) { return c.MigrateCluster(ctx, c.id) }))
+				if wanted == firstPro {
+					continue
+				}
+			}
+			steps = append(steps, modify)
+		default:
+			steps = append(steps, modify)
+		}
+	}
+	return steps, nil
+}
+
+func (c *cluster) step(name string, call schema.Call, send write) reconcile.Step {
+	return reconcile.Step{Name: name, Changes: call.Changes, Start: c.start(send)}
+}
+
+// planTags sends only what differs, so that a tag which another task adds meanwhile survives.
+// Removal goes first, to stay within the limit on tags.
+func (c *cluster) planTags(call schema.Call, live jsondoc.Object) []reconcile.Step {
+	have := tagsOf(live)
+	var set []any
+	for _, tag := range jsondoc.GetAs[[]any](call.Body, "tags") {
+		key, value := jsondoc.GetAs[string](tag, "key"), jsondoc.GetAs[string](tag, "value")
+		if old, exists := have[key]; !exists || old != value {
+			set = append(set, jsondoc.Object{"key": key, "value": value})
+		}
+		delete(have, key)
+	}
+	var steps []reconcile.Step
+	if unwanted := slices.Sorted(maps.Keys(have)); len(unwanted) > 0 {
+		steps = append(steps, c.step("remove tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Untag(ctx, c.id, unwanted) }))
+	}
+	if len(set) > 0 {
+		steps = append(steps, c.step("set tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Tag(ctx, c.id, set) }))
+	}
+	return steps
+}
+
+func tagsOf(cluster jsondoc.Object) map[string]string {
+	tags := map[string]string{}
+	for _, tag := range jsondoc.GetAs[[]any](cluster, "tags") {
+		tags[jsondoc.GetAs[string](tag, "key")] = jsondoc.GetAs[string](tag, "value")
+	}
+	return tags
+}
+
+func (c *cluster) PlanDelete(ctx context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
+	if c.name != "" && have.Object["name"] != c.name {
+		return nil, schema.OptionErrorf("name", "is %s, but that cluster is named %s; nothing was deleted", c.name, have.Object["name"])
+	}
+	if have.Object["deletion_protection"] == true {
+		return nil, errors.New("deletion_protection is on; turn it off in a task with state: present first")
+	}
+	resources, err := c.ClusterResources(ctx, c.id)
+	if err != nil {
+		return nil, fmt.Errorf("list its resources: %w", err)
+	}
+	c.retained = []any{}
+	for _, resource := range resources {
+		if c.options.retains(resource) {
+			c.retained = append(c.retained, jsondoc.Object{"resource_type": resource["resource_type"], "instance_id": resource["instance_id"]})
+		}
+	}
+	choices := jsondoc.Object{}
+	if len(c.options.DeleteOptions) > 0 {
+		choices["delete_options"] = c.options.DeleteOptions
+	}
+	if len(c.options.RetainResources) > 0 {
+		choices["retain_resources"] = c.options.RetainResources
+	}
+	if c.options.RetainAllResources {
+		choices["retain_all_resources"] = true
+	}
+	return []reconcile.Step{{Name: "delete", Start: c.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		return c.DeleteCluster(ctx, c.id, choices)
+	})}}, nil
+}
+
+// retains tells whether a resource that ACK made for the cluster outlives it.
+func (o *clusterOptions) retains(resource jsondoc.Object) bool {
+	if jsondoc.Number(resource["auto_create"]) == 0 {
+		return false // the user made it, so it is no leftover
+	}
+	if o.RetainAllResources || slices.Contains(o.RetainResources, jsondoc.GetAs[string](resource, "instance_id")) {
+		return true
+	}
+	// A type is listed as ALIYUN::SLB::LoadBalancer, and for some with its name in delete_options beside that.
+	kinds := append(strings.Split(jsondoc.GetAs[string](resource, "resource_type"), "::"), jsondoc.GetAs[string](resource, "extra_info.type"))
+	for _, choice := range o.DeleteOptions {
+		if slices.Contains(kinds, choice.ResourceType) {
+			return choice.DeleteMode == "retain"
+		}
+	}
+	return jsondoc.Get(resource, "delete_behavior.delete_by_default") == false
+}

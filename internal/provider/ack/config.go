@@ -1,0 +1,65 @@
+package ack
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+// checkConfig holds a config against the add-on's own schema. ACK does not: its task succeeds, and the add-on is missing.
+func (a *addon) checkConfig(entry, config, live jsondoc.Object) error {
+	if len(config) == 0 {
+		return nil
+	}
+	source := strings.TrimSpace(jsondoc.GetAs[string](entry, "config_schema"))
+	if source == "" {
+		return errors.New("config: this add-on has no settings")
+	}
+	subschema, err := newConfigSchema(source)
+	if err != nil {
+		a.warn(fmt.Sprintf("the config of %s is not checked, because its schema cannot be used: %v", a.addonName, err))
+		return nil
+	}
+
+	properties := jsondoc.GetAs[jsondoc.Object](subschema.root, "properties")
+	effective := jsondoc.Object{}
+	for key, property := range properties {
+		effective[key] = jsondoc.Get(property, "default")
+	}
+	maps.Copy(effective, live)
+	maps.Copy(effective, config)
+	problems := subschema.problems(withoutBlanks(effective), config)
+	for key := range config {
+		if properties != nil && properties[key] == nil && problems == nil {
+			a.warn(fmt.Sprintf("the schema of %s lacks the config key %s%s", a.addonName, key, suggestion(key, properties)))
+		}
+	}
+	slices.SortFunc(problems, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errors.Join(problems...)
+}
+
+// withoutBlanks drops the values that clear their keys.
+func withoutBlanks(document jsondoc.Object) jsondoc.Object {
+	out := jsondoc.Object{}
+	for key, value := range document {
+		if nested, isObject := value.(jsondoc.Object); isObject {
+			value = withoutBlanks(nested)
+		}
+		if !jsondoc.IsBlank(value) {
+			out[key] = value
+		}
+	}
+	return out
+}
+
+func suggestion(key string, properties jsondoc.Object) string {
+	if meant := schema.Suggest(key, slices.Sorted(maps.Keys(properties))); meant != "" {
+		return "; did you mean " + meant + "?"
+	}
+	return ""
+}

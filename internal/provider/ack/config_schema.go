@@ -1,0 +1,215 @@
+package ack
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+const draft7 = "http://json-schema.org/draft-07/schema#"
+
+// configSchema is an add-on's JSON Schema. The library's errors stop at the first fault and quote values, which can be
+// passwords. So it only says whether a value fits, and is asked rule by rule to find what to tell the user.
+type configSchema struct {
+	root  jsondoc.Object
+	whole *jsonschema.Resolved
+}
+
+func newConfigSchema(source string) (configSchema, error) {
+	// The library takes one spelling of definitions in a document, and compile adds to this one.
+	root, isObject := jsondoc.ParseOrNil([]byte(strings.ReplaceAll(source, `"#/$defs/`, `"#/definitions/`))).(jsondoc.Object)
+	if !isObject {
+		return configSchema{}, errors.New("it is not a JSON object")
+	}
+	root["definitions"] = jsondoc.Overlay(jsondoc.GetAs[jsondoc.Object](root, "$defs"), root["definitions"])
+	for _, keyword := range []string{"$defs", "$id", "$schema"} {
+		delete(root, keyword)
+	}
+	whole, err := configSchema{root: root}.compile(root)
+	return configSchema{root, whole}, err
+}
+
+// compile prepares a part of the schema. Without a loader, a reference cannot make us read a file or a URL.
+func (s configSchema) compile(part jsondoc.Object) (*jsonschema.Resolved, error) {
+	const name = "cloudkube-part"
+	document, definitions := jsondoc.Object{}, jsondoc.Object{name: part}
+	if strings.Contains(jsondoc.Format(part), `"$ref"`) {
+		maps.Copy(document, s.root)
+		maps.Copy(definitions, jsondoc.GetAs[jsondoc.Object](s.root, "definitions"))
+	}
+	document["$schema"], document["definitions"], document["$ref"] = draft7, definitions, "#/definitions/"+name
+	var subschema jsonschema.Schema
+	if err := json.Unmarshal([]byte(jsondoc.Format(document)), &subschema); err != nil {
+		return nil, err
+	}
+	return subschema.Resolve(nil)
+}
+
+func (s configSchema) refuses(part jsondoc.Object, value any) bool {
+	resolved, err := s.compile(part)
+	return err == nil && resolved.Validate(value) != nil
+}
+
+// problems words the faults of a whole config, apart from those inside keys that the task does not give.
+func (s configSchema) problems(config, given jsondoc.Object) []error {
+	if s.whole.Validate(config) == nil {
+		return nil
+	}
+	return s.explain(s.root, place{path: "config", value: config, given: given})
+}
+
+// place is a value in a config.
+type place struct {
+	path  string
+	value any
+	given jsondoc.Object // the members to look into; nil for all
+	refs  []string       // those followed for this value, so that a circle ends
+}
+
+func (s configSchema) explain(subschema any, at place) []error {
+	rules, _ := subschema.(jsondoc.Object)
+	if subschema == false {
+		return []error{schema.OptionErrorf(at.path, "is not allowed")}
+	}
+	ref := jsondoc.GetAs[string](rules, "$ref")
+	if slices.Contains(at.refs, ref) {
+		return nil
+	}
+	if target := s.target(ref); target != nil {
+		at.refs = append(slices.Clip(at.refs), ref)
+		return s.explain(target, at)
+	}
+	problems := append(s.explainMembers(rules, at), s.explainEntries(rules, at)...)
+	for keyword, rule := range rules {
+		part := jsondoc.Object{keyword: rule}
+		switch keyword {
+		case "properties", "patternProperties", "additionalProperties", "items", "definitions":
+			continue
+		case "allOf":
+			for _, each := range jsondoc.GetAs[[]any](rules, keyword) {
+				problems = append(problems, s.explain(each, at)...)
+			}
+			continue
+		case "if":
+			branch := map[bool]string{true: "else", false: "then"}[s.refuses(jsondoc.Object{"allOf": []any{rule}}, at.value)]
+			problems = append(problems, s.explain(rules[branch], at)...)
+			continue
+		}
+		if s.refuses(part, at.value) {
+			problems = append(problems, schema.OptionErrorf(at.path, "%s", demand(keyword, rule, at.value)))
+		}
+	}
+	return problems
+}
+
+// target follows a reference by pointer, and gives nil for any other.
+func (s configSchema) target(ref string) any {
+	steps := strings.Split(ref, "/")
+	if steps[0] != "#" {
+		return nil
+	}
+	var found any = s.root
+	for _, step := range steps[1:] {
+		members, _ := found.(jsondoc.Object)
+		found = members[step]
+	}
+	return found
+}
+
+func (s configSchema) explainMembers(rules jsondoc.Object, at place) (problems []error) {
+	members, _ := at.value.(jsondoc.Object)
+	properties := jsondoc.GetAs[jsondoc.Object](rules, "properties")
+	for key, value := range members {
+		if at.given != nil && at.given[key] == nil {
+			continue
+		}
+		member := place{path: at.path + "." + key, value: value}
+		var schemas []any
+		if properties[key] != nil {
+			schemas = append(schemas, properties[key])
+		}
+		for pattern, subschema := range jsondoc.GetAs[jsondoc.Object](rules, "patternProperties") {
+			if matched, _ := regexp.MatchString(pattern, key); matched {
+				schemas = append(schemas, subschema)
+			}
+		}
+		switch others := rules["additionalProperties"]; {
+		case schemas != nil:
+		case others == false:
+			problems = append(problems, schema.OptionErrorf(member.path, "is not a setting of this add-on%s", suggestion(key, properties)))
+		default:
+			schemas = []any{others}
+		}
+		for _, subschema := range schemas {
+			problems = append(problems, s.explain(subschema, member)...)
+		}
+	}
+	return problems
+}
+
+func (s configSchema) explainEntries(rules jsondoc.Object, at place) (problems []error) {
+	entries, _ := at.value.([]any)
+	for i, entry := range entries {
+		subschema := rules["items"]
+		if byPosition, isList := subschema.([]any); isList {
+			if subschema = rules["additionalItems"]; i < len(byPosition) {
+				subschema = byPosition[i]
+			}
+		}
+		problems = append(problems, s.explain(subschema, place{path: fmt.Sprintf("%s[%d]", at.path, i), value: entry})...)
+	}
+	return problems
+}
+
+// demand words a rule that value breaks, without quoting the value.
+func demand(keyword string, rule, value any) string {
+	var names []string
+	for _, name := range append(jsondoc.GetAs[[]any](rule, ""), rule) {
+		if text, isText := name.(string); isText {
+			names = append(names, text)
+		}
+	}
+	switch keyword {
+	case "type":
+		got := typeOf(value)
+		advice := map[bool]string{true: "; quote it"}[slices.Contains(names, "string") && got != "object" && got != "array"]
+		return fmt.Sprintf("needs the type %s, not %s%s", strings.Join(names, " or "), got, advice)
+	case "required":
+		members, _ := value.(jsondoc.Object)
+		return "lacks " + strings.Join(slices.DeleteFunc(names, func(name string) bool { return members[name] != nil }), ", ")
+	case "enum":
+		return "needs one of " + jsondoc.Format(rule)
+	case "pattern":
+		return "must match " + jsondoc.Text(rule)
+	case "minimum":
+		return "must be at least " + jsondoc.Format(rule)
+	case "maximum":
+		return "must be at most " + jsondoc.Format(rule)
+	}
+	return fmt.Sprintf("breaks the schema's rule %s; ali_cs_cluster_addons_info shows the schema", keyword)
+}
+
+func typeOf(value any) string {
+	switch value.(type) {
+	case jsondoc.Object:
+		return "object"
+	case []any:
+		return "array"
+	case string:
+		return "string"
+	case bool:
+		return "boolean"
+	case nil:
+		return "null"
+	}
+	return "number"
+}

@@ -1,0 +1,101 @@
+package ack
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/cloud/alibaba"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// A cluster tag marks each add-on that was installed under installed_ignore.
+// Tags are on users' clusters for good, so this format must stay readable.
+const (
+	ownerTagPrefix = "ansible-addon."
+	ownerTagValue  = "cloudkube.clusters/1"
+)
+
+// ownership keeps the marks of a task's add-ons. As a companion, it removes those of add-ons that have gone.
+type ownership struct {
+	*home
+	tracked bool
+	listed  []string
+	claims  []string // planned, and perhaps not written yet
+}
+
+func (o *ownership) String() string { return "ownership tags of " + o.home.String() }
+
+func (o *ownership) add(option, name string) error {
+	o.listed = append(o.listed, name)
+	if o.tracked && len(ownerTagPrefix+name) > longestTagKey {
+		return schema.OptionErrorf(option, "is too long for the tag that installed_ignore needs")
+	}
+	return ansible.CheckName(option, "dotted_name", name)
+}
+
+func (o *ownership) owns(name string) bool {
+	return tagsOf(o.last.Object)[ownerTagPrefix+name] == ownerTagValue
+}
+
+// spares tells whether an installed add-on is someone else's, and to be left alone.
+func (o *ownership) spares(name string) bool { return o.tracked && !o.owns(name) }
+
+// claiming puts the mark ahead of an installation, so that a run which is killed between them still owns it.
+func (o *ownership) claiming(name string, install reconcile.Step) ([]reconcile.Step, error) {
+	if !o.tracked {
+		return []reconcile.Step{install}, nil
+	}
+	key := ownerTagPrefix + name
+	install.Cleanup = func(ctx context.Context) error {
+		// A failed task can leave the add-on behind, and then it is still ours.
+		if _, err := o.Addon(ctx, o.id, name); alibaba.CodeOf(err) != alibaba.AddonNotFound {
+			return nil
+		}
+		if _, err := o.Untag(ctx, o.id, []string{key}); err != nil {
+			return fmt.Errorf("remove the tag %s: %w", key, err)
+		}
+		return nil
+	}
+	if o.owns(name) {
+		return []reconcile.Step{install}, nil
+	}
+	o.claims = append(o.claims, key)
+	if count := o.tagsAfterClaims(); count > mostTags {
+		return nil, fmt.Errorf("installed_ignore needs a tag for each add-on, which would make %d on the cluster; ACK allows %d", count, mostTags)
+	}
+	claim := reconcile.Step{Name: "mark " + name + " as installed by this collection", Start: o.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		return o.Tag(ctx, o.id, []any{jsondoc.Object{"key": key, "value": ownerTagValue}})
+	})}
+	return []reconcile.Step{claim, install}, nil
+}
+
+func (o *ownership) tagsAfterClaims() int {
+	keys := slices.AppendSeq(slices.Clone(o.claims), maps.Keys(tagsOf(o.last.Object)))
+	slices.Sort(keys)
+	return len(slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return strings.HasPrefix(key, "ack.") || strings.HasPrefix(key, "acs:") }))
+}
+
+func (o *ownership) Plan(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {
+	if _, err := o.recent(ctx); err != nil {
+		return nil, err
+	}
+	step := reconcile.Step{Name: "remove the ownership tags"}
+	var keys []string
+	for _, name := range o.listed {
+		if o.owns(name) {
+			keys = append(keys, ownerTagPrefix+name)
+			step.Changes = append(step.Changes, schema.Change{Path: "addons." + name + ".owned", Before: true, After: false})
+		}
+	}
+	if keys == nil {
+		return nil, nil
+	}
+	step.Start = o.start(func(ctx context.Context) (alibaba.Started, error) { return o.Untag(ctx, o.id, keys) })
+	return []reconcile.Step{step}, nil
+}

@@ -1,0 +1,33 @@
+---
+# What the shapes cannot say about a node pool. The rules are in schema/rule.go.
+# Calls are made in the order of their lines.
+
+nodepool_info.name: {mode: output}  # the option name sets it
+scaling_group.login_password: {mode: initial}  # ACK does not report it
+
+# Fixed at creation.
+auto_scaling.type: {mode: immutable, format: lower, zero_is_auto: true}
+kubernetes_config.node_name_mode: {mode: immutable, zero_is_auto: true}
+nodepool_info.type: {mode: immutable}
+scaling_group.instance_metadata_options: {mode: immutable}
+scaling_group.login_as_non_root: {mode: immutable}
+scaling_group.ram_role_name: {mode: immutable, zero_is_auto: true}
+scaling_group.security_group_ids: {mode: immutable}
+scaling_group.security_hardening_os: {mode: immutable}
+scaling_group.soc_enabled: {mode: immutable}
+
+name: {virtual: string, format: trimmed, via: modify, as: nodepool_info.name, group: the settings}
+nodepool_info.resource_group_id: {via: modify, as: nodepool_info.resource_group_id, group: the settings, zero_is_auto: true}
+kubernetes_config: {via: modify, as: kubernetes_config, send: changed, group: the settings}
+scaling_group: {via: modify, as: scaling_group, send: changed, group: the settings}
+management: {via: modify, as: management, group: the settings}
+
+auto_scaling.enable:
+  {via: modify, as: auto_scaling.enable, group: auto_scaling, with: [auto_scaling.min_instances, auto_scaling.max_instances]}
+auto_scaling.min_instances:
+  {via: modify, as: auto_scaling.min_instances, group: auto_scaling, with: [auto_scaling.enable, auto_scaling.max_instances]}
+auto_scaling.max_instances:
+  {via: modify, as: auto_scaling.max_instances, group: auto_scaling, with: [auto_scaling.enable, auto_scaling.min_instances]}
+
+# Last, so that new nodes get the new settings and the autoscaler is off by then.
+scaling_group.desired_size: {via: modify, as: scaling_group.desired_size, disrupts: on_shrink}

@@ -1,0 +1,177 @@
+package gce
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+// The API's projectMap is {KEY: {projectId: KEY}}. It is compared as a set of entries {projectId: KEY}.
+const projectMapPath = "shareSettings.projectMap"
+
+// sharedMembers are an entry's two names for its project.
+var sharedMembers = []string{"id", "projectId"}
+
+func sharedWith(live jsondoc.Object) []string {
+	return slices.Sorted(maps.Keys(jsondoc.GetAs[jsondoc.Object](live, projectMapPath)))
+}
+
+func shareEntries(projects []string) []any {
+	entries := make([]any, len(projects))
+	for i, project := range projects {
+		entries[i] = jsondoc.Object{"projectId": project}
+	}
+	return entries
+}
+
+func sharesAsList(live jsondoc.Object) jsondoc.Object {
+	return jsondoc.Object{"shareType": jsondoc.Get(live, "shareSettings.shareType"), "projectMap": shareEntries(sharedWith(live))}
+}
+
+func sharesAsMap(body jsondoc.Object) {
+	projects := jsondoc.Object{}
+	for _, entry := range jsondoc.Objects(jsondoc.Get(body, projectMapPath)) {
+		projects[jsondoc.Text(entry["projectId"])] = entry
+	}
+	if jsondoc.Remove(body, projectMapPath); len(projects) > 0 {
+		jsondoc.Put(body, projectMapPath, projects)
+	}
+}
+
+func entryPath(i int) string { return fmt.Sprintf("share_settings.project_map[%d].", i) }
+
+func checkShares(want jsondoc.Object) error {
+	var problems []error
+	entries := jsondoc.Objects(jsondoc.Get(want, projectMapPath))
+	if kind := jsondoc.Get(want, "shareSettings.shareType"); len(entries) > 0 && kind != nil && kind != "SPECIFIC_PROJECTS" {
+		problems = append(problems, schema.OptionErrorf("share_settings.project_map", "is only for the share_type SPECIFIC_PROJECTS"))
+	}
+	for i, entry := range entries {
+		if len(entry) == 0 {
+			problems = append(problems, schema.OptionErrorf(entryPath(i)+"project_id", "is required, unless a reference or a selector is given"))
+		}
+		for _, member := range sharedMembers {
+			p := pointerOf(entry, member, entryPath(i))
+			problems = append(problems, p.check("gcp_project"))
+			if literal := jsondoc.GetAs[string](entry, member); literal != "" {
+				problems = append(problems, ansible.CheckName(entryPath(i)+schema.SnakeCase(member), "gcp_project", literal))
+			}
+			for key := range jsondoc.GetAs[jsondoc.Object](entry, member+"Selector.matchLabels") {
+				// The key goes into a search query.
+				problems = append(problems, ansible.CheckName(entryPath(i)+schema.SnakeCase(member)+"_selector.match_labels", "dotted_name", key))
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// resolveShares turns each entry into one project, spelt as the live group spells it.
+func (g *group) resolveShares(ctx context.Context, want, live jsondoc.Object) error {
+	entries, given := jsondoc.Get(want, projectMapPath).([]any)
+	if !given {
+		return nil
+	}
+	current := sharedWith(live)
+	var projects []string
+	keepUnclaimed := false
+	for i, entry := range jsondoc.Objects(entries) {
+		var named []string
+		for _, member := range sharedMembers {
+			project, open, err := g.resolveProject(ctx, entry, member, entryPath(i), current)
+			if err == nil && project != "" {
+				project, err = g.spelling(ctx, project, slices.Concat(current, named))
+				named = append(named, project)
+			}
+			if err != nil {
+				return err
+			}
+			keepUnclaimed = keepUnclaimed || open
+		}
+		if len(named) > 1 && named[0] != named[1] {
+			return schema.OptionErrorf(entryPath(i)+"id", "is %s, but project_id is %s", named[0], named[1])
+		}
+		projects = append(projects, named...)
+	}
+	if keepUnclaimed {
+		// Which live project an unresolved entry stood for cannot be told, so none is taken away.
+		projects = append(projects, current...)
+	}
+	slices.Sort(projects)
+	jsondoc.Put(want, projectMapPath, shareEntries(slices.Compact(projects)))
+	if len(projects) > 0 && jsondoc.Get(want, "shareSettings.shareType") == nil {
+		jsondoc.Put(want, "shareSettings.shareType", "SPECIFIC_PROJECTS")
+	}
+	return nil
+}
+
+// resolveProject returns the project that one member of an entry stands for. open tells that a pointer found none.
+func (g *group) resolveProject(ctx context.Context, entry jsondoc.Object, member, prefix string, current []string) (project string, open bool, err error) {
+	p, literal := pointerOf(entry, member, prefix), jsondoc.GetAs[string](entry, member)
+	if p == nil || !p.always && literal != "" {
+		return literal, false, nil
+	}
+	var found []google.Project
+	if p.name == "" {
+		found, err = g.ProjectsLabelled(ctx, p.labels)
+	} else if one, lookErr := g.project(ctx, p.name); one != nil {
+		found = append(found, *one)
+	} else {
+		err = lookErr
+	}
+	if err != nil {
+		return "", false, fmt.Errorf("%s: %w", p.option, err)
+	}
+	ids := make([]string, len(found))
+	for i, match := range found {
+		ids[i], g.projects[match.ID] = match.ID, &match
+	}
+	project, err = p.pick(ids, func(id string) bool { return slices.ContainsFunc(current, g.projects[id].Is) })
+	if project != "" || err != nil {
+		return project, false, err
+	}
+	// With IfNotPresent, a selector that has stopped matching leaves the live projects in place.
+	if p.optional || !p.always && p.name == "" && len(current) > 0 {
+		g.warn(p.unresolved("visible project").Error())
+		return literal, literal == "", nil
+	}
+	return "", false, schema.OptionErrorf(p.option, "names no project that exists and that the caller may see")
+}
+
+func (g *group) project(ctx context.Context, name string) (*google.Project, error) {
+	project, asked := g.projects[name]
+	if asked {
+		return project, nil
+	}
+	project, err := g.FindProject(ctx, name)
+	if err == nil {
+		g.projects[name] = project
+	}
+	return project, err
+}
+
+// spelling returns the project as one of known names it. Resource Manager is asked only when ids meet numbers.
+func (g *group) spelling(ctx context.Context, name string, known []string) (string, error) {
+	if slices.Contains(known, name) || !slices.ContainsFunc(known, func(other string) bool { return !google.ProjectsDiffer(name, other) }) {
+		return name, nil
+	}
+	project, err := g.project(ctx, name)
+	if err != nil {
+		return "", fmt.Errorf("look up the project %s: %w", name, err)
+	}
+	if project == nil {
+		return "", schema.OptionErrorf("share_settings.project_map", "cannot tell whether %s is among %q, because the project is missing or "+
+			"the caller lacks resourcemanager.projects.get on it; give its %s instead", name, known,
+			map[bool]string{true: "id", false: "number"}[google.IsProjectNumber(name)])
+	}
+	if i := slices.IndexFunc(known, project.Is); i >= 0 {
+		return known[i], nil
+	}
+	return name, nil
+}

@@ -1,0 +1,103 @@
+---
+# How values are read and compared, wherever their type occurs. The rules are in schema/rule.go.
+
+NodeConfig.accelerators: {keys: [acceleratorType]}
+NodeConfig.bootDiskKmsKey: {format: link_path}
+NodeConfig.diskSizeGb: {zero_is_auto: true, min: 0}
+NodeConfig.diskType: {format: lower, zero_is_auto: true}
+NodeConfig.imageType: {format: upper, zero_is_auto: true}
+NodeConfig.labels: {labels: true, cloud_adds: [sandbox.gke.io/*]}
+NodeConfig.localSsdCount: {min: 0}
+NodeConfig.machineType: {format: lower, zero_is_auto: true}
+NodeConfig.metadata: {cloud_adds: [disable-legacy-endpoints]}
+NodeConfig.minCpuPlatform: {format: any_case, same: [automatic, Automatic, AUTOMATIC, ""]}
+NodeConfig.nodeGroup: {format: link_name}
+NodeConfig.oauthScopes: &scopes
+  format: oauth_scope
+  set: true
+  zero_is_auto: true
+  implied:
+    - https://www.googleapis.com/auth/monitoring
+    - https://www.googleapis.com/auth/monitoring.write
+NodeConfig.resourceLabels: {labels: true, key_format: gcp_label_key, format: gcp_label_value, cloud_adds: [goog-*]}
+NodeConfig.serviceAccount: {format: lower, same: [default, ""]}
+NodeConfig.storagePools: {set: true, format: link_path}
+NodeConfig.tags: {set: true}
+NodeConfig.taints:
+  keys: [key, effect]
+  whole: true
+  cloud_adds: [kubernetes.io/arch, nvidia.com/gpu, google.com/tpu, sandbox.gke.io/*]
+NodeConfig.workloadMetadataConfig: {aliases: [workload_meta_config]}
+NodeTaint.key: {required: true}
+NodeTaint.effect: {required: true}
+NetworkTags.tags: {set: true}
+ResourceManagerTags.tags: {labels: true}
+BootDisk.diskType: {format: lower, zero_is_auto: true}
+BootDisk.sizeGb: {zero_is_auto: true, min: 0}
+SoleTenantConfig.nodeAffinities: {keys: [key, operator]}
+NodeAffinity.values: {set: true}
+ReservationAffinity.values: {set: true}
+LoggingVariantConfig.variant: {default: DEFAULT}
+
+NodeKubeletConfig.allowedUnsafeSysctls: {set: true}
+NodeKubeletConfig.cpuCfsQuota: {default: true}
+NodeKubeletConfig.cpuCfsQuotaPeriod: {format: go_duration}
+NodeKubeletConfig.imageMaximumGcAge: {format: go_duration}
+NodeKubeletConfig.imageMinimumGcAge: {format: go_duration}
+NodeKubeletConfig.insecureKubeletReadonlyPortEnabled: {default: true}
+SwapConfig:
+  one_of: [[bootDiskProfile], [dedicatedLocalSsdProfile], [ephemeralLocalSsdProfile]]
+  drop_when:
+    - {key: enabled, is: false, drop: [bootDiskProfile, dedicatedLocalSsdProfile, ephemeralLocalSsdProfile, encryptionConfig]}
+BootDiskProfile: {one_of: [[swapSizeGib], [swapSizePercent]]}
+EphemeralLocalSsdProfile: {one_of: [[swapSizeGib], [swapSizePercent]]}
+PrivateRegistryAccessConfig:
+  drop_when: [{key: enabled, is: false, drop: [certificateAuthorityDomainConfig]}]
+
+NodePool.initialNodeCount: {min: 0}
+NodePool.locations: {set: true, format: lower, zero_is_auto: true}
+NodePool.version: {format: version, zero_is_auto: true}
+NodePoolAutoscaling:
+  one_of: [[minNodeCount, maxNodeCount], [totalMinNodeCount, totalMaxNodeCount]]
+  drop_when:
+    - {key: enabled, is: false, drop: [minNodeCount, maxNodeCount, totalMinNodeCount, totalMaxNodeCount, locationPolicy]}
+NodePoolAutoscaling.minNodeCount: {min: 0}
+NodePoolAutoscaling.maxNodeCount: {min: 0}
+NodePoolAutoscaling.totalMinNodeCount: {min: 0}
+NodePoolAutoscaling.totalMaxNodeCount: {min: 0}
+NodeNetworkConfig.network: {format: link, zero_is_auto: true}
+NodeNetworkConfig.subnetwork: {format: link, zero_is_auto: true}
+NodeNetworkConfig.podIpv4CidrBlock: {format: cidr_or_len, zero_is_auto: true}
+NodeNetworkConfig.podRange: {zero_is_auto: true}
+AdditionalNodeNetworkConfig.network: {format: link}
+AdditionalNodeNetworkConfig.subnetwork: {format: link}
+AdditionalPodNetworkConfig.subnetwork: {format: link}
+UpgradeSettings:
+  whole: true
+  drop_when:
+    - {key: strategy, is: BLUE_GREEN, drop: [maxSurge, maxUnavailable]}
+    - {key: strategy, is: SURGE, drop: [blueGreenSettings]}
+UpgradeSettings.strategy: {default: SURGE}
+BlueGreenSettings: {one_of: [[standardRolloutPolicy], [autoscaledRolloutPolicy]]}
+StandardRolloutPolicy: {one_of: [[batchNodeCount], [batchPercentage]]}
+
+AutoprovisioningNodePoolDefaults.bootDiskKmsKey: {format: link_path}
+AutoprovisioningNodePoolDefaults.diskType: {format: lower, zero_is_auto: true}
+AutoprovisioningNodePoolDefaults.imageType: {format: upper, zero_is_auto: true}
+AutoprovisioningNodePoolDefaults.minCpuPlatform: {format: any_case, same: [automatic, Automatic, AUTOMATIC, ""]}
+AutoprovisioningNodePoolDefaults.oauthScopes: *scopes
+AutoprovisioningNodePoolDefaults.serviceAccount: {format: lower, same: [default, ""]}
+
+MasterAuthorizedNetworksConfig:
+  drop_when: [{key: enabled, is: false, drop: [cidrBlocks, gcpPublicCidrsAccessEnabled, privateEndpointEnforcementEnabled]}]
+MasterAuthorizedNetworksConfig.cidrBlocks: {keys: [cidrBlock]}
+MasterAuthorizedNetworksConfig.gcpPublicCidrsAccessEnabled: {default: true}
+CidrBlock.cidrBlock: {format: cidr, required: true}
+
+# GKE reads a member that is omitted from one of these as zero, so an export gives them whole.
+IPEndpointsConfig: {whole: true}
+MonitoringConfig: {whole: true}
+NodeManagement: {whole: true}
+RBACBindingConfig: {whole: true}
+SecurityPostureConfig: {whole: true}
+ShieldedInstanceConfig: {whole: true}

@@ -1,0 +1,47 @@
+---
+# What the discovery document cannot say about a bare metal cluster. The rules are in schema/rule.go.
+# Calls are made in the order of their lines.
+
+name: {mode: output}
+adminClusterMembership: {mode: immutable, format: link_path}
+networkConfig.islandModeCidr.podAddressCidrBlocks: {mode: immutable, set: true, format: network}
+
+# First, because newer settings can need it, and alone, because the server may refuse a mixture.
+bareMetalVersion: {via: upgrade, as: bareMetalVersion, format: version, disrupts: always}
+
+annotations: {via: patch, as: annotations, group: the settings, labels: true, key_format: annotation_key, cloud_adds: ["*cluster.gke.io/*"]}
+binaryAuthorization: {via: patch, as: binaryAuthorization, group: the settings}
+binaryAuthorization.evaluationMode: {default: DISABLED}
+clusterOperations: {via: patch, as: clusterOperations, group: the settings}
+controlPlane: {via: patch, as: controlPlane, group: the settings}
+controlPlane.apiServerArgs: {keys: [argument]}
+description: {via: patch, as: description, group: the settings}
+loadBalancer: {via: patch, as: loadBalancer, group: the settings, one_of: [[metalLbConfig], [bgpLbConfig], [manualLbConfig]]}
+maintenanceConfig: {via: patch, as: maintenanceConfig, group: the settings}
+maintenanceConfig.maintenanceAddressCidrBlocks: {set: true, format: network, disrupts: on_growth}
+networkConfig: {via: patch, as: networkConfig, group: the settings}
+networkConfig.islandModeCidr.serviceAddressCidrBlocks: {set: true, format: network}
+nodeAccessConfig: {via: patch, as: nodeAccessConfig, group: the settings}
+nodeAccessConfig.loginUser: {default: root}
+securityConfig: {via: patch, as: securityConfig, group: the settings}
+securityConfig.authorization.adminUsers: {keys: [username], named_by: username}
+upgradePolicy: {via: patch, as: upgradePolicy, group: the settings}
+upgradePolicy.policy: {default: SERIAL}
+
+# One release's manual calls these fixed, and the API does not. So the server decides.
+loadBalancer.manualLbConfig: {often_fixed: true}
+loadBalancer.portConfig: {often_fixed: true}
+loadBalancer.portConfig.controlPlaneLoadBalancerPort: {min: 1}
+loadBalancer.vipConfig: {often_fixed: true}
+loadBalancer.vipConfig.controlPlaneVip: {format: ip}
+loadBalancer.vipConfig.ingressVip: {format: ip}
+networkConfig.advancedNetworking: {often_fixed: true}
+networkConfig.multipleNetworkInterfacesConfig: {often_fixed: true}
+nodeConfig: {via: patch, as: nodeConfig, group: the settings, often_fixed: true}
+nodeConfig.containerRuntime: {default: CONTAINERD}
+nodeConfig.maxPodsPerNode: {default: "110", min: 1}
+osEnvironmentConfig: {via: patch, as: osEnvironmentConfig, group: the settings, often_fixed: true}
+proxy: {via: patch, as: proxy, group: the settings, often_fixed: true}
+proxy.noProxy: {set: true, aliases: [no_proxies, noProxies]}
+proxy.uri: {format: proxy_url}
+storage: {via: patch, as: storage, group: the settings, often_fixed: true}

@@ -1,0 +1,105 @@
+package onprem
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/cloud/google"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+	"cloudkube/clusters/internal/semver"
+)
+
+const versionOption = "bare_metal_version"
+
+// offer maps each version on offer to what must be upgraded before it.
+type offer map[string][]jsondoc.Object
+
+// versions is a POST, though it only reads.
+func (c *cluster) versions(ctx context.Context, parameter, value string) (offer, error) {
+	reply, err := c.Do(ctx, google.Request{
+		API: google.GKEOnPrem, Method: http.MethodPost, Path: c.collection() + ":queryVersionConfig", Query: url.Values{parameter: {value}},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the versions on offer: %w", err)
+	}
+	offered := offer{}
+	for _, entry := range jsondoc.Objects(reply["versions"]) {
+		offered[jsondoc.Text(entry["version"])] = jsondoc.Objects(entry["dependencies"])
+	}
+	return offered, nil
+}
+
+func (c *cluster) upgrades(ctx context.Context) (offer, error) {
+	return c.versions(ctx, "upgradeConfig.clusterName", c.path())
+}
+
+func (o offer) all() []string { return slices.SortedFunc(maps.Keys(o), semver.Compare) }
+
+// ready lists the versions that need nothing else upgraded first.
+func (o offer) ready() []string {
+	return slices.DeleteFunc(o.all(), func(version string) bool { return len(o[version]) > 0 })
+}
+
+// pick returns the version for a minimum, or says what stands in its way.
+func (o offer) pick(minimum string) (string, error) {
+	if semver.IsAlias(minimum) {
+		minimum = semver.Newest(o.ready())
+	}
+	if version := semver.Select(o.ready(), minimum, ""); version != "" {
+		return version, nil
+	}
+	blocked := semver.Select(o.all(), minimum, "")
+	if blocked == "" {
+		return "", schema.OptionErrorf(versionOption, "nothing that matches %s is on offer from here; the versions are %s",
+			minimum, cmp.Or(strings.Join(o.all(), ", "), "none"))
+	}
+	var first []string
+	for _, dependency := range o[blocked] {
+		first = append(first, fmt.Sprintf("%v from %v to %v",
+			cmp.Or(dependency["resourceName"], dependency["membership"]), dependency["currentVersion"], dependency["targetVersion"]))
+	}
+	return "", schema.OptionErrorf(versionOption, "%s needs the admin cluster upgraded first: %s", blocked, strings.Join(first, "; "))
+}
+
+func (c *cluster) resolveAlias(ctx context.Context, want, live jsondoc.Object) error {
+	if !semver.IsAlias(want["bareMetalVersion"]) {
+		return nil
+	}
+	offered, err := c.upgrades(ctx)
+	want["bareMetalVersion"] = semver.Newest(append(offered.ready(), jsondoc.Text(live["bareMetalVersion"])))
+	return err
+}
+
+// resolveCreationVersion completes a short version. A full one is left for the server to judge.
+func (c *cluster) resolveCreationVersion(ctx context.Context, body jsondoc.Object) error {
+	minimum := jsondoc.Text(body["bareMetalVersion"])
+	if _, minor := semver.MajorMinor(minimum); strings.Contains(minimum, "-gke.") || strings.Count(minimum, ".") == 2 && minor < firstMinorWithBuilds {
+		return nil
+	}
+	offered, err := c.versions(ctx, "createConfig.adminClusterMembership", jsondoc.Text(body["adminClusterMembership"]))
+	if err == nil {
+		body["bareMetalVersion"], err = offered.pick(minimum)
+	}
+	return err
+}
+
+// firstMinorWithBuilds is the release from which a full version ends in -gke.N.
+const firstMinorWithBuilds = 28
+
+func (c *cluster) upgradeTarget(ctx context.Context, minimum string, live jsondoc.Object) (string, error) {
+	if attempted := jsondoc.Text(live["bareMetalVersion"]); semver.AtLeast(attempted, minimum) {
+		return attempted, nil // an upgrade that failed is tried again, and never turned back
+	}
+	offered, err := c.upgrades(ctx)
+	if err != nil {
+		return "", err
+	}
+	return offered.pick(minimum)
+}

@@ -1,0 +1,291 @@
+package schema
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/jsondoc"
+)
+
+// Decoded is a task's options in the API's spelling and types.
+type Decoded struct {
+	Value    jsondoc.Object
+	Problems []error
+	Warnings []string
+	Secrets  []string        // the values of secret options, for scrubbing the output
+	FromEnv  map[string]bool // the paths of the options that the environment supplied
+}
+
+// Decode renames and converts a task's options, and reports every problem that it finds.
+// Value then holds the options that were sound.
+func (f *Field) Decode(args jsondoc.Object, getenv func(string) string) Decoded {
+	d := decoder{getenv: getenv, Decoded: Decoded{FromEnv: map[string]bool{}}}
+	d.Value = d.block(f, args, "")
+	d.conflicts(f, d.Value)
+	return d.Decoded
+}
+
+// DecodeAt is Decode for a block that a task gives as the option prefix. It ignores the environment.
+func (f *Field) DecodeAt(prefix string, given any) Decoded {
+	d := decoder{getenv: func(string) string { return "" }}
+	d.Value = jsondoc.AsObject(d.value(f, given, prefix))
+	d.conflicts(f, d.Value)
+	return d.Decoded
+}
+
+// mostEntries bounds a list, as comparing two sets takes the product of their sizes.
+const mostEntries = 10000
+
+type decoder struct {
+	Decoded
+	getenv func(string) string
+}
+
+func (d *decoder) problem(path, format string, args ...any) {
+	d.Problems = append(d.Problems, OptionErrorf(path, format, args...))
+}
+
+// value returns nil for a value that is faulty or stands for nothing.
+func (d *decoder) value(f *Field, given any, path string) any {
+	if secret, isText := given.(string); isText && f.Secret {
+		d.Secrets = append(d.Secrets, strings.TrimSpace(secret))
+	}
+	if f.Refuse != "" {
+		if !jsondoc.IsZero(given) {
+			d.problem(path, "%s", f.Refuse)
+		}
+		return nil
+	}
+	value, err := d.convert(f, given, path)
+	if err != nil {
+		d.problem(path, "%s", err)
+		return nil
+	}
+	return value
+}
+
+func (d *decoder) convert(f *Field, given any, path string) (any, error) {
+	switch f.Kind {
+	case Block, Map:
+		mapping, err := asMapping(given)
+		switch {
+		case err != nil && f.Kind == Block:
+			return nil, fmt.Errorf("%w%s", err, f.memberHint())
+		case err != nil:
+			return nil, err
+		case f.Kind == Block:
+			return d.block(f, mapping, path+"."), nil
+		}
+		return d.entries(f, mapping, path), nil
+	case List:
+		if pairs, isMapping := f.pairs(given); isMapping {
+			given = pairs
+		}
+		list, err := asList(given, f.Elem.Kind == Block && f.NamedBy == "")
+		if err != nil {
+			return nil, err
+		}
+		if len(list) > mostEntries {
+			return nil, fmt.Errorf("has more than %d entries", mostEntries)
+		}
+		return d.list(f, list, path), nil
+	case Raw:
+		return given, nil
+	case Document:
+		if given == "" {
+			return nil, nil
+		}
+		return asMapping(given)
+	default:
+		if successor, retired := f.Retired[strings.ToLower(strings.TrimSpace(jsondoc.Text(given)))]; retired {
+			d.Warnings = append(d.Warnings, fmt.Sprintf("%s: %s is retired; using its successor %s", path, given, successor))
+			given = successor
+		}
+		return f.scalar(given)
+	}
+}
+
+func (d *decoder) block(f *Field, given jsondoc.Object, prefix string) jsondoc.Object {
+	out := jsondoc.Object{}
+	spelling := map[*Field]string{}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		child := f.Member(key)
+		switch {
+		case child == nil:
+			d.problem(prefix+key, "unknown option%s", f.suggest(key))
+		case given[key] == nil:
+		case !child.Writable():
+			d.problem(prefix+child.Option, "is set by the cloud and cannot be given")
+		default:
+			value := d.value(child, given[key], prefix+child.Option)
+			if first, twice := spelling[child]; twice && jsondoc.Format(value) != jsondoc.Format(out[child.Name]) {
+				d.problem(prefix+child.Option, "is given twice with different values, as %s and as %s", first, key)
+			}
+			spelling[child] = key
+			if value != nil {
+				out[child.Name] = value
+			}
+		}
+	}
+	for _, child := range f.Fields {
+		if _, wasGiven := spelling[child]; !wasGiven {
+			d.fillIn(child, out, prefix+child.Option)
+		}
+	}
+	if groups := f.groupsSet(out); len(groups) > 1 {
+		d.problem(prefix+groups[0].Option, "cannot be given together with %s", groups[1].Option)
+	}
+	return out
+}
+
+// fillIn supplies an omitted option from the environment or its fallback.
+func (d *decoder) fillIn(f *Field, out jsondoc.Object, path string) {
+	given, label := f.Fallback, path
+	// A block such as api_endpoints gets its members from the environment even when it is omitted.
+	if len(f.Fields) > 0 && !slices.ContainsFunc(f.Fields, func(member *Field) bool { return member.Env == nil }) {
+		given = jsondoc.Object{}
+	}
+	for _, variable := range f.Env {
+		if value := d.getenv(variable); value != "" {
+			given, label = value, fmt.Sprintf("%s (from %s)", path, variable)
+			d.FromEnv[path] = true
+			break
+		}
+	}
+	switch {
+	case given != nil:
+		if value := d.value(f, given, label); value != nil {
+			out[f.Name] = value
+		}
+	case f.Required && len(f.Env) > 0:
+		d.problem(path, "is required; give it or set %s", f.Env[0])
+	case f.Required:
+		d.problem(path, "is required")
+	}
+}
+
+func (d *decoder) entries(f *Field, given jsondoc.Object, path string) jsondoc.Object {
+	out := jsondoc.Object{}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		at := fmt.Sprintf("%s[%s]", path, quote(key))
+		if read := formats[f.KeyFormat].read; read != nil {
+			if _, err := read(key); err != nil {
+				d.problem(at, "%s", err)
+			}
+		}
+		if given[key] == nil {
+			continue
+		}
+		if value := d.value(f.Elem, given[key], at); value != nil {
+			out[key] = value
+		}
+	}
+	return out
+}
+
+func (d *decoder) list(f *Field, given []any, path string) []any {
+	out := make([]any, 0, len(given))
+	seen := map[string]any{}
+	for i, entry := range given {
+		at := fmt.Sprintf("%s[%d]", path, i)
+		if entry == nil {
+			// Dropping it would remove a live entry because of an unset variable.
+			d.problem(at, "is null")
+			continue
+		}
+		if _, isBlock := entry.(jsondoc.Object); !isBlock && f.NamedBy != "" {
+			entry = jsondoc.Object{f.NamedBy: entry}
+		}
+		value := d.value(f.Elem, entry, at)
+		if value == nil {
+			continue
+		}
+		if f.unordered() {
+			identity := f.identity(value)
+			if earlier, repeated := seen[identity]; repeated {
+				if jsondoc.Format(earlier) != jsondoc.Format(value) {
+					d.problem(at, "repeats an earlier entry's %s with other values", SnakeCase(strings.Join(f.Keys, " and ")))
+				}
+				continue
+			}
+			seen[identity] = value
+		}
+		out = append(out, value)
+	}
+	return out
+}
+
+func (d *decoder) conflicts(root *Field, block jsondoc.Object) {
+	for f := range root.All() {
+		if f.Conflicts != "" && !jsondoc.IsZero(jsondoc.Get(block, f.Path())) && !jsondoc.IsZero(jsondoc.Get(block, f.Conflicts)) {
+			d.problem(f.OptionPath(), "cannot be given together with %s", root.Find(f.Conflicts).OptionPath())
+		}
+	}
+}
+
+// Member finds a member by any spelling that a task may use.
+func (f *Field) Member(key string) *Field {
+	snake := SnakeCase(key)
+	for _, child := range f.Fields {
+		if snake == child.Option || key == child.Name || slices.Contains(child.Aliases, key) {
+			return child
+		}
+	}
+	return nil
+}
+
+func (f *Field) writableOptions() []string {
+	var names []string
+	for _, child := range f.Fields {
+		if child.Writable() {
+			names = append(names, child.Option)
+		}
+	}
+	return names
+}
+
+func (f *Field) suggest(typo string) string {
+	var meant []string
+	if near := Suggest(SnakeCase(typo), f.writableOptions()); near != "" {
+		meant = append(meant, near)
+	}
+	// The option may also belong one level down, or be a part of several names.
+	for _, child := range f.Fields {
+		switch member := child.Member(typo); {
+		case !child.Writable() || slices.Contains(meant, child.Option):
+		case member != nil && member.Writable():
+			meant = append(meant, child.Option+"."+member.Option)
+		case strings.HasSuffix(child.Option, "_"+typo) || strings.HasSuffix(typo, "_"+child.Option):
+			meant = append(meant, child.Option)
+		}
+	}
+	if len(meant) > 0 {
+		const mostShown = 4
+		return "; did you mean " + strings.Join(meant[:min(len(meant), mostShown)], " or ") + "?"
+	}
+	return f.memberHint()
+}
+
+func (f *Field) memberHint() string {
+	const fewEnoughToList = 8
+	if names := f.writableOptions(); len(names) > 0 && len(names) <= fewEnoughToList {
+		return "; the keys here are " + strings.Join(names, ", ")
+	}
+	return ""
+}
+
+// groupsSet returns one set member for each of the OneOf groups that block uses.
+func (f *Field) groupsSet(block jsondoc.Object) []*Field {
+	var used []*Field
+	for _, group := range f.OneOf {
+		for _, name := range group {
+			if _, isBlock := block[name].(jsondoc.Object); isBlock || !jsondoc.IsZero(block[name]) {
+				used = append(used, f.Child(name))
+				break
+			}
+		}
+	}
+	return used
+}

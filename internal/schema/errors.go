@@ -1,0 +1,68 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"cloudkube/clusters/internal/jsondoc"
+)
+
+// OptionError is one fault in a task's options.
+type OptionError struct {
+	Path    string
+	Message string
+}
+
+// OptionErrorf makes a OptionError with the option at path.
+func OptionErrorf(path, format string, args ...any) error {
+	return &OptionError{Path: path, Message: fmt.Sprintf(format, args...)}
+}
+
+func (p *OptionError) Error() string { return p.Path + ": " + p.Message }
+
+// OptionPath names the option at fault.
+func (p *OptionError) OptionPath() string { return p.Path }
+
+// Suggest returns the candidate that a typo most likely meant, or "".
+func Suggest(typo string, candidates []string) string {
+	typo = strings.ToLower(typo)
+	if len(typo) > 100 {
+		return ""
+	}
+	best, limit := "", max(2, len(typo)/3)+1
+	for _, candidate := range candidates {
+		if distance := levenshtein.ComputeDistance(typo, strings.ToLower(candidate)); distance < limit {
+			best, limit = candidate, distance
+		}
+	}
+	if best != "" || len(typo) < 4 {
+		return best
+	}
+	for _, candidate := range candidates {
+		if strings.Contains(strings.ToLower(candidate), typo) && (best == "" || len(candidate) < len(best)) {
+			best = candidate
+		}
+	}
+	return best
+}
+
+// quote shows a user's value in a message, cut short if it is long.
+func quote(value string) string {
+	return fmt.Sprintf("%.80q", value)
+}
+
+func describe(value any) string {
+	switch value.(type) {
+	case jsondoc.Object:
+		return "a mapping"
+	case []any:
+		return "a list"
+	case bool:
+		return "a boolean"
+	case string:
+		return "text"
+	}
+	return "a number"
+}

@@ -1,0 +1,95 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/jsondoc"
+)
+
+// readLink takes a reference as a name, a path, a URL or a registered result.
+func readLink(given any) (string, error) {
+	if result, registered := given.(jsondoc.Object); registered {
+		link := cmp.Or(jsondoc.GetAs[string](result, "selfLink"), jsondoc.GetAs[string](result, "self_link"), jsondoc.GetAs[string](result, "name"))
+		if link == "" {
+			return "", errors.New("needs a name, a path, a URL, or a registered result that has selfLink or name")
+		}
+		return linkPath(link), nil
+	}
+	link, err := asText(given)
+	return strings.TrimSpace(link), err
+}
+
+func readLinkPath(given any) (string, error) {
+	link, err := readLink(given)
+	return linkPath(link), err
+}
+
+func readLinkName(given any) (string, error) {
+	link, err := readLink(given)
+	return strings.TrimSpace(path.Base(link)), err
+}
+
+// LinkParts reads a reference's path as pairs: projects/p/zones/z gives projects=p and zones=z.
+// It returns nil for a path that is not of that form.
+func LinkParts(link string) map[string]string {
+	segments := strings.Split(linkPath(link), "/")
+	if len(segments)%2 != 0 || slices.ContainsFunc(segments, func(s string) bool { return strings.Trim(s, ".") == "" }) {
+		return nil
+	}
+	parts := map[string]string{}
+	for pair := range slices.Chunk(segments, 2) {
+		parts[pair[0]] = pair[1]
+	}
+	return parts
+}
+
+// linkPath drops the host and the API version from a resource's URL.
+func linkPath(link string) string {
+	if _, rest, found := strings.Cut(link, "/projects/"); found && strings.Contains(link, "//") {
+		return "projects/" + rest
+	}
+	return link
+}
+
+// sameLink compares as much as both references spell out, from the end.
+func sameLink(want, have string) bool {
+	short, long := linkPath(want), linkPath(have)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	return short == long || short != "" && strings.HasSuffix(long, "/"+short)
+}
+
+const scopePrefix = "https://www.googleapis.com/auth/"
+
+// scopeAliases holds gcloud's short names that are not simply the end of the URL.
+var scopeAliases = map[string]string{
+	"compute-ro":         "compute.readonly",
+	"compute-rw":         "compute",
+	"logging-write":      "logging.write",
+	"monitoring-read":    "monitoring.read",
+	"monitoring-write":   "monitoring.write",
+	"service-control":    "servicecontrol",
+	"service-management": "service.management.readonly",
+	"sql":                "sqlservice",
+	"sql-admin":          "sqlservice.admin",
+	"storage-full":       "devstorage.full_control",
+	"storage-ro":         "devstorage.read_only",
+	"storage-rw":         "devstorage.read_write",
+	"trace":              "trace.append",
+	"userinfo-email":     "userinfo.email",
+}
+
+func readScope(scope string) (string, error) {
+	switch {
+	case scope == "gke-default" || scope == "default":
+		return "", errors.New("stands for several scopes; list them, or omit the option to get the default ones")
+	case strings.Contains(scope, "://") || scope == "openid" || scope == "email":
+		return scope, nil
+	}
+	return scopePrefix + cmp.Or(scopeAliases[scope], scope), nil
+}

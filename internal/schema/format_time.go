@@ -1,0 +1,86 @@
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cloudkube/clusters/internal/jsondoc"
+)
+
+func readTimeOfDay(given any) (string, error) {
+	const minutesADay = 24 * 60
+	if n, isNumber := given.(json.Number); isNumber {
+		// YAML reads a bare 12:00 as 720, in base 60. No time of day gives a number below 60.
+		if minutes, err := n.Int64(); err == nil && minutes >= 60 && minutes < minutesADay {
+			return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60), nil
+		}
+	}
+	at, err := time.Parse("15:04", strings.TrimSpace(jsondoc.Text(given)))
+	if err != nil {
+		return "", fmt.Errorf(`needs a time of day in UTC such as "03:00", not %s`, shown(given))
+	}
+	return at.Format("15:04"), nil
+}
+
+// readTimestamp keeps the offset, because a recurrence's weekdays may depend on it.
+// As in YAML, a time without an offset is in UTC.
+func readTimestamp(source string) (string, error) {
+	normal := strings.Replace(strings.ToUpper(source), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+		if at, err := time.Parse(layout, normal); err == nil {
+			return at.Format(time.RFC3339Nano), nil
+		}
+	}
+	return "", fmt.Errorf("needs a time such as 2030-01-31T04:00:00Z, not %s", quote(source))
+}
+
+func sameInstant(want, have string) bool {
+	a, errA := time.Parse(time.RFC3339, want)
+	b, errB := time.Parse(time.RFC3339, have)
+	return errA == nil && errB == nil && a.Equal(b)
+}
+
+// readDuration gives seconds in the form that Google's APIs take: 90s.
+func readDuration(given any) (string, error) {
+	source := strings.TrimSpace(jsondoc.Text(given))
+	length, err := time.ParseDuration(source)
+	if err != nil {
+		length, err = time.ParseDuration(source + "s")
+	}
+	if err != nil || length < 0 {
+		return "", fmt.Errorf("needs seconds or a duration such as 90s or 1h30m, not %s", shown(given))
+	}
+	// Not through a float, which makes 1.8199999999999998 of 1.82.
+	seconds := fmt.Sprintf("%d.%09d", length/time.Second, length%time.Second)
+	return strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s", nil
+}
+
+func sameDuration(want, have string) bool {
+	if have == "" {
+		have = "0s"
+	}
+	a, errA := time.ParseDuration(want)
+	b, errB := time.ParseDuration(have)
+	return errA == nil && errB == nil && a == b
+}
+
+func sameRecurrence(want, have string) bool {
+	return slices.Equal(recurrenceParts(want), recurrenceParts(have))
+}
+
+func recurrenceParts(rule string) []string {
+	parts := strings.Split(strings.TrimPrefix(strings.ToUpper(rule), "RRULE:"), ";")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "INTERVAL=1" })
+	for i, part := range parts {
+		name, list, _ := strings.Cut(part, "=")
+		parts[i] = name + "=" + strings.Join(slices.Sorted(strings.SplitSeq(list, ",")), ",")
+	}
+	slices.Sort(parts)
+	if slices.Equal(parts, []string{"BYDAY=FR,MO,SA,SU,TH,TU,WE", "FREQ=WEEKLY"}) {
+		return []string{"FREQ=DAILY"}
+	}
+	return parts
+}

@@ -1,0 +1,98 @@
+package schema
+
+// Mode says when a field can be written. Members inherit it.
+type Mode string
+
+// A writable field without a mode changes in place, through its Route.
+const (
+	Output    Mode = "output"    // the cloud sets it
+	Initial   Mode = "initial"   // sent at creation and never compared
+	Immutable Mode = "immutable" // sent at creation; a later difference is an error
+)
+
+// Disruption says when a change recreates or removes nodes. Members inherit it.
+type Disruption string
+
+// The values of Rule.Disrupts.
+const (
+	Always   Disruption = "always"
+	OnGrowth Disruption = "on_growth" // when a list gains an entry
+	OnShrink Disruption = "on_shrink" // when a number falls or a list loses an entry
+)
+
+// Creation says how a field departs from being sent, and honoured, at creation.
+type Creation string
+
+// The values of Rule.Create.
+const (
+	Later   Creation = "later"   // withheld, and applied once the resource exists
+	Ignored Creation = "ignored" // sent, but the cloud may disregard it until the resource exists
+)
+
+// Send says what a route's call carries.
+type Send string
+
+// The values of Rule.Send. By default a call carries the wanted value merged over the live one.
+const (
+	Named     Send = "named"      // only the members that the task names, each merged
+	Changed   Send = "changed"    // only the members that differ, each merged
+	Added     Send = "added"      // only the list entries that are new; removed ones go to RemovedAs
+	GrowFirst Send = "grow_first" // a list in two calls: with the new entries, then without the old
+)
+
+// Condition holds when the wanted value at Key, or the field's own if Key is empty, equals Is.
+type Condition struct {
+	Key  string   `yaml:"key"`
+	Is   any      `yaml:"is"`
+	Drop []string `yaml:"drop"` // for DropWhen
+}
+
+// Rule is what an overlay line says about a field, beyond its shape.
+type Rule struct {
+	// Reading a task.
+	Rename    string            `yaml:"rename"`   // the option's name, where the API's will not do
+	Pairs     bool              `yaml:"pairs"`    // a list of key and value, which a task may give as a mapping
+	NamedBy   string            `yaml:"named_by"` // the member that a bare entry of the list, or a mapping's key, stands for
+	Aliases   []string          `yaml:"aliases"`
+	Env       []string          `yaml:"env"`
+	Fallback  any               `yaml:"fallback"` // used when the task gives nothing; never for cloud fields
+	Required  bool              `yaml:"required"`
+	Enum      []string          `yaml:"enum"`
+	Format    string            `yaml:"format"`     // a key of formats; applies to the entries of a list or map
+	KeyFormat string            `yaml:"key_format"` // the same for a map's keys
+	Min       *float64          `yaml:"min"`
+	Retired   map[string]string `yaml:"retired"`   // old values and their successors
+	Refuse    string            `yaml:"refuse"`    // why only an empty value is accepted
+	Conflicts string            `yaml:"conflicts"` // the path of a field that cannot be given as well
+	OneOf     [][]string        `yaml:"one_of"`    // groups of members, of which one group may be set
+	Secret    bool              `yaml:"secret"`
+
+	// Comparing.
+	Mode       Mode       `yaml:"mode"`
+	Default    any        `yaml:"default"`      // what the cloud means by omitting the field, if not zero
+	ZeroIsAuto bool       `yaml:"zero_is_auto"` // an empty wish leaves the choice to the cloud
+	Same       []string   `yaml:"same"`         // values that mean the same
+	Set        bool       `yaml:"set"`          // a list whose order means nothing
+	Keys       []string   `yaml:"keys"`         // a set of blocks, told apart by these members
+	Whole      bool       `yaml:"whole"`        // a member that this block, or an entry of this set, omits counts as empty
+	Labels     bool       `yaml:"labels"`       // obeys purge_labels
+	CloudAdds  []string   `yaml:"cloud_adds"`   // entries (a* or *a* for patterns) that updates carry along
+	Implied    []string   `yaml:"implied"`      // entries that the cloud adds again after each update
+	AddOnly    bool       `yaml:"add_only"`     // a switch that stays on, or a list that loses nothing
+	OftenFixed bool       `yaml:"often_fixed"`  // it has a route, but the server may well refuse; members inherit it
+	Disrupts   Disruption `yaml:"disrupts"`
+
+	// Writing.
+	Virtual   Kind        `yaml:"virtual"` // defines an option that the API's body lacks
+	Create    Creation    `yaml:"create"`
+	Via       string      `yaml:"via"`     // the call, by a name that the resource knows
+	As        string      `yaml:"as"`      // the dotted path of the value in that call's body
+	AsText    bool        `yaml:"as_text"` // the call takes the number as a string
+	Send      Send        `yaml:"send"`
+	RemovedAs string      `yaml:"removed_as"`
+	Group     string      `yaml:"group"`      // changed routes of one group share a call
+	With      []string    `yaml:"with"`       // paths of routes that the call carries even when unchanged
+	EarlyWhen *Condition  `yaml:"early_when"` // the call goes before all others
+	LateWhen  *Condition  `yaml:"late_when"`  // the call goes after all others
+	DropWhen  []Condition `yaml:"drop_when"`  // live members that are left out of the call
+}

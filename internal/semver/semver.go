@@ -1,0 +1,100 @@
+// Package semver orders Kubernetes versions such as 1.33.2-gke.100, and picks one for a minimum such as 1.33.
+package semver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+)
+
+// Aliases that stand for a version which only the cloud can name.
+const (
+	Latest  = "latest"
+	Default = "-"
+)
+
+// parse reads a vendor's build (1.33.2-gke.100) as a fourth number, not as a pre-release.
+func parse(source string) *version.Version {
+	if core, build, found := strings.Cut(source, "-"); found {
+		_, number, _ := strings.Cut(build, ".")
+		source = core + "." + number
+	}
+	parsed, _ := version.NewVersion(source)
+	return parsed
+}
+
+// Compare orders versions by their numbers. One that cannot be read sorts first.
+func Compare(a, b string) int {
+	left, right := parse(a), parse(b)
+	switch {
+	case left != nil && right != nil:
+		return left.Compare(right)
+	case left != nil:
+		return 1
+	case right != nil:
+		return -1
+	}
+	return strings.Compare(a, b)
+}
+
+// AtLeast tells whether a running version meets a minimum, which may be as short as 1.33.
+func AtLeast(running, minimum string) bool {
+	return parse(minimum) != nil && Compare(running, minimum) >= 0
+}
+
+// MajorMinor returns a version's first two numbers, or zeros if it cannot be read.
+func MajorMinor(source string) (major, minor int) {
+	if parsed := parse(source); parsed != nil {
+		return parsed.Segments()[0], parsed.Segments()[1]
+	}
+	return 0, 0
+}
+
+// Select picks the version for a minimum, never beyond its minor: preferred or else the newest
+// of those that the minimum abbreviates, and failing that the oldest that is newer. It can return "".
+func Select(valid []string, minimum, preferred string) string {
+	newer := slices.DeleteFunc(SameMinor(valid, minimum), func(v string) bool { return !AtLeast(v, minimum) })
+	abbreviated := slices.DeleteFunc(slices.Clone(newer), func(v string) bool {
+		return v != minimum && !strings.HasPrefix(v, minimum+".") && !strings.HasPrefix(v, minimum+"-")
+	})
+	switch {
+	case slices.Contains(abbreviated, preferred):
+		return preferred
+	case len(abbreviated) > 0:
+		return Newest(abbreviated)
+	case len(newer) > 0:
+		return slices.MinFunc(newer, Compare)
+	}
+	return ""
+}
+
+// SameMinor returns the versions that share their first two numbers with like.
+func SameMinor(versions []string, like string) []string {
+	wantMajor, wantMinor := MajorMinor(like)
+	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
+		major, minor := MajorMinor(version)
+		return major != wantMajor || minor != wantMinor
+	})
+}
+
+// Newest returns "" for no versions.
+func Newest(versions []string) string {
+	if len(versions) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(versions, Compare)
+}
+
+// IsAlias tells whether only the cloud can say which version is meant.
+func IsAlias(version any) bool { return version == Latest || version == Default }
+
+// Valid tells whether text is a version with at least two numbers.
+func Valid(text string) bool { return parse(text) != nil && strings.Contains(text, ".") }
+
+// Series returns a version's first two numbers, such as 1.33.
+func Series(version string) string {
+	major, minor := MajorMinor(version)
+	return fmt.Sprintf("%d.%d", major, minor)
+}
