@@ -3,12 +3,12 @@
 requires_ansible: ">=2.14.0"
 action_groups:
   alicloud:
-    - ali_cs_cluster_addons
-    - ali_cs_cluster_addons_info
     - ali_cs_cluster
     - ali_cs_cluster_info
     - ali_cs_node_pool
     - ali_cs_node_pool_info
+    - ali_cs_cluster_addons
+    - ali_cs_cluster_addons_info
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig

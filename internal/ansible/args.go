@@ -105,8 +105,8 @@ func userOptions(args jsondoc.Object) jsondoc.Object {
 // switchedOn reads one of Ansible's own flags. Anything but a clear no counts, so that an odd
 // spelling of check mode never leads to a write.
 func switchedOn(args jsondoc.Object, name string) bool {
-	switch strings.ToLower(strings.Trim(jsondoc.Format(args[internalPrefix+name]), `" `)) {
-	case "nothing", "", "false", "no", "off", "0":
+	switch strings.ToLower(strings.TrimSpace(jsondoc.Text(args[internalPrefix+name]))) {
+	case "", "false", "no", "off", "0":
 		return false
 	}
 	return true

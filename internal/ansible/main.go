@@ -1,3 +1,4 @@
+// Package ansible is the module runtime: a task's args in, one JSON result out.
 package ansible
 
 import (
@@ -9,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -44,13 +44,14 @@ func Main(modules ...Module) {
 	os.Exit(0)
 }
 
+// interruptible returns a context that a signal ends, or the death of the Ansible worker that started the module.
 func interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	const resume = "Work in the cloud goes on: run the task again to resume"
 	go func() { cancel(fmt.Errorf("stopped by a signal (%s). %s", <-signals, resume)) }()
-	// A worker that is killed cannot pass that on, and its module would go on writing with nobody watching.
+	// A worker that gets SIGKILL cannot signal its module, which would go on writing unwatched.
 	if parent, err := strconv.Atoi(os.Getenv("CLOUDKUBE_PARENT_PID")); err == nil {
 		go func() {
 			for os.Getppid() == parent {
@@ -114,37 +115,3 @@ func choose(modules []Module, executable string, args jsondoc.Object) (Module, e
 	}
 	return Module{}, fmt.Errorf("call this executable under a module's name: %s", strings.Join(names, ", "))
 }
-
-// Execute runs the module on a task's args. It always returns a result, even after a panic.
-func (m Module) Execute(ctx context.Context, args jsondoc.Object, env Environment) (result Result) {
-	t := &Task{Environment: env, Check: switchedOn(args, "check_mode"), diff: switchedOn(args, "diff"), notes: &notes{}}
-	defer func() {
-		if cause := recover(); cause != nil {
-			result = t.finish(nil, &reconcile.PanicError{Cause: cause, Stack: debug.Stack()})
-		}
-	}()
-	return t.finish(m.run(ctx, t, userOptions(args)))
-}
-
-func (t *Task) finish(result Result, err error) Result {
-	if result == nil {
-		result = Result{}
-	}
-	result["changed"] = result["changed"] == true
-	if err != nil {
-		result["failed"], result["msg"] = true, t.scrub(err.Error())
-	}
-	if crash, ok := errors.AsType[*reconcile.PanicError](err); ok {
-		result["exception"] = string(crash.Stack)
-	}
-	if len(t.warnings) > 0 {
-		warnings := make([]string, len(t.warnings))
-		for i, warning := range t.warnings {
-			warnings[i] = t.scrub(warning)
-		}
-		result["warnings"] = warnings
-	}
-	return result
-}
-
-func failure(err error) Result { return (&Task{notes: &notes{}}).finish(nil, err) }

@@ -13,11 +13,11 @@ import (
 )
 
 func echo(name string) Module {
-	return Module{Name: name, run: func(_ context.Context, t *Task, args jsondoc.Object) (Result, error) {
+	return Module{Name: name, Run: func(_ context.Context, t *Task, args jsondoc.Object) (Result, error) {
 		if args["panic"] != nil {
 			panic("boom")
 		}
-		return Result{"module": name, "args": args, "check": t.Check}, nil
+		return Result{"module": name, "args": args, "check": t.CheckMode}, nil
 	}}
 }
 

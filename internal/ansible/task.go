@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -22,29 +21,15 @@ type Environment struct {
 	RequestTimeout time.Duration
 }
 
-// Task is one run of a module.
+// Task is one run of a module. It is safe for concurrent use.
 type Task struct {
-	Environment
-	Check  bool
-	Absent bool // state: absent
-	Wait   bool
-	// Init holds the resource's fields from init_provider.
-	Init jsondoc.Object
+	CheckMode, Diff bool
 
-	diff        bool
-	seeksDrift  bool
-	fromEnv     map[string]bool
-	fromProfile map[string]bool
-	forwarded   jsondoc.Object // what a Tool hands on to the modules that it opens
-	*notes
-}
-
-// notes is what the modules that one task runs have in common.
-type notes struct {
+	env      Environment
+	clients  sync.Map
 	mu       sync.Mutex
 	warnings []string
 	secrets  []string
-	clients  sync.Map
 }
 
 // Warn adds a warning to the result, once.
@@ -56,28 +41,18 @@ func (t *Task) Warn(text string) {
 	}
 }
 
-// Explicit tells whether the task itself gave an option's value, not its profile or the environment.
-func (t *Task) Explicit(option string) bool { return !t.fromEnv[option] && !t.fromProfile[option] }
-
-// Host is the task as a cloud layer sees it.
-func (t *Task) Host() cloud.Env {
-	return cloud.Env{
-		Getenv:         t.Getenv,
-		Conceal:        t.conceal,
-		FromEnv:        func(option string) bool { return t.fromEnv[option] },
-		RequestTimeout: t.RequestTimeout,
-		Clients:        &t.clients,
-		Warn:           t.Warn,
-	}
+// Env is what the task's clients need of it.
+func (t *Task) Env() cloud.Env {
+	return cloud.Env{Getenv: t.env.Getenv, Conceal: t.conceal, Warn: t.Warn, RequestTimeout: t.env.RequestTimeout, Clients: &t.clients}
 }
 
-func (t *Task) session(waitTimeout *int, fallback time.Duration) reconcile.Session {
-	s := reconcile.Session{Clock: t.Clock, Timeout: fallback, Warn: t.Warn}
-	s.Progress = func(text string) { t.Progress(t.scrub(text)) }
-	if waitTimeout != nil {
-		s.Timeout = time.Duration(*waitTimeout) * time.Second
+// ReconcileOptions is what the reconcile loop needs of the task.
+func (t *Task) ReconcileOptions(timeout time.Duration) reconcile.Options {
+	o := reconcile.Options{Clock: t.env.Clock, Timeout: timeout, Warn: t.Warn, Progress: func(text string) { t.env.Progress(t.redact(text)) }}
+	if t.CheckMode {
+		o.Mode = reconcile.ModeCheck
 	}
-	return s
+	return o
 }
 
 func (t *Task) conceal(secret string) {
@@ -93,8 +68,8 @@ func (t *Task) conceal(secret string) {
 	slices.SortFunc(t.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 }
 
-// scrub is the last guard for prose, which may quote a server or a library that echoes a secret.
-func (t *Task) scrub(text string) string {
+// redact masks the known secrets in a message, which may quote a server or a library that echoes one.
+func (t *Task) redact(text string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, secret := range t.secrets {

@@ -18,7 +18,10 @@ import (
 // MaxSize is the most bytes that a file which a user wrote may have.
 const MaxSize = 16 << 20
 
-// ReadText reads a file that a user wrote. Its errors leave out the path, which by mistake can be a secret.
+// ErrTooLarge is the error for a file of more than MaxSize.
+var ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
+
+// ReadText reads a file that a user wrote. Its errors leave out the path, because users sometimes give a secret in its place.
 func ReadText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -28,14 +31,14 @@ func ReadText(path string) ([]byte, error) {
 	return ReadTextFrom(file)
 }
 
-// ReadTextFrom returns UTF-8 without a byte order mark, from UTF-8 or from UTF-16 as Windows saves it.
+// ReadTextFrom is the one place that decodes text. It returns UTF-8 without a byte order mark, from UTF-8 or from UTF-16 as Windows saves it.
 func ReadTextFrom(source io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(source, MaxSize+1))
 	if err != nil {
 		return nil, withoutPath(err)
 	}
 	if len(data) > MaxSize {
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
+		return nil, ErrTooLarge
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
 	return data, err

@@ -1,53 +1,58 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
 )
 
-// Replace gives a file new content in one step, with mode 0600. content runs under a lock,
+// Replace gives a file new content atomically, with mode 0600. content runs under a lock,
 // so that parallel tasks which read the file in it lose none of each other's edits.
-func Replace(path string, content func() ([]byte, error)) error {
+func Replace(ctx context.Context, path string, content func() ([]byte, error)) error {
 	path = followLinks(path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	// The folder holds the lock, because the file itself is swapped and a lock file would stay behind.
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
+	// The folder is locked, because the file itself is swapped and a lock file would stay behind.
+	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return fmt.Errorf("lock %s: %w", folder, err)
 	}
-	defer folder.Close()
-	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil {
-		return fmt.Errorf("lock %s: %w", folder.Name(), err)
-	}
+	defer lock.Close()
 	data, err := content()
 	if err != nil {
 		return err
 	}
-	// The name is fixed, so that the next run clears away what a killed one left.
-	draftPath := filepath.Join(folder.Name(), "."+filepath.Base(path)+".cloudkube")
-	_ = os.Remove(draftPath)
-	draft, err := os.OpenFile(draftPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	// The draft's folder has a fixed name, so that the next run removes what a killed one left.
+	drafts := filepath.Join(folder, "."+filepath.Base(path)+".cloudkube")
+	if err := errors.Join(os.RemoveAll(drafts), os.Mkdir(drafts, 0o700)); err != nil {
+		return err
+	}
+	defer os.RemoveAll(drafts)
+	draft, err := renameio.NewPendingFile(path, renameio.WithTempDir(drafts), renameio.WithStaticPermissions(0o600))
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draftPath)
-	keepOwner(draft, path)
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	defer draft.Close()
+	keepOwner(draft.File, path)
+	if _, err := draft.Write(data); err != nil {
 		return err
 	}
-	return os.Rename(draftPath, path)
+	return draft.CloseAtomicallyReplace()
 }
 
 // followLinks also follows a link whose target does not exist yet.
 func followLinks(path string) string {
-	const mostLinks = 40
-	for range mostLinks {
+	const maxLinks = 40
+	for range maxLinks {
 		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 			path = filepath.Join(folder, filepath.Base(path))
 		}

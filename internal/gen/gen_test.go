@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/catalog"
+	"cloudkube/clusters/internal/modules"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
@@ -35,7 +35,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 
 func TestEachModuleHasItsOwnMain(t *testing.T) {
 	wanted := []string{"../../modules/all/main.go"}
-	for _, m := range catalog.Modules {
+	for _, m := range modules.All() {
 		wanted = append(wanted, "../../modules/"+m.Name+"/main.go")
 	}
 	stored, err := filepath.Glob("../../modules/*/main.go")
@@ -44,7 +44,7 @@ func TestEachModuleHasItsOwnMain(t *testing.T) {
 }
 
 func TestFixedOptionsAreSound(t *testing.T) {
-	for _, m := range catalog.EntryPoints {
+	for _, m := range modules.EntryPoints() {
 		require.NoError(t, m.Schema().Check(), m.Name)
 	}
 }

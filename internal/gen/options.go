@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -46,7 +47,7 @@ func (w *optionWriter) option(depth int, f *schema.Field) {
 	if f.Kind == schema.List && !f.Pairs {
 		w.line(depth, "elements: %s", ansibleType(f.Elem))
 	}
-	if f.Required && len(f.Env) == 0 && f.ProfileKeys == nil {
+	if f.Required && len(f.Env) == 0 && options.ProfileKeys(f) == nil {
 		w.line(depth, "required: true")
 	}
 	if f.Fallback != nil && f.Kind == schema.List {
@@ -118,7 +119,7 @@ func facts(f *schema.Field) []string {
 		add(!isVirtual(f), "API field C(%s).", f.Name)
 		add(lifecycle(f) != "", "%s", lifecycle(f))
 	}
-	add(f.Required && f.ProfileKeys != nil, "Required, unless a profile gives it.")
+	add(f.Required && options.ProfileKeys(f) != nil, "Required, unless a profile gives it.")
 	add(f.Deprecated, "The API marks it as deprecated.")
 	add(formatNotes[f.Format] != "", "%s", formatNotes[f.Format])
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")

@@ -1,11 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,44 +27,23 @@ type property struct {
 	Properties           map[string]property
 }
 
-// readShapes returns the types that a resource package's schemas need. Its shapes.yml, if it has one, adds types and members.
-func readShapes(s source) (Shapes, error) {
-	p := pruner{shapes: Shapes{}}
-	if s.document != "" {
-		folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
-		if err != nil {
-			return nil, fmt.Errorf("find google.golang.org/api: %w", err)
-		}
-		if err := p.read(filepath.Join(strings.TrimSpace(string(folder)), s.document)); err != nil {
+// readShapes reads a provider's shapes.yml: the types of its discovery document, if it names one, and then its own.
+func readShapes(path string) (Shapes, error) {
+	var file struct {
+		Discovery string                    `yaml:"discovery"`
+		Types     map[string]map[string]any `yaml:",inline"`
+	}
+	data, err := os.ReadFile(path)
+	if err := cmp.Or(err, yaml.Unmarshal(data, &file)); err != nil {
+		return nil, err
+	}
+	shapes := Shapes{}
+	if file.Discovery != "" {
+		if shapes, err = readDiscovery(file.Discovery); err != nil {
 			return nil, err
 		}
-		for _, entry := range s.schemas {
-			p.shape(property{Ref: entry.root})
-		}
 	}
-	if err := addHandWritten(p.shapes, s.path("shapes.yml")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w", s.path("shapes.yml"), err)
-	}
-	return p.shapes, nil
-}
-
-func (p *pruner) read(path string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, &struct{ Schemas *map[string]property }{&p.schemas})
-}
-
-// addHandWritten expands the short form: a kind, a type, choices joined by |, or one of those in a list or under *.
-func addHandWritten(shapes Shapes, path string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var types map[string]map[string]any
-	err = yaml.Unmarshal(data, &types)
-	for name, members := range types {
+	for name, members := range file.Types {
 		if shapes[name] == nil {
 			shapes[name] = map[string]Shape{}
 		}
@@ -73,9 +51,31 @@ func addHandWritten(shapes Shapes, path string) error {
 			shapes[name][member] = expand(short)
 		}
 	}
-	return err
+	return shapes, nil
 }
 
+// readDiscovery reads the document at that path in the module google.golang.org/api.
+func readDiscovery(path string) (Shapes, error) {
+	folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
+	if err != nil {
+		return nil, fmt.Errorf("find google.golang.org/api: %w", err)
+	}
+	var document struct{ Schemas map[string]property }
+	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), path))
+	if err := cmp.Or(err, json.Unmarshal(data, &document)); err != nil {
+		return nil, err
+	}
+	shapes := Shapes{}
+	for typeName, members := range document.Schemas {
+		shapes[typeName] = map[string]Shape{}
+		for name, member := range members.Properties {
+			shapes[typeName][name] = member.shape()
+		}
+	}
+	return shapes, nil
+}
+
+// expand reads the short form of shapes.yml: a kind, a type, choices joined by |, or one of those in a list or under the key *.
 func expand(short any) Shape {
 	if list, isList := short.([]any); isList {
 		return Shape{Kind: schema.List, Elem: new(expand(list[0]))}
@@ -93,27 +93,15 @@ func expand(short any) Shape {
 	}
 }
 
-type pruner struct {
-	schemas map[string]property
-	shapes  Shapes
-}
-
-func (p *pruner) shape(source property) Shape {
+func (source property) shape() Shape {
 	s := Shape{Output: source.ReadOnly, Deprecated: source.Deprecated, Enum: source.Enum}
 	switch {
 	case source.Ref != "":
 		s.Kind, s.Type = schema.Block, source.Ref
-		if p.shapes[source.Ref] == nil {
-			members := map[string]Shape{}
-			p.shapes[source.Ref] = members
-			for name, member := range p.schemas[source.Ref].Properties {
-				members[name] = p.shape(member)
-			}
-		}
 	case source.Items != nil:
-		s.Kind, s.Elem = schema.List, new(p.shape(*source.Items))
+		s.Kind, s.Elem = schema.List, new(source.Items.shape())
 	case source.AdditionalProperties != nil:
-		s.Kind, s.Elem = schema.Map, new(p.shape(*source.AdditionalProperties))
+		s.Kind, s.Elem = schema.Map, new(source.AdditionalProperties.shape())
 	case source.Format == "int64" || source.Format == "uint64":
 		s.Kind = schema.Int64
 	default:

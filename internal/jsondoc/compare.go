@@ -58,3 +58,13 @@ func Overlay(want, have any) any {
 	}
 	return out
 }
+
+// HasStrings tells whether an object, such as a resource's labels, has each of the keys with its value.
+func HasStrings(object any, required map[string]string) bool {
+	for key, value := range required {
+		if AsObject(object)[key] != value {
+			return false
+		}
+	}
+	return true
+}

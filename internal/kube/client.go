@@ -1,7 +1,7 @@
 package kube
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/x509"
 	"encoding/json"
@@ -10,61 +10,47 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
+	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-type object = map[string]any
-
-// Client calls one Kubernetes API server with plain JSON.
+// Client calls one Kubernetes API server. It is safe for concurrent use, and its errors are classified.
 type Client struct {
 	// User is the common name of the client certificate, if there is one.
-	User   string
-	server string
-	option string
-	http   *http.Client
-	kinds  map[[2]string]kind
+	User      string
+	option    string // what the user should check when the server cannot be reached
+	rest      rest.Interface
+	resources sync.Map // the apiResource of each apiVersion and kind that was looked up
 }
 
-// FromIssued connects with a kubeconfig that a cloud issued, which stays in memory.
-// option is what the user should check when the server cannot be reached.
-func FromIssued(kubeconfig []byte, env cloud.Env, option string) (*Client, error) {
-	loaded, err := clientcmd.Load(kubeconfig)
-	if err != nil {
-		return nil, errors.New("the kubeconfig that was issued cannot be read")
-	}
-	for _, user := range loaded.AuthInfos {
-		// A server's reply must not run a command here, or read a file.
-		user.Exec, user.AuthProvider, user.TokenFile, user.ClientKey, user.ClientCertificate = nil, nil, "", "", ""
-	}
-	config, err := clientcmd.NewDefaultClientConfig(*loaded, nil).ClientConfig()
-	if err != nil {
-		return nil, fmt.Errorf("the kubeconfig that was issued has no usable context; check %s", option)
-	}
-	return connect(config, env, option)
-}
+// ObjectRef names one object. Namespace is empty for one of the whole cluster.
+type ObjectRef struct{ GroupVersion, Resource, Namespace, Name string }
 
 func connect(config *rest.Config, env cloud.Env, option string) (*Client, error) {
 	for _, secret := range []string{config.BearerToken, config.Password, string(config.KeyData)} {
 		env.Conceal(secret)
 	}
-	server, err := cloud.ParseEndpoint(config.Host)
-	if err != nil {
+	if _, err := cloud.ParseEndpoint(config.Host); err != nil {
 		return nil, fmt.Errorf("the kubeconfig's server: %w", err)
 	}
-	config.UserAgent = "cloudkube.clusters"
+	config = dynamic.ConfigFor(config)
+	config.UserAgent, config.QPS, config.WarningHandler = "cloudkube.clusters", -1, rest.NoWarnings{}
+	c := &Client{option: option}
 	transport, err := rest.TransportFor(config)
+	if err == nil {
+		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, cloud.NewClient(classifier{cloud.Guard(transport), option}, env.RequestTimeout))
+	}
 	if err != nil {
 		return nil, errors.New("the kubeconfig's certificates or credentials cannot be used")
-	}
-	c := &Client{
-		server: strings.TrimRight(server.String(), "/"), option: option, kinds: map[[2]string]kind{},
-		http: cloud.NewClient(cloud.Guard(transport), env.RequestTimeout),
 	}
 	if block, _ := pem.Decode(config.CertData); block != nil {
 		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
@@ -74,60 +60,79 @@ func connect(config *rest.Config, env cloud.Env, option string) (*Client, error)
 	return c, nil
 }
 
-// Get returns nil for an object that does not exist.
-func (c *Client) Get(ctx context.Context, path string) (map[string]any, error) {
-	found, err := c.Send(ctx, http.MethodGet, path, nil)
-	if cloud.KindOf(err) == cloud.NotFound {
-		return nil, nil
-	}
-	return found, err
+func (c *Client) resource(ref ObjectRef) dynamic.ResourceInterface {
+	groupVersion := k8sschema.FromAPIVersionAndKind(ref.GroupVersion, "").GroupVersion()
+	return dynamic.New(c.rest).Resource(groupVersion.WithResource(ref.Resource)).Namespace(ref.Namespace)
 }
 
-// Send makes one request. Its errors are classified.
-func (c *Client) Send(ctx context.Context, method, path string, body map[string]any) (map[string]any, error) {
-	var payload []byte
-	if body != nil {
-		payload, _ = json.Marshal(body) // it holds only what JSON can
-	}
-	request, err := http.NewRequestWithContext(ctx, method, c.server+path, bytes.NewReader(payload))
+// Get returns nil for an object that does not exist.
+func (c *Client) Get(ctx context.Context, ref ObjectRef) (jsondoc.Object, error) {
+	found, err := c.resource(ref).Get(ctx, ref.Name, metav1.GetOptions{})
 	if err != nil {
-		return nil, err
+		return c.document(nil, err)
 	}
-	request.Header.Set("Accept", "application/json")
-	request.Header.Set("Content-Type", "application/json")
-	reply, err := c.http.Do(request)
-	if err != nil {
-		return nil, cloud.FromNetwork(err, c.option)
+	return c.document(found.MarshalJSON())
+}
+
+// Save creates an object, or replaces one that was read. That fails as stale if the object has changed since.
+func (c *Client) Save(ctx context.Context, ref ObjectRef, object jsondoc.Object) (err error) {
+	if body := (&unstructured.Unstructured{Object: object}); body.GetResourceVersion() == "" {
+		_, err = c.resource(ref).Create(ctx, body, metav1.CreateOptions{})
+	} else {
+		_, err = c.resource(ref).Update(ctx, body, metav1.UpdateOptions{})
+	}
+	return c.classify(err)
+}
+
+// Delete removes an object, unless another has taken its name.
+func (c *Client) Delete(ctx context.Context, ref ObjectRef, uid string) error {
+	return c.classify(c.resource(ref).Delete(ctx, ref.Name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(types.UID(uid))}}))
+}
+
+// document parses the result of a read, and returns nil for NotFound.
+func (c *Client) document(data []byte, err error) (jsondoc.Object, error) {
+	object := jsondoc.AsObject(jsondoc.ParseOrNil(data))
+	switch err = c.classify(err); {
+	case cloud.KindOf(err) == cloud.NotFound:
+		return nil, nil
+	case err == nil && object == nil:
+		err = &cloud.Error{Kind: cloud.Transient, Message: "the API server's reply is not a JSON object"}
+	}
+	return object, err
+}
+
+func (c *Client) classify(err error) error {
+	if err == nil {
+		return nil
+	}
+	return cloud.FromNetwork(err, c.option)
+}
+
+// classifier turns an error reply into a cloud.Error before client-go sees it.
+// client-go would take a proxy's 404 for an absent object, and retry outside the task's deadline.
+type classifier struct {
+	next   http.RoundTripper
+	option string
+}
+
+func (c classifier) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := c.next.RoundTrip(request)
+	if err != nil || reply.StatusCode/100 == 2 {
+		return reply, err
 	}
 	defer reply.Body.Close()
-	data, err := io.ReadAll(reply.Body)
-	if err != nil {
-		return nil, cloud.FromNetwork(err, c.option)
-	}
-	document, isJSON := jsondoc.ParseOrNil(data).(object)
-	switch {
-	case reply.StatusCode/100 != 2:
-		return nil, c.classify(reply, document, data)
-	case !isJSON:
-		return nil, &cloud.Error{Kind: cloud.Transient, Message: "the API server's reply is not a JSON object"}
-	}
-	return document, nil
-}
-
-func (c *Client) classify(reply *http.Response, status object, data []byte) error {
+	body, _ := io.ReadAll(reply.Body) // a partial body still has its status
 	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.StatusCode), Status: reply.StatusCode, RetryAfter: cloud.RetryAfter(reply.Header)}
-	// The API server answers in plain text for a group that it does not serve.
-	if reply.StatusCode == http.StatusNotFound && reply.Header.Get("Audit-Id") != "" && bytes.HasPrefix(data, []byte("404 page not found")) {
+	var status metav1.Status
+	switch {
+	case json.Unmarshal(body, &status) == nil && status.Kind == "Status":
+		out.Code, out.Message = string(status.Reason), status.Message
+		out.Kind = cmp.Or(map[string]cloud.Kind{"NotFound": cloud.NotFound, "AlreadyExists": cloud.Exists, "Conflict": cloud.Stale}[out.Code], out.Kind)
+	case reply.StatusCode == http.StatusNotFound && reply.Header.Get("Audit-Id") != "":
+		// Only the API server sets that header. It answers in plain text for a group that it does not serve.
 		out.Kind, out.Message = cloud.NotFound, "the API server does not serve this group"
-		return out
+	default:
+		return nil, cloud.FromNonAPIReply(out, c.option)
 	}
-	if status["kind"] != "Status" {
-		return cloud.FromNonAPIReply(out, c.option)
-	}
-	out.Code, _ = status["reason"].(string)
-	out.Message, _ = status["message"].(string)
-	if kind, known := map[string]cloud.Kind{"NotFound": cloud.NotFound, "AlreadyExists": cloud.Exists, "Conflict": cloud.Stale}[out.Code]; known {
-		out.Kind = kind
-	}
-	return out
+	return nil, out
 }

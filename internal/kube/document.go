@@ -2,22 +2,23 @@ package kube
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"cloudkube/clusters/internal/files"
 )
 
-// document is a kubeconfig as a YAML tree, so that comments and unknown keys survive an edit.
+// document is a kubeconfig file. It is edited as a YAML tree, because clientcmd would drop comments and unknown keys.
 type document struct {
-	file    yaml.Node
-	exposed bool
+	*api.Config // as it was read
+	file        yaml.Node
 }
 
 const emptyKubeconfig = "apiVersion: v1\nkind: Config\n"
@@ -31,15 +32,13 @@ func readDocument(path string) (*document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a kubeconfig, and is left as it is: %w", path, err)
 	}
-	if info, err := os.Stat(path); err == nil {
-		doc.exposed = info.Mode().Perm()&0o077 != 0
-	}
 	return doc, nil
 }
 
 // parseDocument never passes on the parser's message, which can quote a credential.
 func parseDocument(data []byte) (*document, error) {
 	doc := &document{}
+	// The YAML library would add a blank line to each comment that ends in CRLF.
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	switch err := decoder.Decode(&doc.file); {
@@ -54,12 +53,13 @@ func parseDocument(data []byte) (*document, error) {
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
 		return nil, errors.New("it holds more than one YAML document")
 	}
-	var outline struct {
-		Kind                      string
-		Clusters, Users, Contexts []struct{ Name string }
-	}
-	if doc.root().Decode(&outline) != nil || outline.Kind != "Config" && (outline.Kind != "" || len(doc.root().Content) > 0 && outline.Clusters == nil && outline.Users == nil && outline.Contexts == nil) {
-		return nil, errors.New("it lacks kind: Config with lists of clusters, users and contexts")
+	// clientcmd takes any mapping for an empty kubeconfig.
+	recognised := len(doc.root().Content) == 0 || slices.ContainsFunc(doc.root().Content, func(key *yaml.Node) bool {
+		return slices.Contains([]string{"kind", "clusters", "users", "contexts"}, key.Value)
+	})
+	var err error
+	if doc.Config, err = parse(data); err != nil || !recognised || doc.root().Kind != yaml.MappingNode {
+		return nil, errors.New("it lacks kind: Config with lists of clusters, users and contexts that kubectl can read")
 	}
 	return doc, nil
 }
@@ -98,18 +98,13 @@ func named(name string) func(*yaml.Node) bool {
 	}
 }
 
-func (d *document) get(kind, name string, into any) bool {
-	list := d.entries(kind).Content
-	i := slices.IndexFunc(list, named(name))
-	if i < 0 {
-		return false
+// context returns the entry of that name as it is written, or an empty one.
+func (d *document) context(name string) contextEntry {
+	var entry struct{ Context contextEntry }
+	if list := d.entries("context").Content; slices.ContainsFunc(list, named(name)) {
+		_ = list[slices.IndexFunc(list, named(name))].Decode(&entry) // clientcmd has read it already
 	}
-	var entry map[string]yaml.Node
-	if list[i].Decode(&entry) == nil {
-		body := entry[kind]
-		_ = body.Decode(into) // a member of another type reads as empty, and is then rewritten
-	}
-	return true
+	return entry.Context
 }
 
 func (d *document) set(kind, name string, body any) error {
@@ -132,16 +127,8 @@ func (d *document) remove(kind, name string) {
 	list.Content = slices.DeleteFunc(list.Content, named(name))
 }
 
-// refersTo tells whether a context uses that cluster or user.
-func (d *document) refersTo(kind, name string) bool {
-	return slices.ContainsFunc(d.entries("context").Content, func(node *yaml.Node) bool {
-		var entry struct{ Context map[string]any }
-		return node.Decode(&entry) == nil && entry.Context[kind] == name
-	})
-}
-
-func editDocument(path string, edit func(*document) error) error {
-	return files.Replace(path, func() ([]byte, error) {
+func editDocument(ctx context.Context, path string, edit func(*document) error) error {
+	return files.Replace(ctx, path, func() ([]byte, error) {
 		doc, err := readDocument(path)
 		if err == nil {
 			err = edit(doc)

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // FuzzKubeconfig requires that a file is either refused and untouched, or gains the context.
@@ -19,13 +21,13 @@ func FuzzKubeconfig(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		path := filepath.Join(t.TempDir(), "config")
 		require.NoError(t, os.WriteFile(path, content, 0o600))
-		if WriteContext(path, Context{Name: "ours", Server: "https://server", Token: "token", Resource: "resource"}) != nil {
+		if writeContext(t.Context(), path, Context{Name: "ours", Server: "https://server", Token: "token", Resource: "resource"}) != nil {
 			after, err := os.ReadFile(path)
 			require.NoError(t, err)
 			require.Equal(t, string(content), string(after))
 			return
 		}
-		stored, err := ReadContext(path, "ours")
+		stored, err := readContext(path, "ours")
 		require.NoError(t, err)
 		require.NotNil(t, stored)
 		require.Equal(t, "https://server token", stored.Server+" "+stored.Token)
@@ -38,7 +40,7 @@ func FuzzQuery(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		if query, err := ParseQuery(source); err == nil {
-			require.NotNil(t, query.Select(object{"a": []any{object{"b": "c.[d"}}}))
+			require.NotNil(t, query.Select(jsondoc.Object{"a": []any{jsondoc.Object{"b": "c.[d"}}}))
 			require.Empty(t, query.Select(nil))
 		}
 	})

@@ -1,13 +1,22 @@
-// Package kube holds what concerns Kubernetes itself, on any cloud.
+// Package kube holds what concerns Kubernetes itself, on any cloud: kubeconfigs, connection Secrets and wait conditions.
 package kube
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"time"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 const (
@@ -20,67 +29,67 @@ const (
 	renewalMargin = 10 * time.Minute
 )
 
-// Context is one way into one cluster.
+// Context is a kubeconfig context, with its cluster and its user.
 type Context struct {
-	Name      string
-	Server    string
-	Authority string // base64; empty when a public CA signs for the server
-	Token     string
-	// Certificate and Key are a client's, in base64.
-	Certificate, Key string
-	Plugin           bool      // GKE's exec plugin signs in
-	Expiry           time.Time // zero when unknown
-	Resource         string    // the cluster's full name in its cloud
-	Identity         string    // whose credential it is
-	Exposed          bool      // others can read the file
+	Name   string
+	Server string
+	CAData string // base64; empty when a public CA signs for the server
+	Token  string
+	// ClientCert and ClientKey are in base64.
+	ClientCert, ClientKey string
+	Plugin                bool      // GKE's exec plugin signs in
+	Expiry                time.Time // zero when unknown
+	Resource              string    // the cluster's full name in its cloud
+	Identity              string    // whose credential it is
+	Exposed               bool      // others can read the file
 }
 
-// Serves tells whether a stored context still does what wanted asks for.
-func (c *Context) Serves(wanted Context, now time.Time) bool {
+// upToDate tells whether a stored context can stay in place of the desired one.
+func (c *Context) upToDate(desired Context, now time.Time) bool {
 	// A CA that comes with the credential is not known beforehand.
-	sameWay := c.Server == wanted.Server && (c.Authority == wanted.Authority || wanted.Authority == "" && c.Key != "")
-	return sameWay && c.Resource == wanted.Resource && c.Identity == wanted.Identity && c.Plugin == wanted.Plugin &&
-		(c.Plugin || c.Token+c.Key != "") && !c.Exposed && (c.Expiry.IsZero() || c.Expiry.After(now.Add(renewalMargin)))
+	sameServer := c.Server == desired.Server && (c.CAData == desired.CAData || desired.CAData == "" && c.ClientKey != "")
+	return sameServer && c.Resource == desired.Resource && c.Identity == desired.Identity && c.Plugin == desired.Plugin &&
+		(c.Plugin || c.Token+c.ClientKey != "") && !c.Exposed && (c.Expiry.IsZero() || c.Expiry.After(now.Add(renewalMargin)))
 }
 
 type clusterEntry struct {
-	Server    string `yaml:"server"`
-	Authority string `yaml:"certificate-authority-data,omitempty"`
+	Server string `yaml:"server"`
+	CAData string `yaml:"certificate-authority-data,omitempty"`
 }
 
 type userEntry struct {
-	Token       string `yaml:"token,omitempty"`
-	Certificate string `yaml:"client-certificate-data,omitempty"`
-	Key         string `yaml:"client-key-data,omitempty"`
-	Exec        object `yaml:"exec,omitempty"`
+	Token      string         `yaml:"token,omitempty"`
+	ClientCert string         `yaml:"client-certificate-data,omitempty"`
+	ClientKey  string         `yaml:"client-key-data,omitempty"`
+	Exec       jsondoc.Object `yaml:"exec,omitempty"`
 }
 
 func (c *Context) cluster() clusterEntry {
-	return clusterEntry{Server: c.Server, Authority: c.Authority}
+	return clusterEntry{Server: c.Server, CAData: c.CAData}
 }
 
 func (c *Context) user() userEntry {
-	user := userEntry{Token: c.Token, Certificate: c.Certificate, Key: c.Key}
+	user := userEntry{Token: c.Token, ClientCert: c.ClientCert, ClientKey: c.ClientKey}
 	if c.Plugin {
-		user.Exec = object{"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "gke-gcloud-auth-plugin", "provideClusterInfo": true}
+		user.Exec = jsondoc.Object{"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "gke-gcloud-auth-plugin", "provideClusterInfo": true}
 	}
 	return user
 }
 
 // Text is a kubeconfig that holds this context alone.
 func (c *Context) Text() string {
-	data, _ := yaml.Marshal(object{ // text and booleans always encode
+	data, _ := yaml.Marshal(jsondoc.Object{ // text and booleans always encode
 		"apiVersion": "v1", "kind": "Config", "current-context": c.Name,
-		"clusters": []any{object{"name": c.Name, "cluster": c.cluster()}},
-		"users":    []any{object{"name": c.Name, "user": c.user()}},
-		"contexts": []any{object{"name": c.Name, "context": contextEntry{Cluster: c.Name, User: c.Name}}},
+		"clusters": []any{jsondoc.Object{"name": c.Name, "cluster": c.cluster()}},
+		"users":    []any{jsondoc.Object{"name": c.Name, "user": c.user()}},
+		"contexts": []any{jsondoc.Object{"name": c.Name, "context": contextEntry{Cluster: c.Name, User: c.Name}}},
 	})
 	return string(data)
 }
 
 // Mapping is Text as a document.
 func (c *Context) Mapping() map[string]any {
-	var mapping object
+	var mapping jsondoc.Object
 	_ = yaml.Unmarshal([]byte(c.Text()), &mapping) // it was just encoded
 	return mapping
 }
@@ -97,43 +106,39 @@ type extension struct {
 	Extension yaml.Node `yaml:"extension"`
 }
 
-type origin struct {
+type provenance struct {
 	Format   int    `yaml:"format"`
 	Resource string `yaml:"resource"`
 	Identity string `yaml:"identity"`
 	Expiry   string `yaml:"expiry,omitempty"`
 }
 
-// ReadContext returns the context of that name, or nil if the file or the context is missing.
-func ReadContext(path, name string) (*Context, error) {
+// readContext returns nil if the file or the context is missing.
+func readContext(path, name string) (*Context, error) {
 	doc, err := readDocument(path)
-	if err != nil {
+	if err != nil || doc.Contexts[name] == nil {
 		return nil, err
 	}
-	var entry contextEntry
-	if !doc.get("context", name, &entry) {
-		return nil, nil
+	entry := doc.Contexts[name]
+	cluster, user := cmp.Or(doc.Clusters[entry.Cluster], &api.Cluster{}), cmp.Or(doc.AuthInfos[entry.AuthInfo], &api.AuthInfo{})
+	var from provenance
+	if stored, ok := entry.Extensions[extensionName].(*runtime.Unknown); ok {
+		_ = json.Unmarshal(stored.Raw, &from) // if it cannot be read, the context is written again
 	}
-	var cluster clusterEntry
-	var user userEntry
-	var from origin
-	doc.get("cluster", entry.Cluster, &cluster)
-	doc.get("user", entry.User, &user)
-	if i := slices.IndexFunc(entry.Extensions, isOurs); i >= 0 {
-		_ = entry.Extensions[i].Extension.Decode(&from) // an unreadable record only means a rewrite
+	c := &Context{Name: name, Server: cluster.Server, Plugin: user.Exec != nil, Resource: from.Resource, Identity: from.Identity}
+	c.setCredential(cluster, user)
+	c.Expiry, _ = time.Parse(time.RFC3339, from.Expiry)
+	if info, err := os.Stat(path); err == nil {
+		c.Exposed = info.Mode().Perm()&0o077 != 0
 	}
-	expiry, _ := time.Parse(time.RFC3339, from.Expiry)
-	return &Context{
-		Name: name, Server: cluster.Server, Authority: cluster.Authority, Token: user.Token, Key: user.Key, Plugin: user.Exec != nil,
-		Expiry: expiry, Resource: from.Resource, Identity: from.Identity, Exposed: doc.exposed,
-	}, nil
+	return c, nil
 }
 
-func isOurs(e extension) bool { return e.Name == extensionName }
+func isProvenance(e extension) bool { return e.Name == extensionName }
 
-// WriteContext merges a context into a file. It becomes the current one only if there is none.
-func WriteContext(path string, c Context) error {
-	from := origin{Format: extensionFormat, Resource: c.Resource, Identity: c.Identity}
+// writeContext merges a context into a file. It becomes the current one only if there is none.
+func writeContext(ctx context.Context, path string, c Context) error {
+	from := provenance{Format: extensionFormat, Resource: c.Resource, Identity: c.Identity}
 	if !c.Expiry.IsZero() {
 		from.Expiry = c.Expiry.UTC().Format(time.RFC3339)
 	}
@@ -141,13 +146,12 @@ func WriteContext(path string, c Context) error {
 	if err := record.Extension.Encode(from); err != nil {
 		return fmt.Errorf("encode the context: %w", err)
 	}
-	return editDocument(path, func(doc *document) error {
-		var entry contextEntry
-		doc.get("context", c.Name, &entry)
+	return editDocument(ctx, path, func(doc *document) error {
+		entry := doc.context(c.Name)
 		entry.Cluster, entry.User = entryPrefix+c.Name, entryPrefix+c.Name
-		entry.Extensions = append(slices.DeleteFunc(entry.Extensions, isOurs), record)
+		entry.Extensions = append(slices.DeleteFunc(entry.Extensions, isProvenance), record)
 		if current := doc.member("current-context"); current.Value == "" || current.Tag == "!!null" {
-			current.SetString(c.Name)
+			_ = current.Encode(c.Name) // text always encodes
 		}
 		return errors.Join(
 			doc.set("cluster", entry.Cluster, c.cluster()),
@@ -157,14 +161,17 @@ func WriteContext(path string, c Context) error {
 	})
 }
 
-// RemoveContext takes a context out of a file, with the cluster and the user that were written for it.
-func RemoveContext(path, name string) error {
-	return editDocument(path, func(doc *document) error {
+// removeContext takes a context out of a file, with the cluster and the user that were written for it.
+func removeContext(ctx context.Context, path, name string) error {
+	return editDocument(ctx, path, func(doc *document) error {
 		doc.remove("context", name)
-		for _, kind := range []string{"cluster", "user"} {
-			if !doc.refersTo(kind, entryPrefix+name) {
-				doc.remove(kind, entryPrefix+name)
-			}
+		delete(doc.Contexts, name)
+		others := slices.Collect(maps.Values(doc.Contexts))
+		if !slices.ContainsFunc(others, func(c *api.Context) bool { return c.Cluster == entryPrefix+name }) {
+			doc.remove("cluster", entryPrefix+name)
+		}
+		if !slices.ContainsFunc(others, func(c *api.Context) bool { return c.AuthInfo == entryPrefix+name }) {
+			doc.remove("user", entryPrefix+name)
 		}
 		if current := doc.member("current-context"); current.Value == name {
 			current.SetString("")

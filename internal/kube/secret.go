@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -17,13 +16,13 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// Secrets stay in users' clusters for good, so this format must stay readable.
+// Users keep their Secrets across releases, so this format must stay readable.
 const (
-	managerLabel  = "app.kubernetes.io/managed-by"
-	manager       = "cloudkube.clusters"
-	notePrefix    = "cloudkube.clusters/"
-	format        = "1"
-	kubeconfigKey = "kubeconfig"
+	managerLabel     = "app.kubernetes.io/managed-by"
+	manager          = "cloudkube.clusters"
+	annotationPrefix = "cloudkube.clusters/"
+	format           = "1"
+	kubeconfigKey    = "kubeconfig"
 	// A credential with less than this left is replaced.
 	secretRenewalMargin = 24 * time.Hour
 )
@@ -38,7 +37,7 @@ type SecretRef struct {
 
 // ConnectionDetails is what one Secret holds.
 type ConnectionDetails struct {
-	// Names identify the resource, without spaces. A Secret is its own if any of them matches.
+	// Names identify the resource, without spaces. A Secret that lists any of them belongs to it.
 	Names []string
 	Data  map[string]string
 	// Issue, if set, makes the keys that hold a temporary credential of Identity.
@@ -48,159 +47,127 @@ type ConnectionDetails struct {
 
 // ConnectionSource is a resource that has connection details. For one that is absent, only Names counts.
 type ConnectionSource interface {
-	ConnectionDetails(have reconcile.Observation) ConnectionDetails
+	ConnectionDetails(observed reconcile.Observation) ConnectionDetails
 }
 
-// Secret is the companion that keeps the Secret.
+// Secret is the Dependent that keeps a resource's connection details in a management cluster.
 type Secret struct {
-	client    *Client
-	namespace string
-	name      string
-	source    ConnectionSource
-	warn      func(string)
+	Source ConnectionSource
+	client *Client
+	ref    ObjectRef
+	warn   func(string)
 }
 
-// NewSecret reads the kubeconfig; it sends nothing.
-func NewSecret(ref SecretRef, source ConnectionSource, env cloud.Env, warn func(string)) (*Secret, error) {
-	const option = "write_connection_secret_to_ref.kubeconfig"
+const secretOption = "write_connection_secret_to_ref"
+
+// NewSecret reads the kubeconfig, and sends nothing. The caller sets Source.
+func NewSecret(ref SecretRef, env cloud.Env) (*Secret, error) {
+	const option = secretOption + ".kubeconfig"
 	client, namespace, err := FromUser(ref.Kubeconfig, ref.Context, env, option)
 	if err != nil {
 		return nil, schema.OptionErrorf(option, "%v", err)
 	}
-	return &Secret{client: client, namespace: cmp.Or(ref.Namespace, namespace), name: ref.Name, source: source, warn: warn}, nil
+	return &Secret{client: client, ref: ObjectRef{"v1", "secrets", cmp.Or(ref.Namespace, namespace), ref.Name}, warn: env.Warn}, nil
 }
 
 func (s *Secret) String() string {
-	return fmt.Sprintf("the connection Secret %s/%s", s.namespace, s.name)
+	return fmt.Sprintf("the connection Secret %s/%s", s.ref.Namespace, s.ref.Name)
 }
 
-func (s *Secret) path(below ...string) string {
-	return "/api/v1/" + cloud.Path(append([]string{"namespaces", s.namespace}, below...)...)
-}
-
-// read returns the stored Secret, and an objection if it is not the resource's own.
-func (s *Secret) read(ctx context.Context, names []string) (stored jsondoc.Object, objection string, err error) {
-	if stored, err = s.client.Get(ctx, s.path("secrets", s.name)); stored == nil {
-		return nil, "", err
-	}
-	owners := strings.Fields(note(stored, "resource"))
-	switch {
+// conflict says why a stored Secret is not that of the resource with those names, or returns "".
+func conflict(stored jsondoc.Object, names []string) string {
+	switch owners := strings.Fields(annotation(stored, "resource")); {
+	case stored == nil:
 	case jsondoc.GetAs[jsondoc.Object](stored, "metadata.labels")[managerLabel] != manager:
-		objection = "was not made by this collection"
+		return "was not made by this collection"
 	case !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(owners, name) }):
-		objection = "belongs to " + strings.Join(owners, ", ")
+		return "belongs to " + strings.Join(owners, ", ")
 	}
-	return stored, objection, nil
+	return ""
 }
 
-func note(secret jsondoc.Object, name string) string {
-	return jsondoc.Text(jsondoc.GetAs[jsondoc.Object](secret, "metadata.annotations")[notePrefix+name])
+func annotation(secret jsondoc.Object, name string) string {
+	return jsondoc.Text(jsondoc.GetAs[jsondoc.Object](secret, "metadata.annotations")[annotationPrefix+name])
 }
 
-// Check refuses the task before its first write if the Secret could not be kept afterwards.
-func (s *Secret) Check(absent bool) func(context.Context) error {
-	return func(ctx context.Context) error {
-		stored, objection, err := s.read(ctx, s.source.ConnectionDetails(reconcile.Observation{Phase: reconcile.Absent}).Names)
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", s, err)
-		case absent:
-		case objection != "":
-			return fmt.Errorf("%s %s, and is never overwritten; choose another name", s, objection)
-		case stored == nil:
-			// A caller who may write Secrets need not be allowed to read namespaces.
-			if namespace, err := s.client.Get(ctx, s.path()); namespace == nil && err == nil {
-				return fmt.Errorf("%s: its namespace %w", s, reconcile.ErrDependencyMissing)
-			}
-		}
-		return nil
-	}
-}
-
-// Plan implements reconcile.Companion.
-func (s *Secret) Plan(ctx context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
-	details := s.source.ConnectionDetails(have)
-	stored, objection, err := s.read(ctx, details.Names)
-	switch absent := have.Phase == reconcile.Absent; {
+// Plan implements reconcile.Dependent.
+func (s *Secret) Plan(ctx context.Context, owner reconcile.Observation) ([]reconcile.Step, error) {
+	details := s.Source.ConnectionDetails(owner)
+	stored, err := s.client.Get(ctx, s.ref)
+	switch absent, foreign := owner.Phase == reconcile.Absent, conflict(stored, details.Names); {
 	case err != nil:
 		return nil, err
-	case objection != "" && absent:
-		s.warn(fmt.Sprintf("%s %s, and is left as it is", s, objection))
+	case foreign != "" && absent:
+		s.warn(fmt.Sprintf("%s %s, and is left as it is", s, foreign))
 		return nil, nil
-	case objection != "":
-		return nil, fmt.Errorf("it %s, and is never overwritten", objection)
+	case foreign != "":
+		return nil, fmt.Errorf("it %s, and is never overwritten; choose another name", foreign)
 	case absent && stored == nil:
 		return nil, nil
 	case absent:
-		return s.step("delete", "present", "absent", func(ctx context.Context) error {
-			_, err := s.client.Send(ctx, http.MethodDelete, s.path("secrets", s.name), jsondoc.Object{
-				"preconditions": jsondoc.Object{"uid": jsondoc.Get(stored, "metadata.uid")},
-			})
-			return err
+		return reconcile.DeleteStep(secretOption, "delete the connection Secret", func(ctx context.Context) error {
+			return s.client.Delete(ctx, s.ref, jsondoc.GetAs[string](stored, "metadata.uid"))
 		}), nil
-	case have.Phase == reconcile.Creating && !have.Predicted:
-		s.warn(fmt.Sprintf("%s was not written, because the resource is still being created", s))
-		return nil, nil
-	case stored != nil && current(stored, details) && !have.Predicted:
+	case stored == nil:
+		err = s.checkNamespace(ctx)
+	case secretUpToDate(stored, details) && !owner.Predicted:
 		return nil, nil
 	}
-	before := map[bool]string{true: "absent", false: "outdated"}[stored == nil]
-	return s.step("write", before, "present", func(ctx context.Context) error { return s.write(ctx, stored, details) }), nil
+	if owner.Phase == reconcile.Creating && !owner.Predicted {
+		s.warn(fmt.Sprintf("%s was not written, because the resource is still being created", s))
+		return nil, err
+	}
+	return reconcile.WriteStep(secretOption, "the connection Secret", stored != nil, func(ctx context.Context) error { return s.write(ctx, stored, details) }), err
 }
 
-func (s *Secret) step(verb, before, after string, do func(context.Context) error) []reconcile.Step {
-	return []reconcile.Step{{
-		Name:    verb + " the connection Secret",
-		Changes: []schema.Change{{Path: "write_connection_secret_to_ref", Before: before, After: after}},
-		Start:   reconcile.Synchronous(do),
-	}}
+// checkNamespace ignores a failed read, because a caller who may write Secrets need not be allowed to read namespaces.
+func (s *Secret) checkNamespace(ctx context.Context) error {
+	if namespace, err := s.client.Get(ctx, ObjectRef{"v1", "namespaces", "", s.ref.Namespace}); namespace == nil && err == nil {
+		return fmt.Errorf("its namespace %w", reconcile.ErrDependencyMissing)
+	}
+	return nil
 }
 
 func encode(value string) string { return base64.StdEncoding.EncodeToString([]byte(value)) }
 
-func current(stored jsondoc.Object, details ConnectionDetails) bool {
+func secretUpToDate(stored jsondoc.Object, details ConnectionDetails) bool {
 	data := jsondoc.GetAs[jsondoc.Object](stored, "data")
 	for key, value := range details.Data {
 		if jsondoc.Text(data[key]) != encode(value) {
 			return false
 		}
 	}
-	if note(stored, "resource") != strings.Join(details.Names, " ") {
+	if annotation(stored, "resource") != strings.Join(details.Names, " ") {
 		return false
 	}
 	if details.Issue == nil {
 		return true
 	}
-	expiry, err := time.Parse(time.RFC3339, note(stored, "expiry"))
-	return err == nil && time.Until(expiry) > secretRenewalMargin && note(stored, "identity") == details.Identity && data[kubeconfigKey] != nil
+	expiry, err := time.Parse(time.RFC3339, annotation(stored, "expiry"))
+	return err == nil && time.Until(expiry) > secretRenewalMargin && annotation(stored, "identity") == details.Identity && data[kubeconfigKey] != nil
 }
 
 // write keeps whatever others added to the Secret, and fails as stale if it changed after it was read.
 func (s *Secret) write(ctx context.Context, stored jsondoc.Object, details ConnectionDetails) error {
-	data, notes := maps.Clone(details.Data), map[string]string{"format": format, "resource": strings.Join(details.Names, " ")}
+	data, values := maps.Clone(details.Data), map[string]string{"format": format, "resource": strings.Join(details.Names, " ")}
 	if details.Issue != nil {
 		issued, expiry, err := details.Issue(ctx)
 		if err != nil {
 			return cloud.BeforeSend("issue a kubeconfig", err)
 		}
 		maps.Copy(data, issued)
-		notes["identity"], notes["expiry"] = details.Identity, expiry.UTC().Format(time.RFC3339)
+		values["identity"], values["expiry"] = details.Identity, expiry.UTC().Format(time.RFC3339)
 	}
 	encoded, annotations := jsondoc.Object{}, jsondoc.Object{}
 	for key, value := range data {
 		encoded[key] = encode(value)
 	}
-	for name, value := range notes {
-		annotations[notePrefix+name] = value
+	for name, value := range values {
+		annotations[annotationPrefix+name] = value
 	}
-	secret := jsondoc.GetAs[jsondoc.Object](jsondoc.Overlay(jsondoc.Object{
+	secret := jsondoc.AsObject(jsondoc.Overlay(jsondoc.Object{
 		"apiVersion": "v1", "kind": "Secret", "data": encoded,
-		"metadata": jsondoc.Object{"name": s.name, "labels": jsondoc.Object{managerLabel: manager}, "annotations": annotations},
-	}, stored), "")
-	method, path := http.MethodPut, s.path("secrets", s.name)
-	if stored == nil {
-		method, path = http.MethodPost, s.path("secrets")
-	}
-	_, err := s.client.Send(ctx, method, path, secret)
-	return err
+		"metadata": jsondoc.Object{"name": s.ref.Name, "labels": jsondoc.Object{managerLabel: manager}, "annotations": annotations},
+	}, stored))
+	return s.client.Save(ctx, s.ref, secret)
 }

@@ -9,12 +9,12 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-// Occasion says in which runs a Condition counts.
-type Occasion int
+// Trigger says in which runs a Condition is evaluated.
+type Trigger int
 
-// The occasions.
+// The triggers.
 const (
-	Never Occasion = iota
+	Never Trigger = iota
 	EveryRun
 	AfterCreate
 	AfterUpdate
@@ -23,39 +23,47 @@ const (
 // Condition is something outside the targets that must hold before the task ends.
 type Condition struct {
 	Name    string
-	When    Occasion
+	Trigger Trigger
 	Timeout time.Duration // from when the writes are done
-	Look    func(ctx context.Context) (holds bool, value any, err error)
+	// NoWait reads the value once, whether or not the condition holds.
+	NoWait   bool
+	Evaluate func(ctx context.Context) (holds bool, value any, err error)
 }
 
-func (r *run) counts(when Occasion) bool {
-	return when == EveryRun || slices.ContainsFunc(r.courses, func(c *course) bool {
-		return c.w != nil && c.w.summary().Changed && (when == AfterCreate && c.created || when == AfterUpdate && !c.created)
+func (r *Reconciler) triggered(trigger Trigger) bool {
+	return trigger == EveryRun || slices.ContainsFunc(r.targets, func(t *targetState) bool {
+		var result Result
+		t.record.addTo(&result)
+		return t.Resource != nil && result.Changed && (trigger == AfterCreate && t.created || trigger == AfterUpdate && !t.created)
 	})
 }
 
-// awaitConditions looks at all conditions in each round, so that they hold together.
-// A run that does not bring its changes about, such as check mode, looks once.
-func (r *run) awaitConditions(ctx context.Context, conditions []Condition) error {
-	start := r.Clock.Now()
-	return r.pace.until(ctx, func() (bool, string, error) {
+// awaitConditions evaluates all conditions in each round, so that they hold at the same time.
+func (r *Reconciler) awaitConditions(ctx context.Context) error {
+	if slices.ContainsFunc(r.targets, (*targetState).withheld) {
+		return nil
+	}
+	// Waiting is pointless when the changes that would make a condition hold were not made.
+	noWait := r.options.Mode != ModeApply || len(r.result().Drift) > 0
+	start := r.options.Clock.Now()
+	return r.waiter.until(ctx, func() (bool, string, error) {
 		pending := ""
-		for i, c := range conditions {
-			if !r.counts(c.When) {
+		for i, c := range r.conditions {
+			if !r.triggered(c.Trigger) {
 				continue
 			}
-			holds, value, err := c.Look(ctx)
+			holds, value, err := c.Evaluate(ctx)
 			if err == nil {
-				r.seen[i] = value
+				r.conditionValues[i] = value
 			}
-			late := r.Clock.Now().Sub(start) >= c.Timeout
+			late := r.options.Clock.Now().Sub(start) >= c.Timeout
 			switch {
 			case err != nil && late:
-				// Without its kind, the error is not retried past the condition's own timeout.
+				// The error is not wrapped, so that it is not retried past the condition's own timeout.
 				return false, "", fmt.Errorf("%s cannot be read after %.0f s: %s", c.Name, c.Timeout.Seconds(), err.Error())
 			case err != nil:
 				return false, "", fmt.Errorf("%s: %w", c.Name, err)
-			case holds || r.Check || !r.writes() || len(r.result().Drift) > 0:
+			case holds || noWait || c.NoWait:
 			case late:
 				return false, "", fmt.Errorf("%s does not hold after %.0f s; last value seen: %s", c.Name, c.Timeout.Seconds(), jsondoc.Format(value))
 			case pending == "":

@@ -3,38 +3,35 @@ package reconcile
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 )
 
-// Lister finds resources for an _info module.
-type Lister interface {
-	String() string
-	List(ctx context.Context) ([]Observation, error)
+// Retry repeats a read until it succeeds, its error is final or the time is up.
+func Retry[T any](ctx context.Context, options Options, read func(context.Context) (T, error)) (T, error) {
+	return poll(ctx, options, read, func(T) (bool, string, error) { return true, "", nil })
 }
 
-// List reads with retries. With wait, it goes on until something is found and all of it is usable.
-func List(ctx context.Context, lister Lister, wait bool, s Session) ([]Observation, error) {
-	p, ctx, cancel := newPacer(ctx, s)
-	defer cancel()
-	var found []Observation
-	err := p.until(ctx, func() (bool, string, error) {
-		listed, err := lister.List(ctx)
-		if err != nil {
-			return false, "", err
-		}
-		found = listed
-		if !wait {
-			return true, "", nil
-		}
-		return usable(found)
+// AwaitUsable repeats a list until it is not empty and every resource in it is usable.
+func AwaitUsable(ctx context.Context, options Options, list func(context.Context) ([]Observation, error)) ([]Observation, error) {
+	return poll(ctx, options, list, allUsable)
+}
+
+// poll reads until done accepts the value. With an error, it returns the last value that was read.
+func poll[T any](ctx context.Context, options Options, read func(context.Context) (T, error), done func(T) (bool, string, error)) (last T, err error) {
+	w := newWaiter(options)
+	err = w.withDeadline(ctx, func(ctx context.Context) error {
+		return w.until(ctx, func() (bool, string, error) {
+			value, err := read(ctx)
+			if err != nil {
+				return false, "", err
+			}
+			last = value
+			return done(value)
+		})
 	})
-	if err != nil {
-		return found, fmt.Errorf("read %s: %w", lister, err)
-	}
-	return found, nil
+	return last, err
 }
 
-func usable(found []Observation) (bool, string, error) {
+func allUsable(found []Observation) (bool, string, error) {
 	if len(found) == 0 {
 		return false, "nothing is there yet", nil
 	}
@@ -49,17 +46,4 @@ func usable(found []Observation) (bool, string, error) {
 		}
 	}
 	return true, "", nil
-}
-
-// Retry repeats a read until it succeeds, its error is final or the session's time is up.
-func Retry(ctx context.Context, s Session, read func(ctx context.Context) error) (err error) {
-	p, ctx, cancel := newPacer(ctx, s)
-	defer cancel()
-	// It may run in a goroutine of its own, where a panic would end the process without a result.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = &PanicError{Cause: cause, Stack: debug.Stack()}
-		}
-	}()
-	return p.retry(ctx, func() error { return read(ctx) })
 }

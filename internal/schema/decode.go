@@ -12,7 +12,7 @@ import (
 // Decoded is a task's options in the API's spelling and types.
 type Decoded struct {
 	Value    jsondoc.Object
-	Problems []error
+	Errors   []error
 	Warnings []string
 	Secrets  []string        // the values of secret options, for scrubbing the output
 	FromEnv  map[string]bool // the paths of the options that the environment supplied
@@ -40,11 +40,12 @@ const mostEntries = 10000
 
 type decoder struct {
 	Decoded
-	getenv func(string) string
+	getenv   func(string) string
+	variable string // set while a value from the environment is decoded
 }
 
 func (d *decoder) problem(path, format string, args ...any) {
-	d.Problems = append(d.Problems, OptionErrorf(path, format, args...))
+	d.Errors = append(d.Errors, &OptionError{Path: path, Message: fmt.Sprintf(format, args...), Variable: d.variable})
 }
 
 // value returns nil for a value that is faulty or stands for nothing.
@@ -142,23 +143,26 @@ func (d *decoder) block(f *Field, given jsondoc.Object, prefix string) jsondoc.O
 
 // fillIn supplies an omitted option from the environment or its fallback.
 func (d *decoder) fillIn(f *Field, out jsondoc.Object, path string) {
-	given, label := f.Fallback, path
+	given, source := f.Fallback, ""
 	// A block such as api_endpoints gets its members from the environment even when it is omitted.
 	if len(f.Fields) > 0 && !slices.ContainsFunc(f.Fields, func(member *Field) bool { return member.Env == nil }) {
 		given = jsondoc.Object{}
 	}
 	for _, variable := range f.Env {
 		if value := d.getenv(variable); value != "" {
-			given, label = value, fmt.Sprintf("%s (from %s)", path, variable)
+			given, source = value, variable
 			d.FromEnv[path] = true
 			break
 		}
 	}
 	switch {
 	case given != nil:
-		if value := d.value(f, given, label); value != nil {
+		outer := d.variable
+		d.variable = source
+		if value := d.value(f, given, path); value != nil {
 			out[f.Name] = value
 		}
+		d.variable = outer
 	case f.Required && len(f.Env) > 0:
 		d.problem(path, "is required; give it or set %s", f.Env[0])
 	case f.Required:

@@ -12,8 +12,8 @@ import (
 type Change struct {
 	Path          string // dotted option names
 	Before, After any    // as a task would spell them, without secrets
-	Disrupts      bool   // it recreates or removes nodes
-	Field         *Field // nil for a change that is not a field's, such as of state
+	Disruptive    bool   // it recreates or removes nodes
+	Field         *Field `json:"-"` // nil for a change that is not a field's, such as of state
 	loses         bool   // a number falls, a switch goes off or a list loses an entry
 }
 
@@ -48,7 +48,7 @@ func (f *Field) ousted(want, have jsondoc.Object) []Change {
 	for _, name := range f.rivals(want) {
 		if child := f.Child(name); want[name] == nil && !jsondoc.IsZero(have[name]) && child.Route != nil && child.Route == f.Route {
 			changes = append(changes, Change{
-				Path: child.OptionPath(), Before: child.AsOptions(have[name]), After: child.zero(), Field: child, Disrupts: child.Disrupts == Always,
+				Path: child.OptionPath(), Before: child.AsOptions(have[name]), After: child.zero(), Field: child, Disruptive: child.Disrupts == Always,
 			})
 		}
 	}
@@ -73,7 +73,7 @@ func (p Differ) change(f *Field, want, have any) Change {
 	default:
 		c.loses = jsondoc.Number(want) < jsondoc.Number(have)
 	}
-	c.Disrupts = f.Disrupts == Always || f.Disrupts == OnShrink && c.loses ||
+	c.Disruptive = f.Disrupts == Always || f.Disrupts == OnShrink && c.loses ||
 		f.Disrupts == OnGrowth && len(f.unnamed(jsondoc.AsList(have), jsondoc.AsList(after))) > 0
 	return c
 }

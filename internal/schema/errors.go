@@ -9,21 +9,25 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-// OptionError is one fault in a task's options.
+// OptionError tells what is wrong with one of a task's options.
 type OptionError struct {
 	Path    string
 	Message string
+	// Variable names the environment variable that the value came from, if any.
+	Variable string
 }
 
-// OptionErrorf makes a OptionError with the option at path.
+// OptionErrorf makes an OptionError about the option at path.
 func OptionErrorf(path, format string, args ...any) error {
 	return &OptionError{Path: path, Message: fmt.Sprintf(format, args...)}
 }
 
-func (p *OptionError) Error() string { return p.Path + ": " + p.Message }
-
-// OptionPath names the option at fault.
-func (p *OptionError) OptionPath() string { return p.Path }
+func (e *OptionError) Error() string {
+	if e.Variable != "" {
+		return fmt.Sprintf("%s (from %s): %s", e.Path, e.Variable, e.Message)
+	}
+	return e.Path + ": " + e.Message
+}
 
 // Suggest returns the candidate that a typo most likely meant, or "".
 func Suggest(typo string, candidates []string) string {

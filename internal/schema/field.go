@@ -4,6 +4,7 @@ package schema
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -39,13 +40,9 @@ type Field struct {
 	Parent     *Field
 	// Route is the field whose call changes this one: itself, an ancestor or nil.
 	Route *Field
-	// Provider marks one of a cloud's own options, such as a credential.
-	Provider bool
-	// ProfileKeys are the keys under which a profile can supply a fixed option, best first.
-	ProfileKeys []string
-	// A profile's value is not used if the task gives an option whose Rival is this one's Rival or YieldsTo.
-	Rival, YieldsTo string
-	Rank            int // position of the route in the overlay, which is the order of calls
+	// Tag is that of the struct member which declares the option. A cloud's field has none.
+	Tag  reflect.StructTag
+	Rank int // position of the route in the overlay, which is the order of calls
 }
 
 // Child returns the member with that API name, or nil. It looks through lists and maps.

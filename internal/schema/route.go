@@ -3,14 +3,16 @@ package schema
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"cloudkube/clusters/internal/jsondoc"
 )
 
 // Call is one request that an update needs.
 type Call struct {
+	ID      string // unique among the calls of one update
+	Name    string // says to the user what it does
 	Via     string
-	Name    string // what the call does, unique within a plan
 	Body    jsondoc.Object
 	Changes []Change
 }
@@ -37,7 +39,7 @@ func (p Differ) Calls(root *Field, want, have jsondoc.Object, changes []Change) 
 		shares := func(c Change) bool {
 			return c.Field.Route == route || route.Group != "" && c.Field.Route.Group == route.Group
 		}
-		call := Call{Via: route.Via, Name: "update " + cmp.Or(route.Group, route.OptionPath()), Body: jsondoc.Object{}}
+		call := Call{ID: "update/" + strings.ReplaceAll(cmp.Or(route.Group, route.OptionPath()), " ", "_"), Via: route.Via, Name: "update " + cmp.Or(route.Group, route.OptionPath()), Body: jsondoc.Object{}}
 		for _, c := range changes {
 			if shares(c) {
 				call.Changes = append(call.Changes, c)
@@ -96,5 +98,5 @@ func growth(final Call, route *Field, have jsondoc.Object) []Call {
 	}
 	body := jsondoc.Object{}
 	jsondoc.Put(body, route.As, slices.Concat(live, added))
-	return []Call{{Via: final.Via, Name: "extend " + route.OptionPath(), Body: body, Changes: final.Changes}}
+	return []Call{{ID: "extend/" + route.OptionPath(), Via: final.Via, Name: "extend " + route.OptionPath(), Body: body, Changes: final.Changes}}
 }

@@ -50,7 +50,7 @@ func TestDecodeTakesEverySpelling(t *testing.T) {
 		`{"part": "{\"sub_key\": \"<&>\"}"}`:   `{"part":{"subKey":"<&>"}}`,
 	} {
 		decoded := testSchema().Decode(parse(t, given), nil)
-		require.NoError(t, errors.Join(decoded.Problems...), given)
+		require.NoError(t, errors.Join(decoded.Errors...), given)
 		require.Equal(t, wanted, jsondoc.Format(decoded.Value), given)
 	}
 }

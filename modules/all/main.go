@@ -3,7 +3,7 @@ package main
 
 import (
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/catalog"
+	"cloudkube/clusters/internal/modules"
 )
 
-func main() { ansible.Main(catalog.EntryPoints...) }
+func main() { ansible.Main(modules.EntryPoints()...) }

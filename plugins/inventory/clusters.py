@@ -84,7 +84,7 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +101,6 @@ from ..plugin_utils.errors import LaunchError
 Variables = dict[str, object]
 
 _ENTRY_POINT = "cluster_inventory"
-_PROVIDERS = ("gke", "bare_metal", "ack")
 _FIELDS = (
     "provider",
     "name",
@@ -154,7 +153,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
         }
         new = hosts.keys() - self.inventory.hosts.keys()
         try:
-            self._populate(hosts)
+            self._populate(hosts, listing.get("providers") or ())
         except AnsibleError:
             # Ansible keeps what a failed source has added, and would run a play on part of the fleet.
             for name in new & self.inventory.hosts.keys():
@@ -183,7 +182,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
         listing = self._list(args, folder)
         if listing["complete"]:
             # As one text, which Ansible stores and loads without visiting each value.
-            self._cache[key] = json.dumps({name: listing.get(name) for name in ("clusters", "warnings")})
+            self._cache[key] = json.dumps({name: listing.get(name) for name in ("clusters", "providers", "warnings")})
         return listing
 
     def _list(self, args: dict[object, object], folder: Path) -> Mapping[str, Any]:
@@ -211,10 +210,11 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
             raise AnsibleParserError(f'The filter "{condition}" gives neither true nor false for {host}.')
         return verdict == "True"
 
-    def _populate(self, hosts: Mapping[str, Variables]) -> None:
+    def _populate(self, hosts: Mapping[str, Variables], providers: Iterable[object]) -> None:
         compose, groups, keyed, strict = map(self.get_option, ("compose", "groups", "keyed_groups", "strict"))
         connection = {"ansible_connection": "local", "ansible_python_interpreter": sys.executable}
-        for provider in _PROVIDERS:
+        # A list that 0.1.0 cached names no providers.
+        for provider in dict.fromkeys([*providers, *(variables["cluster_provider"] for variables in hosts.values())]):
             self.inventory.add_group(provider)
 
         for name, variables in hosts.items():

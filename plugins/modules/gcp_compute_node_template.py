@@ -182,4 +182,10 @@ steps_planned:
   returned: in check mode
   type: list
   elements: str
+used_by:
+  description:
+    - The names of those groups.
+  returned: when node groups keep the template from being deleted
+  type: list
+  elements: str
 """

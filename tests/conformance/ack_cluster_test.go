@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/tests/emulator"
 )
 

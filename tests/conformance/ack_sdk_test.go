@@ -10,7 +10,6 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/ack"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/acksdktest"
 )

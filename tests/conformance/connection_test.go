@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/ack"
-	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator/kubetest"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
-	"cloudkube/clusters/internal/catalog"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/modules"
 )
 
 // tasksIn finds the options of every task, at any depth, that calls the module.
@@ -50,13 +50,13 @@ func TestEveryDocumentedExampleFitsItsSchema(t *testing.T) {
 			}
 		}
 	}
-	for _, m := range catalog.Modules {
+	for _, m := range modules.All() {
 		tasks := tasksIn(documents, m.Name)
 		require.NotEmpty(t, tasks, "%s has no example", m.Name)
 		for _, task := range tasks {
 			parsed, err := jsondoc.Parse([]byte(jsondoc.Format(task)))
 			require.NoError(t, err)
-			problems := m.Schema().Decode(jsondoc.GetAs[object](parsed, ""), func(string) string { return "" }).Problems
+			problems := m.Schema().Decode(jsondoc.GetAs[object](parsed, ""), func(string) string { return "" }).Errors
 			// A template's value is not known before it runs, and the environment may supply an option.
 			require.Empty(t, slices.DeleteFunc(problems, func(p error) bool {
 				return strings.Contains(p.Error(), "{{") || strings.Contains(p.Error(), "give it or set")

@@ -10,19 +10,15 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/fleet"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/ack"
-	"cloudkube/clusters/internal/provider/gke"
-	"cloudkube/clusters/internal/provider/onprem"
+	"cloudkube/clusters/internal/modules"
 	"cloudkube/clusters/tests/emulator"
 )
 
 // eachExported calls run with the module and the options of each task.
 func eachExported(tasks any, run func(ansible.Module, object)) {
 	for _, task := range jsondoc.GetAs[[]any](tasks, "") {
-		for _, m := range catalog.Modules {
+		for _, m := range modules.All() {
 			for _, options := range tasksIn(task, m.Name) {
 				run(m, options)
 			}

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/catalog"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/modules"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -20,7 +20,7 @@ func FuzzArgs(f *testing.F) {
 	f.Add([]byte(`{"share_settings": {"project_map": {"a": null}}, "tags": "a=b", "maintenance_window": {"start_time": 720}}`), []byte(`{}`))
 	f.Add([]byte(`{"config": {"taints": [{"key": "a", "effect": "NoSchedule"}], "max_run_duration": "1h"}, "version": "v1.30"}`), []byte(`{"locations": "a,b"}`))
 	var schemas []*schema.Field
-	for _, m := range catalog.EntryPoints {
+	for _, m := range modules.EntryPoints() {
 		schemas = append(schemas, m.Schema())
 	}
 	f.Fuzz(func(t *testing.T, task, other []byte) {
@@ -34,7 +34,7 @@ func FuzzArgs(f *testing.F) {
 			want, have := decode(wish), decode(live).Value
 			for _, member := range root.Fields {
 				value := want.Value[member.Name]
-				if value == nil || member.Parent.Type == "" || len(want.Problems) > 0 {
+				if value == nil || member.Parent.Type == "" || len(want.Errors) > 0 {
 					continue
 				}
 				one := object{member.Name: value}

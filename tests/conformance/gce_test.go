@@ -8,8 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/gce"
-	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/gcloudtest"
 )

@@ -4,8 +4,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"cloudkube/clusters/internal/provider/gke"
 )
 
 const incumbentNode = `{machine_type: n1-standard-4, disk_size_gb: 50, disk_type: pd-ssd, image_type: cos_containerd,

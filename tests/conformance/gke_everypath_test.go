@@ -1,10 +1,6 @@
 package conformance
 
-import (
-	"testing"
-
-	"cloudkube/clusters/internal/provider/gke"
-)
+import "testing"
 
 func TestEveryClusterPath(t *testing.T) {
 	const (

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"cloudkube/clusters/internal/provider/gke"
 )
 
 func TestBadInputFailsBeforeAnyRequest(t *testing.T) {

@@ -16,7 +16,6 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/internal/schema"
 )
 

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/gke"
 	"cloudkube/clusters/tests/emulator"
 )
 

@@ -8,10 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/fleet"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/gke"
-	"cloudkube/clusters/internal/provider/onprem"
 	"cloudkube/clusters/tests/emulator"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/catalog"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/modules"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -33,7 +33,7 @@ func runModuleProcess(name string) {
 	if err != nil {
 		panic(err)
 	}
-	for _, m := range catalog.Modules {
+	for _, m := range modules.All() {
 		if m.Name == name {
 			env := ansible.Environment{Getenv: os.Getenv, Clock: &fakeClock{now: time.Now()}, Progress: func(string) {}, RequestTimeout: time.Minute}
 			os.Stdout.WriteString(jsondoc.Format(m.Execute(context.Background(), options, env)))

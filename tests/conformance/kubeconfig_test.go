@@ -6,11 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cloudkube/clusters/internal/fleet"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/ack"
-	"cloudkube/clusters/internal/provider/gke"
-	"cloudkube/clusters/internal/provider/onprem"
 )
 
 func expiresIn(t *testing.T, out outcome) float64 {

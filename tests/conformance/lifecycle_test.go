@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider/gke"
 )
 
 var validPolicySets = []string{"*", "", "O", "OC", "OU", "OD", "OL", "OCU", "OCD", "OCL", "OUL", "OCUD", "OCUL", "OCDL", "OCUDL"}

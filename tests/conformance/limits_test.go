@@ -9,10 +9,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"cloudkube/clusters/internal/provider/ack"
-	"cloudkube/clusters/internal/provider/gce"
-	"cloudkube/clusters/internal/provider/gke"
 )
 
 func serve(t *testing.T, handler http.HandlerFunc) object {

@@ -6,11 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
-	"cloudkube/clusters/internal/catalog"
-	"cloudkube/clusters/internal/provider/ack"
-	"cloudkube/clusters/internal/provider/gce"
-	"cloudkube/clusters/internal/provider/gke"
-	"cloudkube/clusters/internal/provider/onprem"
+	"cloudkube/clusters/internal/modules"
 )
 
 // subject is one resource module, for the tests that hold for all of them.
@@ -97,7 +93,7 @@ func (s subject) world(t *testing.T) *world {
 
 func TestEveryResourceModuleIsASubject(t *testing.T) {
 	var wanted, listed []string
-	for _, m := range catalog.Modules {
+	for _, m := range modules.All() {
 		if m.Schema().Member("management_policies") != nil {
 			wanted = append(wanted, m.Name)
 		}

@@ -29,9 +29,9 @@ options:
   SharedProject.projectId: The project's id or number.
   SharedProject.projectIdRef: Names the project, and checks it in Resource Manager.
   SharedProject.projectIdSelector: Finds the project by its labels.
-  Reference.name: The name of what is meant.
-  Reference.namespace: Accepted for Crossplane's sake. It has no effect.
-  Reference.policy: When to resolve, and what a miss means.
+  ObjectReference.name: The name of what is meant.
+  ObjectReference.namespace: Accepted for Crossplane's sake. It has no effect.
+  ObjectReference.policy: When to resolve, and what a miss means.
   Selector.matchControllerRef: Refused if true, because no Kubernetes object owns a task.
   Selector.matchLabels: The labels, all of which must match.
   Selector.namespace: Accepted for Crossplane's sake. It has no effect.

@@ -18,10 +18,10 @@ import (
 
 // addon is one add-on of one cluster.
 type addon struct {
-	*home
+	*clusterScope
 	owners    *ownership
 	addonName string
-	wish      jsondoc.Object
+	desired   jsondoc.Object
 }
 
 var addonPhases = map[string]reconcile.Phase{
@@ -29,16 +29,16 @@ var addonPhases = map[string]reconcile.Phase{
 	"unhealthy": reconcile.Degraded, "deleting": reconcile.Deleting, "deleted": reconcile.Absent,
 }
 
-func (a *addon) String() string { return fmt.Sprintf("add-on %s of %s", a.addonName, a.home) }
+func (a *addon) String() string { return fmt.Sprintf("add-on %s of %s", a.addonName, a.clusterScope) }
 
 func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
-	if parent, err := a.recent(ctx); err != nil || a.missing() {
+	if parent, err := a.readCached(ctx); err != nil || a.missing() {
 		return parent, err
 	}
 	instance, err := a.Addon(ctx, a.id, a.addonName)
-	have, err := reconcile.Observed(instance, err, "state", addonPhases)
-	have.Derived = jsondoc.Object{"config": configOf(instance)}
-	return have, err
+	observed, err := reconcile.NewObservation(instance, err, "state", addonPhases)
+	observed.Derived = jsondoc.Object{"config": configOf(instance)}
+	return observed, err
 }
 
 // configOf reads an instance's config, which is JSON inside a string.
@@ -58,7 +58,7 @@ func (a *addon) entry(ctx context.Context, version string) (jsondoc.Object, erro
 	return entry, nil
 }
 
-// entryOrLatest describes an installed version, which can have left the catalogue.
+// entryOrLatest falls back to the latest entry, because an installed version can have left the catalogue.
 func (a *addon) entryOrLatest(ctx context.Context, version string) (jsondoc.Object, error) {
 	entry, err := a.entry(ctx, version)
 	if entry == nil && err == nil && version != "" {
@@ -71,7 +71,7 @@ func supports(entry jsondoc.Object, action string) bool {
 	return slices.Contains(jsondoc.GetAs[[]any](entry, "supported_actions"), any(action))
 }
 
-// compareVersions orders two add-on versions by their leading numbers. It gives 0 where those do not tell.
+// compareVersions orders two add-on versions by their leading numbers. It ignores what follows a hyphen.
 func compareVersions(a, b any) int {
 	numbers := func(version any) string {
 		core, _, _ := strings.Cut(strings.TrimPrefix(jsondoc.Text(version), "v"), "-")
@@ -94,35 +94,35 @@ func newer(entry jsondoc.Object, version any) jsondoc.Object {
 	return nil
 }
 
-func (a *addon) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
-	if have.Phase == reconcile.Absent {
+func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
-	if a.owners.spares(a.addonName) {
-		clear(want)
+	if a.owners.isForeign(a.addonName) {
+		clear(desired)
 	}
-	wanted, installed := jsondoc.GetAs[string](want, "version"), have.Object["version"]
+	wanted, installed := jsondoc.GetAs[string](desired, "version"), observed.Object["version"]
 	if wanted == "" || sameVersion(wanted, installed) {
-		delete(want, "version")
+		delete(desired, "version")
 		return nil, nil
 	}
-	entry, err := a.entry(ctx, concrete(wanted))
+	entry, err := a.entry(ctx, catalogueVersion(wanted))
 	switch {
 	case err != nil:
 		return nil, err
 	case entry != nil && entry["version"] == installed:
-		delete(want, "version")
+		delete(desired, "version")
 	case newer(entry, installed) != nil || compareVersions(installed, cmp.Or(entry["version"], any(wanted))) > 0:
 		a.warn(fmt.Sprintf("%s runs %s, which is newer than %s; nothing is downgraded", a.addonName, installed, wanted))
-		delete(want, "version")
+		delete(desired, "version")
 	case entry != nil:
-		want["version"] = entry["version"]
+		desired["version"] = entry["version"]
 	}
 	return nil, nil
 }
 
-// concrete turns latest into the empty version, which the catalogue reads the same way.
-func concrete(version string) string {
+// catalogueVersion turns latest into "", which is how the catalogue is asked for its latest.
+func catalogueVersion(version string) string {
 	if strings.EqualFold(version, semver.Latest) {
 		return ""
 	}
@@ -130,8 +130,8 @@ func concrete(version string) string {
 }
 
 func (a *addon) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
-	version, config := concrete(jsondoc.GetAs[string](body, "version")), jsondoc.GetAs[jsondoc.Object](body, "config")
-	install := reconcile.Step{Name: "install " + a.addonName, Lag: lag, Preview: jsondoc.Object{"name": a.addonName}}
+	version, config := catalogueVersion(jsondoc.GetAs[string](body, "version")), jsondoc.GetAs[jsondoc.Object](body, "config")
+	install := reconcile.Step{ID: "install", Name: "install " + a.addonName, ReadLag: readLag, Preview: jsondoc.Object{"name": a.addonName}}
 	if a.missing() {
 		return []reconcile.Step{install}, a.errMissing()
 	}
@@ -151,10 +151,10 @@ func (a *addon) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]recon
 	}
 	version = jsondoc.Text(entry["version"])
 	install.Preview["version"] = version
-	install.Start = a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+	install.Start = a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 		return a.InstallAddon(ctx, a.id, a.addonName, version, config)
 	})
-	return a.owners.claiming(a.addonName, install)
+	return a.owners.withClaim(a.addonName, install)
 }
 
 func (a *addon) unknown(ctx context.Context) error {
@@ -172,30 +172,30 @@ func (a *addon) unknown(ctx context.Context) error {
 	return errors.New("ACK has no such add-on for this cluster; ali_cs_cluster_addons_info lists those that it has")
 }
 
-func (a *addon) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (a *addon) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	call := calls[0]
-	version, named := jsondoc.GetAs[string](call.Body, "version"), jsondoc.GetAs[jsondoc.Object](a.wish, "config")
-	// Whole top-level values are sent, which is right however deep ACK merges them.
+	version, named := jsondoc.GetAs[string](call.Body, "version"), jsondoc.GetAs[jsondoc.Object](a.desired, "config")
+	// Each top-level key that the task names is sent with its whole value, because how deep ACK merges is not documented.
 	config := jsondoc.GetAs[jsondoc.Object](call.Body, "config")
 	maps.DeleteFunc(config, func(key string, _ any) bool {
 		_, given := named[key]
 		return !given
 	})
-	entry, err := a.entryOrLatest(ctx, jsondoc.Text(have.Object["version"]))
+	entry, err := a.entryOrLatest(ctx, jsondoc.Text(observed.Object["version"]))
 	if err == nil && version != "" {
-		entry, err = a.upgradeTarget(ctx, entry, have.Object["version"], version)
+		entry, err = a.upgradeTarget(ctx, entry, observed.Object["version"], version)
 		version = jsondoc.Text(entry["version"])
 	}
 	if err == nil && config != nil {
-		err = a.checkConfig(entry, config, configOf(have.Object))
+		err = a.checkConfig(entry, config, configOf(observed.Object))
 	}
-	step := reconcile.Step{Name: fmt.Sprintf("upgrade %s to %s", a.addonName, version), Changes: call.Changes, Lag: lag}
-	step.Start = a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+	step := reconcile.Step{ID: "upgrade/" + version, Name: fmt.Sprintf("upgrade %s to %s", a.addonName, version), Changes: call.Changes, ReadLag: readLag}
+	step.Start = a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 		return a.UpgradeAddon(ctx, a.id, a.addonName, version, config)
 	})
 	if version == "" {
-		step.Name = "configure " + a.addonName
-		step.Start = a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		step.ID, step.Name = "configure", "configure "+a.addonName
+		step.Start = a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 			return a.ConfigureAddon(ctx, a.id, a.addonName, config)
 		})
 		if err == nil && !supports(entry, "Modify") {
@@ -227,11 +227,11 @@ func (a *addon) upgradeTarget(ctx context.Context, from jsondoc.Object, installe
 	return target, err
 }
 
-func (a *addon) PlanDelete(ctx context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
-	if a.owners.spares(a.addonName) {
+func (a *addon) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	if a.owners.isForeign(a.addonName) {
 		return nil, nil
 	}
-	entry, err := a.entryOrLatest(ctx, jsondoc.Text(have.Object["version"]))
+	entry, err := a.entryOrLatest(ctx, jsondoc.Text(observed.Object["version"]))
 	if err != nil {
 		return nil, err
 	}
@@ -239,16 +239,16 @@ func (a *addon) PlanDelete(ctx context.Context, have reconcile.Observation) ([]r
 		return nil, errors.New("it is a system add-on, which ACK cannot uninstall; take it off the list, or give installed_ignore: true")
 	}
 	var cleanUp *bool
-	if choice, given := a.wish["cleanup_cloud_resources"].(bool); given {
+	if choice, given := a.desired["cleanup_cloud_resources"].(bool); given {
 		cleanUp = &choice
 	} else if a.addonName == "ack-virtual-node" {
 		return nil, errors.New("cleanup_cloud_resources must say whether its cloud resources go with it")
 	}
 	return []reconcile.Step{{
-		Name: "uninstall " + a.addonName,
-		// The mark of ownership goes only after the add-on surely has.
-		Unfinished: a.owners.owns(a.addonName),
-		Start: a.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		ID: "uninstall", Name: "uninstall " + a.addonName,
+		// The ownership tag is removed only once the add-on is gone, so even wait: false waits for that.
+		NeedsFollowUp: a.owners.owns(a.addonName),
+		Start: a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 			return a.UninstallAddon(ctx, a.id, a.addonName, cleanUp)
 		}),
 	}}, nil

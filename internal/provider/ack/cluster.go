@@ -23,34 +23,34 @@ const (
 )
 
 type cluster struct {
-	*home
-	options       *clusterOptions
+	*clusterScope
+	options       *clusterSpec
 	retained      []any // what the planned deletion leaves behind
 	addonsChecked bool
 }
 
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
-	have, err := c.read(ctx)
-	if have.Object != nil {
-		public, _ := endpoints(have.Object)
-		have.Derived = jsondoc.Object{
-			"vpcid": have.Object["vpc_id"], "kubernetes_version": have.Object["current_version"], "endpoint_public_access": public != "",
+	observed, err := c.read(ctx)
+	if observed.Object != nil {
+		public, _ := endpoints(observed.Object)
+		observed.Derived = jsondoc.Object{
+			"vpcid": observed.Object["vpc_id"], "kubernetes_version": observed.Object["current_version"], "endpoint_public_access": public != "",
 		}
 	}
-	return have, err
+	return observed, err
 }
 
-func (c *cluster) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
-	if have.Phase == reconcile.Absent {
+func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
-	if err := c.warnOfAddons(ctx, jsondoc.GetAs[[]any](want, "addons")); err != nil {
+	if err := c.warnOfAddons(ctx, jsondoc.GetAs[[]any](desired, "addons")); err != nil {
 		return nil, err
 	}
-	return nil, c.resolveAlias(ctx, want, have.Object)
+	return nil, c.resolveAlias(ctx, desired, observed.Object)
 }
 
-// warnOfAddons keeps a change to addons, which count at creation only, from passing in silence.
+// warnOfAddons warns where the option addons, which is used only at creation, differs from the cluster.
 func (c *cluster) warnOfAddons(ctx context.Context, addons []any) error {
 	if c.addonsChecked || c.last.Phase == reconcile.Creating {
 		return nil
@@ -90,22 +90,22 @@ func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]rec
 			addon["config"] = jsondoc.Format(addon["config"])
 		}
 	}
-	return []reconcile.Step{{Name: "create", Preview: preview, Lag: lag, Start: c.start(func(ctx context.Context) (alibaba.Started, error) {
+	return []reconcile.Step{{ID: "create", Name: "create", Preview: preview, ReadLag: readLag, Start: c.start(func(ctx context.Context) (alibaba.Started, error) {
 		started, err := c.CreateCluster(ctx, body)
 		c.id = started.ClusterID
 		return started, err
 	})}}, nil
 }
 
-func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	var steps []reconcile.Step
 	for _, call := range calls {
-		modify := c.step(call.Name, call, func(ctx context.Context) (alibaba.Started, error) { return c.ModifyCluster(ctx, c.id, call.Body) })
+		modify := c.step(call.ID, call.Name, call, func(ctx context.Context) (alibaba.Started, error) { return c.ModifyCluster(ctx, c.id, call.Body) })
 		switch call.Via {
 		case "tags":
-			steps = append(steps, c.planTags(call, have.Object)...)
+			steps = append(steps, c.planTags(call, observed.Object)...)
 		case "upgrade":
-			upgrades, err := c.planUpgrade(ctx, call, have.Object)
+			upgrades, err := c.planUpgrade(ctx, call, observed.Object)
 			if err != nil {
 				return nil, err
 			}
@@ -113,9 +113,9 @@ func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, ca
 		case "resize":
 			switch wanted := call.Body["cluster_spec"]; {
 			case wanted == basicSpec:
-				return nil, schema.OptionErrorf("cluster_spec", "a Pro cluster cannot become a Basic one (have %s, want %s)", have.Object["cluster_spec"], wanted)
-			case have.Object["cluster_spec"] == basicSpec:
-				steps = append(steps, c.step("migrate to Pro", call, func(ctx context.Context) (alibaba.Started, error) { return c.MigrateCluster(ctx, c.id) }))
+				return nil, schema.OptionErrorf("cluster_spec", "a Pro cluster cannot become a Basic one (have %s, want %s)", observed.Object["cluster_spec"], wanted)
+			case observed.Object["cluster_spec"] == basicSpec:
+				steps = append(steps, c.step("migrate", "migrate to Pro", call, func(ctx context.Context) (alibaba.Started, error) { return c.MigrateCluster(ctx, c.id) }))
 				if wanted == firstPro {
 					continue
 				}
@@ -128,28 +128,28 @@ func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, ca
 	return steps, nil
 }
 
-func (c *cluster) step(name string, call schema.Call, send write) reconcile.Step {
-	return reconcile.Step{Name: name, Changes: call.Changes, Start: c.start(send)}
+func (c *cluster) step(id, name string, call schema.Call, send write) reconcile.Step {
+	return reconcile.Step{ID: id, Name: name, Changes: call.Changes, Start: c.start(send)}
 }
 
 // planTags sends only what differs, so that a tag which another task adds meanwhile survives.
 // Removal goes first, to stay within the limit on tags.
 func (c *cluster) planTags(call schema.Call, live jsondoc.Object) []reconcile.Step {
-	have := tagsOf(live)
+	observed := tagsOf(live)
 	var set []any
 	for _, tag := range jsondoc.GetAs[[]any](call.Body, "tags") {
 		key, value := jsondoc.GetAs[string](tag, "key"), jsondoc.GetAs[string](tag, "value")
-		if old, exists := have[key]; !exists || old != value {
+		if old, exists := observed[key]; !exists || old != value {
 			set = append(set, jsondoc.Object{"key": key, "value": value})
 		}
-		delete(have, key)
+		delete(observed, key)
 	}
 	var steps []reconcile.Step
-	if unwanted := slices.Sorted(maps.Keys(have)); len(unwanted) > 0 {
-		steps = append(steps, c.step("remove tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Untag(ctx, c.id, unwanted) }))
+	if unwanted := slices.Sorted(maps.Keys(observed)); len(unwanted) > 0 {
+		steps = append(steps, c.step("untag", "remove tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Untag(ctx, c.id, unwanted) }))
 	}
 	if len(set) > 0 {
-		steps = append(steps, c.step("set tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Tag(ctx, c.id, set) }))
+		steps = append(steps, c.step("tag", "set tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Tag(ctx, c.id, set) }))
 	}
 	return steps
 }
@@ -162,11 +162,11 @@ func tagsOf(cluster jsondoc.Object) map[string]string {
 	return tags
 }
 
-func (c *cluster) PlanDelete(ctx context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
-	if c.name != "" && have.Object["name"] != c.name {
-		return nil, schema.OptionErrorf("name", "is %s, but that cluster is named %s; nothing was deleted", c.name, have.Object["name"])
+func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	if c.name != "" && observed.Object["name"] != c.name {
+		return nil, schema.OptionErrorf("name", "is %s, but that cluster is named %s; nothing was deleted", c.name, observed.Object["name"])
 	}
-	if have.Object["deletion_protection"] == true {
+	if observed.Object["deletion_protection"] == true {
 		return nil, errors.New("deletion_protection is on; turn it off in a task with state: present first")
 	}
 	resources, err := c.ClusterResources(ctx, c.id)
@@ -189,20 +189,20 @@ func (c *cluster) PlanDelete(ctx context.Context, have reconcile.Observation) ([
 	if c.options.RetainAllResources {
 		choices["retain_all_resources"] = true
 	}
-	return []reconcile.Step{{Name: "delete", Start: c.atRest(func(ctx context.Context) (alibaba.Started, error) {
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: c.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 		return c.DeleteCluster(ctx, c.id, choices)
 	})}}, nil
 }
 
 // retains tells whether a resource that ACK made for the cluster outlives it.
-func (o *clusterOptions) retains(resource jsondoc.Object) bool {
+func (o *clusterSpec) retains(resource jsondoc.Object) bool {
 	if jsondoc.Number(resource["auto_create"]) == 0 {
-		return false // the user made it, so it is no leftover
+		return false // the user made it, not ACK
 	}
 	if o.RetainAllResources || slices.Contains(o.RetainResources, jsondoc.GetAs[string](resource, "instance_id")) {
 		return true
 	}
-	// A type is listed as ALIYUN::SLB::LoadBalancer, and for some with its name in delete_options beside that.
+	// delete_options calls a type SLB where this list has ALIYUN::SLB::LoadBalancer. For some, the short name is in extra_info.
 	kinds := append(strings.Split(jsondoc.GetAs[string](resource, "resource_type"), "::"), jsondoc.GetAs[string](resource, "extra_info.type"))
 	for _, choice := range o.DeleteOptions {
 		if slices.Contains(kinds, choice.ResourceType) {

@@ -11,7 +11,7 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// checkConfig holds a config against the add-on's own schema. ACK does not: its task succeeds, and the add-on is missing.
+// checkConfig validates a config against the add-on's own schema. ACK does not: given a bad one, it reports success and installs nothing.
 func (a *addon) checkConfig(entry, config, live jsondoc.Object) error {
 	if len(config) == 0 {
 		return nil
@@ -20,27 +20,27 @@ func (a *addon) checkConfig(entry, config, live jsondoc.Object) error {
 	if source == "" {
 		return errors.New("config: this add-on has no settings")
 	}
-	subschema, err := newConfigSchema(source)
+	compiled, err := newConfigSchema(source)
 	if err != nil {
 		a.warn(fmt.Sprintf("the config of %s is not checked, because its schema cannot be used: %v", a.addonName, err))
 		return nil
 	}
 
-	properties := jsondoc.GetAs[jsondoc.Object](subschema.root, "properties")
+	properties := jsondoc.GetAs[jsondoc.Object](compiled.root, "properties")
 	effective := jsondoc.Object{}
 	for key, property := range properties {
 		effective[key] = jsondoc.Get(property, "default")
 	}
 	maps.Copy(effective, live)
 	maps.Copy(effective, config)
-	problems := subschema.problems(withoutBlanks(effective), config)
+	errs := compiled.validate(withoutBlanks(effective), config)
 	for key := range config {
-		if properties != nil && properties[key] == nil && problems == nil {
+		if properties != nil && properties[key] == nil && errs == nil {
 			a.warn(fmt.Sprintf("the schema of %s lacks the config key %s%s", a.addonName, key, suggestion(key, properties)))
 		}
 	}
-	slices.SortFunc(problems, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-	return errors.Join(problems...)
+	slices.SortFunc(errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errors.Join(errs...)
 }
 
 // withoutBlanks drops the values that clear their keys.

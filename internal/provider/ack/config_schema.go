@@ -25,7 +25,7 @@ type configSchema struct {
 }
 
 func newConfigSchema(source string) (configSchema, error) {
-	// The library takes one spelling of definitions in a document, and compile adds to this one.
+	// The library refuses a document with both $defs and definitions, and compile adds to definitions.
 	root, isObject := jsondoc.ParseOrNil([]byte(strings.ReplaceAll(source, `"#/$defs/`, `"#/definitions/`))).(jsondoc.Object)
 	if !isObject {
 		return configSchema{}, errors.New("it is not a JSON object")
@@ -59,23 +59,23 @@ func (s configSchema) refuses(part jsondoc.Object, value any) bool {
 	return err == nil && resolved.Validate(value) != nil
 }
 
-// problems words the faults of a whole config, apart from those inside keys that the task does not give.
-func (s configSchema) problems(config, given jsondoc.Object) []error {
+// validate returns the errors in a whole config, except those below keys that the task does not give.
+func (s configSchema) validate(config, given jsondoc.Object) []error {
 	if s.whole.Validate(config) == nil {
 		return nil
 	}
-	return s.explain(s.root, place{path: "config", value: config, given: given})
+	return s.explain(s.root, configValue{path: "config", value: config, given: given})
 }
 
-// place is a value in a config.
-type place struct {
+// configValue is a value in a config, with its path.
+type configValue struct {
 	path  string
 	value any
 	given jsondoc.Object // the members to look into; nil for all
-	refs  []string       // those followed for this value, so that a circle ends
+	refs  []string       // the references followed for this value, to detect a cycle
 }
 
-func (s configSchema) explain(subschema any, at place) []error {
+func (s configSchema) explain(subschema any, at configValue) []error {
 	rules, _ := subschema.(jsondoc.Object)
 	if subschema == false {
 		return []error{schema.OptionErrorf(at.path, "is not allowed")}
@@ -88,7 +88,7 @@ func (s configSchema) explain(subschema any, at place) []error {
 		at.refs = append(slices.Clip(at.refs), ref)
 		return s.explain(target, at)
 	}
-	problems := append(s.explainMembers(rules, at), s.explainEntries(rules, at)...)
+	errs := append(s.explainMembers(rules, at), s.explainEntries(rules, at)...)
 	for keyword, rule := range rules {
 		part := jsondoc.Object{keyword: rule}
 		switch keyword {
@@ -96,19 +96,19 @@ func (s configSchema) explain(subschema any, at place) []error {
 			continue
 		case "allOf":
 			for _, each := range jsondoc.GetAs[[]any](rules, keyword) {
-				problems = append(problems, s.explain(each, at)...)
+				errs = append(errs, s.explain(each, at)...)
 			}
 			continue
 		case "if":
 			branch := map[bool]string{true: "else", false: "then"}[s.refuses(jsondoc.Object{"allOf": []any{rule}}, at.value)]
-			problems = append(problems, s.explain(rules[branch], at)...)
+			errs = append(errs, s.explain(rules[branch], at)...)
 			continue
 		}
 		if s.refuses(part, at.value) {
-			problems = append(problems, schema.OptionErrorf(at.path, "%s", demand(keyword, rule, at.value)))
+			errs = append(errs, schema.OptionErrorf(at.path, "%s", describeRule(keyword, rule, at.value)))
 		}
 	}
-	return problems
+	return errs
 }
 
 // target follows a reference by pointer, and gives nil for any other.
@@ -125,14 +125,14 @@ func (s configSchema) target(ref string) any {
 	return found
 }
 
-func (s configSchema) explainMembers(rules jsondoc.Object, at place) (problems []error) {
+func (s configSchema) explainMembers(rules jsondoc.Object, at configValue) (errs []error) {
 	members, _ := at.value.(jsondoc.Object)
 	properties := jsondoc.GetAs[jsondoc.Object](rules, "properties")
 	for key, value := range members {
 		if at.given != nil && at.given[key] == nil {
 			continue
 		}
-		member := place{path: at.path + "." + key, value: value}
+		member := configValue{path: at.path + "." + key, value: value}
 		var schemas []any
 		if properties[key] != nil {
 			schemas = append(schemas, properties[key])
@@ -145,18 +145,18 @@ func (s configSchema) explainMembers(rules jsondoc.Object, at place) (problems [
 		switch others := rules["additionalProperties"]; {
 		case schemas != nil:
 		case others == false:
-			problems = append(problems, schema.OptionErrorf(member.path, "is not a setting of this add-on%s", suggestion(key, properties)))
+			errs = append(errs, schema.OptionErrorf(member.path, "is not a setting of this add-on%s", suggestion(key, properties)))
 		default:
 			schemas = []any{others}
 		}
 		for _, subschema := range schemas {
-			problems = append(problems, s.explain(subschema, member)...)
+			errs = append(errs, s.explain(subschema, member)...)
 		}
 	}
-	return problems
+	return errs
 }
 
-func (s configSchema) explainEntries(rules jsondoc.Object, at place) (problems []error) {
+func (s configSchema) explainEntries(rules jsondoc.Object, at configValue) (errs []error) {
 	entries, _ := at.value.([]any)
 	for i, entry := range entries {
 		subschema := rules["items"]
@@ -165,13 +165,13 @@ func (s configSchema) explainEntries(rules jsondoc.Object, at place) (problems [
 				subschema = byPosition[i]
 			}
 		}
-		problems = append(problems, s.explain(subschema, place{path: fmt.Sprintf("%s[%d]", at.path, i), value: entry})...)
+		errs = append(errs, s.explain(subschema, configValue{path: fmt.Sprintf("%s[%d]", at.path, i), value: entry})...)
 	}
-	return problems
+	return errs
 }
 
-// demand words a rule that value breaks, without quoting the value.
-func demand(keyword string, rule, value any) string {
+// describeRule says which rule value breaks, without quoting the value.
+func describeRule(keyword string, rule, value any) string {
 	var names []string
 	for _, name := range append(jsondoc.GetAs[[]any](rule, ""), rule) {
 		if text, isText := name.(string); isText {

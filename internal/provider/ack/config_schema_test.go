@@ -34,7 +34,7 @@ func problemsOf(t *testing.T, config, given string) []string {
 		return jsondoc.GetAs[jsondoc.Object](jsondoc.ParseOrNil([]byte(text)), "")
 	}
 	var messages []string
-	for _, problem := range subschema.problems(parse(config), parse(given)) {
+	for _, problem := range subschema.validate(parse(config), parse(given)) {
 		messages = append(messages, problem.Error())
 	}
 	return messages

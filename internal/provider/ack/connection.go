@@ -14,35 +14,30 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// longestKubeconfig is the most that ACK issues as a temporary credential.
-const longestKubeconfig = 72 * time.Hour
+// maxKubeconfigLifetime is the longest that ACK issues as a temporary credential.
+const maxKubeconfigLifetime = 72 * time.Hour
 
-// handles returns the cluster's id and its name, as far as they are known: a task can use either.
-func (h *home) handles() []string {
-	return known(h.id, cmp.Or(jsondoc.GetAs[string](h.last.Object, "name"), h.name))
+func nonEmpty(texts ...string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
-func known(handles ...string) []string {
-	return slices.DeleteFunc(handles, func(handle string) bool { return handle == "" })
-}
-
-// names gives the resource's name under each of the cluster's handles.
-func (h *home) names(suffixes ...string) []string {
+// names gives a resource's names under both the cluster's id and its name, because a task can use either.
+func (s *clusterScope) names(suffixes ...string) []string {
 	var names []string
-	for _, handle := range h.handles() {
+	for _, idOrName := range nonEmpty(s.id, cmp.Or(jsondoc.GetAs[string](s.last.Object, "name"), s.name)) {
 		for _, suffix := range suffixes {
-			names = append(names, "ack:"+h.Region+"/clusters/"+handle+suffix)
+			names = append(names, "ack:"+s.Region+"/clusters/"+idOrName+suffix)
 		}
 	}
 	return names
 }
 
-func (c *cluster) KubeconfigSource(have reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
-	public, private := endpoints(have.Object)
+func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
+	public, private := endpoints(observed.Object)
 	usePrivate := access.Endpoint == kube.Private || access.Endpoint == "" && public == ""
 	// The id is a part of the identity, so that a cluster made again under its old name gets a new credential.
 	target := kube.Context{
-		Resource: c.Region + "/clusters/" + cmp.Or(jsondoc.GetAs[string](have.Object, "name"), c.name), Identity: c.Identity() + " " + c.id,
+		Resource: c.Region + "/clusters/" + cmp.Or(jsondoc.GetAs[string](observed.Object, "name"), c.name), Identity: c.Identity() + " " + c.id,
 		Server: map[bool]string{true: private, false: public}[usePrivate],
 	}
 	var err error
@@ -52,33 +47,33 @@ func (c *cluster) KubeconfigSource(have reconcile.Observation, access kube.Acces
 	case access.Endpoint == kube.DNS, access.Endpoint == kube.Public && public == "" && private != "":
 		err = schema.OptionErrorf("endpoint", "the cluster has no %s endpoint", access.Endpoint)
 	}
-	return kube.KubeconfigSource{Context: target, Issue: func(ctx context.Context, target *kube.Context) error {
+	return kube.KubeconfigSource{Context: target, Issue: func(ctx context.Context) (kube.Context, error) {
 		kubeconfig, expiry, err := c.Kubeconfig(ctx, c.id, usePrivate, access.Lifetime)
 		if target.Expiry = expiry; err != nil {
-			return err
+			return target, err
 		}
-		return target.Adopt(kubeconfig)
+		return target.WithIssued(kubeconfig)
 	}}, err
 }
 
-func (c *cluster) ConnectionDetails(have reconcile.Observation) kube.ConnectionDetails {
-	route, _ := c.KubeconfigSource(have, kube.Access{Lifetime: longestKubeconfig})
-	route.Name = jsondoc.GetAs[string](have.Object, "name")
+func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
+	source, _ := c.KubeconfigSource(observed, kube.Access{Lifetime: maxKubeconfigLifetime})
 	return kube.ConnectionDetails{
-		Names: c.names(""), Identity: route.Identity, Data: map[string]string{"endpoint": route.Server, "id": c.id},
+		Names: c.names(""), Identity: source.Identity, Data: map[string]string{"endpoint": source.Server, "id": c.id},
 		Issue: func(ctx context.Context) (map[string]string, time.Time, error) {
-			err := route.Issue(ctx, &route.Context)
-			pem, _ := base64.StdEncoding.DecodeString(route.Authority)
-			return map[string]string{"kubeconfig": route.Text(), "clusterCA": string(pem)}, route.Expiry, err
+			issued, err := source.Issue(ctx)
+			issued.Name = jsondoc.GetAs[string](observed.Object, "name")
+			pem, _ := base64.StdEncoding.DecodeString(issued.CAData)
+			return map[string]string{"kubeconfig": issued.Text(), "clusterCA": string(pem)}, issued.Expiry, err
 		},
 	}
 }
 
-func (p *pool) ConnectionDetails(have reconcile.Observation) kube.ConnectionDetails {
-	name := cmp.Or(jsondoc.GetAs[string](have.Derived, "name"), p.poolName)
-	suffixes := known(p.poolID, name)
-	for i, handle := range suffixes {
-		suffixes[i] = "/nodepools/" + handle
+func (p *pool) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
+	name := cmp.Or(jsondoc.GetAs[string](observed.Derived, "name"), p.poolName)
+	suffixes := nonEmpty(p.poolID, name)
+	for i, idOrName := range suffixes {
+		suffixes[i] = "/nodepools/" + idOrName
 	}
 	return kube.ConnectionDetails{
 		Names: p.names(suffixes...),

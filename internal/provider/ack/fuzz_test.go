@@ -20,7 +20,7 @@ func FuzzConfigSchema(f *testing.F) {
 			t.Skip()
 		}
 		config["size"] = secret
-		for _, problem := range schema.problems(config, config) {
+		for _, problem := range schema.validate(config, config) {
 			require.NotContains(t, problem.Error(), secret)
 		}
 	})

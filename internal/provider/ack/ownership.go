@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
@@ -15,39 +14,31 @@ import (
 )
 
 // A cluster tag marks each add-on that was installed under installed_ignore.
-// Tags are on users' clusters for good, so this format must stay readable.
+// Users' clusters keep their tags across releases, so this format must stay readable.
 const (
 	ownerTagPrefix = "ansible-addon."
 	ownerTagValue  = "cloudkube.clusters/1"
 )
 
-// ownership keeps the marks of a task's add-ons. As a companion, it removes those of add-ons that have gone.
+// ownership keeps the tags of a task's add-ons. As a Dependent, it removes the tags of those that were uninstalled.
 type ownership struct {
-	*home
+	*clusterScope
 	tracked bool
 	listed  []string
-	claims  []string // planned, and perhaps not written yet
+	claims  []string // the keys of tags that are planned, and perhaps not written yet
 }
 
-func (o *ownership) String() string { return "ownership tags of " + o.home.String() }
-
-func (o *ownership) add(option, name string) error {
-	o.listed = append(o.listed, name)
-	if o.tracked && len(ownerTagPrefix+name) > longestTagKey {
-		return schema.OptionErrorf(option, "is too long for the tag that installed_ignore needs")
-	}
-	return ansible.CheckName(option, "dotted_name", name)
-}
+func (o *ownership) String() string { return "ownership tags of " + o.clusterScope.String() }
 
 func (o *ownership) owns(name string) bool {
 	return tagsOf(o.last.Object)[ownerTagPrefix+name] == ownerTagValue
 }
 
-// spares tells whether an installed add-on is someone else's, and to be left alone.
-func (o *ownership) spares(name string) bool { return o.tracked && !o.owns(name) }
+// isForeign tells whether an installed add-on is someone else's, and to be left alone.
+func (o *ownership) isForeign(name string) bool { return o.tracked && !o.owns(name) }
 
-// claiming puts the mark ahead of an installation, so that a run which is killed between them still owns it.
-func (o *ownership) claiming(name string, install reconcile.Step) ([]reconcile.Step, error) {
+// withClaim puts a step that sets the tag before an installation, so that a run which is killed in between still owns the add-on.
+func (o *ownership) withClaim(name string, install reconcile.Step) ([]reconcile.Step, error) {
 	if !o.tracked {
 		return []reconcile.Step{install}, nil
 	}
@@ -66,10 +57,10 @@ func (o *ownership) claiming(name string, install reconcile.Step) ([]reconcile.S
 		return []reconcile.Step{install}, nil
 	}
 	o.claims = append(o.claims, key)
-	if count := o.tagsAfterClaims(); count > mostTags {
-		return nil, fmt.Errorf("installed_ignore needs a tag for each add-on, which would make %d on the cluster; ACK allows %d", count, mostTags)
+	if count := o.tagsAfterClaims(); count > maxTags {
+		return nil, fmt.Errorf("installed_ignore needs a tag for each add-on, which would make %d on the cluster; ACK allows %d", count, maxTags)
 	}
-	claim := reconcile.Step{Name: "mark " + name + " as installed by this collection", Start: o.atRest(func(ctx context.Context) (alibaba.Started, error) {
+	claim := reconcile.Step{ID: "claim", Name: "mark " + name + " as installed by this collection", Start: o.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 		return o.Tag(ctx, o.id, []any{jsondoc.Object{"key": key, "value": ownerTagValue}})
 	})}
 	return []reconcile.Step{claim, install}, nil
@@ -82,10 +73,10 @@ func (o *ownership) tagsAfterClaims() int {
 }
 
 func (o *ownership) Plan(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {
-	if _, err := o.recent(ctx); err != nil {
+	if _, err := o.readCached(ctx); err != nil {
 		return nil, err
 	}
-	step := reconcile.Step{Name: "remove the ownership tags"}
+	step := reconcile.Step{ID: "untag", Name: "remove the ownership tags"}
 	var keys []string
 	for _, name := range o.listed {
 		if o.owns(name) {

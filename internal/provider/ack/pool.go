@@ -6,43 +6,55 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-// NodePool is the module ali_cs_node_pool.
-var NodePool = ansible.Resource[poolOptions]{
-	Name: "ali_cs_node_pool", Timeout: 90 * time.Minute, Body: poolSchema, Bind: bindPool,
-}.Module()
+// NodePool is a node pool of an ACK cluster.
+var NodePool = &provider.Kind{
+	Module: "ali_cs_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: 90 * time.Minute,
+	Address:  provider.Address{Name: "name", ID: "nodepool_id", ClusterName: "cluster_name", ClusterID: "cluster_id", Location: "alicloud_region"},
+	Fields:   sync.OnceValue(specOfNodePool.Build),
+	NewSpec:  func() provider.Spec { return &poolSpec{} },
+	NewQuery: func() provider.Query { return &poolQuery{} },
+}
 
-type poolOptions struct {
+type poolSpec struct {
 	NodePoolID  any           `option:"nodepool_id"`
 	UpdateNodes bool          `option:"update_nodes" default:"true"`
 	Force       bool          `option:"force" default:"false"`
 	Parent      parentOptions `option:",squash"`
+	id, name    string
 }
 
-func bindPool(t *ansible.Task, o *poolOptions, want jsondoc.Object) (ansible.Binding, error) {
-	h, badParent := o.Parent.bind(t)
-	id, badID := readID("nodepool_id", o.NodePoolID)
-	p := &pool{home: h, options: o, poolID: id, poolName: jsondoc.GetAs[string](want, "name"), given: id != ""}
-	problems := []error{badID, checkName(p.poolName, id, "nodepool_id"), badParent}
-	if most := jsondoc.Get(want, "auto_scaling.max_instances"); most != nil && jsondoc.Number(jsondoc.Get(want, "auto_scaling.min_instances")) > jsondoc.Number(most) {
-		problems = append(problems, schema.OptionErrorf("auto_scaling.min_instances", "is above max_instances"))
+func (o *poolSpec) Validate(r *provider.Request) (err error) {
+	o.name = jsondoc.GetAs[string](r.Fields, "name")
+	o.id, err = readID("nodepool_id", o.NodePoolID)
+	return errors.Join(err, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), r.ValidateFields(checkLimits))
+}
+
+func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
+	return r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id, poolName: o.name, byID: o.id != ""})
+}
+
+func checkLimits(desired jsondoc.Object) error {
+	if most := jsondoc.Get(desired, "auto_scaling.max_instances"); most != nil && jsondoc.Number(jsondoc.Get(desired, "auto_scaling.min_instances")) > jsondoc.Number(most) {
+		return schema.OptionErrorf("auto_scaling.min_instances", "is above max_instances")
 	}
-	return ansible.Binding{Resource: p}, errors.Join(problems...)
+	return nil
 }
 
 type pool struct {
-	*home
-	options          *poolOptions
+	*clusterScope
+	options          *poolSpec
 	poolID, poolName string
-	given            bool // the task named the id
+	byID             bool // the task named the id
 }
 
 var poolPhases = map[string]reconcile.Phase{
@@ -56,67 +68,71 @@ var poolPhases = map[string]reconcile.Phase{
 	"deleted":  reconcile.Absent,
 }
 
-func (p *pool) String() string {
-	if p.given {
-		return fmt.Sprintf("node pool %s of %s", p.poolID, p.home)
-	}
-	return fmt.Sprintf("node pool %s of %s", p.poolName, p.home)
+func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, error) {
+	return reconcile.NewObservation(object, err, "status.state", poolPhases)
 }
 
-// poolsNamed matches here, because whether ACK's own filter is exact is not documented.
-func (h *home) poolsNamed(ctx context.Context, name string) ([]jsondoc.Object, error) {
-	listed, err := h.NodePools(ctx, h.id)
+func (p *pool) String() string {
+	if p.byID {
+		return fmt.Sprintf("node pool %s of %s", p.poolID, p.clusterScope)
+	}
+	return fmt.Sprintf("node pool %s of %s", p.poolName, p.clusterScope)
+}
+
+// poolsNamed filters the list itself, because whether ACK's own filter is exact is not documented.
+func (s *clusterScope) poolsNamed(ctx context.Context, name string) ([]jsondoc.Object, error) {
+	listed, err := s.NodePools(ctx, s.id)
 	return slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return name != "" && jsondoc.Get(p, "nodepool_info.name") != name }), err
 }
 
 func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
-	if parent, err := p.recent(ctx); err != nil || p.missing() {
+	if parent, err := p.readCached(ctx); err != nil || p.missing() {
 		return parent, err
 	}
 	if p.poolID == "" {
 		matches, err := p.poolsNamed(ctx, p.poolName)
 		if err != nil {
-			return reconcile.Observed(nil, err, "", nil)
+			return poolObservation(nil, err)
 		}
-		if p.poolID, err = only(matches, "nodepool_info.nodepool_id", "nodepool_id"); p.poolID == "" {
+		if p.poolID, err = uniqueID(matches, "nodepool_info.nodepool_id", "nodepool_id"); p.poolID == "" {
 			return reconcile.Observation{Phase: reconcile.Absent}, err
 		}
 	}
 	detail, err := p.NodePool(ctx, p.id, p.poolID)
-	have, err := reconcile.Observed(detail, err, "status.state", poolPhases)
-	if have.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, "nodepool_info.name")}); have.Phase == reconcile.Absent && !p.given {
+	observed, err := poolObservation(detail, err)
+	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, "nodepool_info.name")}); observed.Phase == reconcile.Absent && !p.byID {
 		p.poolID = ""
 	}
-	return have, err
+	return observed, err
 }
 
-func (p *pool) Resolve(_ context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
+func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
 	const size = "scaling_group.desired_size"
-	if jsondoc.Effective(want, have.Object, "auto_scaling.enable") == true && jsondoc.Get(want, size) != nil {
+	if jsondoc.Effective(desired, observed.Object, "auto_scaling.enable") == true && jsondoc.Get(desired, size) != nil {
 		p.warn(size + " is not enforced while auto_scaling is on")
-		jsondoc.Remove(want, size)
+		jsondoc.Remove(desired, size)
 	}
 	return nil, nil
 }
 
 func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
-	if p.given {
+	if p.byID {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a pool, give name without nodepool_id")
 	}
-	var problems []error
+	var errs []error
 	for _, path := range []string{"scaling_group.instance_types", "scaling_group.vswitch_ids"} {
 		if jsondoc.IsZero(jsondoc.Get(body, path)) {
-			problems = append(problems, schema.OptionErrorf(path, "is required to create a pool"))
+			errs = append(errs, schema.OptionErrorf(path, "is required to create a pool"))
 		}
 	}
-	if len(problems) > 0 {
-		return nil, errors.Join(problems...)
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
 	}
 	if jsondoc.Get(body, "scaling_group.instance_charge_type") == nil {
 		jsondoc.Put(body, "scaling_group.instance_charge_type", "PostPaid")
 	}
 	jsondoc.Put(body, "nodepool_info.name", p.poolName)
-	steps := []reconcile.Step{{Name: "create", Preview: body, Lag: lag, Start: p.atRest(func(ctx context.Context) (alibaba.Started, error) {
+	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 		started, err := p.CreateNodePool(ctx, p.id, body)
 		p.poolID = started.NodePoolID
 		return started, err
@@ -138,21 +154,21 @@ func (p *pool) PlanUpdate(_ context.Context, _ reconcile.Observation, calls []sc
 				p.warn(path + " reaches new nodes only; those that run keep their setting")
 			}
 		}
-		steps[i] = reconcile.Step{Name: call.Name, Changes: call.Changes, Start: p.atRest(func(ctx context.Context) (alibaba.Started, error) {
+		steps[i] = reconcile.StepFor(call, p.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 			return p.ModifyNodePool(ctx, p.id, p.poolID, call.Body)
-		})}
+		}))
 	}
 	return steps, nil
 }
 
-func (p *pool) PlanDelete(_ context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
-	if live := have.Derived["name"]; p.poolName != "" && live != p.poolName {
+func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	if live := observed.Derived["name"]; p.poolName != "" && live != p.poolName {
 		return nil, schema.OptionErrorf("name", "is %s, but that pool is named %s; nothing was deleted", p.poolName, live)
 	}
-	if nodes := jsondoc.Number(jsondoc.Get(have.Object, "status.total_nodes")); nodes > 0 && !p.options.Force {
+	if nodes := jsondoc.Number(jsondoc.Get(observed.Object, "status.total_nodes")); nodes > 0 && !p.options.Force {
 		return nil, fmt.Errorf("it has %v nodes; give force: true to delete them with it, or scale it to 0 first", nodes)
 	}
-	return []reconcile.Step{{Name: "delete", Start: p.atRest(func(ctx context.Context) (alibaba.Started, error) {
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
 		return p.DeleteNodePool(ctx, p.id, p.poolID, p.options.Force)
 	})}}, nil
 }

@@ -48,8 +48,8 @@ Switch: {enabled: bool}
 Pair: {key: string, value: string}
 Addon: {config: document, disabled: bool, name: string, version: string}
 
-AddonSet: {addons: [AddonWish]}
-AddonWish: {cleanup_cloud_resources: bool, config: document, name: string, version: string}
+AddonSet: {addons: [DesiredAddon]}
+DesiredAddon: {cleanup_cloud_resources: bool, config: document, name: string, version: string}
 
 NodePool:
   auto_scaling: AutoScaling

@@ -4,6 +4,19 @@ package ack
 
 import "cloudkube/clusters/internal/schema"
 
+var inDesiredAddon = []schema.Spec{
+	{Name: "cleanup_cloud_resources", Option: "cleanup_cloud_resources", Kind: "bool"},
+	{Name: "config", Option: "config", Kind: "document"},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true, Format: "lower"}},
+	{Name: "version", Option: "version", Kind: "string", Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true}},
+}
+
+var inAddonSet = []schema.Spec{
+	{Name: "addons", Option: "addons", Kind: "list", Rank: 1, Rule: &schema.Rule{Keys: []string{"name"}, Via: "addon"}, Elem: &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon}},
+}
+
+var specOfAddonSet = &schema.Spec{Kind: "block", Type: "AddonSet", Members: inAddonSet}
+
 var inAddon = []schema.Spec{
 	{Name: "config", Option: "config", Kind: "document"},
 	{Name: "disabled", Option: "disabled", Kind: "bool"},
@@ -213,6 +226,15 @@ var inCluster = []schema.Spec{
 
 var specOfCluster = &schema.Spec{Kind: "block", Type: "Cluster", Members: inCluster}
 
+var inDesiredAddon2 = []schema.Spec{
+	{Name: "cleanup_cloud_resources", Option: "cleanup_cloud_resources", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
+	{Name: "config", Option: "config", Kind: "document", Rank: 2, Rule: &schema.Rule{Via: "addon", As: "config", Group: "it"}},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true, Format: "lower", Mode: "initial"}},
+	{Name: "version", Option: "version", Kind: "string", Rank: 1, Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true, Via: "addon", As: "version", Group: "it"}},
+}
+
+var specOfDesiredAddon = &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon2}
+
 var inAutoScaling2 = []schema.Spec{
 	{Name: "enable", Option: "enable", Kind: "bool", Rank: 6, Rule: &schema.Rule{Via: "modify", As: "auto_scaling.enable", Group: "auto_scaling", With: []string{"auto_scaling.min_instances", "auto_scaling.max_instances"}}},
 	{Name: "max_instances", Option: "max_instances", Kind: "int", Rank: 8, Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}}},
@@ -290,25 +312,3 @@ var inNodePool2 = []schema.Spec{
 }
 
 var specOfNodePool = &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool2}
-
-var inAddonWish = []schema.Spec{
-	{Name: "cleanup_cloud_resources", Option: "cleanup_cloud_resources", Kind: "bool"},
-	{Name: "config", Option: "config", Kind: "document"},
-	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true, Format: "lower"}},
-	{Name: "version", Option: "version", Kind: "string", Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true}},
-}
-
-var inAddonSet = []schema.Spec{
-	{Name: "addons", Option: "addons", Kind: "list", Rank: 1, Rule: &schema.Rule{Keys: []string{"name"}, Via: "addon"}, Elem: &schema.Spec{Kind: "block", Type: "AddonWish", Members: inAddonWish}},
-}
-
-var specOfAddonSet = &schema.Spec{Kind: "block", Type: "AddonSet", Members: inAddonSet}
-
-var inAddonWish2 = []schema.Spec{
-	{Name: "cleanup_cloud_resources", Option: "cleanup_cloud_resources", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "config", Option: "config", Kind: "document", Rank: 2, Rule: &schema.Rule{Via: "addon", As: "config", Group: "it"}},
-	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true, Format: "lower", Mode: "initial"}},
-	{Name: "version", Option: "version", Kind: "string", Rank: 1, Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true, Via: "addon", As: "version", Group: "it"}},
-}
-
-var specOfAddonWish = &schema.Spec{Kind: "block", Type: "AddonWish", Members: inAddonWish2}

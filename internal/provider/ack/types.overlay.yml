@@ -3,8 +3,8 @@
 
 Pair.key: {required: true}
 Addon.name: {required: true, format: trimmed}
-AddonWish.name: {required: true, format: lower}
-AddonWish.version: {format: trimmed, zero_is_auto: true}
+DesiredAddon.name: {required: true, format: lower}
+DesiredAddon.version: {format: trimmed, zero_is_auto: true}
 
 AutoScaling.min_instances: {min: 0}
 AutoScaling.max_instances: {min: 0}

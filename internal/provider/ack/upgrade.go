@@ -14,9 +14,9 @@ import (
 	"cloudkube/clusters/internal/semver"
 )
 
-// offered lists the versions that a cluster of this kind can be created with, or upgraded to from running.
-func (c *cluster) offered(ctx context.Context, like jsondoc.Object, running string) ([]string, error) {
-	entries, err := c.Versions(ctx, cmp.Or(jsondoc.GetAs[string](like, "cluster_type"), managedType), jsondoc.GetAs[string](like, "profile"), running)
+// offered lists the versions that a cluster of this type can be upgraded to from running, or for "" be created with.
+func (c *cluster) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
+	entries, err := c.Versions(ctx, cmp.Or(jsondoc.GetAs[string](cluster, "cluster_type"), managedType), jsondoc.GetAs[string](cluster, "profile"), running)
 	if err != nil {
 		return nil, fmt.Errorf("read the versions on offer: %w", err)
 	}
@@ -34,12 +34,12 @@ func (c *cluster) offered(ctx context.Context, like jsondoc.Object, running stri
 	return versions, nil
 }
 
-func (c *cluster) resolveAlias(ctx context.Context, want, like jsondoc.Object) error {
-	if !semver.IsAlias(want["kubernetes_version"]) {
+func (c *cluster) resolveAlias(ctx context.Context, desired, cluster jsondoc.Object) error {
+	if !semver.IsAlias(desired["kubernetes_version"]) {
 		return nil
 	}
-	versions, err := c.offered(ctx, like, "")
-	want["kubernetes_version"] = semver.Newest(versions)
+	versions, err := c.offered(ctx, cluster, "")
+	desired["kubernetes_version"] = semver.Newest(versions)
 	return err
 }
 
@@ -56,12 +56,12 @@ func (c *cluster) resolveCreationVersion(ctx context.Context, body jsondoc.Objec
 	return err
 }
 
-// planUpgrade follows the steps that ACK allows from each version, as far as each goes.
+// planUpgrade takes, from each version, the furthest upgrade that ACK allows towards the minimum.
 func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) ([]reconcile.Step, error) {
 	minimum := jsondoc.Text(call.Body["next_version"])
 	_, lastMinor := semver.MajorMinor(minimum)
 	for i := range call.Changes {
-		call.Changes[i].Disrupts = !c.options.MasterOnly
+		call.Changes[i].Disruptive = !c.options.MasterOnly
 	}
 	var steps []reconcile.Step
 	for running := jsondoc.Text(live["current_version"]); !semver.AtLeast(running, minimum); {
@@ -69,15 +69,15 @@ func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondo
 		if err != nil {
 			return nil, err
 		}
-		onTheWay := slices.DeleteFunc(slices.Clone(versions), func(v string) bool {
+		intermediate := slices.DeleteFunc(slices.Clone(versions), func(v string) bool {
 			_, minor := semver.MajorMinor(v)
 			return minor >= lastMinor || semver.AtLeast(running, v)
 		})
-		next := cmp.Or(semver.Select(versions, minimum, ""), semver.Newest(onTheWay))
+		next := cmp.Or(semver.Select(versions, minimum, ""), semver.Newest(intermediate))
 		if next == "" {
 			return nil, schema.OptionErrorf("kubernetes_version", "ACK offers no way from %s to %s; the next versions are %q", running, minimum, versions)
 		}
-		step := c.step("upgrade to "+next, call, func(ctx context.Context) (alibaba.Started, error) {
+		step := c.step("upgrade/"+next, "upgrade to "+next, call, func(ctx context.Context) (alibaba.Started, error) {
 			return c.UpgradeCluster(ctx, c.id, next, c.options.MasterOnly)
 		})
 		if !semver.AtLeast(next, minimum) {

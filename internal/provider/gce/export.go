@@ -5,40 +5,33 @@ import (
 	"context"
 	"path"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 )
 
-func (t template) Export(_ context.Context, have reconcile.Observation, _ bool) ([]ansible.Exported, error) {
-	return []ansible.Exported{{
-		Title: "Keep the node template " + t.name, Module: "gcp_compute_node_template",
-		Identity: jsondoc.Object{"name": t.name, "project": t.Project, "region": t.place},
-		Fields:   templateSchema().Options(templateSchema().Export(have.Object, nil)),
-	}}, nil
+func (t *template) Export(_ context.Context, observed reconcile.Observation, _ bool) ([]provider.ExportedTask, error) {
+	return []provider.ExportedTask{NodeTemplate.Export(t.Ref(t.name, ""), NodeTemplate.Fields().Export(observed.Object, nil))}, nil
 }
 
 // Export with children puts the group's template first, as the group cannot be made without it.
-func (g *group) Export(ctx context.Context, have reconcile.Observation, children bool) ([]ansible.Exported, error) {
-	wish := groupSchema().Export(have.Compared(), nil)
-	name := path.Base(jsondoc.Text(wish["nodeTemplate"]))
-	wish["nodeTemplate"], wish["size"] = name, cmp.Or(have.Object["size"], any(0))
-	if autoscaled(nil, have.Object) {
-		wish["initialSize"] = wish["size"]
-		delete(wish, "size")
+func (g *group) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
+	desired := NodeGroup.Fields().Export(observed.Comparable(), nil)
+	name := path.Base(jsondoc.Text(desired["nodeTemplate"]))
+	desired["nodeTemplate"], desired["size"] = name, cmp.Or(observed.Object["size"], any(0))
+	if autoscaled(nil, observed.Object) {
+		desired["initialSize"] = desired["size"]
+		delete(desired, "size")
 	}
-	tasks := []ansible.Exported{{
-		Title: "Keep the node group " + g.name, Module: "gcp_compute_node_group",
-		Identity: jsondoc.Object{"name": g.name, "project": g.Project, "zone": g.place}, Fields: groupSchema().Options(wish),
-	}}
+	tasks := []provider.ExportedTask{NodeGroup.Export(g.Ref(g.name, ""), desired)}
 	if !children {
 		return tasks, nil
 	}
-	used := template{member{g.templates(), name}}
-	seen, err := used.read(ctx)
-	if err != nil || seen.Phase == reconcile.Absent {
+	used := &template{member: member{g.templates(), name}}
+	observed, err := used.read(ctx)
+	if err != nil || observed.Phase == reconcile.Absent {
 		return tasks, err
 	}
-	first, err := used.Export(ctx, seen, false)
+	first, err := used.Export(ctx, observed, false)
 	return append(first, tasks...), err
 }

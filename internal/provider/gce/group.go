@@ -9,127 +9,137 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-// NodeGroup is the module gcp_compute_node_group.
-var NodeGroup = ansible.Resource[groupOptions]{
-	Name: "gcp_compute_node_group", Timeout: 30 * time.Minute, Body: groupSchema,
-	Bind: func(t *ansible.Task, o *groupOptions, want jsondoc.Object) (ansible.Binding, error) {
-		groups, err := newCollection(t, o.Google, "zones", o.Zone, "nodeGroups")
-		g := &group{member: member{groups, o.Name}, projects: map[string]*google.Project{}}
-		if !t.Absent {
-			err = errors.Join(err, g.checkWish(want))
-		}
-		return ansible.Binding{Resource: g}, err
-	},
-}.Module()
+// NodeGroup is a group of sole-tenant nodes.
+var NodeGroup = &provider.Kind{
+	Module: "gcp_compute_node_group", Noun: "node group", Provider: Provider, Role: provider.RoleNodeGroup, Timeout: 30 * time.Minute,
+	Address:  provider.Address{Name: "name", Project: "project", Location: "zone"},
+	Fields:   sync.OnceValue(specOfNodeGroup.Build),
+	NewSpec:  func() provider.Spec { return &groupSpec{} },
+	NewQuery: func() provider.Query { return &groupQuery{} },
+}
 
-type groupOptions struct {
-	Name   string         `option:"name" required:"true" format:"trimmed" validate:"max=63,resource_name"`
-	Zone   string         `option:"zone" required:"true" format:"link_name" profile:"zone,location"`
-	Google google.Options `option:",squash" profile:"*"`
+type groupSpec struct {
+	Name   string      `option:"name" required:"true" format:"trimmed" validate:"max=63,resource_name"`
+	Zone   string      `option:"zone" required:"true" format:"link_name" profile:"zone,location"`
+	Cloud  gcp.Options `option:",squash"`
+	groups collection
+}
+
+func (o *groupSpec) Validate(r *provider.Request) (err error) {
+	if o.groups, err = newCollection(r.Decoded, o.Cloud, "zone", o.Zone, "nodeGroups"); r.Absent() {
+		return err
+	}
+	return errors.Join(err, r.ValidateFields(o.validateFields))
+}
+
+func (o *groupSpec) Bind(r *provider.Request) provider.Binding {
+	return r.Single(&group{member: member{o.groups, o.Name}, projects: map[string]*google.Project{}})
 }
 
 const (
-	mostNodes = 100
-	modePath  = "autoscalingPolicy.mode"
+	maxNodes = 100
+	modePath = "autoscalingPolicy.mode"
 )
 
 var windowStarts = []string{"00:00", "04:00", "08:00", "12:00", "16:00", "20:00"}
 
 type group struct {
 	member
-	projects map[string]*google.Project // what Resource Manager has said
+	projects map[string]*google.Project // cached answers of Resource Manager
 }
 
-func (g *group) checkWish(want jsondoc.Object) error {
-	problems := []error{g.checkReferences(want)}
+func (o *groupSpec) validateFields(desired jsondoc.Object) error {
+	errs := []error{checkTemplate(desired, google.RegionOf(o.Zone)), checkShares(desired)}
 	for _, path := range []string{"size", "initialSize", "autoscalingPolicy.minNodes", "autoscalingPolicy.maxNodes"} {
-		if jsondoc.Number(jsondoc.Get(want, path)) > mostNodes {
-			problems = append(problems, schema.OptionErrorf(groupSchema().Find(path).OptionPath(), "must be at most %d", mostNodes))
+		if jsondoc.Number(jsondoc.Get(desired, path)) > maxNodes {
+			errs = append(errs, schema.OptionErrorf(NodeGroup.Fields().Find(path).OptionPath(), "must be at most %d", maxNodes))
 		}
 	}
-	if most := jsondoc.Get(want, "autoscalingPolicy.maxNodes"); most != nil && jsondoc.Number(jsondoc.Get(want, "autoscalingPolicy.minNodes")) > jsondoc.Number(most) {
-		problems = append(problems, schema.OptionErrorf("autoscaling_policy.min_nodes", "is above max_nodes"))
+	if most := jsondoc.Get(desired, "autoscalingPolicy.maxNodes"); most != nil && jsondoc.Number(jsondoc.Get(desired, "autoscalingPolicy.minNodes")) > jsondoc.Number(most) {
+		errs = append(errs, schema.OptionErrorf("autoscaling_policy.min_nodes", "is above max_nodes"))
 	}
-	if start := jsondoc.GetAs[string](want, "maintenanceWindow.startTime"); start != "" && !slices.Contains(windowStarts, start) {
-		problems = append(problems, schema.OptionErrorf("maintenance_window.start_time", "needs one of %s in UTC, not %s", strings.Join(windowStarts, ", "), start))
+	if start := jsondoc.GetAs[string](desired, "maintenanceWindow.startTime"); start != "" && !slices.Contains(windowStarts, start) {
+		errs = append(errs, schema.OptionErrorf("maintenance_window.start_time", "needs one of %s in UTC, not %s", strings.Join(windowStarts, ", "), start))
 	}
-	return errors.Join(problems...)
+	return errors.Join(errs...)
 }
 
-func (g *group) String() string { return g.describe("node group") }
+func (g *group) String() string { return "node group " + g.name + " " + g.Where() }
 
 func (g *group) Observe(ctx context.Context) (reconcile.Observation, error) {
-	have, err := g.read(ctx)
-	have.Derived = jsondoc.Object{"shareSettings": sharesAsList(have.Object)}
-	return have, err
+	observed, err := g.read(ctx)
+	observed.Derived = jsondoc.Object{"shareSettings": sharesAsList(observed.Object)}
+	return observed, err
 }
 
-func autoscaled(want, have jsondoc.Object) bool {
-	mode := jsondoc.Effective(want, have, modePath)
+func autoscaled(desired, observed jsondoc.Object) bool {
+	mode := jsondoc.Effective(desired, observed, modePath)
 	return mode == "ON" || mode == "ONLY_SCALE_OUT"
 }
 
-func (g *group) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
-	if autoscaled(want, have.Object) && want["size"] != nil {
-		g.warn("size is not enforced while the autoscaler is on; initial_size sets the size at creation")
-		delete(want, "size")
+func (g *group) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	if autoscaled(desired, observed.Object) && desired["size"] != nil {
+		g.Warn("size is not enforced while the autoscaler is on; initial_size sets the size at creation")
+		delete(desired, "size")
 	}
-	if err := g.resolveShares(ctx, want, have.Object); err != nil {
+	if err := g.resolveShares(ctx, desired, observed.Object); err != nil {
 		return nil, err
 	}
-	return nil, g.resolveTemplate(ctx, want, have)
+	return nil, g.resolveTemplate(ctx, desired, observed)
 }
 
-func (g *group) PlanCreate(_ context.Context, want, body jsondoc.Object) ([]reconcile.Step, error) {
-	count := cmp.Or(want["initialSize"], want["size"])
-	if count == nil && want["autoscalingPolicy"] != nil {
-		count = cmp.Or(jsondoc.Get(want, "autoscalingPolicy.minNodes"), any("0"))
+func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
+	count := cmp.Or(desired["initialSize"], desired["size"])
+	if count == nil && desired["autoscalingPolicy"] != nil {
+		count = cmp.Or(jsondoc.Get(desired, "autoscalingPolicy.minNodes"), any("0"))
 	}
-	var problems []error
+	var errs []error
 	if count == nil {
-		problems = append(problems, schema.OptionErrorf("size", "is required to create a group, unless initial_size or autoscaling_policy is given"))
+		errs = append(errs, schema.OptionErrorf("size", "is required to create a group, unless initial_size or autoscaling_policy is given"))
 	}
 	if jsondoc.IsZero(body["nodeTemplate"]) {
-		problems = append(problems, schema.OptionErrorf("node_template", "is required to create a group, as a name or through a reference that resolves"))
+		errs = append(errs, schema.OptionErrorf("node_template", "is required to create a group, as a name or through a reference that resolves"))
 	}
-	if len(problems) > 0 {
-		return nil, errors.Join(problems...)
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
 	}
 	body["name"] = g.name
 	sharesAsMap(body)
 	return []reconcile.Step{{
-		Name: "create", Preview: g.preview(body), Unfinished: want["size"] != nil && want["size"] != count && !autoscaled(want, nil),
+		ID: "create", Name: "create", Preview: g.preview(body), NeedsFollowUp: desired["size"] != nil && desired["size"] != count && !autoscaled(desired, nil),
 		Start: g.write(http.MethodPost, g.path(), url.Values{"initialNodeCount": {jsondoc.Text(count)}}, body),
 	}}, nil
 }
 
-func (g *group) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (g *group) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	steps := make([]reconcile.Step, len(calls))
-	policy := have.Object["maintenancePolicy"]
+	policy := observed.Object["maintenancePolicy"]
 	for i, call := range calls {
-		steps[i] = reconcile.Step{Name: call.Name, Changes: call.Changes}
+		steps[i] = reconcile.StepFor(call, nil)
 		switch call.Via {
 		case "setNodeTemplate":
 			steps[i].Start = g.write(http.MethodPost, g.path(g.name, call.Via), nil, call.Body)
 		case "patch":
 			policy = cmp.Or(call.Body["maintenancePolicy"], policy)
-			if fingerprint := have.Object["fingerprint"]; fingerprint != nil {
+			if fingerprint := observed.Object["fingerprint"]; fingerprint != nil {
 				call.Body["fingerprint"] = fingerprint
 			}
 			sharesAsMap(call.Body)
 			steps[i].Start = g.write(http.MethodPatch, g.path(g.name), nil, call.Body)
 		default:
-			if err := g.planResize(ctx, &steps[i], have.Object, int(jsondoc.Number(call.Body["size"])), policy); err != nil {
+			if err := g.planResize(ctx, &steps[i], observed.Object, int(jsondoc.Number(call.Body["size"])), policy); err != nil {
 				return nil, err
 			}
 		}
@@ -142,8 +152,8 @@ func (g *group) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]reco
 	if err != nil && cloud.KindOf(err) != cloud.NotFound {
 		return nil, err
 	}
-	if busy := occupants(nodes); busy != "" {
+	if busy := describeVMs(nodes); busy != "" {
 		return nil, fmt.Errorf("VMs still run on it: %s; stop or move them first", busy)
 	}
-	return []reconcile.Step{{Name: "delete", Start: g.write(http.MethodDelete, g.path(g.name), nil, nil)}}, nil
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: g.write(http.MethodDelete, g.path(g.name), nil, nil)}}, nil
 }

@@ -10,30 +10,31 @@ import (
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-// pointer is a reference or a selector, with Crossplane's policy.
-type pointer struct {
-	option   string
-	name     string            // of a reference
-	labels   map[string]string // of a selector
-	always   bool              // it outranks a literal value, and the live one
-	optional bool
+// reference is one of Crossplane's references or selectors, with its policy.
+type reference struct {
+	option     string
+	name       string            // of a reference
+	labels     map[string]string // of a selector
+	always     bool              // resolve: Always, which overrides a literal value and the live one
+	optional   bool
+	isSelector bool
 }
 
-// pointerOf returns what block offers for the member base, or nil. A reference wins, unless the selector is Always.
-func pointerOf(block jsondoc.Object, base, prefix string) *pointer {
-	var chosen *pointer
+// referenceFor returns the block's reference or selector for the member base, or nil. Of both, the selector counts only with resolve: Always.
+func referenceFor(block jsondoc.Object, base, prefix string) *reference {
+	var chosen *reference
 	for _, member := range []string{base + "Ref", base + "Selector"} {
 		given, exists := block[member].(jsondoc.Object)
-		p := &pointer{
+		p := &reference{
 			option: prefix + schema.SnakeCase(member), name: jsondoc.GetAs[string](given, "name"), labels: map[string]string{},
-			always: jsondoc.Get(given, "policy.resolve") == "Always", optional: jsondoc.Get(given, "policy.resolution") == "Optional",
+			isSelector: member == base+"Selector", always: jsondoc.Get(given, "policy.resolve") == "Always", optional: jsondoc.Get(given, "policy.resolution") == "Optional",
 		}
 		for key, value := range jsondoc.GetAs[jsondoc.Object](given, "matchLabels") {
 			p.labels[key] = jsondoc.Text(value)
@@ -45,12 +46,12 @@ func pointerOf(block jsondoc.Object, base, prefix string) *pointer {
 	return chosen
 }
 
-func (p *pointer) check(nameRule string) error {
+func (p *reference) check(nameRule string) error {
 	switch {
 	case p == nil:
 		return nil
-	case strings.HasSuffix(p.option, "_ref"):
-		return ansible.CheckName(p.option+".name", nameRule, p.name)
+	case !p.isSelector:
+		return options.CheckName(p.option+".name", nameRule, p.name)
 	case len(p.labels) == 0:
 		return schema.OptionErrorf(p.option+".match_labels", "needs at least one label")
 	}
@@ -58,7 +59,7 @@ func (p *pointer) check(nameRule string) error {
 }
 
 // pick chooses among the matches. It keeps the current target if that matches, and returns "" for none.
-func (p *pointer) pick(matches []string, isCurrent func(string) bool) (string, error) {
+func (p *reference) pick(matches []string, isCurrent func(string) bool) (string, error) {
 	if current := slices.DeleteFunc(slices.Clone(matches), func(m string) bool { return !isCurrent(m) }); len(current) == 1 {
 		return current[0], nil
 	}
@@ -68,7 +69,7 @@ func (p *pointer) pick(matches []string, isCurrent func(string) bool) (string, e
 	return strings.Join(matches, ""), nil
 }
 
-func (p *pointer) unresolved(noun string) error {
+func (p *reference) unresolved(noun string) error {
 	if p.name != "" {
 		return fmt.Errorf("%s: the %s %s %w", p.option, noun, p.name, reconcile.ErrDependencyMissing)
 	}
@@ -77,37 +78,37 @@ func (p *pointer) unresolved(noun string) error {
 
 func (g *group) templates() collection {
 	templates := g.collection
-	templates.scope, templates.place, templates.kind = "regions", google.RegionOf(g.place), "nodeTemplates"
+	templates.Collection, templates.Location, templates.resource = "regions", google.RegionOf(g.Location), "nodeTemplates"
 	return templates
 }
 
-func (g *group) checkReferences(want jsondoc.Object) error {
-	problems := []error{pointerOf(want, "nodeTemplate", "").check("resource_name"), checkShares(want)}
-	literal := jsondoc.GetAs[string](want, "nodeTemplate")
-	if parts := schema.LinkParts(literal); strings.Contains(literal, "/") && (parts["nodeTemplates"] == "" || parts["regions"] != g.templates().place) {
-		problems = append(problems, schema.OptionErrorf("node_template", "must be a template of the region %s, not %.200q", g.templates().place, literal))
+func checkTemplate(desired jsondoc.Object, region string) error {
+	errs := []error{referenceFor(desired, "nodeTemplate", "").check("resource_name")}
+	literal := jsondoc.GetAs[string](desired, "nodeTemplate")
+	if parts := schema.LinkParts(literal); strings.Contains(literal, "/") && (parts["nodeTemplates"] == "" || parts["regions"] != region) {
+		errs = append(errs, schema.OptionErrorf("node_template", "must be a template of the region %s, not %.200q", region, literal))
 	} else if literal != "" {
-		problems = append(problems, ansible.CheckName("node_template", "resource_name", path.Base(literal)))
+		errs = append(errs, options.CheckName("node_template", "resource_name", path.Base(literal)))
 	}
-	return errors.Join(problems...)
+	return errors.Join(errs...)
 }
 
-// resolveTemplate leaves in want the template's path, or nothing if the live one is to stay.
-func (g *group) resolveTemplate(ctx context.Context, want jsondoc.Object, have reconcile.Observation) error {
-	p, literal := pointerOf(want, "nodeTemplate", ""), jsondoc.GetAs[string](want, "nodeTemplate")
-	delete(want, "nodeTemplateRef")
-	delete(want, "nodeTemplateSelector")
-	set := func(name string) { want["nodeTemplate"] = g.templates().path(name) }
+// resolveTemplate sets the template's path in desired, or leaves it out if the group is to keep its template.
+func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) error {
+	p, literal := referenceFor(desired, "nodeTemplate", ""), jsondoc.GetAs[string](desired, "nodeTemplate")
+	delete(desired, "nodeTemplateRef")
+	delete(desired, "nodeTemplateSelector")
+	set := func(name string) { desired["nodeTemplate"] = g.templates().path(name) }
 	if owner := schema.LinkParts(literal)["projects"]; literal != "" && (owner == "" || !google.ProjectsDiffer(owner, g.Project)) {
 		set(path.Base(literal))
 	}
-	current := path.Base(jsondoc.GetAs[string](have.Object, "nodeTemplate"))
+	current := path.Base(jsondoc.GetAs[string](observed.Object, "nodeTemplate"))
 	switch {
 	case p == nil, !p.always && literal != "":
 		return nil
-	case !p.always && have.Object != nil:
+	case !p.always && observed.Object != nil:
 		if p.name != "" && p.name != current {
-			g.warn(fmt.Sprintf("%s names %s, but the group keeps %s; policy.resolve: Always would change it", p.option, p.name, current))
+			g.Warn(fmt.Sprintf("%s names %s, but the group keeps %s; policy.resolve: Always would change it", p.option, p.name, current))
 		}
 		return nil
 	}
@@ -122,15 +123,15 @@ func (g *group) resolveTemplate(ctx context.Context, want jsondoc.Object, have r
 	case name != "":
 		set(name)
 	case p.optional:
-		g.warn(p.unresolved("node template").Error())
+		g.Warn(p.unresolved("node template").Error())
 	default:
-		set(cmp.Or(p.name, "unresolved")) // for check mode, which goes on
+		set(cmp.Or(p.name, "unresolved")) // a placeholder, so that check mode can plan the creation
 		return p.unresolved("node template")
 	}
 	return nil
 }
 
-func (g *group) matchingTemplates(ctx context.Context, p *pointer) ([]string, error) {
+func (g *group) matchingTemplates(ctx context.Context, p *reference) ([]string, error) {
 	if p.name != "" {
 		found, err := member{g.templates(), p.name}.read(ctx)
 		if err != nil || found.Phase == reconcile.Absent {
@@ -141,7 +142,7 @@ func (g *group) matchingTemplates(ctx context.Context, p *pointer) ([]string, er
 	all, err := g.List(ctx, google.Request{API: google.Compute, Method: http.MethodGet, Path: g.templates().path()}, "items")
 	var names []string
 	for _, candidate := range all {
-		if google.HasLabels(candidate["nodeAffinityLabels"], p.labels) {
+		if jsondoc.HasStrings(candidate["nodeAffinityLabels"], p.labels) {
 			names = append(names, jsondoc.Text(candidate["name"]))
 		}
 	}

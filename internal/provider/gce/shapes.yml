@@ -1,15 +1,18 @@
 ---
-# Options that the API's types lack. make generate adds them to those from the discovery document.
+discovery: compute/v1/compute-api.json
 
-NodeGroup: {nodeTemplateRef: Reference, nodeTemplateSelector: Selector}
+# Options that the API's types lack. make generate adds them to those from the discovery document,
+# so a new type needs a name that the document does not use.
+
+NodeGroup: {nodeTemplateRef: ObjectReference, nodeTemplateSelector: Selector}
 ShareSettings: {projectMap: [SharedProject]}
 SharedProject:
   id: string
-  idRef: Reference
+  idRef: ObjectReference
   idSelector: Selector
   projectId: string
-  projectIdRef: Reference
+  projectIdRef: ObjectReference
   projectIdSelector: Selector
-Reference: {name: string, namespace: string, policy: ReferencePolicy}
+ObjectReference: {name: string, namespace: string, policy: ReferencePolicy}
 Selector: {matchControllerRef: bool, matchLabels: {"*": string}, namespace: string, policy: ReferencePolicy}
 ReferencePolicy: {resolution: Required|Optional, resolve: IfNotPresent|Always}

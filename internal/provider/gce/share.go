@@ -7,17 +7,17 @@ import (
 	"maps"
 	"slices"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/schema"
 )
 
 // The API's projectMap is {KEY: {projectId: KEY}}. It is compared as a set of entries {projectId: KEY}.
 const projectMapPath = "shareSettings.projectMap"
 
-// sharedMembers are an entry's two names for its project.
-var sharedMembers = []string{"id", "projectId"}
+// projectMembers are the two members in which an entry can name its project.
+var projectMembers = []string{"id", "projectId"}
 
 func sharedWith(live jsondoc.Object) []string {
 	return slices.Sorted(maps.Keys(jsondoc.GetAs[jsondoc.Object](live, projectMapPath)))
@@ -47,34 +47,34 @@ func sharesAsMap(body jsondoc.Object) {
 
 func entryPath(i int) string { return fmt.Sprintf("share_settings.project_map[%d].", i) }
 
-func checkShares(want jsondoc.Object) error {
-	var problems []error
-	entries := jsondoc.Objects(jsondoc.Get(want, projectMapPath))
-	if kind := jsondoc.Get(want, "shareSettings.shareType"); len(entries) > 0 && kind != nil && kind != "SPECIFIC_PROJECTS" {
-		problems = append(problems, schema.OptionErrorf("share_settings.project_map", "is only for the share_type SPECIFIC_PROJECTS"))
+func checkShares(desired jsondoc.Object) error {
+	var errs []error
+	entries := jsondoc.Objects(jsondoc.Get(desired, projectMapPath))
+	if kind := jsondoc.Get(desired, "shareSettings.shareType"); len(entries) > 0 && kind != nil && kind != "SPECIFIC_PROJECTS" {
+		errs = append(errs, schema.OptionErrorf("share_settings.project_map", "is only for the share_type SPECIFIC_PROJECTS"))
 	}
 	for i, entry := range entries {
 		if len(entry) == 0 {
-			problems = append(problems, schema.OptionErrorf(entryPath(i)+"project_id", "is required, unless a reference or a selector is given"))
+			errs = append(errs, schema.OptionErrorf(entryPath(i)+"project_id", "is required, unless a reference or a selector is given"))
 		}
-		for _, member := range sharedMembers {
-			p := pointerOf(entry, member, entryPath(i))
-			problems = append(problems, p.check("gcp_project"))
+		for _, member := range projectMembers {
+			p := referenceFor(entry, member, entryPath(i))
+			errs = append(errs, p.check("gcp_project"))
 			if literal := jsondoc.GetAs[string](entry, member); literal != "" {
-				problems = append(problems, ansible.CheckName(entryPath(i)+schema.SnakeCase(member), "gcp_project", literal))
+				errs = append(errs, options.CheckName(entryPath(i)+schema.SnakeCase(member), "gcp_project", literal))
 			}
 			for key := range jsondoc.GetAs[jsondoc.Object](entry, member+"Selector.matchLabels") {
 				// The key goes into a search query.
-				problems = append(problems, ansible.CheckName(entryPath(i)+schema.SnakeCase(member)+"_selector.match_labels", "dotted_name", key))
+				errs = append(errs, options.CheckName(entryPath(i)+schema.SnakeCase(member)+"_selector.match_labels", "dotted_name", key))
 			}
 		}
 	}
-	return errors.Join(problems...)
+	return errors.Join(errs...)
 }
 
 // resolveShares turns each entry into one project, spelt as the live group spells it.
-func (g *group) resolveShares(ctx context.Context, want, live jsondoc.Object) error {
-	entries, given := jsondoc.Get(want, projectMapPath).([]any)
+func (g *group) resolveShares(ctx context.Context, desired, live jsondoc.Object) error {
+	entries, given := jsondoc.Get(desired, projectMapPath).([]any)
 	if !given {
 		return nil
 	}
@@ -83,16 +83,16 @@ func (g *group) resolveShares(ctx context.Context, want, live jsondoc.Object) er
 	keepUnclaimed := false
 	for i, entry := range jsondoc.Objects(entries) {
 		var named []string
-		for _, member := range sharedMembers {
-			project, open, err := g.resolveProject(ctx, entry, member, entryPath(i), current)
+		for _, member := range projectMembers {
+			project, unresolved, err := g.resolveProject(ctx, entry, member, entryPath(i), current)
 			if err == nil && project != "" {
-				project, err = g.spelling(ctx, project, slices.Concat(current, named))
+				project, err = g.knownName(ctx, project, slices.Concat(current, named))
 				named = append(named, project)
 			}
 			if err != nil {
 				return err
 			}
-			keepUnclaimed = keepUnclaimed || open
+			keepUnclaimed = keepUnclaimed || unresolved
 		}
 		if len(named) > 1 && named[0] != named[1] {
 			return schema.OptionErrorf(entryPath(i)+"id", "is %s, but project_id is %s", named[0], named[1])
@@ -104,16 +104,16 @@ func (g *group) resolveShares(ctx context.Context, want, live jsondoc.Object) er
 		projects = append(projects, current...)
 	}
 	slices.Sort(projects)
-	jsondoc.Put(want, projectMapPath, shareEntries(slices.Compact(projects)))
-	if len(projects) > 0 && jsondoc.Get(want, "shareSettings.shareType") == nil {
-		jsondoc.Put(want, "shareSettings.shareType", "SPECIFIC_PROJECTS")
+	jsondoc.Put(desired, projectMapPath, shareEntries(slices.Compact(projects)))
+	if len(projects) > 0 && jsondoc.Get(desired, "shareSettings.shareType") == nil {
+		jsondoc.Put(desired, "shareSettings.shareType", "SPECIFIC_PROJECTS")
 	}
 	return nil
 }
 
-// resolveProject returns the project that one member of an entry stands for. open tells that a pointer found none.
-func (g *group) resolveProject(ctx context.Context, entry jsondoc.Object, member, prefix string, current []string) (project string, open bool, err error) {
-	p, literal := pointerOf(entry, member, prefix), jsondoc.GetAs[string](entry, member)
+// resolveProject returns the project that one member of an entry stands for. unresolved tells that its reference or selector found none.
+func (g *group) resolveProject(ctx context.Context, entry jsondoc.Object, member, prefix string, current []string) (project string, unresolved bool, err error) {
+	p, literal := referenceFor(entry, member, prefix), jsondoc.GetAs[string](entry, member)
 	if p == nil || !p.always && literal != "" {
 		return literal, false, nil
 	}
@@ -138,7 +138,7 @@ func (g *group) resolveProject(ctx context.Context, entry jsondoc.Object, member
 	}
 	// With IfNotPresent, a selector that has stopped matching leaves the live projects in place.
 	if p.optional || !p.always && p.name == "" && len(current) > 0 {
-		g.warn(p.unresolved("visible project").Error())
+		g.Warn(p.unresolved("visible project").Error())
 		return literal, literal == "", nil
 	}
 	return "", false, schema.OptionErrorf(p.option, "names no project that exists and that the caller may see")
@@ -156,8 +156,8 @@ func (g *group) project(ctx context.Context, name string) (*google.Project, erro
 	return project, err
 }
 
-// spelling returns the project as one of known names it. Resource Manager is asked only when ids meet numbers.
-func (g *group) spelling(ctx context.Context, name string, known []string) (string, error) {
+// knownName returns the entry of known that is the same project, or else name. It asks Resource Manager only to compare an id with a number.
+func (g *group) knownName(ctx context.Context, name string, known []string) (string, error) {
 	if slices.Contains(known, name) || !slices.ContainsFunc(known, func(other string) bool { return !google.ProjectsDiffer(name, other) }) {
 		return name, nil
 	}

@@ -25,8 +25,8 @@ func (c collection) nodes(ctx context.Context, group string) ([]jsondoc.Object, 
 	return nodes, nil
 }
 
-// occupants names each node that has VMs, with them.
-func occupants(nodes []jsondoc.Object) string {
+// describeVMs lists the VMs on each node that has any.
+func describeVMs(nodes []jsondoc.Object) string {
 	var lines []string
 	for _, node := range nodes {
 		var vms []string
@@ -42,22 +42,23 @@ func occupants(nodes []jsondoc.Object) string {
 
 // planResize completes the step that takes the group from its live size to size.
 func (g *group) planResize(ctx context.Context, step *reconcile.Step, live jsondoc.Object, size int, policy any) error {
-	// Both calls are relative, so one from a killed run that is still under way must end first.
+	// Both calls change the size by a difference, so one that a killed run left under way must end first.
 	running, err := g.runningOperation(ctx, live)
 	if err != nil {
 		return err
 	}
 	difference := size - int(jsondoc.Number(live["size"]))
 	if difference > 0 {
-		step.Name = fmt.Sprintf("grow to %d nodes by adding %d", size, difference)
+		step.ID, step.Name = fmt.Sprintf("add_nodes/%d", difference), fmt.Sprintf("grow to %d nodes by adding %d", size, difference)
 		step.Start = g.write(http.MethodPost, g.path(g.name, "addNodes"), nil, jsondoc.Object{"additionalNodeCount": difference})
 	} else {
-		doomed, err := g.emptyNodes(ctx, -difference, holdback(size, policy))
+		removed, err := g.emptyNodes(ctx, -difference, spareNodes(size, policy))
 		if err != nil && running == "" {
 			return err
 		}
-		step.Name = fmt.Sprintf("shrink to %d nodes by deleting %s", size, strings.Join(doomed, ", "))
-		step.Start = g.write(http.MethodPost, g.path(g.name, "deleteNodes"), nil, jsondoc.Object{"nodes": doomed})
+		step.ID = "delete_nodes/" + strings.Join(removed, ",")
+		step.Name = fmt.Sprintf("shrink to %d nodes by deleting %s", size, strings.Join(removed, ", "))
+		step.Start = g.write(http.MethodPost, g.path(g.name, "deleteNodes"), nil, jsondoc.Object{"nodes": removed})
 	}
 	if running != "" {
 		step.Start = reconcile.Blocked("the operation " + running + " is still running")
@@ -67,11 +68,11 @@ func (g *group) planResize(ctx context.Context, step *reconcile.Step, live jsond
 
 func (g *group) runningOperation(ctx context.Context, live jsondoc.Object) (string, error) {
 	operations, err := g.List(ctx, google.Request{
-		API: google.Compute, Method: http.MethodGet, Path: cloud.Path("projects", g.Project, g.scope, g.place, "operations"),
+		API: google.Compute, Method: http.MethodGet, Path: g.Path("operations"),
 		Query: url.Values{"filter": {"status != DONE"}},
 	}, "items")
 	if cloud.KindOf(err) == cloud.Denied {
-		return "", nil // requestId still covers this run's own repeats
+		return "", nil // without the right to list operations, requestId still guards this run's own retries
 	}
 	for _, operation := range operations {
 		if operation["targetId"] == live["id"] {
@@ -81,8 +82,8 @@ func (g *group) runningOperation(ctx context.Context, live jsondoc.Object) (stri
 	return "", err
 }
 
-// holdback is how many nodes must stay empty, so that VMs have somewhere to migrate to.
-func holdback(size int, policy any) int {
+// spareNodes is how many nodes must stay empty, so that VMs have somewhere to migrate to.
+func spareNodes(size int, policy any) int {
 	const nodesPerSpare = 20
 	if policy != "MIGRATE_WITHIN_NODE_GROUP" {
 		return 0
@@ -110,7 +111,7 @@ func (g *group) emptyNodes(ctx context.Context, count, spare int) ([]string, err
 	if spare > 0 {
 		reason += fmt.Sprintf(" (the maintenance policy keeps %d empty)", spare)
 	}
-	if busy := occupants(nodes); busy != "" {
+	if busy := describeVMs(nodes); busy != "" {
 		reason += "; stop or move some of these VMs: " + busy
 	}
 	return nil, schema.OptionErrorf("size", "%s", reason)

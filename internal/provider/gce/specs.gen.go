@@ -25,7 +25,7 @@ var inReferencePolicy = []schema.Spec{
 	{Name: "resolve", Option: "resolve", Kind: "string", Rule: &schema.Rule{Enum: []string{"IfNotPresent", "Always"}}},
 }
 
-var inReference = []schema.Spec{
+var inObjectReference = []schema.Spec{
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true, Format: "trimmed"}},
 	{Name: "namespace", Option: "namespace", Kind: "string", Rule: &schema.Rule{Virtual: "string"}},
 	{Name: "policy", Option: "policy", Kind: "block", Type: "ReferencePolicy", Members: inReferencePolicy},
@@ -40,10 +40,10 @@ var inSelector = []schema.Spec{
 
 var inSharedProject = []schema.Spec{
 	{Name: "id", Option: "id", Kind: "string", Rule: &schema.Rule{Format: "trimmed", Virtual: "string"}},
-	{Name: "idRef", Option: "id_ref", Kind: "block", Type: "Reference", Rule: &schema.Rule{Virtual: "block"}, Members: inReference},
+	{Name: "idRef", Option: "id_ref", Kind: "block", Type: "ObjectReference", Rule: &schema.Rule{Virtual: "block"}, Members: inObjectReference},
 	{Name: "idSelector", Option: "id_selector", Kind: "block", Type: "Selector", Rule: &schema.Rule{Virtual: "block"}, Members: inSelector},
 	{Name: "projectId", Option: "project_id", Kind: "string", Rule: &schema.Rule{Format: "trimmed"}},
-	{Name: "projectIdRef", Option: "project_id_ref", Kind: "block", Type: "Reference", Rule: &schema.Rule{Virtual: "block"}, Members: inReference},
+	{Name: "projectIdRef", Option: "project_id_ref", Kind: "block", Type: "ObjectReference", Rule: &schema.Rule{Virtual: "block"}, Members: inObjectReference},
 	{Name: "projectIdSelector", Option: "project_id_selector", Kind: "block", Type: "Selector", Rule: &schema.Rule{Virtual: "block"}, Members: inSelector},
 }
 
@@ -65,7 +65,7 @@ var inNodeGroup = []schema.Spec{
 	{Name: "maintenanceWindow", Option: "maintenance_window", Kind: "block", Type: "NodeGroupMaintenanceWindow", Rule: &schema.Rule{Mode: "immutable"}, Members: inNodeGroupMaintenanceWindow},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "nodeTemplate", Option: "node_template", Kind: "string", Rank: 3, Rule: &schema.Rule{Format: "link_path", Via: "setNodeTemplate", As: "nodeTemplate"}},
-	{Name: "nodeTemplateRef", Option: "node_template_ref", Kind: "block", Type: "Reference", Rank: 1, Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate"}, Members: inReference},
+	{Name: "nodeTemplateRef", Option: "node_template_ref", Kind: "block", Type: "ObjectReference", Rank: 1, Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate"}, Members: inObjectReference},
 	{Name: "nodeTemplateSelector", Option: "node_template_selector", Kind: "block", Type: "Selector", Rank: 2, Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate"}, Members: inSelector},
 	{Name: "selfLink", Option: "self_link", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "shareSettings", Option: "share_settings", Kind: "block", Type: "ShareSettings", Rank: 8, Rule: &schema.Rule{Via: "patch", As: "shareSettings", Group: "the settings", DropWhen: []schema.Condition{schema.Condition{Key: "shareType", Is: "LOCAL", Drop: []string{"projectMap"}}, schema.Condition{Key: "shareType", Is: "ORGANIZATION", Drop: []string{"projectMap"}}}}, Members: inShareSettings},

@@ -6,79 +6,103 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-// NodeTemplate is the module gcp_compute_node_template.
-var NodeTemplate = ansible.Resource[templateOptions]{
-	Name: "gcp_compute_node_template", Timeout: 20 * time.Minute, Body: templateSchema,
-	Bind: func(t *ansible.Task, o *templateOptions, _ jsondoc.Object) (ansible.Binding, error) {
-		templates, err := newCollection(t, o.Google, "regions", o.Region, "nodeTemplates")
-		return ansible.Binding{Resource: template{member{templates, o.Name}}, Nodeless: true}, err
-	},
-}.Module()
-
-type templateOptions struct {
-	Name   string         `option:"name" required:"true" format:"trimmed" validate:"max=63,resource_name"`
-	Region string         `option:"region" required:"true" format:"link_name" profile:"region,location"`
-	Google google.Options `option:",squash" profile:"*"`
+// NodeTemplate says what the nodes of a group are like.
+var NodeTemplate = &provider.Kind{
+	Module: "gcp_compute_node_template", Noun: "node template", Provider: Provider, Role: provider.RoleNodeTemplate, Timeout: 20 * time.Minute,
+	Address:  provider.Address{Name: "name", Project: "project", Location: "region"},
+	Fields:   sync.OnceValue(specOfNodeTemplate.Build),
+	NewSpec:  func() provider.Spec { return &templateSpec{} },
+	NewQuery: func() provider.Query { return &templateQuery{} },
 }
 
-type template struct{ member }
+type templateSpec struct {
+	Name      string      `option:"name" required:"true" format:"trimmed" validate:"max=63,resource_name"`
+	Region    string      `option:"region" required:"true" format:"link_name" profile:"region,location"`
+	Cloud     gcp.Options `option:",squash"`
+	templates collection
+}
 
-func (t template) String() string { return t.describe("node template") }
+func (o *templateSpec) Validate(r *provider.Request) (err error) {
+	o.templates, err = newCollection(r.Decoded, o.Cloud, "region", o.Region, "nodeTemplates")
+	return err
+}
 
-func (t template) Observe(ctx context.Context) (reconcile.Observation, error) { return t.read(ctx) }
+func (o *templateSpec) Bind(r *provider.Request) provider.Binding {
+	t := &template{member: member{o.templates, o.Name}}
+	b := r.Single(t)
+	b.Targets[0].KeepsNodes = true
+	b.AddFacts = func(facts jsondoc.Object, _ reconcile.Result) {
+		if t.usedBy != nil {
+			facts["used_by"] = t.usedBy
+		}
+	}
+	return b
+}
 
-func (t template) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+type template struct {
+	member
+	usedBy []string // the names of the groups that keep it from being deleted
+}
+
+func (t *template) String() string { return "node template " + t.name + " " + t.Where() }
+
+func (t *template) Observe(ctx context.Context) (reconcile.Observation, error) { return t.read(ctx) }
+
+func (t *template) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	if jsondoc.IsZero(body["nodeType"]) && jsondoc.IsZero(body["nodeTypeFlexibility"]) {
 		return nil, schema.OptionErrorf("node_type", "is required to create a template, unless node_type_flexibility is given")
 	}
 	body["name"] = t.name
-	return []reconcile.Step{{Name: "create", Preview: t.preview(body), Start: t.write(http.MethodPost, t.path(), nil, body)}}, nil
+	return []reconcile.Step{{ID: "create", Name: "create", Preview: t.preview(body), Start: t.write(http.MethodPost, t.path(), nil, body)}}, nil
 }
 
-func (template) PlanUpdate(context.Context, reconcile.Observation, []schema.Call) ([]reconcile.Step, error) {
+func (*template) PlanUpdate(context.Context, reconcile.Observation, []schema.Call) ([]reconcile.Step, error) {
 	return nil, errors.New("a template cannot change")
 }
 
-func (t template) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {
-	staying, leaving, err := t.users(ctx)
+func (t *template) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {
+	active, deleting, err := t.users(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(staying) > 0 {
-		return nil, fmt.Errorf("it is in use by the node group %s; delete that first, or give it another template", strings.Join(staying, ", "))
+	if len(active) > 0 {
+		return nil, fmt.Errorf("it is in use by the node group %s; delete that first, or give it another template", strings.Join(active, ", "))
 	}
-	step := reconcile.Step{Name: "delete", Start: t.write(http.MethodDelete, t.path(t.name), nil, nil)}
-	if len(leaving) > 0 {
-		step.Start = reconcile.Blocked("the node group " + strings.Join(leaving, ", ") + " is still being deleted")
+	step := reconcile.Step{ID: "delete", Name: "delete", Start: t.write(http.MethodDelete, t.path(t.name), nil, nil)}
+	if len(deleting) > 0 {
+		step.Start = reconcile.Blocked("the node group " + strings.Join(deleting, ", ") + " is still being deleted")
 	}
 	return []reconcile.Step{step}, nil
 }
 
 // users returns the groups that use the template. A caller who may not list them gets the server's own refusal later.
-func (t template) users(ctx context.Context) (staying, leaving []string, err error) {
+func (t *template) users(ctx context.Context) (active, deleting []string, err error) {
 	request := google.Request{API: google.Compute, Method: http.MethodGet, Path: cloud.Path("projects", t.Project, "aggregated", "nodeGroups")}
+	t.usedBy = nil
 	err = t.Pages(ctx, request, func(page jsondoc.Object) {
 		for _, zone := range jsondoc.GetAs[jsondoc.Object](page, "items") {
 			for _, group := range jsondoc.Objects(jsondoc.Get(zone, "nodeGroups")) {
 				used := schema.LinkParts(jsondoc.Text(group["nodeTemplate"]))
-				if used["nodeTemplates"] != t.name || used["regions"] != t.place || google.ProjectsDiffer(used["projects"], t.Project) {
+				if used["nodeTemplates"] != t.name || used["regions"] != t.Location || google.ProjectsDiffer(used["projects"], t.Project) {
 					continue
 				}
 				name := fmt.Sprintf("%s in %s", group["name"], schema.LinkParts(jsondoc.Text(group["selfLink"]))["zones"])
 				if group["status"] == "DELETING" {
-					leaving = append(leaving, name)
+					deleting = append(deleting, name)
 				} else {
-					staying = append(staying, name)
+					active, t.usedBy = append(active, name), append(t.usedBy, jsondoc.Text(group["name"]))
 				}
 			}
 		}
@@ -86,5 +110,5 @@ func (t template) users(ctx context.Context) (staying, leaving []string, err err
 	if cloud.KindOf(err) == cloud.Denied {
 		return nil, nil, nil
 	}
-	return staying, leaving, err
+	return active, deleting, err
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -16,21 +17,21 @@ import (
 const defaultPool = "default-pool"
 
 type cluster struct {
-	*site
-	id   string
-	want jsondoc.Object
-	// upgradesPools lets an upgrade bring along the pools that would fall too far behind.
+	*locationScope
+	id      string
+	desired jsondoc.Object
+	// upgradesPools lets a control plane upgrade also upgrade the pools that would fall too far behind.
 	upgradesPools bool
 }
 
-func (c *cluster) String() string { return fmt.Sprintf("cluster %s %s", c.id, c.where()) }
+func (c *cluster) String() string { return fmt.Sprintf("cluster %s %s", c.id, c.Where()) }
 
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
-	have, err := c.observe(ctx, c.path("clusters", c.id))
-	if have.Object != nil {
-		have.Derived = deriveCluster(have.Object)
+	observed, err := c.observe(ctx, c.Path("clusters", c.id))
+	if observed.Object != nil {
+		observed.Derived = deriveCluster(observed.Object)
 	}
-	return have, err
+	return observed, err
 }
 
 // deriveCluster gives the live values that GKE reports somewhere other than where they are set.
@@ -62,14 +63,14 @@ func hasDefaultPool(cluster jsondoc.Object) bool {
 	return slices.ContainsFunc(jsondoc.GetAs[[]any](cluster, "nodePools"), func(pool any) bool { return jsondoc.Get(pool, "name") == defaultPool })
 }
 
-func (c *cluster) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
-	resolveBlankWindows(want, have.Object)
-	if have.Phase == reconcile.Absent {
+func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	resolveBlankWindows(desired, observed.Object)
+	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
-	// GKE ignores the older switch once a mode is set.
-	if authorization := jsondoc.GetAs[jsondoc.Object](want, "binaryAuthorization"); authorization["enabled"] != nil {
-		liveMode := jsondoc.GetAs[string](have.Object, "binaryAuthorization.evaluationMode")
+	// GKE ignores binaryAuthorization.enabled once evaluationMode is set, so it is sent as a mode.
+	if authorization := jsondoc.GetAs[jsondoc.Object](desired, "binaryAuthorization"); authorization["enabled"] != nil {
+		liveMode := jsondoc.GetAs[string](observed.Object, "binaryAuthorization.evaluationMode")
 		if authorization["evaluationMode"] == nil && liveMode != "" && liveMode != "EVALUATION_MODE_UNSPECIFIED" {
 			authorization["evaluationMode"] = map[any]any{true: "PROJECT_SINGLETON_POLICY_ENFORCE", false: "DISABLED"}[authorization["enabled"]]
 		}
@@ -77,89 +78,89 @@ func (c *cluster) Resolve(ctx context.Context, want jsondoc.Object, have reconci
 			delete(authorization, "enabled")
 		}
 	}
-	return nil, c.resolveMasterAlias(ctx, want, have.Object)
+	return nil, c.resolveMasterAlias(ctx, desired, observed.Object)
 }
 
-func (c *cluster) PlanCreate(_ context.Context, want, body jsondoc.Object) ([]reconcile.Step, error) {
-	step := reconcile.Step{Name: "create"}
+func (c *cluster) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
+	step := reconcile.Step{ID: "create", Name: "create"}
 	body["name"] = c.id
-	if minimum := want["masterVersion"]; !jsondoc.IsZero(minimum) {
+	if minimum := desired["masterVersion"]; !jsondoc.IsZero(minimum) {
 		if jsondoc.IsZero(body["initialClusterVersion"]) {
 			body["initialClusterVersion"] = minimum
 		}
-		step.Unfinished = body["initialClusterVersion"] != minimum
+		step.NeedsFollowUp = body["initialClusterVersion"] != minimum
 	}
-	// GKE refuses the services beside the configs at creation, so they follow if they still differ.
+	// A creation cannot have both loggingService and loggingConfig, or their monitoring counterparts. An update sets the services afterwards.
 	if body["loggingConfig"] != nil || body["monitoringConfig"] != nil {
 		for _, service := range []string{"loggingService", "monitoringService"} {
-			step.Unfinished = step.Unfinished || body[service] != nil
+			step.NeedsFollowUp = step.NeedsFollowUp || body[service] != nil
 			delete(body, service)
 		}
 	}
-	// And it refuses a setting under both of its names.
-	for _, twin := range twins[1:] {
-		if jsondoc.Get(body, twin.newer) != nil {
-			jsondoc.Remove(body, twin.older)
+	// Nor can it have an endpoint setting under both of its names.
+	for _, alias := range legacyAliases[1:] {
+		if jsondoc.Get(body, alias.newer) != nil {
+			jsondoc.Remove(body, alias.older)
 		}
 	}
 	if jsondoc.IsZero(body["initialNodeCount"]) && jsondoc.IsZero(body["nodePools"]) && !jsondoc.GetAs[bool](body, "autopilot.enabled") {
-		if !jsondoc.GetAs[bool](want, "removeDefaultNodePool") {
+		if !jsondoc.GetAs[bool](desired, "removeDefaultNodePool") {
 			return nil, schema.OptionErrorf("initial_node_count",
 				"must be 1 or more to create a cluster, unless node_pools, remove_default_node_pool or autopilot.enabled is given")
 		}
 		body["initialNodeCount"] = json.Number("1")
 	}
-	step.Start = c.write(http.MethodPost, c.path("clusters"), jsondoc.Object{"cluster": body})
+	step.Start = c.write(http.MethodPost, c.Path("clusters"), jsondoc.Object{"cluster": body})
 	step.Preview = jsondoc.Clone(body)
-	step.Preview["location"], step.Preview["selfLink"] = c.location, "https://container.googleapis.com/v1/"+c.path("clusters", c.id)
+	step.Preview["location"], step.Preview["selfLink"] = c.Location, "https://container.googleapis.com/v1/"+c.Path("clusters", c.id)
 	return []reconcile.Step{step}, nil
 }
 
-func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	var steps []reconcile.Step
-	var premature []error
+	var preconditions []error
 	for _, call := range calls {
-		step := reconcile.Step{Name: call.Name, Changes: call.Changes}
+		step := reconcile.StepFor(call, nil)
 		switch call.Via {
 		case "update":
 			step.Start = c.updateCluster(c.id, call.Body)
 		case "upgrade":
-			upgrades, early, err := c.planUpgrade(ctx, have.Object, call)
+			upgrades, early, err := c.planUpgrade(ctx, observed.Object, call)
 			if upgrades == nil {
 				return nil, err
 			}
-			steps, premature = slices.Concat(upgrades[:early], steps, upgrades[early:]), append(premature, err)
+			steps, preconditions = slices.Concat(upgrades[:early], steps, upgrades[early:]), append(preconditions, err)
 			continue
 		case "removeDefaultPool":
 			step.Name = "delete the node pool " + defaultPool
-			step.Start = c.write(http.MethodDelete, c.path("clusters", c.id, "nodePools", defaultPool), nil)
+			step.Start = c.deleteNodePool(c.id, defaultPool)
 		default:
-			premature = append(premature, c.checkNetworkPolicy(call, have.Object))
+			preconditions = append(preconditions, c.checkNetworkPolicy(call, observed.Object))
 			dropBlankWindows(call.Body)
-			addFreshness(call, have.Object)
-			step.Start = c.write(http.MethodPost, c.path("clusters", c.id)+":"+call.Via, call.Body)
+			addFingerprint(call, observed.Object)
+			step.Start = c.write(http.MethodPost, c.Path("clusters", c.id)+":"+call.Via, call.Body)
 		}
 		steps = append(steps, step)
 	}
-	return steps, errors.Join(premature...)
+	return steps, errors.Join(preconditions...)
 }
 
-// checkNetworkPolicy finds a call that GKE would refuse only after the task's earlier steps were taken.
+// checkNetworkPolicy refuses a network policy without its add-on, so that the task does not fail half way.
 func (c *cluster) checkNetworkPolicy(call schema.Call, live jsondoc.Object) error {
 	const addon = "addonsConfig.networkPolicyConfig"
 	off := jsondoc.Get(live, addon) == nil || jsondoc.GetAs[bool](live, addon+".disabled")
-	if wanted, given := jsondoc.Get(c.want, addon+".disabled").(bool); given {
+	if wanted, given := jsondoc.Get(c.desired, addon+".disabled").(bool); given {
 		off = wanted
 	}
 	if off && jsondoc.GetAs[bool](call.Body, "networkPolicy.enabled") {
-		return &reconcile.PreconditionError{Remedy: "turns it on", Problem: schema.OptionErrorf("network_policy",
+		return &reconcile.PreconditionError{Remedy: "turns it on", Err: schema.OptionErrorf("network_policy",
 			"needs its add-on, so also give addons_config.network_policy_config.disabled: false")}
 	}
 	return nil
 }
 
-// addFreshness makes a call that replaces a whole value fail if that value changed after it was read.
-func addFreshness(call schema.Call, live jsondoc.Object) {
+// addFingerprint makes a call that replaces a whole value fail if someone changed that value after it was read.
+func addFingerprint(call schema.Call, live jsondoc.Object) {
 	path := map[string]string{"setResourceLabels": "labelFingerprint", "setMaintenancePolicy": "maintenancePolicy.resourceVersion"}[call.Via]
 	if token := jsondoc.GetAs[string](live, path); token != "" {
 		jsondoc.Put(call.Body, path, token)
@@ -167,5 +168,7 @@ func addFreshness(call schema.Call, live jsondoc.Object) {
 }
 
 func (c *cluster) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
-	return []reconcile.Step{{Name: "delete", Start: c.write(http.MethodDelete, c.path("clusters", c.id), nil)}}, nil
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: func(ctx context.Context, _ string) (*cloud.Operation, error) {
+		return c.DeleteCluster(ctx, c.Path(), c.id)
+	}}}, nil
 }

@@ -3,102 +3,92 @@ package gke
 import (
 	"context"
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/semver"
 )
 
 //go:embed server_defaults.yml
-var usualValues []byte
+var serverDefaults []byte
 
-// repeated are the fields that say again what others do. An export keeps the newer form.
-var repeated = []string{
+// redundantFields repeat what other fields say. An export keeps only the newer form.
+var redundantFields = []string{
 	"clusterIpv4Cidr", "ipAllocationPolicy.clusterIpv4Cidr", "ipAllocationPolicy.servicesIpv4Cidr", "loggingService", "monitoringService",
 	"masterAuthorizedNetworksConfig", "privateClusterConfig.enablePrivateEndpoint", "privateClusterConfig.enablePrivateNodes",
 	"privateClusterConfig.masterGlobalAccessConfig", "privateClusterConfig.privateEndpointSubnetwork", "removeDefaultNodePool",
 }
 
-// autopilotsOwn are the fields that GKE sets on an Autopilot cluster, and refuses from a user.
-var autopilotsOwn = []string{
+// autopilotManagedFields are set by GKE on an Autopilot cluster, and refused from a user.
+var autopilotManagedFields = []string{
 	"addonsConfig.dnsCacheConfig", "addonsConfig.statefulHaConfig", "autoscaling.enableNodeAutoprovisioning", "autoscaling.resourceLimits",
 	"defaultMaxPodsConstraint", "locations", "networkPolicy", "shieldedNodes", "workloadIdentityConfig",
 }
 
-func minorOf(version any) string {
-	major, minor := semver.MajorMinor(jsondoc.Text(version))
-	return fmt.Sprintf("%d.%d", major, minor)
-}
-
-func (c *cluster) Export(ctx context.Context, have reconcile.Observation, children bool) ([]ansible.Exported, error) {
-	live, usual := have.Compared(), jsondoc.MustParseYAML(usualValues)
+func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
+	live, defaults := observed.Comparable(), jsondoc.MustParseYAML(serverDefaults)
 	autopilot := jsondoc.GetAs[bool](live, "autopilot.enabled")
-	standard := jsondoc.GetAs[jsondoc.Object](usual, "Cluster")
-	if standard["locations"] = []any{c.location}; autopilot {
-		standard = jsondoc.GetAs[jsondoc.Object](jsondoc.Overlay(usual["Autopilot"], standard), "")
+	clusterDefaults := jsondoc.GetAs[jsondoc.Object](defaults, "Cluster")
+	if clusterDefaults["locations"] = []any{c.Location}; autopilot {
+		clusterDefaults = jsondoc.GetAs[jsondoc.Object](jsondoc.Overlay(defaults["Autopilot"], clusterDefaults), "")
 	}
-	wish := clusterSchema().Export(live, standard)
-	jsondoc.RemoveAll(wish, repeated...)
+	desired := Cluster.Fields().Export(live, clusterDefaults)
+	jsondoc.RemoveAll(desired, redundantFields...)
 	if autopilot {
-		jsondoc.RemoveAll(wish, autopilotsOwn...)
+		jsondoc.RemoveAll(desired, autopilotManagedFields...)
 	}
-	c.dropGenerated(wish)
-	// A version is a minimum, and without a channel beside it GKE would pick one by that version.
-	wish["masterVersion"] = minorOf(live["currentMasterVersion"])
-	jsondoc.Put(wish, channelPath, jsondoc.Effective(live, jsondoc.Object{"releaseChannel": jsondoc.Object{"channel": "UNSPECIFIED"}}, channelPath))
+	c.dropGenerated(desired)
+	// The channel is always exported, because GKE would otherwise choose one that fits the version.
+	desired["masterVersion"] = semver.Series(jsondoc.Text(live["currentMasterVersion"]))
+	jsondoc.Put(desired, channelPath, jsondoc.Effective(live, jsondoc.Object{"releaseChannel": jsondoc.Object{"channel": "UNSPECIFIED"}}, channelPath))
 
-	var pools []ansible.Exported
+	var pools []provider.ExportedTask
 	for _, entry := range jsondoc.Objects(live["nodePools"]) {
 		if autopilot || jsondoc.GetAs[bool](entry, "autoscaling.autoprovisioned") || !children && entry["name"] != defaultPool {
 			continue
 		}
-		task, err := (&pool{site: c.site, cluster: c.id, id: jsondoc.Text(entry["name"])}).export(ctx, entry, live)
+		task, err := (&pool{locationScope: c.locationScope, cluster: c.id, id: jsondoc.Text(entry["name"])}).export(ctx, entry, live)
 		if err != nil {
 			return nil, err
 		}
 		pools = append(pools, task)
 	}
-	slices.SortFunc(pools, func(a, b ansible.Exported) int { return strings.Compare(a.Title, b.Title) })
-	options := clusterSchema().Options(wish)
-	if i := slices.IndexFunc(pools, func(p ansible.Exported) bool { return p.Identity["name"] == defaultPool }); i >= 0 {
-		options["node_pools"] = []any{firstPool(pools[i].Fields)}
+	slices.SortFunc(pools, func(a, b provider.ExportedTask) int { return strings.Compare(a.Ref.Name, b.Ref.Name) })
+	task := Cluster.Export(c.Ref(c.id, ""), desired)
+	if i := slices.IndexFunc(pools, func(p provider.ExportedTask) bool { return p.Ref.Name == defaultPool }); i >= 0 {
+		task.Options["node_pools"] = []any{firstPool(pools[i].Options)}
 	} else if !autopilot {
-		options["remove_default_node_pool"] = true
-	}
-	task := ansible.Exported{
-		Title: "Keep the cluster " + c.id, Module: "gcp_container_cluster", Fields: options,
-		Identity: jsondoc.Object{"name": c.id, "project": c.Project, "location": c.location},
+		task.Options["remove_default_node_pool"] = true
 	}
 	if !children {
 		pools = nil
 	}
-	return append([]ansible.Exported{task}, pools...), nil
+	return append([]provider.ExportedTask{task}, pools...), nil
 }
 
-// dropGenerated takes out the names that GKE made up. A range is given by a user's name for it, or else by its addresses.
-func (c *cluster) dropGenerated(wish jsondoc.Object) {
+// dropGenerated removes the names that GKE generated. A secondary range is exported by its name if the user chose that, or else by its CIDR.
+func (c *cluster) dropGenerated(desired jsondoc.Object) {
 	generated := func(path string) bool {
-		name := jsondoc.GetAs[string](wish, path)
+		name := jsondoc.GetAs[string](desired, path)
 		return strings.HasPrefix(name[strings.LastIndex(name, "/")+1:], "gke-"+c.id[:min(len(c.id), 8)])
 	}
 	for _, kind := range []string{"cluster", "services"} {
 		name := "ipAllocationPolicy." + kind + "SecondaryRangeName"
 		if generated(name) {
-			jsondoc.Remove(wish, name)
-		} else if jsondoc.Get(wish, name) != nil {
-			jsondoc.Remove(wish, "ipAllocationPolicy."+kind+"Ipv4CidrBlock")
+			jsondoc.Remove(desired, name)
+		} else if jsondoc.Get(desired, name) != nil {
+			jsondoc.Remove(desired, "ipAllocationPolicy."+kind+"Ipv4CidrBlock")
 		}
 	}
 	if subnet := "controlPlaneEndpointsConfig.ipEndpointsConfig.privateEndpointSubnetwork"; generated(subnet) {
-		jsondoc.Remove(wish, subnet)
+		jsondoc.Remove(desired, subnet)
 	}
 }
 
-// firstPool is the entry of node_pools that makes a new cluster's default pool as its task wants it.
+// firstPool turns the default pool's task into an entry of node_pools, so that a new cluster starts with that pool.
 func firstPool(options jsondoc.Object) jsondoc.Object {
 	entry := jsondoc.Clone(options)
 	entry["name"] = defaultPool
@@ -109,17 +99,17 @@ func firstPool(options jsondoc.Object) jsondoc.Object {
 	return entry
 }
 
-func (p *pool) Export(ctx context.Context, have reconcile.Observation, _ bool) ([]ansible.Exported, error) {
-	parent, err := p.observe(ctx, p.path("clusters", p.cluster))
+func (p *pool) Export(ctx context.Context, observed reconcile.Observation, _ bool) ([]provider.ExportedTask, error) {
+	parent, err := p.observe(ctx, p.Path("clusters", p.cluster))
 	if err != nil {
 		return nil, err
 	}
-	task, err := p.export(ctx, have.Object, parent.Object)
-	return []ansible.Exported{task}, err
+	task, err := p.export(ctx, observed.Object, parent.Object)
+	return []provider.ExportedTask{task}, err
 }
 
-func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (ansible.Exported, error) {
-	usual := jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(usualValues), "NodePool")
+func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (provider.ExportedTask, error) {
+	defaults := jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(serverDefaults), "NodePool")
 	for path, inherited := range map[string]string{
 		"locations": "locations", "maxPodsConstraint": "defaultMaxPodsConstraint",
 		"networkConfig.network": "networkConfig.network", "networkConfig.subnetwork": "networkConfig.subnetwork",
@@ -128,37 +118,34 @@ func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (ansible
 		"networkConfig.podIpv4CidrBlock":   "ipAllocationPolicy.clusterIpv4CidrBlock",
 		"config.confidentialNodes":         "confidentialNodes",
 	} {
-		jsondoc.Put(usual, path, jsondoc.Get(parent, inherited))
+		jsondoc.Put(defaults, path, jsondoc.Get(parent, inherited))
 	}
 	if jsondoc.GetAs[bool](live, "autoscaling.enabled") {
-		jsondoc.Put(usual, "autoscaling.locationPolicy", "BALANCED")
+		jsondoc.Put(defaults, "autoscaling.locationPolicy", "BALANCED")
 	}
-	wish := poolSchema().Export(live, usual)
-	jsondoc.RemoveAll(wish, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
-	if jsondoc.Get(wish, "config.nodeImageConfig.imageProject") == "gke-node-images" {
-		jsondoc.Remove(wish, "config.nodeImageConfig") // it follows from the version
+	desired := NodePool.Fields().Export(live, defaults)
+	jsondoc.RemoveAll(desired, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
+	if jsondoc.Get(desired, "config.nodeImageConfig.imageProject") == "gke-node-images" {
+		jsondoc.Remove(desired, "config.nodeImageConfig") // it follows from the version
 	}
-	if minorOf(live["version"]) != minorOf(parent["currentMasterVersion"]) {
-		wish["version"] = minorOf(live["version"])
+	if series := semver.Series(jsondoc.Text(live["version"])); series != semver.Series(jsondoc.Text(parent["currentMasterVersion"])) {
+		desired["version"] = series
 	}
 	if jsondoc.GetAs[bool](live, "autoscaling.enabled") {
-		if wish["initialNodeCount"] = live["initialNodeCount"]; wish["initialNodeCount"] == nil {
-			delete(wish, "initialNodeCount")
+		if desired["initialNodeCount"] = live["initialNodeCount"]; desired["initialNodeCount"] == nil {
+			delete(desired, "initialNodeCount")
 		}
 	} else {
 		sizes, err := p.sizes(ctx, live)
 		if err != nil {
-			return ansible.Exported{}, err
+			return provider.ExportedTask{}, err
 		}
 		// node_count would resize a pool whose zones differ.
 		if sizes = slices.Compact(sizes); len(sizes) == 1 {
-			wish["nodeCount"] = sizes[0]
+			desired["nodeCount"] = sizes[0]
 		} else if live["initialNodeCount"] != nil {
-			wish["initialNodeCount"] = live["initialNodeCount"]
+			desired["initialNodeCount"] = live["initialNodeCount"]
 		}
 	}
-	return ansible.Exported{
-		Title: "Keep the node pool " + p.id, Module: "gcp_container_node_pool", Fields: poolSchema().Options(wish),
-		Identity: jsondoc.Object{"name": p.id, "cluster": p.cluster, "project": p.Project, "location": p.location},
-	}, nil
+	return NodePool.Export(p.Ref(p.id, p.cluster), desired), nil
 }

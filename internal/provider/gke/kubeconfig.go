@@ -11,10 +11,10 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-func (c *cluster) KubeconfigSource(have reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
+func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
 	target := kube.Context{Resource: c.name("clusters", c.id)}
 	var err error
-	if target.Server, target.Authority = apiServer(have.Object, access.Endpoint); target.Server == "" && have.Object["endpoint"] != nil {
+	if target.Server, target.CAData = apiServer(observed.Object, access.Endpoint); target.Server == "" && observed.Object["endpoint"] != nil {
 		err = schema.OptionErrorf("endpoint", "the cluster's %s endpoint is turned off", access.Endpoint)
 	}
 	return kube.TokenSource(target, access, c.Identity(), c.Token), err
@@ -41,10 +41,10 @@ func apiServer(live jsondoc.Object, endpoint string) (server, authority string) 
 	return "https://" + address, jsondoc.GetAs[string](live, "masterAuth.clusterCaCertificate")
 }
 
-func (c *cluster) ConnectionDetails(have reconcile.Observation) kube.ConnectionDetails {
-	target := kube.Context{Name: strings.Join([]string{"gke", c.Project, c.location, c.id}, "_"), Plugin: true}
-	target.Server, target.Authority = apiServer(have.Object, "")
-	pem, _ := base64.StdEncoding.DecodeString(target.Authority)
+func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
+	target := kube.Context{Name: strings.Join([]string{"gke", c.Project, c.Location, c.id}, "_"), Plugin: true}
+	target.Server, target.CAData = apiServer(observed.Object, "")
+	pem, _ := base64.StdEncoding.DecodeString(target.CAData)
 	return kube.ConnectionDetails{
 		Names: []string{"gke:" + c.name("clusters", c.id)},
 		Data:  map[string]string{"endpoint": target.Server, "clusterCA": string(pem), "kubeconfig": target.Text()},

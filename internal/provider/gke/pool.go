@@ -19,23 +19,23 @@ import (
 )
 
 type pool struct {
-	*site
+	*locationScope
 	cluster string
 	id      string
 }
 
 func (p *pool) String() string {
-	return fmt.Sprintf("node pool %s of cluster %s %s", p.id, p.cluster, p.where())
+	return fmt.Sprintf("node pool %s of cluster %s %s", p.id, p.cluster, p.Where())
 }
 
 func (p *pool) segments() []string { return []string{"clusters", p.cluster, "nodePools", p.id} }
 
 func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
-	return p.observe(ctx, p.path(p.segments()...))
+	return p.observe(ctx, p.Path(p.segments()...))
 }
 
 func (p *pool) masterVersion(ctx context.Context) (string, error) {
-	parent, err := p.observe(ctx, p.path("clusters", p.cluster))
+	parent, err := p.observe(ctx, p.Path("clusters", p.cluster))
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("its cluster: %w", err)
@@ -45,48 +45,48 @@ func (p *pool) masterVersion(ctx context.Context) (string, error) {
 	return jsondoc.GetAs[string](parent.Object, "currentMasterVersion"), nil
 }
 
-func (p *pool) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
-	if jsondoc.Effective(want, have.Object, "autoscaling.enabled") == true && want["nodeCount"] != nil {
-		p.warn("node_count is not enforced while autoscaling is on; initial_node_count sets the size at creation")
-		delete(want, "nodeCount")
+func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	if jsondoc.Effective(desired, observed.Object, "autoscaling.enabled") == true && desired["nodeCount"] != nil {
+		p.Warn("node_count is not enforced while autoscaling is on; initial_node_count sets the size at creation")
+		delete(desired, "nodeCount")
 	}
-	if limits := jsondoc.GetAs[jsondoc.Object](want, "autoscaling"); len(limits) > 0 && limits["enabled"] == nil && !jsondoc.GetAs[bool](have.Object, "autoscaling.enabled") {
-		p.warn("autoscaling has no effect without enabled: true")
+	if limits := jsondoc.GetAs[jsondoc.Object](desired, "autoscaling"); len(limits) > 0 && limits["enabled"] == nil && !jsondoc.GetAs[bool](observed.Object, "autoscaling.enabled") {
+		p.Warn("autoscaling has no effect without enabled: true")
 	}
-	if have.Phase == reconcile.Absent {
+	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
 	// One call must not carry a disk setting in both of its forms.
-	if disk := jsondoc.GetAs[jsondoc.Object](want, "config.bootDisk"); len(disk) > 0 {
-		for _, twin := range bootDiskTwins {
-			if flat := jsondoc.Get(want, "config."+twin[0]); !jsondoc.IsZero(flat) {
-				disk[twin[1]] = jsondoc.Text(flat)
-				jsondoc.Remove(want, "config."+twin[0])
+	if disk := jsondoc.GetAs[jsondoc.Object](desired, "config.bootDisk"); len(disk) > 0 {
+		for _, alias := range bootDiskAliases {
+			if flat := jsondoc.Get(desired, "config."+alias[0]); !jsondoc.IsZero(flat) {
+				disk[alias[1]] = jsondoc.Text(flat)
+				jsondoc.Remove(desired, "config."+alias[0])
 			}
 		}
 	}
-	if semver.IsAlias(want["version"]) {
+	if semver.IsAlias(desired["version"]) {
 		master, err := p.masterVersion(ctx)
 		if err != nil {
 			return nil, err
 		}
-		want["version"] = master
+		desired["version"] = master
 	}
-	if want["nodeCount"] == nil {
+	if desired["nodeCount"] == nil {
 		return nil, nil
 	}
-	if have.Phase == reconcile.Creating {
-		return jsondoc.Object{"nodeCount": have.Object["initialNodeCount"]}, nil
+	if observed.Phase == reconcile.Creating {
+		return jsondoc.Object{"nodeCount": observed.Object["initialNodeCount"]}, nil
 	}
-	sizes, err := p.sizes(ctx, have.Object)
+	sizes, err := p.sizes(ctx, observed.Object)
 	if err == nil && len(sizes) == 0 {
 		err = errors.New("node_count cannot be checked, because Compute Engine has none of the pool's instance groups")
 	}
-	// One zone that departs from the wish is a difference.
-	if i := slices.IndexFunc(sizes, func(size json.Number) bool { return jsondoc.Number(size) != jsondoc.Number(want["nodeCount"]) }); i >= 0 {
+	// The pool differs if any one of its zones does.
+	if i := slices.IndexFunc(sizes, func(size json.Number) bool { return jsondoc.Number(size) != jsondoc.Number(desired["nodeCount"]) }); i >= 0 {
 		return jsondoc.Object{"nodeCount": sizes[i]}, err
 	}
-	return jsondoc.Object{"nodeCount": want["nodeCount"]}, err
+	return jsondoc.Object{"nodeCount": desired["nodeCount"]}, err
 }
 
 // sizes returns the real size in each zone. The pool's own initialNodeCount follows neither the autoscaler nor Compute.
@@ -107,16 +107,16 @@ func (p *pool) sizes(ctx context.Context, live jsondoc.Object) ([]json.Number, e
 	return sizes, nil
 }
 
-func (p *pool) PlanCreate(ctx context.Context, want, body jsondoc.Object) ([]reconcile.Step, error) {
+func (p *pool) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
 	body["name"] = p.id
 	step := reconcile.Step{
-		Name: "create", Preview: body,
-		Start: p.write(http.MethodPost, p.path("clusters", p.cluster, "nodePools"), jsondoc.Object{"nodePool": body}),
+		ID: "create", Name: "create", Preview: body,
+		Start: p.write(http.MethodPost, p.Path("clusters", p.cluster, "nodePools"), jsondoc.Object{"nodePool": body}),
 	}
-	if count := want["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !jsondoc.GetAs[bool](body, "autoscaling.enabled")) {
+	if count := desired["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !jsondoc.GetAs[bool](body, "autoscaling.enabled")) {
 		body["initialNodeCount"] = count
 	}
-	// GKE would read the switch that is omitted as off, though both are on when the block is.
+	// Both switches are on if management is omitted, but one that is omitted from it would be off.
 	if management := jsondoc.GetAs[jsondoc.Object](body, "management"); management != nil {
 		body["management"] = jsondoc.Overlay(management, jsondoc.Object{"autoRepair": true, "autoUpgrade": true})
 	}
@@ -133,9 +133,9 @@ func (p *pool) PlanCreate(ctx context.Context, want, body jsondoc.Object) ([]rec
 
 func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	steps := make([]reconcile.Step, len(calls))
-	var premature error
+	var precondition error
 	for i, call := range calls {
-		step := reconcile.Step{Name: call.Name, Changes: call.Changes, Start: p.write(http.MethodPut, p.path(p.segments()...), call.Body)}
+		step := reconcile.StepFor(call, p.write(http.MethodPut, p.Path(p.segments()...), call.Body))
 		switch call.Via {
 		case "update":
 		case "upgrade":
@@ -147,25 +147,29 @@ func (p *pool) PlanUpdate(ctx context.Context, _ reconcile.Observation, calls []
 			if version == "" {
 				return nil, err
 			}
-			call.Body["nodeVersion"], step.Name, premature = version, "upgrade the nodes to "+version, err
+			call.Body["nodeVersion"], step.ID, step.Name, precondition = version, "upgrade/"+version, "upgrade the nodes to "+version, err
+		case "setSize":
+			step.Start = func(ctx context.Context, _ string) (*cloud.Operation, error) {
+				return p.SetNodePoolSize(ctx, p.Path(), p.cluster, p.id, int64(jsondoc.Number(call.Body["nodeCount"])))
+			}
 		case "updateCluster":
 			call.Body["desiredNodePoolId"] = p.id
 			step.Start = p.updateCluster(p.cluster, call.Body)
 		default:
-			step.Start = p.write(http.MethodPost, p.path(p.segments()...)+":"+call.Via, call.Body)
+			step.Start = p.write(http.MethodPost, p.Path(p.segments()...)+":"+call.Via, call.Body)
 		}
 		steps[i] = step
 	}
-	return steps, premature
+	return steps, precondition
 }
 
 func (p *pool) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
-	return []reconcile.Step{{Name: "delete", Start: p.write(http.MethodDelete, p.path(p.segments()...), nil)}}, nil
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.deleteNodePool(p.cluster, p.id)}}, nil
 }
 
 func (p *pool) ConnectionDetails(reconcile.Observation) kube.ConnectionDetails {
 	name := p.name(p.segments()...)
 	return kube.ConnectionDetails{Names: []string{"gke:" + name}, Data: map[string]string{
-		"id": name, "name": p.id, "cluster": p.cluster, "location": p.location, "project": p.Project,
+		"id": name, "name": p.id, "cluster": p.cluster, "location": p.Location, "project": p.Project,
 	}}
 }

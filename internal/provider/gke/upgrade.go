@@ -18,54 +18,54 @@ import (
 
 const (
 	channelPath = "releaseChannel.channel"
-	// mostSkew is how many minor versions nodes may be behind their control plane.
-	mostSkew = 2
+	// maxSkew is how many minor versions nodes may be behind their control plane.
+	maxSkew = 2
 )
 
-// offer is the versions that a control plane can move to.
-type offer struct {
+// versionCatalog holds the versions that a control plane can be upgraded to.
+type versionCatalog struct {
 	google.Channel
 	source string
 }
 
-func (c *cluster) offer(ctx context.Context, channel string) (offer, error) {
+func (c *cluster) catalog(ctx context.Context, channel string) (versionCatalog, error) {
 	versions, err := c.versions(ctx)
 	if inChannel, subscribed := versions.Channels[channel]; subscribed && channel != "UNSPECIFIED" {
-		return offer{inChannel, "the " + channel + " channel"}, err
+		return versionCatalog{inChannel, "the " + channel + " channel"}, err
 	}
-	return offer{google.Channel{Valid: versions.Masters, Default: versions.Default}, "GKE"}, err
+	return versionCatalog{google.Channel{Valid: versions.Masters, Default: versions.Default}, "GKE"}, err
 }
 
 func (c *cluster) wantedChannel(live jsondoc.Object) string {
-	return cmp.Or(jsondoc.GetAs[string](c.want, channelPath), jsondoc.GetAs[string](live, channelPath))
+	return cmp.Or(jsondoc.GetAs[string](c.desired, channelPath), jsondoc.GetAs[string](live, channelPath))
 }
 
-func (c *cluster) resolveMasterAlias(ctx context.Context, want, live jsondoc.Object) error {
-	alias := want["masterVersion"]
+func (c *cluster) resolveMasterAlias(ctx context.Context, desired, live jsondoc.Object) error {
+	alias := desired["masterVersion"]
 	if !semver.IsAlias(alias) {
 		return nil
 	}
-	offered, err := c.offer(ctx, c.wantedChannel(live))
+	offered, err := c.catalog(ctx, c.wantedChannel(live))
 	if err != nil {
 		return err
 	}
-	want["masterVersion"] = offered.Default
+	desired["masterVersion"] = offered.Default
 	if alias == semver.Latest {
-		want["masterVersion"] = semver.Newest(offered.Valid)
+		desired["masterVersion"] = semver.Newest(offered.Valid)
 	}
 	return nil
 }
 
-// way lists the versions to pass through. The first early of them must precede a change of channel,
-// because the new channel does not offer the version that runs by then.
-func (c *cluster) way(ctx context.Context, live jsondoc.Object, minimum string) (versions []string, early int, err error) {
+// upgradePath lists the versions to upgrade through. When the task also changes the release channel, and the new channel
+// has dropped the running version, the first upgrades must happen in the old channel: early is how many.
+func (c *cluster) upgradePath(ctx context.Context, live jsondoc.Object, minimum string) (versions []string, early int, err error) {
 	running, liveChannel := jsondoc.GetAs[string](live, "currentMasterVersion"), jsondoc.GetAs[string](live, channelPath)
-	wanted, err := c.offer(ctx, c.wantedChannel(live))
+	wanted, err := c.catalog(ctx, c.wantedChannel(live))
 	if err != nil {
 		return nil, 0, err
 	}
 	for liveChannel != c.wantedChannel(live) && !semver.AtLeast(running, minimum) && len(semver.SameMinor(wanted.Valid, running)) == 0 {
-		current, err := c.offer(ctx, liveChannel)
+		current, err := c.catalog(ctx, liveChannel)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -74,7 +74,7 @@ func (c *cluster) way(ctx context.Context, live jsondoc.Object, minimum string) 
 		if _, last := semver.MajorMinor(minimum); last > minor+1 {
 			stop = fmt.Sprintf("%d.%d", major, minor+1)
 		}
-		next, err := current.route(running, stop)
+		next, err := current.path(running, stop)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -83,19 +83,20 @@ func (c *cluster) way(ctx context.Context, live jsondoc.Object, minimum string) 
 	if semver.AtLeast(running, minimum) {
 		return versions, len(versions), nil
 	}
-	rest, err := wanted.route(running, minimum)
+	rest, err := wanted.path(running, minimum)
 	return append(versions, rest...), len(versions), err
 }
 
-// planUpgrade steps one minor version at a time. The first early steps go before all others.
+// planUpgrade goes one minor version at a time. With upgradesPools, pools are upgraded in between, so that they never
+// trail by more than maxSkew. early is how many of the steps must come before the cluster's other updates.
 func (c *cluster) planUpgrade(ctx context.Context, live jsondoc.Object, call schema.Call) (steps []reconcile.Step, early int, err error) {
-	versions, earlyVersions, err := c.way(ctx, live, jsondoc.GetAs[string](call.Body, "desiredMasterVersion"))
+	versions, earlyVersions, err := c.upgradePath(ctx, live, jsondoc.GetAs[string](call.Body, "desiredMasterVersion"))
 	if err != nil {
 		return nil, 0, err
 	}
 	running := jsondoc.GetAs[string](live, "currentMasterVersion")
 	pools, lagging := poolVersions(live), map[string]string{}
-	if jsondoc.GetAs[bool](c.want, "removeDefaultNodePool") {
+	if jsondoc.GetAs[bool](c.desired, "removeDefaultNodePool") {
 		delete(pools, defaultPool)
 	}
 	for i, version := range versions {
@@ -103,18 +104,18 @@ func (c *cluster) planUpgrade(ctx context.Context, live jsondoc.Object, call sch
 			lagging[name] = cmp.Or(lagging[name], pools[name])
 			pools[name] = running
 			if c.upgradesPools {
-				call.Changes[0].Disrupts = true
+				call.Changes[0].Disruptive = true
 				steps = append(steps, reconcile.Step{
-					Name: fmt.Sprintf("upgrade the node pool %s to %s", name, running), Changes: schema.WithAfter(call.Changes, running),
-					Start: c.write(http.MethodPut, c.path("clusters", c.id, "nodePools", name), jsondoc.Object{"nodeVersion": running}),
+					ID: "upgrade_pool/" + name + "/" + running, Name: fmt.Sprintf("upgrade the node pool %s to %s", name, running), Changes: schema.WithAfter(call.Changes, running),
+					Start: c.write(http.MethodPut, c.Path("clusters", c.id, "nodePools", name), jsondoc.Object{"nodeVersion": running}),
 				})
 			}
 		}
 		update := jsondoc.Object{"desiredMasterVersion": version}
-		if safety := c.want["rollbackSafeUpgrade"]; !jsondoc.IsZero(safety) {
+		if safety := c.desired["rollbackSafeUpgrade"]; !jsondoc.IsZero(safety) {
 			update["desiredRollbackSafeUpgrade"] = safety
 		}
-		step := reconcile.Step{Name: "upgrade the control plane to " + version, Changes: call.Changes, Start: c.updateCluster(c.id, update)}
+		step := reconcile.Step{ID: "upgrade/" + version, Name: "upgrade the control plane to " + version, Changes: call.Changes, Start: c.updateCluster(c.id, update)}
 		if i < len(versions)-1 {
 			step.Changes = schema.WithAfter(call.Changes, version)
 		}
@@ -124,9 +125,9 @@ func (c *cluster) planUpgrade(ctx context.Context, live jsondoc.Object, call sch
 		}
 	}
 	if len(lagging) > 0 && !c.upgradesPools {
-		err = &reconcile.PreconditionError{Remedy: "upgrades those pools", Problem: schema.OptionErrorf("master_version",
+		err = &reconcile.PreconditionError{Remedy: "upgrades those pools", Err: schema.OptionErrorf("master_version",
 			"%s would leave the pools %s more than %d minor versions behind, which GKE does not allow. Go there in stages and "+
-				"upgrade the pools in between, or give upgrade_trailing_pools: true, which recreates their nodes", running, jsondoc.Format(lagging), mostSkew)}
+				"upgrade the pools in between, or give upgrade_trailing_pools: true, which recreates their nodes", running, jsondoc.Format(lagging), maxSkew)}
 	}
 	return steps, early, err
 }
@@ -148,19 +149,19 @@ func trailing(pools map[string]string, running, next string) []string {
 	_, to := semver.MajorMinor(next)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(pools)), func(name string) bool {
 		_, minor := semver.MajorMinor(pools[name])
-		return from == to || pools[name] == "" || to-minor <= mostSkew
+		return from == to || pools[name] == "" || to-minor <= maxSkew
 	})
 }
 
-// route lists the versions to pass through, ending with one that meets the minimum.
-func (o offer) route(running, minimum string) ([]string, error) {
+// path lists one version for each minor after the running one, and ends with one that meets the minimum.
+func (o versionCatalog) path(running, minimum string) ([]string, error) {
 	final := semver.Select(o.Valid, minimum, o.Default)
 	if final == "" {
 		return nil, schema.OptionErrorf("master_version", "%s offers nothing that matches %s; it has %s", o.source, minimum, o.summary())
 	}
 	major, from := semver.MajorMinor(running)
 	_, to := semver.MajorMinor(final)
-	var route []string
+	var path []string
 	for minor := from + 1; minor < to; minor++ {
 		series := fmt.Sprintf("%d.%d", major, minor)
 		next := semver.Select(o.Valid, series, o.Default)
@@ -168,13 +169,13 @@ func (o offer) route(running, minimum string) ([]string, error) {
 			return nil, schema.OptionErrorf("master_version", "the way from %s to %s leads through %s, which %s does not offer; it has %s",
 				running, minimum, series, o.source, o.summary())
 		}
-		route = append(route, next)
+		path = append(path, next)
 	}
-	return append(route, final), nil
+	return append(path, final), nil
 }
 
 // summary names the newest version of each minor.
-func (o offer) summary() string {
+func (o versionCatalog) summary() string {
 	tips := map[string]bool{}
 	for _, version := range o.Valid {
 		tips[semver.Newest(semver.SameMinor(o.Valid, version))] = true
@@ -182,8 +183,8 @@ func (o offer) summary() string {
 	return cmp.Or(strings.Join(slices.SortedFunc(maps.Keys(tips), semver.Compare), ", "), "none")
 }
 
-// nodeVersion picks the version for a pool's minimum. An alias sent as it is could land past the master.
-// A minimum that is past it comes back beside a PreconditionError.
+// nodeVersion picks a version that meets a pool's minimum and is not newer than the control plane, as GKE's own pick could be.
+// If the minimum itself is newer, it is returned with a PreconditionError.
 func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string, error) {
 	versions, err := p.versions(ctx)
 	if err != nil {
@@ -194,12 +195,12 @@ func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string,
 	case semver.AtLeast(master, minimum):
 		usable = slices.DeleteFunc(usable, func(v string) bool { return !semver.AtLeast(master, v) })
 	case semver.Select(usable, minimum, "") != "":
-		return minimum, &reconcile.PreconditionError{Remedy: "does so", Problem: schema.OptionErrorf("version",
+		return minimum, &reconcile.PreconditionError{Remedy: "does so", Err: schema.OptionErrorf("version",
 			"%s is newer than the control plane, which runs %s; raise the cluster's master_version first", minimum, master)}
 	}
 	if version := semver.Select(usable, minimum, master); version != "" {
 		return version, nil
 	}
-	offered := offer{Channel: google.Channel{Valid: usable}}
+	offered := versionCatalog{Channel: google.Channel{Valid: usable}}
 	return "", schema.OptionErrorf("version", "GKE offers nothing for nodes that matches %s; it has %s", minimum, offered.summary())
 }

@@ -7,81 +7,93 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
 )
 
-// Cluster is the module gcp_gkeonprem_bare_metal_cluster.
-var Cluster = ansible.Resource[clusterOptions]{
-	Name: "gcp_gkeonprem_bare_metal_cluster", Timeout: 2 * time.Hour, Body: clusterSchema, Bind: bindCluster,
-}.Module()
-
-type clusterOptions struct {
-	AllowPreflightFailure bool          `option:"allow_preflight_failure" default:"false"`
-	Force                 bool          `option:"force" default:"false"`
-	LocalName             string        `option:"local_name" format:"trimmed"`
-	LocalNamespace        string        `option:"local_namespace" format:"trimmed"`
-	Record                recordOptions `option:",squash"`
+// Cluster is a bare metal user cluster.
+var Cluster = &provider.Kind{
+	Module: "gcp_gkeonprem_bare_metal_cluster", Noun: "bare metal cluster", Provider: Provider, Role: provider.RoleCluster, Timeout: 2 * time.Hour,
+	Address:  provider.Address{Name: "name", Project: "project", Location: "location"},
+	Fields:   sync.OnceValue(specOfBareMetalCluster.Build),
+	NewSpec:  func() provider.Spec { return &clusterSpec{} },
+	NewQuery: func() provider.Query { return &clusterQuery{} },
 }
 
-const longestClusterID = 40
+type clusterSpec struct {
+	AllowPreflightFailure bool       `option:"allow_preflight_failure" default:"false"`
+	Force                 bool       `option:"force" default:"false"`
+	LocalName             string     `option:"local_name" format:"trimmed"`
+	LocalNamespace        string     `option:"local_namespace" format:"trimmed"`
+	Common                commonSpec `option:",squash"`
+}
 
-func bindCluster(t *ansible.Task, o *clusterOptions, want jsondoc.Object) (ansible.Binding, error) {
-	who, badName := parseIdentity("name", o.Record.Name, clusters)
-	r, err := o.Record.Place.bind(t, "name", who)
-	r.segments = []string{clusters, who.ids[0]}
-	problems := []error{badName, checkID("name", r.id(), longestClusterID), err, checkAnnotations(want)}
+const maxClusterIDLength = 40
 
-	membership := jsondoc.GetAs[string](want, "adminClusterMembership")
+func (o *clusterSpec) Validate(r *provider.Request) (err error) {
+	ref, nameErr := parseName("name", o.Common.Name, clusters)
+	o.Common.ref, err = o.Common.Scope.locate(r.Decoded, "name", ref, clusters, ref.Name)
+	err = errors.Join(nameErr, checkID("name", ref.Name, maxClusterIDLength), err, r.ValidateFields(validateCluster))
+	if !o.Common.Enroll && o.LocalName+o.LocalNamespace != "" {
+		err = errors.Join(err, schema.OptionErrorf("enroll", "must be true for local_name and local_namespace to count"))
+	}
+	return err
+}
+
+func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
+	return o.Common.bind(r, &cluster{resourceRef: o.Common.ref, options: o})
+}
+
+func validateCluster(desired jsondoc.Object) error {
+	errs := []error{checkAnnotations(desired)}
+	membership := jsondoc.GetAs[string](desired, "adminClusterMembership")
 	if parts := schema.LinkParts(membership); membership != "" && (len(parts) != 3 || parts["projects"] == "" || parts["locations"] == "" || parts["memberships"] == "") {
-		problems = append(problems, schema.OptionErrorf("admin_cluster_membership", "needs the form projects/PROJECT/locations/LOCATION/memberships/NAME"))
+		errs = append(errs, schema.OptionErrorf("admin_cluster_membership", "needs the form projects/PROJECT/locations/LOCATION/memberships/NAME"))
 	}
-	if jsondoc.Get(want, "networkConfig.advancedNetworking") == false &&
-		(jsondoc.Get(want, "loadBalancer.bgpLbConfig") != nil || jsondoc.GetAs[bool](want, "networkConfig.multipleNetworkInterfacesConfig.enabled")) {
-		problems = append(problems, schema.OptionErrorf("network_config.advanced_networking", "cannot be false with BGP or with multiple network interfaces"))
+	if jsondoc.Get(desired, "networkConfig.advancedNetworking") == false &&
+		(jsondoc.Get(desired, "loadBalancer.bgpLbConfig") != nil || jsondoc.GetAs[bool](desired, "networkConfig.multipleNetworkInterfacesConfig.enabled")) {
+		errs = append(errs, schema.OptionErrorf("network_config.advanced_networking", "cannot be false with BGP or with multiple network interfaces"))
 	}
-	if !o.Record.Enroll && o.LocalName+o.LocalNamespace != "" {
-		problems = append(problems, schema.OptionErrorf("enroll", "must be true for local_name and local_namespace to count"))
-	}
-	return o.Record.binding(&cluster{record: r, options: o}, r), errors.Join(problems...)
+	return errors.Join(errs...)
 }
 
 type cluster struct {
-	record
-	options *clusterOptions
+	resourceRef
+	options *clusterSpec
 }
 
 func (c *cluster) String() string {
-	return fmt.Sprintf("bare metal cluster %s in %s of project %s", c.id(), c.location, c.Project)
+	return fmt.Sprintf("bare metal cluster %s %s", c.id(), c.Where())
 }
 
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
-	have, err := c.read(ctx)
+	observed, err := c.read(ctx)
 	// After an upgrade that failed, the field holds its target and the status what really runs.
-	if running := jsondoc.GetAs[string](have.Object, "status.version"); running != "" && !semver.AtLeast(running, jsondoc.Text(have.Object["bareMetalVersion"])) {
-		have.Derived = jsondoc.Object{"bareMetalVersion": running}
+	if running := jsondoc.GetAs[string](observed.Object, "status.version"); running != "" && !semver.AtLeast(running, jsondoc.Text(observed.Object["bareMetalVersion"])) {
+		observed.Derived = jsondoc.Object{"bareMetalVersion": running}
 	}
-	return have, err
+	return observed, err
 }
 
-func (c *cluster) Resolve(ctx context.Context, want jsondoc.Object, have reconcile.Observation) (jsondoc.Object, error) {
-	if have.Phase == reconcile.Absent {
+func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
 	// The membership reads back with the project's number.
-	wanted, live := schema.LinkParts(jsondoc.Text(want["adminClusterMembership"])), schema.LinkParts(jsondoc.Text(have.Object["adminClusterMembership"]))
+	wanted, live := schema.LinkParts(jsondoc.Text(desired["adminClusterMembership"])), schema.LinkParts(jsondoc.Text(observed.Object["adminClusterMembership"]))
 	if wanted["memberships"] == live["memberships"] && wanted["locations"] == live["locations"] && !google.ProjectsDiffer(wanted["projects"], live["projects"]) {
-		delete(want, "adminClusterMembership")
+		delete(desired, "adminClusterMembership")
 	}
-	return nil, c.resolveAlias(ctx, want, have.Object)
+	return nil, c.resolveAlias(ctx, desired, observed.Object)
 }
 
 var requiredAtCreation = []string{
@@ -97,16 +109,16 @@ var requiredAtCreation = []string{
 }
 
 func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
-	if c.options.Record.Enroll {
+	if c.options.Common.Enroll {
 		request := jsondoc.Object{"bareMetalClusterId": c.id(), "adminClusterMembership": body["adminClusterMembership"]}
 		for key, value := range map[string]string{"localName": c.options.LocalName, "localNamespace": c.options.LocalNamespace} {
 			if value != "" {
 				request[key] = value
 			}
 		}
-		return []reconcile.Step{c.enroll(request)}, required(clusterSchema(), body, "adminClusterMembership")
+		return []reconcile.Step{c.enroll(request)}, required(Cluster.Fields(), body, "adminClusterMembership")
 	}
-	err := required(clusterSchema(), body, requiredAtCreation...)
+	err := required(Cluster.Fields(), body, requiredAtCreation...)
 	if balancer := jsondoc.GetAs[jsondoc.Object](body, "loadBalancer"); balancer["metalLbConfig"] == nil && balancer["bgpLbConfig"] == nil && balancer["manualLbConfig"] == nil {
 		err = errors.Join(err, schema.OptionErrorf("load_balancer", "needs one of metal_lb_config, bgp_lb_config and manual_lb_config at creation"))
 	}
@@ -120,43 +132,43 @@ func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]rec
 	return []reconcile.Step{c.create(body, query)}, err
 }
 
-func (c *cluster) PlanUpdate(ctx context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	steps := make([]reconcile.Step, len(calls))
 	for i, call := range calls {
 		if call.Via == "upgrade" {
-			version, err := c.upgradeTarget(ctx, jsondoc.Text(call.Body["bareMetalVersion"]), have.Object)
+			version, err := c.upgradeTarget(ctx, jsondoc.Text(call.Body["bareMetalVersion"]), observed.Object)
 			if err != nil {
 				return nil, err
 			}
-			call.Name, call.Body["bareMetalVersion"] = "upgrade to "+version, version
+			call.ID, call.Name, call.Body["bareMetalVersion"] = "upgrade/"+version, "upgrade to "+version, version
 		}
-		steps[i] = c.patch(call, have.Object)
+		steps[i] = c.patch(call, observed.Object)
 	}
 	return steps, nil
 }
 
-func (c *cluster) PlanDelete(ctx context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
+func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
 	if c.options.Force {
-		return c.remove(c.options.Record, have.Object, url.Values{"force": {"true"}}), nil
+		return c.remove(c.options.Common, observed.Object, url.Values{"force": {"true"}}), nil
 	}
-	held, err := c.pools(ctx)
+	nodePools, err := c.pools(ctx)
 	if err != nil && cloud.KindOf(err) != cloud.NotFound {
 		return nil, fmt.Errorf("list its node pools: %w", err)
 	}
-	if len(held) > 0 {
-		names := make([]string, len(held))
-		for i, pool := range held {
+	if len(nodePools) > 0 {
+		names := make([]string, len(nodePools))
+		for i, pool := range nodePools {
 			names[i] = path.Base(jsondoc.Text(pool["name"]))
 		}
 		return nil, fmt.Errorf("it has the node pools %s; give force: true for them to go with it", strings.Join(names, ", "))
 	}
-	return c.remove(c.options.Record, have.Object, url.Values{}), nil
+	return c.remove(c.options.Common, observed.Object, url.Values{}), nil
 }
 
 // KubeconfigSource goes through Connect Gateway, because the API gives neither a credential nor a CA for the cluster's own address.
-func (c *cluster) KubeconfigSource(have reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
+func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
 	target := kube.Context{Resource: c.path()}
-	if membership := jsondoc.GetAs[string](have.Object, "fleet.membership"); membership != "" {
+	if membership := jsondoc.GetAs[string](observed.Object, "fleet.membership"); membership != "" {
 		target.Server = c.GatewayURL(membership)
 	}
 	var err error
@@ -166,11 +178,11 @@ func (c *cluster) KubeconfigSource(have reconcile.Observation, access kube.Acces
 	return kube.TokenSource(target, access, c.Identity(), c.Token), err
 }
 
-func (c *cluster) ConnectionDetails(have reconcile.Observation) kube.ConnectionDetails {
-	route, _ := c.KubeconfigSource(have, kube.Access{Plugin: true})
-	route.Name = strings.Join([]string{"connectgateway", c.Project, c.location, c.id()}, "_")
+func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
+	source, _ := c.KubeconfigSource(observed, kube.Access{Plugin: true})
+	source.Name = strings.Join([]string{"connectgateway", c.Project, c.Location, c.id()}, "_")
 	return kube.ConnectionDetails{Names: []string{"gkeonprem:" + c.path()}, Data: map[string]string{
-		"id": c.path(), "endpoint": jsondoc.GetAs[string](have.Object, "endpoint"),
-		"membership": jsondoc.GetAs[string](have.Object, "fleet.membership"), "kubeconfig": route.Text(),
+		"id": c.path(), "endpoint": jsondoc.GetAs[string](observed.Object, "endpoint"),
+		"membership": jsondoc.GetAs[string](observed.Object, "fleet.membership"), "kubeconfig": source.Text(),
 	}}
 }

@@ -1,63 +1,71 @@
 package onprem
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
+	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-// NodePool is the module gcp_gkeonprem_bare_metal_node_pool.
-var NodePool = ansible.Resource[poolOptions]{
-	Name: "gcp_gkeonprem_bare_metal_node_pool", Timeout: time.Hour, Body: poolSchema, Bind: bindPool,
-}.Module()
+// NodePool is a node pool of a bare metal cluster.
+var NodePool = &provider.Kind{
+	Module: "gcp_gkeonprem_bare_metal_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: time.Hour,
+	Address:  provider.Address{Name: "name", ClusterName: parentOption, Project: "project", Location: "location"},
+	Fields:   sync.OnceValue(specOfBareMetalNodePool.Build),
+	NewSpec:  func() provider.Spec { return &poolSpec{} },
+	NewQuery: func() provider.Query { return &poolQuery{} },
+}
 
 const parentOption = "bare_metal_cluster"
 
-type poolOptions struct {
-	Cluster string        `option:"bare_metal_cluster" aliases:"cluster" format:"link_path"`
-	Record  recordOptions `option:",squash"`
+type poolSpec struct {
+	Cluster string     `option:"bare_metal_cluster" aliases:"cluster" format:"link_path"`
+	Common  commonSpec `option:",squash"`
 }
 
-func bindPool(t *ansible.Task, o *poolOptions, want jsondoc.Object) (ansible.Binding, error) {
-	const longestPoolID = 63
-	who, badName := parseIdentity("name", o.Record.Name, clusters, pools)
-	problems, source := []error{badName}, "name"
+func (o *poolSpec) Validate(r *provider.Request) error {
+	const maxPoolIDLength = 63
+	ref, nameErr := parseName("name", o.Common.Name, clusters, pools)
+	var clusterErr, err error
+	source := "name" // the option that ref's location comes from
 	if o.Cluster != "" {
-		parent, err := parseIdentity(parentOption, o.Cluster, clusters)
+		var parent provider.Ref
+		parent, clusterErr = parseName(parentOption, o.Cluster, clusters)
 		differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-		if differ(parent.ids[0], who.ids[0]) || differ(parent.location, who.location) || differ(parent.project, who.project) {
-			err = schema.OptionErrorf(parentOption, "is not the cluster that name has in it")
+		if differ(parent.Name, ref.ClusterName) || differ(parent.Location, ref.Location) || differ(parent.Project, ref.Project) {
+			clusterErr = schema.OptionErrorf(parentOption, "is not the cluster that name has in it")
 		}
-		if who.location == "" {
+		if ref.Location == "" {
 			source = parentOption
 		}
-		who.project, who.location, who.ids[0] = cmp.Or(who.project, parent.project), cmp.Or(who.location, parent.location), parent.ids[0]
-		problems = append(problems, err)
-	} else if who.ids[0] == "" {
-		problems = append(problems, schema.OptionErrorf(parentOption, "is required, unless name has the cluster in it"))
+		ref = ref.Inside(parent)
+	} else if ref.ClusterName == "" {
+		clusterErr = schema.OptionErrorf(parentOption, "is required, unless name has the cluster in it")
 	}
-	r, err := o.Record.Place.bind(t, source, who)
-	r.segments = []string{clusters, who.ids[0], pools, who.ids[1]}
-	problems = append(problems, checkID(parentOption, who.ids[0], longestClusterID), checkID("name", r.id(), longestPoolID), err, checkAnnotations(want))
-	return o.Record.binding(&pool{record: r, options: o.Record}, r), errors.Join(problems...)
+	o.Common.ref, err = o.Common.Scope.locate(r.Decoded, source, ref, clusters, ref.ClusterName, pools, ref.Name)
+	return errors.Join(nameErr, clusterErr, checkID(parentOption, ref.ClusterName, maxClusterIDLength), checkID("name", ref.Name, maxPoolIDLength),
+		err, r.ValidateFields(checkAnnotations))
+}
+
+func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
+	return o.Common.bind(r, &pool{resourceRef: o.Common.ref, options: o.Common})
 }
 
 type pool struct {
-	record
-	options recordOptions
+	resourceRef
+	options commonSpec
 }
 
 func (p *pool) String() string {
-	return fmt.Sprintf("node pool %s of bare metal cluster %s in %s of project %s", p.id(), p.segments[1], p.location, p.Project)
+	return fmt.Sprintf("node pool %s of bare metal cluster %s %s", p.id(), p.segments[1], p.Where())
 }
 
 func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { return p.read(ctx) }
@@ -65,7 +73,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { ret
 func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	step := p.enroll(jsondoc.Object{"bareMetalNodePoolId": p.id()})
 	if !p.options.Enroll {
-		if err := required(poolSchema(), body, "nodePoolConfig.nodeConfigs"); err != nil {
+		if err := required(NodePool.Fields(), body, "nodePoolConfig.nodeConfigs"); err != nil {
 			return nil, err
 		}
 		step = p.create(body, url.Values{"bareMetalNodePoolId": {p.id()}})
@@ -77,16 +85,16 @@ func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconc
 	return []reconcile.Step{step}, err
 }
 
-func (p *pool) PlanUpdate(_ context.Context, have reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
-	return []reconcile.Step{p.patch(calls[0], have.Object)}, nil
+func (p *pool) PlanUpdate(_ context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	return []reconcile.Step{p.patch(calls[0], observed.Object)}, nil
 }
 
-func (p *pool) PlanDelete(_ context.Context, have reconcile.Observation) ([]reconcile.Step, error) {
-	return p.remove(p.options, have.Object, url.Values{}), nil
+func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	return p.remove(p.options, observed.Object, url.Values{}), nil
 }
 
 func (p *pool) ConnectionDetails(reconcile.Observation) kube.ConnectionDetails {
 	return kube.ConnectionDetails{Names: []string{"gkeonprem:" + p.path()}, Data: map[string]string{
-		"id": p.path(), "name": p.id(), "cluster": p.segments[1], "location": p.location, "project": p.Project,
+		"id": p.path(), "name": p.id(), "cluster": p.segments[1], "location": p.Location, "project": p.Project,
 	}}
 }

@@ -18,37 +18,37 @@ import (
 
 const versionOption = "bare_metal_version"
 
-// offer maps each version on offer to what must be upgraded before it.
-type offer map[string][]jsondoc.Object
+// versionCatalog maps each available version to the clusters that must be upgraded before it can be used.
+type versionCatalog map[string][]jsondoc.Object
 
 // versions is a POST, though it only reads.
-func (c *cluster) versions(ctx context.Context, parameter, value string) (offer, error) {
+func (c *cluster) versions(ctx context.Context, parameter, value string) (versionCatalog, error) {
 	reply, err := c.Do(ctx, google.Request{
 		API: google.GKEOnPrem, Method: http.MethodPost, Path: c.collection() + ":queryVersionConfig", Query: url.Values{parameter: {value}},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the versions on offer: %w", err)
 	}
-	offered := offer{}
+	offered := versionCatalog{}
 	for _, entry := range jsondoc.Objects(reply["versions"]) {
 		offered[jsondoc.Text(entry["version"])] = jsondoc.Objects(entry["dependencies"])
 	}
 	return offered, nil
 }
 
-func (c *cluster) upgrades(ctx context.Context) (offer, error) {
+func (c *cluster) upgrades(ctx context.Context) (versionCatalog, error) {
 	return c.versions(ctx, "upgradeConfig.clusterName", c.path())
 }
 
-func (o offer) all() []string { return slices.SortedFunc(maps.Keys(o), semver.Compare) }
+func (o versionCatalog) all() []string { return slices.SortedFunc(maps.Keys(o), semver.Compare) }
 
 // ready lists the versions that need nothing else upgraded first.
-func (o offer) ready() []string {
+func (o versionCatalog) ready() []string {
 	return slices.DeleteFunc(o.all(), func(version string) bool { return len(o[version]) > 0 })
 }
 
-// pick returns the version for a minimum, or says what stands in its way.
-func (o offer) pick(minimum string) (string, error) {
+// pick returns the version for a minimum, or an error that says why there is none.
+func (o versionCatalog) pick(minimum string) (string, error) {
 	if semver.IsAlias(minimum) {
 		minimum = semver.Newest(o.ready())
 	}
@@ -68,12 +68,12 @@ func (o offer) pick(minimum string) (string, error) {
 	return "", schema.OptionErrorf(versionOption, "%s needs the admin cluster upgraded first: %s", blocked, strings.Join(first, "; "))
 }
 
-func (c *cluster) resolveAlias(ctx context.Context, want, live jsondoc.Object) error {
-	if !semver.IsAlias(want["bareMetalVersion"]) {
+func (c *cluster) resolveAlias(ctx context.Context, desired, live jsondoc.Object) error {
+	if !semver.IsAlias(desired["bareMetalVersion"]) {
 		return nil
 	}
 	offered, err := c.upgrades(ctx)
-	want["bareMetalVersion"] = semver.Newest(append(offered.ready(), jsondoc.Text(live["bareMetalVersion"])))
+	desired["bareMetalVersion"] = semver.Newest(append(offered.ready(), jsondoc.Text(live["bareMetalVersion"])))
 	return err
 }
 
@@ -95,7 +95,7 @@ const firstMinorWithBuilds = 28
 
 func (c *cluster) upgradeTarget(ctx context.Context, minimum string, live jsondoc.Object) (string, error) {
 	if attempted := jsondoc.Text(live["bareMetalVersion"]); semver.AtLeast(attempted, minimum) {
-		return attempted, nil // an upgrade that failed is tried again, and never turned back
+		return attempted, nil // a failed upgrade is retried with its own target, because the field cannot be lowered
 	}
 	offered, err := c.upgrades(ctx)
 	if err != nil {

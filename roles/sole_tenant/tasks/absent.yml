@@ -21,8 +21,7 @@
     loop_var: _sole_tenant_index
     label: "{{ _sole_tenant_template_list[_sole_tenant_index].name | default(_sole_tenant_index) }}"
   vars:
-    _sole_tenant_users: "{{ sole_tenant_templates_result.msg | default('') | regex_findall('in use by the node group ([^;]+);') }}"
-    _sole_tenant_names: "{{ _sole_tenant_users | map('split', ', ') | flatten | map('split') | map('first') | list }}"
+    _sole_tenant_names: "{{ sole_tenant_templates_result.used_by | default([]) }}"
     _sole_tenant_freed: "{{ _sole_tenant_names | length > 0 and _sole_tenant_names is subset(_sole_tenant_previewed) }}"
   changed_when: sole_tenant_templates_result.changed or _sole_tenant_freed
   failed_when: sole_tenant_templates_result.failed | default(false) and not _sole_tenant_freed

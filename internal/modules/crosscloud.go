@@ -1,0 +1,139 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/registry"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// crossCloudSpec is the tagged struct of the own options of a module that works on every cloud.
+type crossCloudSpec interface {
+	run(ctx context.Context, t *crossCloudTask) (ansible.Result, error)
+}
+
+// crossCloudTask is such a module's task, once its options are decoded.
+type crossCloudTask struct {
+	*ansible.Task
+	decoded   options.Decoded
+	reconcile reconcile.Options
+	clouds    map[*provider.Cloud]provider.CloudOptions
+	// shared holds the args that are passed on to the kinds: credentials, endpoints and the profile.
+	shared jsondoc.Object
+	// region is the task's own value for region, which is one cloud's alias but means a location on any.
+	region string
+}
+
+type crossCloudOptions struct {
+	WaitTimeout *int                `option:"wait_timeout" aliases:"timeout" validate:"omitnil,min=1"`
+	Profile     *options.ProfileRef `option:"provider_config_ref"`
+}
+
+// crossCloudModule adds the options of every cloud to those of the structs from newSpec, the first of which runs the task.
+func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec, []any)) ansible.Module {
+	structs := func(t *crossCloudTask, common *crossCloudOptions) (crossCloudSpec, []any) {
+		spec, all := newSpec()
+		t.clouds = map[*provider.Cloud]provider.CloudOptions{}
+		for _, c := range registry.Kinds.Clouds() {
+			t.clouds[c] = c.NewOptions()
+			all = append(all, t.clouds[c])
+		}
+		return spec, slices.Concat([]any{spec}, all, []any{common})
+	}
+	m := ansible.Module{Name: name, ReadOnly: readOnly, Timeout: 10 * time.Minute, Schema: sync.OnceValue(func() *schema.Field {
+		_, all := structs(&crossCloudTask{}, &crossCloudOptions{})
+		return options.Schema(nil, all...)
+	})}
+	for _, c := range registry.Kinds.Clouds() {
+		m.ActionGroups = append(m.ActionGroups, c.ActionGroup)
+	}
+	m.Run = func(ctx context.Context, task *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
+		t, common := &crossCloudTask{Task: task}, &crossCloudOptions{}
+		spec, all := structs(t, common)
+		t.decoded = options.Decode(m.Schema(), args, task.Env(), all...)
+		if err := options.Join(t.decoded.Errors...); err != nil {
+			return nil, err
+		}
+		t.reconcile = task.ReconcileOptions(options.Seconds(common.WaitTimeout, m.Timeout))
+		t.shared = jsondoc.Object{"wait_timeout": strconv.Itoa(int(t.reconcile.Timeout.Seconds()))}
+		for key, value := range args {
+			f := m.Schema().Member(key)
+			if options.ProfileKeys(f) != nil || f.Option == options.ProfileOption {
+				t.shared[f.Option] = value
+			}
+			if f == m.Schema().Member("region") {
+				t.region = strings.ToLower(strings.TrimSpace(jsondoc.Text(value)))
+			}
+		}
+		return spec.run(ctx, t)
+	}
+	return m
+}
+
+// providerName is the option provider.
+type providerName string
+
+func (providerName) Choices() []string {
+	var names []string
+	for _, p := range registry.Kinds.ClusterProviders() {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// clusterRef reads the options cluster, provider and location. Without a provider, the cloud that the task has a scope in counts.
+func (t *crossCloudTask) clusterRef(cluster any, name providerName, location string) (provider.Ref, error) {
+	ref := registry.Kinds.ParseRef(cluster)
+	ref.Location = cmp.Or(ref.Location, location, t.region)
+	candidates := slices.DeleteFunc(registry.Kinds.ClusterProviders(), func(p *provider.Provider) bool {
+		return ref.Provider != nil && p != ref.Provider || name != "" && p.Name != string(name) ||
+			ref.Provider == nil && name == "" && t.clouds[p.Cloud].Scope() == ""
+	})
+	switch {
+	case ref.Name == "" && ref.ID == "", ref.Provider != nil && registry.Kinds.Find(ref.Provider, provider.RoleCluster) == nil:
+		return ref, schema.OptionErrorf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
+	case len(candidates) == 0 && ref.Provider != nil:
+		return ref, schema.OptionErrorf("provider", "is %s, but cluster belongs to %s", name, ref.Provider.Name)
+	case len(candidates) == 0 || slices.ContainsFunc(candidates, func(p *provider.Provider) bool { return p.Cloud != candidates[0].Cloud }):
+		return ref, schema.OptionErrorf("provider", "is required, because a bare name does not tell the cloud")
+	}
+	ref.Provider = candidates[0]
+	return ref, nil
+}
+
+// open binds one resource, with the task's credentials.
+func (t *crossCloudTask) open(kind *provider.Kind, ref provider.Ref) (provider.Managed, error) {
+	binding, err := kind.BindRef(ref, nil, t.shared, t.Env())
+	return binding.Resource, err
+}
+
+// observe reads a resource that must exist.
+func (t *crossCloudTask) observe(ctx context.Context, resource reconcile.Resource) (reconcile.Observation, error) {
+	observed, err := reconcile.Retry(ctx, t.reconcile, resource.Observe)
+	switch {
+	case err != nil:
+		return observed, fmt.Errorf("read %s: %w", resource, err)
+	case observed.Phase == reconcile.Absent:
+		return observed, fmt.Errorf("the %s %w", resource, reconcile.ErrDependencyMissing)
+	}
+	return observed, nil
+}
+
+// reconcileFile brings a file to a state, and returns the result that says what changed.
+func (t *crossCloudTask) reconcileFile(ctx context.Context, state reconcile.State, file reconcile.Dependent) (ansible.Result, error) {
+	target := reconcile.Target{ID: file.String(), State: state, Policies: reconcile.FullControl, Dependent: file}
+	outcome, err := reconcile.Run(ctx, reconcile.Job{Targets: []reconcile.Target{target}}, t.reconcile)
+	return report(t.Task, ansible.Result{}, outcome), err
+}

@@ -1,0 +1,166 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/registry"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// inventoryModule is what the inventory plugin runs. Playbooks cannot call it.
+func inventoryModule() ansible.Module {
+	return crossCloudModule("cluster_inventory", true, func() (crossCloudSpec, []any) {
+		spec := &inventorySpec{filters: map[*provider.Cloud]provider.InventoryFilter{}}
+		var filters []any
+		for _, c := range registry.Kinds.Clouds() {
+			spec.filters[c] = c.NewFilter()
+			filters = append(filters, spec.filters[c])
+		}
+		return spec, filters
+	})
+}
+
+// parallelLists hides the requests' latency, and stays well inside the APIs' read quotas.
+const parallelLists = 16
+
+type inventorySpec struct {
+	Providers []providerName    `option:"providers"`
+	Labels    map[string]string `option:"labels"`
+	OnError   string            `option:"on_error" enum:"fail,warn" default:"fail"`
+	filters   map[*provider.Cloud]provider.InventoryFilter
+}
+
+// source is one provider in one project or region.
+type source struct {
+	provider, scope string
+	filter          provider.InventoryFilter
+	list            provider.ClusterLister
+	found           provider.ClusterList
+	err             error
+}
+
+func (s *inventorySpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
+	// Where the inventory lists no project or region, each cloud's usual one counts.
+	listed := slices.ContainsFunc(registry.Kinds.Clouds(), func(c *provider.Cloud) bool { return len(s.filters[c].Scopes()) > 0 })
+	var sources []*source
+	var errs []error
+	for _, p := range registry.Kinds.ClusterProviders() {
+		scopes := slices.Compact(slices.Sorted(slices.Values(s.filters[p.Cloud].Scopes())))
+		if !listed {
+			scopes = []string{t.clouds[p.Cloud].Scope()}
+		}
+		for _, scope := range scopes {
+			if scope != "" && (len(s.Providers) == 0 || slices.Contains(s.Providers, providerName(p.Name))) {
+				list, err := p.NewClusterLister(t.clouds[p.Cloud], scope, t.decoded.Env)
+				sources, errs = append(sources, &source{provider: p.Name, scope: scope, filter: s.filters[p.Cloud], list: list}), append(errs, err)
+			}
+		}
+	}
+	if len(sources) == 0 {
+		errs = append(errs, schema.OptionErrorf("projects", "or alicloud_regions must name something that the chosen providers can list"))
+	}
+	if err := options.Join(errs...); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(sources, func(a, b *source) int { return cmp.Compare(a.provider, b.provider) })
+	if err := listAll(ctx, t.reconcile, sources); err != nil {
+		return nil, err
+	}
+	return s.report(t.Task, sources)
+}
+
+func listAll(ctx context.Context, o reconcile.Options, sources []*source) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("the timeout of %.0f s ran out", o.Timeout.Seconds()))
+	defer cancel()
+	slots := make(chan struct{}, parallelLists)
+	var running sync.WaitGroup
+	for _, one := range sources {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			one.found, one.err = reconcile.Retry(ctx, o, one.list)
+		})
+	}
+	running.Wait()
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return context.Cause(ctx)
+	}
+	return nil
+}
+
+func (s *inventorySpec) report(t *ansible.Task, sources []*source) (ansible.Result, error) {
+	var gaps, disabled []string
+	hosts := []jsondoc.Object{}
+	for _, one := range sources {
+		// An unreachable entry is a location's name or its path.
+		missed := slices.DeleteFunc(one.found.Unreachable, func(l string) bool { return !one.filter.Covers(path.Base(l)) })
+		switch {
+		case errors.Is(one.err, cloud.ErrAPIDisabled) && len(s.Providers) == 0:
+			disabled = append(disabled, one.provider+" in "+one.scope)
+		case one.err != nil:
+			gaps = append(gaps, fmt.Sprintf("%s in %s: %v", one.provider, one.scope, one.err))
+		case len(missed) > 0:
+			gaps = append(gaps, fmt.Sprintf("%s in %s: these locations did not answer: %s", one.provider, one.scope, strings.Join(missed, ", ")))
+		}
+		hosts = append(hosts, s.hosts(one)...)
+	}
+	if len(gaps) > 0 && s.OnError == "fail" {
+		return nil, fmt.Errorf("the list of clusters would be incomplete (on_error: warn accepts that):\n- %s", strings.Join(gaps, "\n- "))
+	}
+	for _, gap := range gaps {
+		t.Warn("the list of clusters is incomplete: " + gap)
+	}
+	if len(disabled) > 0 {
+		t.Warn("skipped, because the API is not enabled (providers chooses which are listed): " + strings.Join(disabled, ", "))
+	}
+	return ansible.Result{"clusters": hosts, "complete": len(gaps) == 0, "providers": providerName("").Choices()}, nil
+}
+
+var statusWords = map[reconcile.Phase]string{
+	reconcile.Ready: "ready", reconcile.Creating: "creating", reconcile.Busy: "busy",
+	reconcile.Deleting: "deleting", reconcile.Degraded: "degraded", reconcile.Failed: "failed",
+}
+
+func (s *inventorySpec) hosts(one *source) []jsondoc.Object {
+	hostName := func(c provider.ClusterSummary) string {
+		parts := slices.DeleteFunc([]string{one.provider, c.Project, c.Location, c.Name}, func(part string) bool { return part == "" })
+		// A colon, as in a domain-scoped project, would split a host pattern.
+		return strings.NewReplacer(":", "_", " ", "_", ",", "_").Replace(strings.Join(parts, "_"))
+	}
+	uses := map[string]int{}
+	for _, c := range one.found.Clusters {
+		uses[hostName(c)]++
+	}
+	var hosts []jsondoc.Object
+	for _, c := range one.found.Clusters {
+		if !one.filter.Covers(c.Location) || !jsondoc.HasStrings(c.Labels, s.Labels) {
+			continue
+		}
+		host := hostName(c)
+		if uses[host] > 1 {
+			host += "_" + c.ID
+		}
+		hosts = append(hosts, jsondoc.Object{
+			"host": host, "provider": one.provider, "name": c.Name, "id": c.ID, "project": c.Project, "location": c.Location,
+			"version": c.Version, "status": cmp.Or(statusWords[c.Phase], "unknown"), "provider_status": c.Status,
+			"labels": jsondoc.Clone(c.Labels), "endpoint": c.Endpoint,
+		})
+	}
+	slices.SortFunc(hosts, func(a, b jsondoc.Object) int {
+		return strings.Compare(jsondoc.Text(a["host"]), jsondoc.Text(b["host"]))
+	})
+	return hosts
+}

@@ -1,0 +1,92 @@
+package options
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/go-playground/validator/v10"
+	"github.com/mitchellh/mapstructure"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+// nameRule is what a validate tag asks of a name. Names end up in URLs, so each rule lists what it allows.
+type nameRule struct {
+	extra      string // allowed besides lower-case letters and digits
+	explain    string
+	digitFirst bool
+}
+
+var nameRules = map[string]nameRule{
+	"resource_name": {"-", "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen", false},
+	"dotted_name":   {"-._", "must hold only lower-case letters, digits, hyphens and dots", true},
+	"gcp_project":   {"-.:", "must be a project's id or number, such as my-project", true},
+	"gcp_location":  {"-", "must be a zone or a region, such as us-central1-a or us-central1", false},
+}
+
+func (r nameRule) allows(name string) bool {
+	plain := func(c rune) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
+	return name != "" && plain(rune(name[0])) && plain(rune(name[len(name)-1])) &&
+		(r.digitFirst || !unicode.IsDigit(rune(name[0]))) &&
+		!strings.ContainsFunc(name, func(c rune) bool { return !plain(c) && !strings.ContainsRune(r.extra, c) })
+}
+
+// CheckName applies a validate tag's rule to a name that a module took out of another option.
+func CheckName(option, tag, name string) error {
+	if rule := nameRules[tag]; !rule.allows(name) {
+		return schema.OptionErrorf(option, "%s, not %.80q", rule.explain, name)
+	}
+	return nil
+}
+
+// fill stores decoded values in the structs, and applies their validate tags.
+func fill(values jsondoc.Object, structs []any) []error {
+	var errs []error
+	for _, target := range structs {
+		decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: target, TagName: "option", IgnoreUntaggedFields: true})
+		if err != nil || decoder.Decode(values) != nil {
+			// mapstructure's own message quotes values, which may be secrets.
+			return []error{errors.New("the options do not fit their declaration; this is a bug in the collection")}
+		}
+		failures, _ := errors.AsType[validator.ValidationErrors](validate().Struct(target))
+		for _, failure := range failures {
+			errs = append(errs, explain(failure))
+		}
+	}
+	return errs
+}
+
+var validate = sync.OnceValue(func() *validator.Validate {
+	v := validator.New()
+	v.RegisterTagNameFunc(func(member reflect.StructField) string { return member.Tag.Get("option") })
+	for tag, rule := range nameRules {
+		_ = v.RegisterValidation(tag, func(level validator.FieldLevel) bool { return rule.allows(level.Field().String()) })
+	}
+	return v
+})
+
+func explain(failure validator.FieldError) error {
+	// The namespace starts with the struct's name.
+	_, path, _ := strings.Cut(strings.ReplaceAll(failure.Namespace(), ",squash.", ""), ".")
+	unit := map[reflect.Kind]string{reflect.String: " characters long", reflect.Slice: " entries long"}[failure.Kind()]
+	tag, _, _ := strings.Cut(failure.Tag(), "|")
+	switch tag {
+	case "min":
+		return schema.OptionErrorf(path, "must be at least %s%s", failure.Param(), unit)
+	case "max":
+		return schema.OptionErrorf(path, "must be at most %s%s", failure.Param(), unit)
+	case "email":
+		return schema.OptionErrorf(path, "must be an email address")
+	case "required":
+		return schema.OptionErrorf(path, "must not be empty")
+	}
+	if _, isName := nameRules[tag]; isName {
+		name, _ := failure.Value().(string)
+		return CheckName(path, tag, name)
+	}
+	return schema.OptionErrorf(path, "does not meet the rule %s", failure.Tag())
+}

@@ -1,0 +1,166 @@
+// Package options reads a task's args into tagged structs and a resource's fields, with values from its profile and the environment.
+package options
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/files"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+// slotPrefix keeps a struct's option apart from a resource's field with the same API name, such as ACK's profile.
+const slotPrefix = "option:"
+
+// Schema joins the options that the structs' tags declare with a resource's fields, which can be nil.
+// A struct's option hides a field of the same name.
+func Schema(fields *schema.Field, structs ...any) *schema.Field {
+	root := &schema.Field{Kind: schema.Block}
+	for _, s := range structs {
+		root.Fields = append(root.Fields, fieldOf(reflect.TypeOf(s)).Fields...)
+	}
+	for _, f := range root.Fields {
+		f.Name = slotPrefix + f.Option
+	}
+	root.Link()
+	if fields != nil {
+		root.OneOf = fields.OneOf
+		for _, f := range fields.Fields {
+			if !slices.ContainsFunc(root.Fields, func(fixed *schema.Field) bool { return fixed.Option == f.Option }) {
+				root.Fields = append(root.Fields, f)
+			}
+		}
+	}
+	return root
+}
+
+// enum is a string type whose choices cannot be written in a tag.
+type enum interface{ Choices() []string }
+
+func fieldOf(t reflect.Type) *schema.Field {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return fieldOf(t.Elem())
+	case reflect.String:
+		f := &schema.Field{Kind: schema.String}
+		if typed, ok := reflect.Zero(t).Interface().(enum); ok {
+			f.Enum = typed.Choices()
+		}
+		return f
+	case reflect.Bool:
+		return &schema.Field{Kind: schema.Bool}
+	case reflect.Int:
+		return &schema.Field{Kind: schema.Int}
+	case reflect.Slice:
+		return &schema.Field{Kind: schema.List, Elem: fieldOf(t.Elem())}
+	case reflect.Map:
+		return &schema.Field{Kind: schema.Map, Elem: fieldOf(t.Elem())}
+	case reflect.Struct:
+		return &schema.Field{Kind: schema.Block, Fields: membersOf(t)}
+	default:
+		return &schema.Field{Kind: schema.Raw}
+	}
+}
+
+func membersOf(t reflect.Type) []*schema.Field {
+	var members []*schema.Field
+	for member := range t.Fields() {
+		tag := member.Tag
+		if tag.Get("option") == "" {
+			continue
+		}
+		f := fieldOf(member.Type)
+		if tag.Get("option") == ",squash" {
+			if tag.Get("profile") == "*" {
+				allowInProfile(f.Fields)
+			}
+			members = append(members, f.Fields...)
+			continue
+		}
+		f.Name, f.Option, f.Tag, f.Format = tag.Get("option"), tag.Get("option"), tag, tag.Get("format")
+		f.Aliases, f.Env, f.Enum = tagList(f, "aliases"), tagList(f, "env"), append(f.Enum, tagList(f, "enum")...)
+		f.Required, f.Secret = tag.Get("required") == "true", tag.Get("secret") == "true"
+		if fallback, declared := tag.Lookup("default"); declared {
+			f.Fallback = fallback
+		}
+		members = append(members, f)
+	}
+	return members
+}
+
+func tagList(f *schema.Field, key string) []string {
+	if f.Tag.Get(key) == "" {
+		return nil
+	}
+	return strings.Split(f.Tag.Get(key), ",")
+}
+
+// Decoded is what Decode returns besides the filled structs.
+type Decoded struct {
+	// Env can now tell which options came from the environment.
+	cloud.Env
+	// Fields holds the resource's fields, in the API's spelling.
+	Fields      jsondoc.Object
+	Errors      []error
+	fromProfile map[string]bool
+}
+
+// Explicit tells whether the task itself gave an option's value, and not its profile or the environment.
+func (d Decoded) Explicit(option string) bool { return !d.FromEnv(option) && !d.fromProfile[option] }
+
+// Decode fills the structs that root was made from, and collects every error. An invalid option is left out.
+func Decode(root *schema.Field, args jsondoc.Object, env cloud.Env, structs ...any) Decoded {
+	args, fromProfile, profileErr := withProfile(root, args, env.Getenv)
+	decoded := root.Decode(args, env.Getenv)
+	reportWarnings(decoded, env)
+	env.FromEnv = func(option string) bool { return decoded.FromEnv[option] }
+
+	fixed, fields := jsondoc.Object{}, jsondoc.Object{}
+	for name, value := range decoded.Value {
+		if option, isFixed := strings.CutPrefix(name, slotPrefix); isFixed {
+			fixed[option] = value
+		} else {
+			fields[name] = value
+		}
+	}
+	for f := range root.All() {
+		if f.Format != "path" {
+			continue
+		}
+		if path := jsondoc.GetAs[string](fixed, f.OptionPath()); path != "" {
+			jsondoc.Put(fixed, f.OptionPath(), files.ExpandPath(path, env.Getenv))
+		}
+	}
+	errs := slices.Concat([]error{profileErr}, decoded.Errors, fill(fixed, structs))
+	return Decoded{Env: env, Fields: fields, Errors: errs, fromProfile: fromProfile}
+}
+
+// DecodeFields reads an option whose value holds a resource's fields.
+func DecodeFields(fields *schema.Field, option string, given any, env cloud.Env) (jsondoc.Object, error) {
+	decoded := fields.DecodeAt(option, given)
+	reportWarnings(decoded, env)
+	return decoded.Value, errors.Join(decoded.Errors...)
+}
+
+// reportWarnings also registers the secrets, so that no warning shows one.
+func reportWarnings(decoded schema.Decoded, env cloud.Env) {
+	for _, secret := range decoded.Secrets {
+		env.Conceal(secret)
+	}
+	for _, warning := range decoded.Warnings {
+		env.Warn(warning)
+	}
+}
+
+// Seconds returns the value of an option in seconds, or fallback if it was omitted.
+func Seconds(given *int, fallback time.Duration) time.Duration {
+	if given == nil {
+		return fallback
+	}
+	return time.Duration(*given) * time.Second
+}

@@ -1,4 +1,0 @@
----
-# The list of a task's add-ons. Each is then planned on its own, under addon.overlay.yml.
-
-addons: {via: addon, keys: [name]}

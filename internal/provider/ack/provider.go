@@ -1,0 +1,51 @@
+// Package ack holds the kinds of Alibaba Cloud's Container Service for Kubernetes: clusters, node pools and add-ons.
+package ack
+
+import (
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/cloud/alibaba"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+)
+
+// Provider is ACK.
+var Provider = &provider.Provider{Name: "ack", ParseRef: parseRef, NewClusterLister: newClusterLister, Cloud: &provider.Cloud{
+	ActionGroup: "alicloud",
+	NewOptions:  func() provider.CloudOptions { return &cloudOptions{} },
+	NewFilter:   func() provider.InventoryFilter { return &inventoryFilter{} },
+}}
+
+// cloudOptions holds the options of every Alibaba module.
+type cloudOptions struct {
+	Alibaba alibaba.Options `option:",squash" profile:"*"`
+}
+
+func (o *cloudOptions) Scope() string { return o.Alibaba.Region }
+
+type inventoryFilter struct {
+	Regions []string `option:"alicloud_regions" format:"lower" validate:"dive,resource_name"`
+}
+
+func (f *inventoryFilter) Scopes() []string { return f.Regions }
+
+func (*inventoryFilter) Covers(string) bool { return true }
+
+func parseRef(given any) (provider.Ref, bool) {
+	get := func(path string) string { return jsondoc.GetAs[string](given, path) }
+	switch text := strings.TrimSpace(get("")); {
+	case get("nodepool_info.nodepool_id") != "":
+		return provider.Ref{Name: get("nodepool_info.name"), ID: get("nodepool_info.nodepool_id"), Location: get("nodepool_info.region_id")}, true
+	case get("cluster_id") != "" || get("region_id") != "":
+		return provider.Ref{Name: get("name"), ID: get("cluster_id"), Location: get("region_id")}, true
+	default:
+		return provider.Ref{ID: text}, isID(text)
+	}
+}
+
+// isID recognises a cluster's or a pool's id: c or np, and 32 hexadecimal digits.
+func isID(text string) bool {
+	prefix := max(0, len(text)-32)
+	return slices.Contains([]string{"c", "np"}, text[:prefix]) && strings.Trim(text[prefix:], "0123456789abcdef") == ""
+}

@@ -1,0 +1,129 @@
+package provider
+
+import (
+	"errors"
+	"time"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// Lifecycle holds the options that every resource module has.
+type Lifecycle struct {
+	State           reconcile.State     `option:"state" enum:"present,absent" default:"present"`
+	Wait            bool                `option:"wait" default:"true"`
+	WaitTimeout     *int                `option:"wait_timeout" validate:"omitnil,min=1"`
+	PurgeLabels     bool                `option:"purge_labels" default:"true"`
+	AllowDisruption bool                `option:"allow_disruption" default:"true"`
+	Policies        []string            `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
+	InitProvider    any                 `option:"init_provider"`
+	Profile         *options.ProfileRef `option:"provider_config_ref"`
+	Secret          *kube.SecretRef     `option:"write_connection_secret_to_ref"`
+}
+
+// Request is a resource module's decoded task. Its Fields are the desired ones.
+type Request struct {
+	options.Decoded
+	Lifecycle
+	// Initial holds the fields from init_provider.
+	Initial  jsondoc.Object
+	kind     *Kind
+	policies reconcile.ManagementPolicies
+}
+
+// Binding is the job that a task asks for.
+type Binding struct {
+	reconcile.Job
+	// Resource is nil for a module that manages several.
+	Resource   Managed
+	Connection kube.ConnectionSource
+	// ServerDryRun has the server validate the steps, in place of taking them.
+	ServerDryRun bool
+	// Timeout is wait_timeout. A Spec sets it only to add to the default.
+	Timeout time.Duration
+	// AddFacts, if set, adds to the result, which holds the fields of Resource.
+	AddFacts func(facts jsondoc.Object, outcome reconcile.Result)
+}
+
+// Bind decodes a task's args, validates them, and only then binds them. It sends no request.
+func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
+	spec, r := k.NewSpec(), &Request{kind: k}
+	r.Decoded = options.Decode(k.Schema(), args, env, spec, &r.Lifecycle)
+
+	var policiesErr, initialErr, secretErr error
+	var secret *kube.Secret
+	if r.policies, policiesErr = reconcile.ParsePolicies(r.Policies); policiesErr != nil {
+		policiesErr = schema.OptionErrorf("management_policies", "%v", policiesErr)
+	}
+	if r.InitProvider != nil {
+		r.Initial, initialErr = options.DecodeFields(k.Fields(), "init_provider", r.InitProvider, env)
+	}
+	if r.Secret != nil {
+		secret, secretErr = kube.NewSecret(*r.Secret, r.Env)
+	}
+	if err := options.Join(append(r.Errors, policiesErr, initialErr, spec.Validate(r), secretErr)...); err != nil {
+		return Binding{}, err
+	}
+
+	b := spec.Bind(r)
+	b.Timeout = options.Seconds(r.WaitTimeout, k.Timeout+b.Timeout)
+	if secret != nil {
+		secret.Source = b.Connection
+		b.Targets = append(b.Targets, r.Dependent("connection_secret", secret, b.Targets))
+	}
+	for i := range b.Conditions {
+		if b.Conditions[i].NoWait = !r.policies.AllowWrites(r.State); !r.policies.Observe {
+			b.Conditions[i].Trigger = reconcile.Never
+		}
+	}
+	if !r.policies.Observe {
+		env.Warn("management_policies is empty, so nothing was read or changed")
+		b.Targets, b.Finders, b.Checks = nil, nil, nil
+	}
+	return b, nil
+}
+
+// Absent tells whether the task has state: absent.
+func (r *Request) Absent() bool { return r.State == reconcile.StateAbsent }
+
+// ValidateFields applies a check to the desired fields, and to those that a creation would use.
+func (r *Request) ValidateFields(check func(desired jsondoc.Object) error) error {
+	if r.Initial == nil {
+		return check(r.Fields)
+	}
+	return errors.Join(check(r.kind.Fields().WithInitial(r.Fields, r.Initial)), check(r.Fields))
+}
+
+// Target returns a target that follows the task's lifecycle options. The caller adds what it is about.
+func (r *Request) Target(id string) reconcile.Target {
+	return reconcile.Target{
+		ID: id, State: r.State, Policies: r.policies,
+		Differ: schema.Differ{KeepLabels: !r.PurgeLabels}, AllowDisruption: r.AllowDisruption, NoWait: !r.Wait,
+	}
+}
+
+// Single is the Binding of a module that manages one resource.
+func (r *Request) Single(resource Managed) Binding {
+	target := r.Target(string(r.kind.Role))
+	target.Resource, target.Schema, target.Desired, target.Initial = resource, r.kind.Fields(), r.Fields, r.Initial
+	return Binding{Job: reconcile.Job{Targets: []reconcile.Target{target}}, Resource: resource, Connection: resource}
+}
+
+// Dependent returns a target that is applied after the resources among owners, and follows the first of them.
+func (r *Request) Dependent(id string, dependent reconcile.Dependent, owners []reconcile.Target) reconcile.Target {
+	target := reconcile.Target{ID: id, State: r.State, Policies: r.policies, Dependent: dependent}
+	if !r.Absent() {
+		// As in Crossplane, a resource that is only observed still gets its kubeconfig and its Secret.
+		target.Policies = reconcile.FullControl
+	}
+	for _, owner := range owners {
+		if owner.Resource != nil {
+			target.Needs = append(target.Needs, owner.ID)
+		}
+	}
+	return target
+}

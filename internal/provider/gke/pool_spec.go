@@ -1,0 +1,98 @@
+package gke
+
+import (
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/gcp"
+	"cloudkube/clusters/internal/schema"
+)
+
+// NodePool is a node pool of a GKE cluster.
+var NodePool = &provider.Kind{
+	Module: "gcp_container_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: 2 * time.Hour,
+	Address:  provider.Address{Name: "name", ClusterName: "cluster", Project: "project", Location: "location"},
+	Fields:   sync.OnceValue(specOfNodePool.Build),
+	NewSpec:  func() provider.Spec { return &poolSpec{} },
+	NewQuery: func() provider.Query { return &poolQuery{} },
+}
+
+type poolSpec struct {
+	Name string `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
+	// google.cloud takes this, though the API only reports it.
+	Conditions []any         `option:"conditions"`
+	Parent     parentOptions `option:",squash"`
+}
+
+// parentOptions names the cluster that holds a pool.
+type parentOptions struct {
+	Cluster  string      `option:"cluster" required:"true" format:"link_path"`
+	Location string      `option:"location" profile:"location,zone,region" aliases:"region,zone" format:"lower" validate:"omitempty,gcp_location"`
+	Cloud    gcp.Options `option:",squash"`
+
+	scope *locationScope
+	name  string // the cluster's own, without a path
+}
+
+func (o *poolSpec) Validate(r *provider.Request) error {
+	if o.Conditions != nil {
+		r.Warn("conditions is set by the cloud and is ignored")
+	}
+	if err := o.Parent.validate(r.Decoded); err != nil || r.Absent() {
+		return err
+	}
+	return r.ValidateFields(func(desired jsondoc.Object) error {
+		return errors.Join(checkZones(o.Parent.scope.Location, desired), checkBootDisk(desired), checkLimits(desired))
+	})
+}
+
+func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
+	return r.Single(&pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name})
+}
+
+func (o *parentOptions) validate(d options.Decoded) error {
+	var errs []error
+	ref := provider.Ref{Name: o.Cluster}
+	if strings.Contains(o.Cluster, "/") {
+		parts := schema.LinkParts(o.Cluster)
+		var ok bool
+		if ref, ok = gcp.RefOf(parts, "clusters"); !ok || len(parts) != 3 || ref.Location == "" {
+			return schema.OptionErrorf("cluster", "needs a name, a registered result, or projects/P/locations/L/clusters/NAME")
+		}
+		errs = append(errs, options.CheckName("cluster", "gcp_location", ref.Location))
+	} else if o.Location == "" {
+		errs = append(errs, schema.OptionErrorf("location", "is required: the cluster's zone or region"))
+	}
+	scope, err := o.Cloud.NewScopeOf(d, o.Location, "cluster", ref)
+	o.scope, o.name = &locationScope{Scope: scope}, ref.Name
+	return errors.Join(append(errs, options.CheckName("cluster", "resource_name", ref.Name), err)...)
+}
+
+// bootDiskAliases pairs each older disk setting of config with the member of config.bootDisk that means the same.
+var bootDiskAliases = [][2]string{{"diskSizeGb", "sizeGb"}, {"diskType", "diskType"}}
+
+func checkBootDisk(desired jsondoc.Object) error {
+	var errs []error
+	for _, alias := range bootDiskAliases {
+		flat, nested := jsondoc.Get(desired, "config."+alias[0]), jsondoc.Get(desired, "config.bootDisk."+alias[1])
+		if !jsondoc.IsZero(flat) && !jsondoc.IsZero(nested) && jsondoc.Text(flat) != jsondoc.Text(nested) {
+			errs = append(errs, schema.OptionErrorf("config."+schema.SnakeCase(alias[0]), "contradicts config.boot_disk.%s", schema.SnakeCase(alias[1])))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func checkLimits(desired jsondoc.Object) error {
+	for _, pair := range [][2]string{{"minNodeCount", "maxNodeCount"}, {"totalMinNodeCount", "totalMaxNodeCount"}} {
+		least, most := jsondoc.Get(desired, "autoscaling."+pair[0]), jsondoc.Get(desired, "autoscaling."+pair[1])
+		if most != nil && jsondoc.Number(least) > jsondoc.Number(most) {
+			return schema.OptionErrorf("autoscaling."+schema.SnakeCase(pair[0]), "is above %s", schema.SnakeCase(pair[1]))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,2 @@
+---
+discovery: container/v1/container-api.json

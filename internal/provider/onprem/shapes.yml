@@ -1,0 +1,2 @@
+---
+discovery: gkeonprem/v1/gkeonprem-api.json

@@ -1,0 +1,116 @@
+package onprem
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/gcp"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+type scopeOptions struct {
+	Location string      `option:"location" aliases:"region" format:"lower" profile:"location,region"`
+	Cloud    gcp.Options `option:",squash"`
+}
+
+// commonSpec holds what the cluster and the pool module share.
+type commonSpec struct {
+	Name           string       `option:"name" required:"true" format:"link_path"`
+	ValidateOnly   bool         `option:"validate_only" default:"false"`
+	Enroll         bool         `option:"enroll" default:"false"`
+	DeletionPolicy string       `option:"deletion_policy" enum:"delete,unenroll" default:"delete"`
+	Scope          scopeOptions `option:",squash"`
+	ref            resourceRef
+}
+
+func (o commonSpec) unenrolls() bool { return o.DeletionPolicy == "unenroll" }
+
+func (o commonSpec) bind(r *provider.Request, resource provider.Managed) provider.Binding {
+	b := r.Single(resource)
+	b.Targets[0].KeepsNodes, b.ServerDryRun = o.unenrolls(), o.ValidateOnly
+	b.AddFacts = func(facts jsondoc.Object, _ reconcile.Result) {
+		if facts["name"] != nil {
+			facts["id"], facts["project"], facts["location"] = facts["name"], o.ref.Project, o.ref.Location
+		}
+	}
+	return b
+}
+
+// parseName reads a full resource name, or the last parts of PROJECT/LOCATION/CLUSTER/POOL. A cluster's has no POOL.
+func parseName(option, reference string, collections ...string) (provider.Ref, error) {
+	parts := strings.Split(reference, "/")
+	keys := append([]string{"projects", "locations"}, collections...)
+	if named := schema.LinkParts(reference); len(parts) == 2*len(keys) && len(named) == len(keys) {
+		parts = nil
+		for _, key := range keys {
+			parts = append(parts, named[key])
+		}
+	}
+	if missing := len(keys) - len(parts); missing >= 0 && !slices.Contains(parts, "") {
+		parts = append(make([]string, missing), parts...)
+		ref := provider.Ref{Project: parts[0], Location: parts[1], Name: parts[len(parts)-1]}
+		if len(collections) > 1 {
+			ref.ClusterName = parts[2]
+		}
+		return ref, nil
+	}
+	return provider.Ref{}, schema.OptionErrorf(option, "needs a short id, a full resource name, or the id after LOCATION/ or PROJECT/LOCATION/")
+}
+
+// locate addresses segments in the project and location that the task names, by its options or in option's value, ref.
+func (o scopeOptions) locate(d options.Decoded, option string, ref provider.Ref, segments ...string) (resourceRef, error) {
+	scope, err := o.Cloud.NewScopeOf(d, o.Location, option, ref)
+	// Only the list of clusters can span all locations.
+	switch everywhere := scope.Location == "-" && len(segments) == 1; {
+	case scope.Location == "":
+		err = errors.Join(schema.OptionErrorf("location", "is required: the region that holds the cloud's record"), err)
+	case !everywhere:
+		err = errors.Join(options.CheckName("location", "gcp_location", scope.Location), err)
+	}
+	return resourceRef{scope, segments}, err
+}
+
+func checkID(option, id string, maxLength int) error {
+	if len(id) > maxLength {
+		return schema.OptionErrorf(option, "must be at most %d characters long", maxLength)
+	}
+	return options.CheckName(option, "resource_name", id)
+}
+
+func checkAnnotations(desired jsondoc.Object) error {
+	const maxSize = 256 << 10
+	size := 0
+	for key, value := range jsondoc.GetAs[jsondoc.Object](desired, "annotations") {
+		size += len(key) + len(jsondoc.Text(value))
+	}
+	if size > maxSize {
+		return schema.OptionErrorf("annotations", "hold %d bytes in keys and values, and at most %d are allowed", size, maxSize)
+	}
+	return nil
+}
+
+// required returns an error for each path that a creation's body lacks.
+// In the path a?.b, b is required only if a is given, and in each entry if a is a list.
+func required(root *schema.Field, body jsondoc.Object, paths ...string) error {
+	var errs []error
+	for _, path := range paths {
+		parents := []any{body}
+		block, member, conditional := strings.Cut(path, "?.")
+		if parent := jsondoc.Get(body, block); !conditional {
+			member = path
+		} else if entries, isList := parent.([]any); isList {
+			parents = entries
+		} else if parents = []any{parent}; parent == nil {
+			continue
+		}
+		if slices.ContainsFunc(parents, func(parent any) bool { return jsondoc.IsZero(jsondoc.Get(parent, member)) }) {
+			errs = append(errs, schema.OptionErrorf(root.Find(strings.Replace(path, "?", "", 1)).OptionPath(), "is required at creation"))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,60 @@
+// Package provider says what a Kind and a Provider are, and binds a task's options to a kind's resources.
+// Its subpackages hold the kinds, and the subpackage registry lists them.
+package provider
+
+import (
+	"context"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// Cloud is a vendor, whose providers share one set of credentials.
+type Cloud struct {
+	// ActionGroup names the cloud's modules in module_defaults.
+	ActionGroup string
+	NewOptions  func() CloudOptions
+	NewFilter   func() InventoryFilter
+}
+
+// CloudOptions is the tagged struct of a cloud's credentials and endpoints.
+type CloudOptions interface {
+	// Scope returns the project or region that the options name, or "".
+	Scope() string
+}
+
+// InventoryFilter is the tagged struct of the inventory's options that say where to look in one cloud.
+type InventoryFilter interface {
+	// Scopes returns the projects or regions to list.
+	Scopes() []string
+	Covers(location string) bool
+}
+
+// Provider is one service of a cloud, such as GKE.
+type Provider struct {
+	// Name is the value of the option provider, and the inventory's group.
+	Name  string
+	Cloud *Cloud
+	// ParseRef recognises the provider's own paths, ids and registered results.
+	ParseRef func(given any) (Ref, bool)
+	// NewClusterLister, if the provider has clusters, prepares a list of one project or region. It sends nothing.
+	NewClusterLister func(options CloudOptions, scope string, env cloud.Env) (ClusterLister, error)
+}
+
+// ClusterLister lists clusters for the inventory.
+type ClusterLister func(ctx context.Context) (ClusterList, error)
+
+// ClusterList is the clusters of one provider in one project or region.
+type ClusterList struct {
+	Clusters    []ClusterSummary
+	Unreachable []string // locations that did not answer
+}
+
+// ClusterSummary is a cluster in the terms that all providers share.
+type ClusterSummary struct {
+	Name, ID, Project, Location string
+	Version, Status, Endpoint   string
+	Phase                       reconcile.Phase
+	Labels                      jsondoc.Object
+}

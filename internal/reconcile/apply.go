@@ -1,0 +1,134 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"cloudkube/clusters/internal/cloud"
+)
+
+// Apply carries out a plan that this Reconciler made, target by target, and stops at the first failure.
+func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
+	err := r.withDeadline(ctx, func(ctx context.Context) error {
+		if err := r.checkPlan(plan); err != nil {
+			return err
+		}
+		stale := false // whether anything was done since the plan was made
+		for i, planned := range plan.Targets {
+			t := r.target(planned.ID)
+			var err error
+			switch {
+			// A dependent without steps is planned again, because a change to its owner can put it out of date.
+			case len(planned.Steps) == 0 && (t.Resource != nil || !stale):
+			case r.options.Mode != ModeApply:
+				err = r.predict(ctx, t)
+			default:
+				moreResources := slices.ContainsFunc(plan.Targets[i+1:], func(later TargetPlan) bool {
+					return len(later.Steps) > 0 && r.target(later.ID).Resource != nil
+				})
+				err, stale = r.converge(ctx, t, stale, !t.NoWait || moreResources), true
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", t, err)
+			}
+		}
+		return r.awaitConditions(ctx)
+	})
+	return r.result(), err
+}
+
+// converge is the reconcile loop. Each round reads the target, plans all that is left and takes the first step.
+// So a lost reply, a stale etag, a lost race and a killed run need no recovery code: they only give another plan.
+// The round that finds nothing to do verifies the result.
+func (r *Reconciler) converge(ctx context.Context, t *targetState, stale, awaitLast bool) error {
+	for ; ; stale = true {
+		if stale {
+			if err := r.replan(ctx, t); err != nil {
+				return errors.Join(t.record.unconfirmedFailure(), err)
+			}
+		}
+		if len(t.work.steps) == 0 {
+			break
+		}
+		step := t.work.steps[0]
+		last := len(t.work.steps) == 1 && !step.NeedsFollowUp
+		if !t.created { // a creation's changes already hold those of its follow-up steps
+			t.record.addChanges(t.work.changes)
+		}
+		entry := t.record.entry(step)
+		accepted, err := r.execute(ctx, t, entry, awaitLast || !last)
+		t.created = t.created || t.work.creates && !step.Adopts && entry.status.mayHaveWritten()
+		if err != nil {
+			t.observeAfterFailure(ctx, entry)
+			return err
+		}
+		// A dependent is not verified: one that holds a short-lived credential would seem out of date at once.
+		if accepted && last && (!awaitLast || t.Dependent != nil) {
+			t.work = work{}
+			t.refresh(ctx)
+			break
+		}
+	}
+	t.record.complete = true
+	return nil
+}
+
+// refresh updates the facts after a write, which stands even if this read fails.
+func (t *targetState) refresh(ctx context.Context) (ok bool) {
+	if t.Resource == nil {
+		return false
+	}
+	observed, err := t.Resource.Observe(ctx)
+	if err == nil {
+		t.observed = observed
+	}
+	return err == nil
+}
+
+// observeAfterFailure reads what a failed step left behind. A creation that left nothing is not a change.
+func (t *targetState) observeAfterFailure(ctx context.Context, entry *stepRecord) {
+	if entry.status != stepFailed && entry.status != stepIneffective || !t.refresh(ctx) {
+		return
+	}
+	// Where reads lag behind writes, finding nothing proves nothing.
+	if t.work.creates && t.observed.Phase == Absent && entry.ReadLag == 0 {
+		entry.status = stepLeftNothing
+	}
+}
+
+// predict records a target's steps as if they had been taken.
+func (r *Reconciler) predict(ctx context.Context, t *targetState) error {
+	t.observed, t.created = t.expected(), t.work.creates
+	t.record = record{changes: t.work.changes, complete: true}
+	for _, step := range t.work.steps {
+		t.record.steps = append(t.record.steps, &stepRecord{Step: step, status: stepDone})
+	}
+	if r.options.Mode != ModeServerDryRun || t.Resource == nil {
+		return nil
+	}
+	for _, step := range t.work.steps {
+		if err := r.dryRun(ctx, t, step); err != nil {
+			return fmt.Errorf("check the step %s: %w", step.Name, err)
+		}
+	}
+	return nil
+}
+
+func (r *Reconciler) dryRun(ctx context.Context, t *targetState, step Step) error {
+	if step.ServerDryRun == nil {
+		r.options.Warn(fmt.Sprintf("%s: the server cannot check the step %s beforehand", t, step.Name))
+		return nil
+	}
+	var operation *cloud.Operation
+	err := r.waiter.retry(ctx, func() (err error) {
+		operation, err = step.ServerDryRun(ctx, "")
+		return err
+	})
+	if err != nil || operation == nil {
+		return err
+	}
+	_, err = r.await(ctx, fmt.Sprintf("%s: check the step %s", t, step.Name), operation)
+	return err
+}

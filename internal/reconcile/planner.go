@@ -1,0 +1,179 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+// work is everything that separates one observation of a target from its desired state.
+type work struct {
+	changes []schema.Change
+	steps   []Step
+	creates bool
+	drift   []schema.Change
+}
+
+// planner turns a resource's latest observation into work.
+type planner struct {
+	*targetState
+	options Options
+}
+
+func (p planner) plan(ctx context.Context) (work, error) {
+	gone := p.observed.Phase.gone()
+	switch {
+	case p.State == StateAbsent && gone:
+		return work{}, nil
+	case p.State == StateAbsent:
+		return p.planDelete(ctx)
+	case gone && !p.Policies.Create:
+		return p.withhold("Create", p.stateChange()), nil
+	case gone && p.existed:
+		return work{}, errors.New("it was deleted while this task ran; nothing is recreated unasked")
+	case gone:
+		return p.planCreate(ctx)
+	case p.observed.Phase == Failed && p.mayUpdate():
+		if p.observed.UpdatableWhenFailed {
+			if update, err := p.planUpdate(ctx); err != nil || len(update.steps) > 0 {
+				return update, err
+			}
+		}
+		return work{}, fmt.Errorf("it is unusable (%s); it is never replaced unasked, so delete it with state: absent first", p.observed.Reason)
+	}
+	return p.planUpdate(ctx)
+}
+
+// withhold reports changes as drift, because the policies forbid them.
+func (p planner) withhold(policy string, changes ...schema.Change) work {
+	if !p.options.ExpectDrift {
+		p.options.Warn(fmt.Sprintf("%s: management_policies lacks %s, so this is left as it is: %s", p.Resource, policy, describe(changes)))
+	}
+	return work{drift: changes}
+}
+
+// mayUpdate counts the updates that complete a creation as a part of that creation.
+func (p planner) mayUpdate() bool { return p.Policies.Update || p.created }
+
+// desired returns a copy of the desired fields. The initial ones count too, until the creation is complete.
+func (p planner) desired() jsondoc.Object {
+	if p.observed.Phase.gone() || p.created {
+		return p.Schema.WithInitial(p.Desired, p.Initial)
+	}
+	return jsondoc.Clone(p.Desired)
+}
+
+func (p planner) stateChange() schema.Change {
+	change := schema.Change{Path: strings.TrimPrefix(p.Schema.OptionPath()+".state", "."), Before: "absent", After: "present"}
+	if p.State == StateAbsent {
+		change.Before, change.After, change.Disruptive = "present", "absent", !p.KeepsNodes
+	}
+	return change
+}
+
+// resolve returns the desired and the live fields in the form in which they are compared.
+func (p planner) resolve(ctx context.Context, observed Observation) (desired, live jsondoc.Object, err error) {
+	desired, live = p.desired(), observed.Comparable()
+	if resolver, ok := p.Resource.(Resolver); ok {
+		var derived jsondoc.Object
+		derived, err = resolver.Resolve(ctx, desired, observed)
+		maps.Copy(live, derived)
+	}
+	return desired, live, err
+}
+
+func (p planner) planCreate(ctx context.Context) (work, error) {
+	resolved, _, err := p.resolve(ctx, Observation{Phase: Absent})
+	if err := p.options.WarnInCheckMode(err); err != nil {
+		return work{}, err
+	}
+	body, needsFollowUp := p.Schema.CreateBody(resolved)
+	steps, err := p.Resource.PlanCreate(ctx, p.desired(), body)
+	if err := p.options.WarnInCheckMode(err); err != nil {
+		return work{}, err
+	}
+	create := &steps[len(steps)-1]
+	create.Changes, create.NeedsFollowUp = []schema.Change{p.stateChange()}, create.NeedsFollowUp || needsFollowUp
+	if !create.Adopts {
+		create.Changes = append(create.Changes, p.Schema.CreationChanges(p.desired())...)
+	} else if p.options.Mode != ModeApply {
+		p.options.Warn(fmt.Sprintf("%s: what differs from the task can be read only after it is enrolled", p.Resource))
+	}
+	return work{changes: create.Changes, steps: steps, creates: true}, nil
+}
+
+func (p planner) planDelete(ctx context.Context) (work, error) {
+	steps, err := p.Resource.PlanDelete(ctx, p.observed)
+	switch {
+	case len(steps) == 0 && err == nil:
+		return work{}, nil
+	case !p.Policies.Delete:
+		return p.withhold("Delete", p.stateChange()), nil
+	case err != nil:
+		return work{}, err
+	}
+	changes := []schema.Change{p.stateChange()}
+	steps[len(steps)-1].Changes = changes
+	return work{changes: changes, steps: steps}, nil
+}
+
+func (p planner) planUpdate(ctx context.Context) (work, error) {
+	desired, live, err := p.resolve(ctx, p.observed)
+	if err != nil {
+		return work{}, err
+	}
+	changes := p.Differ.Diff(p.Schema, desired, live)
+	if p.observed.Phase == Creating {
+		// The cloud fills in some immutable fields only as the creation goes on.
+		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Field.Route == nil && jsondoc.IsZero(c.Before) })
+	}
+	switch err := schema.CheckUpdatable(changes); {
+	case len(changes) == 0:
+		return work{}, nil
+	case !p.mayUpdate():
+		return p.withhold("Update", changes...), nil
+	case err != nil && p.created:
+		return work{}, fmt.Errorf("it was created, but not as asked: %w", err)
+	case err != nil:
+		return work{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, use another name, or delete it with state: absent first", err)
+	}
+	steps, err := p.Resource.PlanUpdate(ctx, p.observed, p.Differ.Calls(p.Schema, desired, live, changes))
+	if len(steps) > 0 {
+		err = p.options.WarnInCheckMode(err)
+	}
+	if err != nil {
+		return work{}, err
+	}
+	for i, change := range changes {
+		// The step's copy is used, because a resource may know better than the overlay what is disruptive.
+		var covered bool
+		if changes[i], covered = lastChange(steps, change.Path); !covered {
+			return work{}, bugf("no step covers %s", change)
+		}
+	}
+	return work{changes: changes, steps: steps}, nil
+}
+
+// lastChange returns the change to an option that the last step to touch it makes.
+func lastChange(steps []Step, path string) (schema.Change, bool) {
+	for _, step := range slices.Backward(steps) {
+		if i := slices.Index(schema.Paths(step.Changes), path); i >= 0 {
+			return step.Changes[i], true
+		}
+	}
+	return schema.Change{}, false
+}
+
+func describe(changes []schema.Change) string {
+	lines := make([]string, len(changes))
+	for i, c := range changes {
+		lines[i] = c.String()
+	}
+	return strings.Join(lines, "; ")
+}

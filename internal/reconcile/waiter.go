@@ -1,0 +1,157 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"cloudkube/clusters/internal/cloud"
+)
+
+const (
+	// An endpoint that has never answered is most likely misconfigured.
+	triesWhileUnreachable = 3
+	// Before a task has started anything, an outage of a few minutes ends it.
+	triesWhileFailing = 10
+)
+
+// waiter owns a task's one deadline, and every pause within it.
+type waiter struct {
+	Options
+	deadline     time.Time // by Clock
+	cutoff       time.Time // by the system's clock, when requests are cancelled
+	answered     bool      // the cloud has replied at least once
+	workUnderWay bool      // so an outage is waited out, up to the deadline
+	lastProgress string
+}
+
+func newWaiter(o Options) *waiter {
+	// The grace period lets a last read, at the deadline, tell the true state.
+	const grace = 5 * time.Second
+	return &waiter{Options: o, deadline: o.Clock.Now().Add(o.Timeout), cutoff: time.Now().Add(o.Timeout + grace)}
+}
+
+// withDeadline also recovers from a panic, which in a goroutine would end the process without a result.
+func (w *waiter) withDeadline(ctx context.Context, run func(context.Context) error) (err error) {
+	ctx, cancel := context.WithDeadlineCause(ctx, w.cutoff, w.expired())
+	defer cancel()
+	defer Recover(&err)
+	return run(ctx)
+}
+
+func (w *waiter) expired() error {
+	return fmt.Errorf("%w of %.0f s ran out", ErrDeadline, w.Timeout.Seconds())
+}
+
+// pause sleeps for d, or until the deadline if that comes first. Past the deadline it fails.
+func (w *waiter) pause(ctx context.Context, d time.Duration) error {
+	left := w.deadline.Sub(w.Clock.Now())
+	if left <= 0 {
+		return w.expired()
+	}
+	if w.Clock.Sleep(ctx, min(d, left)) != nil {
+		return context.Cause(ctx)
+	}
+	return nil
+}
+
+// pollInterval notices the end of short work at once, and spends few requests on long work.
+func pollInterval(elapsed time.Duration) time.Duration {
+	const brief, shortest, longest = 6 * time.Second, 200 * time.Millisecond, 15 * time.Second
+	if elapsed < brief {
+		return shortest
+	}
+	return min(elapsed/10, longest)
+}
+
+// until calls poll, with retries, until it reports done. poll also returns the state to show as progress.
+func (w *waiter) until(ctx context.Context, poll func() (done bool, state string, err error)) error {
+	start := w.Clock.Now()
+	for {
+		var done bool
+		var state string
+		err := w.retry(ctx, func() (err error) {
+			done, state, err = poll()
+			return err
+		})
+		if err != nil || done {
+			return err
+		}
+		w.workUnderWay = true
+		w.report(state)
+		if err := w.pause(ctx, pollInterval(w.Clock.Now().Sub(start))); err != nil {
+			return fmt.Errorf("%w; last seen: %s", err, state)
+		}
+	}
+}
+
+func (w *waiter) report(state string) {
+	if state != w.lastProgress {
+		w.lastProgress = state
+		w.Progress(state)
+	}
+}
+
+// retry repeats a read until it succeeds or its error is final.
+func (w *waiter) retry(ctx context.Context, read func() error) error {
+	var tries attempts
+	for {
+		err := read()
+		if err == nil {
+			w.answered = true
+			return nil
+		}
+		if err := w.backOff(ctx, &tries, err, w.workUnderWay); err != nil {
+			return err
+		}
+	}
+}
+
+// attempts counts the failures of one request.
+type attempts struct {
+	failures int
+	delays   *backoff.ExponentialBackOff
+}
+
+// backOff pauses after a retryable error, and otherwise returns the final one. With unlimited, only the deadline ends the retries.
+func (w *waiter) backOff(ctx context.Context, tries *attempts, err error, unlimited bool) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	failure, ok := errors.AsType[*cloud.Error](err)
+	if !ok {
+		return err
+	}
+	switch failure.Kind {
+	case cloud.Busy, cloud.Throttled:
+	case cloud.Transient, cloud.Unreachable, cloud.Stale, cloud.Exists:
+		limit := triesWhileFailing
+		if failure.Kind == cloud.Unreachable && !failure.Prior && !w.answered {
+			limit = triesWhileUnreachable
+		}
+		if tries.failures++; tries.failures >= limit && !unlimited {
+			return fmt.Errorf("%w (tried %d times)", err, tries.failures)
+		}
+	default:
+		return err
+	}
+	if tries.delays == nil {
+		tries.delays = &backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, MaxInterval: 20 * time.Second, RandomizationFactor: 0.3}
+	}
+	tries.delays.Multiplier = 2
+	if failure.Kind == cloud.Busy {
+		// Busy is not overload, and long pauses would leave the resource idle between the tasks that queue for it.
+		tries.delays.Multiplier = 1.2
+	}
+	if failure.RetryAfter > max(0, w.deadline.Sub(w.Clock.Now())) {
+		return fmt.Errorf("the cloud asks for a pause of %s, which is past %w: %w", failure.RetryAfter, ErrDeadline, err)
+	}
+	w.report("trying again: " + err.Error())
+	if stop := w.pause(ctx, max(tries.delays.NextBackOff(), failure.RetryAfter)); stop != nil {
+		return fmt.Errorf("%w; last answer: %w", stop, err)
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package conformance
+
+import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/modules"
+)
+
+type clusterModules struct{ Cluster, ClusterInfo, NodePool, NodePoolInfo ansible.Module }
+
+func modulesOf(prefix string) clusterModules {
+	return clusterModules{
+		Cluster: modules.Named(prefix + "_cluster"), ClusterInfo: modules.Named(prefix + "_cluster_info"),
+		NodePool: modules.Named(prefix + "_node_pool"), NodePoolInfo: modules.Named(prefix + "_node_pool_info"),
+	}
+}
+
+// The modules under short names.
+var (
+	gke, onprem = modulesOf("gcp_container"), modulesOf("gcp_gkeonprem_bare_metal")
+
+	ack = struct {
+		clusterModules
+		Addons, AddonsInfo ansible.Module
+	}{modulesOf("ali_cs"), modules.Named("ali_cs_cluster_addons"), modules.Named("ali_cs_cluster_addons_info")}
+
+	gce = struct{ NodeGroup, NodeGroupInfo, NodeTemplate, NodeTemplateInfo ansible.Module }{
+		modules.Named("gcp_compute_node_group"), modules.Named("gcp_compute_node_group_info"),
+		modules.Named("gcp_compute_node_template"), modules.Named("gcp_compute_node_template_info"),
+	}
+
+	fleet = struct{ Drift, Export, Kubeconfig, Inventory ansible.Module }{
+		modules.Named("cluster_drift"), modules.Named("cluster_export"), modules.Named("cluster_kubeconfig"), modules.Named("cluster_inventory"),
+	}
+)
