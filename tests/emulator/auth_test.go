@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"cloud.google.com/go/auth"
+	"cloud.google.com/go/auth/credentials"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/google"
 
 	"cloudkube/clusters/tests/emulator"
 	"cloudkube/clusters/tests/emulator/doc"
@@ -23,19 +23,19 @@ const (
 )
 
 // tokenOfFile lets Google's own library turn a credentials file into a token.
-func (c *cloud) tokenOfFile(file []byte) (*oauth2.Token, error) {
+func (c *cloud) tokenOfFile(file []byte) (*auth.Token, error) {
 	c.t.Helper()
-	kind := google.CredentialsType(doc.String(parse(c.t, string(file)), "type"))
-	credentials, err := google.CredentialsFromJSONWithType(c.t.Context(), file, kind, scope)
+	kind := credentials.CredType(doc.String(parse(c.t, string(file)), "type"))
+	loaded, err := credentials.NewCredentialsFromJSON(kind, file, &credentials.DetectOptions{Scopes: []string{scope}, TokenURL: c.url + "/token"})
 	require.NoError(c.t, err)
-	return credentials.TokenSource.Token()
+	return loaded.Token(c.t.Context())
 }
 
 func (c *cloud) principalOfFile(file []byte) string {
 	c.t.Helper()
 	token, err := c.tokenOfFile(file)
 	require.NoError(c.t, err)
-	return c.principalOf(token.AccessToken)
+	return c.principalOf(token.Value)
 }
 
 func (c *cloud) principalOf(token string) string {
@@ -57,11 +57,11 @@ func TestCredentialFiles(t *testing.T) {
 	assert.Equal(t, deployer, c.principalOfFile(c.ExternalAccountFile(c.url, subject, deployer)))
 	assert.Contains(t, c.principalOfFile(c.ExternalAccountFile(c.url, subject, "")), "principalSet://")
 
-	source, err := google.JWTAccessTokenSourceWithScope(key, scope)
+	source, err := credentials.NewCredentialsFromJSON(credentials.ServiceAccount, key, &credentials.DetectOptions{Scopes: []string{scope}, UseSelfSignedJWT: true})
 	require.NoError(t, err)
-	selfSigned, err := source.Token()
+	selfSigned, err := source.Token(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, robot, c.principalOf(selfSigned.AccessToken))
+	assert.Equal(t, robot, c.principalOf(selfSigned.Value))
 }
 
 func TestFilesThatTheEmulatorDidNotIssue(t *testing.T) {
@@ -81,6 +81,27 @@ func TestFilesThatTheEmulatorDidNotIssue(t *testing.T) {
 		_, err := c.tokenOfFile(file)
 		require.ErrorContains(t, err, words)
 	}
+}
+
+func TestAnAWSProviderTakesOnlySignedRequests(t *testing.T) {
+	c := newCloud(t, 0)
+	subject := filepath.Join(t.TempDir(), "subject")
+	require.NoError(t, os.WriteFile(subject, []byte("any"), 0o600))
+	file := parse(t, string(c.AWSAccountFile(c.url, c.url, "")))
+	file["credential_source"] = doc.Object{"file": subject}
+	_, err := c.tokenOfFile([]byte(doc.Text(file)))
+	require.ErrorContains(t, err, "GetCallerIdentity")
+}
+
+func TestAKeyOfAnotherUniverseSignsItsOwnTokens(t *testing.T) {
+	c := newCloud(t, 0)
+	key := c.UniverseKey(c.url, robot, "universe.test")
+	assert.Equal(t, robot, c.principalOfFile(key))
+
+	exchanged := parse(t, string(key))
+	delete(exchanged, "universe_domain")
+	_, err := c.tokenOfFile([]byte(doc.Text(exchanged)))
+	require.ErrorContains(t, err, "other universes")
 }
 
 func TestTokens(t *testing.T) {

@@ -1,10 +1,19 @@
 package emulator
 
-import "time"
+import (
+	"time"
+
+	"cloudkube/clusters/tests/emulator/googleauth"
+)
 
 // ServiceAccountKey returns a new key file whose token_uri is the emulator.
 func (s *Server) ServiceAccountKey(baseURL, email string) []byte {
-	return locked(s, func(time.Time) []byte { return s.auth.ServiceAccountKey(trimSlash(baseURL), email) })
+	return s.UniverseKey(baseURL, email, googleauth.DefaultUniverse)
+}
+
+// UniverseKey is ServiceAccountKey for a universe. Outside googleapis.com, a key cannot be exchanged for a token.
+func (s *Server) UniverseKey(baseURL, email, universe string) []byte {
+	return locked(s, func(time.Time) []byte { return s.auth.ServiceAccountKey(trimSlash(baseURL), email, universe) })
 }
 
 // AuthorizedUserFile returns an authorized_user file whose token_uri is the emulator.
@@ -20,6 +29,16 @@ func (s *Server) ExternalAccountFile(baseURL, subjectTokenPath, impersonateEmail
 		return s.auth.ExternalAccountFile(trimSlash(baseURL), subjectTokenPath, impersonateEmail)
 	})
 }
+
+// AWSAccountFile is ExternalAccountFile for an EC2 instance whose metadata service is at metadataURL.
+func (s *Server) AWSAccountFile(baseURL, metadataURL, impersonateEmail string) []byte {
+	return locked(s, func(time.Time) []byte {
+		return s.auth.AWSAccountFile(trimSlash(baseURL), trimSlash(metadataURL), impersonateEmail)
+	})
+}
+
+// RevokeTokens makes the Google access tokens that have been issued invalid. AccessToken stays valid.
+func (s *Server) RevokeTokens() { s.core.Do(func(time.Time) { s.auth.RevokeTokens() }) }
 
 // TokenFor returns an access token that lasts for Options.TokenLifetime.
 func (s *Server) TokenFor(email string) string {

@@ -1,3 +1,4 @@
+// Package google reaches Google's APIs: credentials, endpoints, JSON calls and error kinds.
 package google
 
 import (
@@ -12,7 +13,9 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
+	"google.golang.org/api/container/v1"
 	"google.golang.org/api/googleapi"
 
 	"cloudkube/clusters/internal/cloud"
@@ -20,41 +23,42 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-const userAgent = "cloudkube.clusters"
+var errNotJSON = errors.New("the reply is not a JSON object")
 
-// Client calls Google's APIs for one task.
+// Client calls Google's APIs for one task. It is safe for concurrent use.
 type Client struct {
 	// Project is the task's, or else the one that the credentials name. It can be empty.
-	Project string
-	roots   map[API]string
-	http    *http.Client
-	tokens  *tokens
+	Project  string
+	universe string
+	baseURLs map[API]string
+	tokens   *tokenSource
+	http     *http.Client
+	gke      func() (*container.Service, error) // built on first use
 }
 
 // New checks the options and reads the credentials; it sends nothing.
 // The client is not nil even after an error, so that a module can go on checking its own options.
-func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, connect) }
+func New(o Options, env cloud.Env) (*Client, error) {
+	return cloud.Shared(o, env, func(o Options, env cloud.Env) (*Client, error) { return newClient(o, env, cloud.NewTransport()) })
+}
 
-func connect(o Options, env cloud.Env) (*Client, error) {
-	roots, badEndpoints := o.APIEndpoints.roots()
-	transport := cloud.NewTransport()
-	source, badCredentials := findCredentials(o, env, cloud.NewClient(transport, env.RequestTimeout))
-	c := &Client{Project: cmp.Or(o.Project, source.project), roots: roots}
+func newClient(o Options, env cloud.Env, base http.RoundTripper) (*Client, error) {
+	creds, credsErr := loader{o, env, base}.load()
+	c := &Client{Project: cmp.Or(o.Project, creds.project), universe: cmp.Or(creds.universe, defaultUniverse)}
+	var endpointsErr error
+	c.baseURLs, endpointsErr = o.APIEndpoints.baseURLs(c.universe)
 
-	authorize := func(s credentials, quotaProject string) {
-		c.tokens = &tokens{credentials: s, conceal: env.Conceal}
-		c.http = cloud.NewClient(&authorizer{
-			next: transport, tokens: c.tokens, quotaProject: quotaProject,
-			userAgent: strings.TrimSpace(userAgent + " " + o.EnvType),
-		}, env.RequestTimeout)
+	authorize := func(creds credentials) {
+		c.tokens = &tokenSource{credentials: creds, conceal: env.Conceal}
+		userAgent := strings.TrimSpace("cloudkube.clusters " + o.EnvType)
+		c.http = cloud.NewClient(&authTransport{base, c.tokens, userAgent, cmp.Or(o.QuotaProject, creds.quotaProject)}, env.RequestTimeout)
 	}
-	authorize(source, cmp.Or(o.QuotaProject, source.quotaProject))
+	authorize(creds)
 	if o.ImpersonateServiceAccount != "" {
-		caller := *c
-		// The caller's own quota project is not one that the target may use.
-		authorize(impersonation(&caller, o), o.QuotaProject)
+		authorize(impersonated(c.http, c.baseURLs[IAMCredentials], o.ImpersonateServiceAccount, o.scopes()))
 	}
-	return c, errors.Join(badEndpoints, badCredentials)
+	c.gke = sync.OnceValues(c.newGKEService)
+	return c, errors.Join(endpointsErr, credsErr)
 }
 
 // In returns a client for another project, which shares the token and the connections.
@@ -64,7 +68,7 @@ func (c *Client) In(project string) *Client {
 	return &other
 }
 
-// NeedProject returns the problem to report when nothing names a project.
+// NeedProject returns an option error if neither the task nor the credentials name a project.
 func (c *Client) NeedProject() error {
 	if c.Project == "" {
 		return schema.OptionErrorf("project", "is required; give it or set GCP_PROJECT")
@@ -76,7 +80,7 @@ func (c *Client) NeedProject() error {
 type Request struct {
 	API    API
 	Method string
-	Path   string // escaped, and below the API's version
+	Path   string // escaped, and relative to the API's version
 	Query  url.Values
 	Body   map[string]any
 }
@@ -103,45 +107,66 @@ func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 	}
 	query := url.Values{"prettyPrint": {"false"}}
 	maps.Copy(query, r.Query)
-	request, err := http.NewRequestWithContext(ctx, r.Method, c.roots[r.API]+r.API.version()+r.Path+"?"+query.Encode(), body)
+	request, err := http.NewRequestWithContext(ctx, r.Method, c.baseURLs[r.API]+r.API.version()+r.Path+"?"+query.Encode(), body)
 	if err != nil {
 		return nil, &cloud.Error{Kind: cloud.Invalid, Message: err.Error()}
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	reply, err := c.http.Do(request)
+	reply, err := checkStatus(c.http.Do(request))
 	if err != nil {
 		return nil, err
 	}
 	defer reply.Body.Close()
-	if err := googleapi.CheckResponse(reply); err != nil {
-		return nil, err
-	}
-	// Reading to the end lets the connection be used again.
 	data, err := io.ReadAll(reply.Body)
-	if err != nil {
-		return nil, err
-	}
-	document, isObject := jsondoc.ParseOrNil(data).(map[string]any)
-	if !isObject {
-		return nil, errors.New("the reply is not a JSON object")
+	document := jsondoc.AsObject(jsondoc.ParseOrNil(data))
+	if err != nil || document == nil {
+		return nil, cmp.Or(err, errNotJSON)
 	}
 	return document, nil
 }
 
-// ProjectsDiffer tells whether two names are surely of different projects. An id and a number may be one.
-func ProjectsDiffer(a, b string) bool {
-	return a != b && IsProjectNumber(a) == IsProjectNumber(b)
+// checkStatus turns a reply whose status is not 2xx into a *googleapi.Error.
+func checkStatus(reply *http.Response, err error) (*http.Response, error) {
+	if err != nil {
+		return nil, err
+	}
+	if err := googleapi.CheckResponse(reply); err != nil {
+		_ = reply.Body.Close()
+		return nil, err
+	}
+	return reply, nil
 }
 
-// IsProjectNumber tells a project's number from its id.
-func IsProjectNumber(project string) bool {
-	return project != "" && strings.Trim(project, "0123456789") == ""
+// Pages sends a request for each page of a list, and passes every reply to visit.
+func (c *Client) Pages(ctx context.Context, r Request, visit func(page map[string]any)) error {
+	query := url.Values{}
+	maps.Copy(query, r.Query)
+	r.Query = query
+	seen := map[string]bool{}
+	for range cloud.MaxPages {
+		page, err := c.Do(ctx, r)
+		if err != nil {
+			return err
+		}
+		visit(page)
+		token := jsondoc.Text(page["nextPageToken"])
+		if token == "" {
+			return nil
+		}
+		if seen[token] {
+			break
+		}
+		seen[token] = true
+		query.Set("pageToken", token)
+	}
+	return cloud.ErrEndlessList
 }
 
-// RegionOf returns us-central1 for us-central1-a and for itself.
-func RegionOf(location string) string {
-	parts := strings.SplitN(location, "-", 3)
-	return strings.Join(parts[:min(len(parts), 2)], "-")
+// List returns the objects under key from all pages.
+func (c *Client) List(ctx context.Context, r Request, key string) ([]map[string]any, error) {
+	var all []map[string]any
+	err := c.Pages(ctx, r, func(page map[string]any) { all = append(all, jsondoc.Objects(page[key])...) })
+	return all, err
 }

@@ -3,12 +3,47 @@ package google
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"net/http"
+	"net/url"
 	"strings"
 
+	"google.golang.org/api/container/v1"
+	"google.golang.org/api/option"
+
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/jsondoc"
 )
+
+func (c *Client) newGKEService() (*container.Service, error) {
+	client := cloud.NewClient(roundTripperFunc(func(request *http.Request) (*http.Response, error) {
+		reply, err := c.http.Transport.RoundTrip(request)
+		if err == nil && reply.StatusCode == http.StatusNoContent {
+			reply.StatusCode = http.StatusOK // The library accepts a 204 as an empty object, but rejects an empty 200.
+		}
+		return reply, err
+	}), c.http.Timeout)
+	return container.NewService(context.Background(), option.WithHTTPClient(client), option.WithEndpoint(c.baseURLs[Container]), option.WithLogger(noLog))
+}
+
+type gkeLocations = *container.ProjectsLocationsService
+
+// callGKE makes a typed call about the resource at an escaped path, and classifies its error.
+func callGKE[T any](c *Client, path string, call func(api gkeLocations, name string) (*T, error)) (*T, error) {
+	// The library does the escaping, but leaves slashes and dots as they are.
+	name, err := url.PathUnescape(path)
+	if err != nil || !fs.ValidPath(name) || strings.Count(name, "/") != strings.Count(path, "/") {
+		return nil, &cloud.Error{Kind: cloud.Invalid, Message: fmt.Sprintf("%.200q is not the name of a GKE resource", path)}
+	}
+	service, err := c.gke()
+	if err != nil {
+		return nil, &cloud.Error{Kind: cloud.Invalid, Message: "set up the GKE client: " + err.Error()}
+	}
+	reply, err := call(service.Projects.Locations, name)
+	if err == nil && reply == nil {
+		err = errNotJSON
+	}
+	return reply, Container.Classify(err)
+}
 
 // Versions is what GKE offers in one location.
 type Versions struct {
@@ -23,76 +58,49 @@ type Channel struct {
 	Default string
 }
 
-// GKEVersions reads the server configuration of the location at that path.
+// GKEVersions reads the server config of a location, given as an escaped path.
 func (c *Client) GKEVersions(ctx context.Context, location string) (Versions, error) {
-	config, err := c.Get(ctx, Container, location+"/serverConfig")
-	versions := Versions{
-		Masters: texts(config["validMasterVersions"]), Nodes: texts(config["validNodeVersions"]),
-		Default: text(config, "defaultClusterVersion"), Channels: map[string]Channel{},
-	}
-	for _, channel := range jsondoc.Objects(config["channels"]) {
-		versions.Channels[text(channel, "channel")] = Channel{Valid: texts(channel["validVersions"]), Default: text(channel, "defaultVersion")}
-	}
-	return versions, err
-}
-
-// GKEOperation polls once.
-func (c *Client) GKEOperation(ctx context.Context, path string) (cloud.Progress, error) {
-	operation, err := c.Get(ctx, Container, path)
+	config, err := callGKE(c, location, func(api gkeLocations, name string) (*container.ServerConfig, error) {
+		return api.GetServerConfig(name).Context(ctx).Do()
+	})
 	if err != nil {
-		return cloud.Progress{}, err
+		return Versions{}, err
 	}
-	switch status := text(operation, "status"); status {
-	case "PENDING", "RUNNING", "ABORTING":
-		return cloud.Progress{Detail: gkeProgress(operation)}, nil
-	case "DONE":
-		return cloud.Progress{Done: true, Failure: gkeFailure(operation)}, nil
-	default:
-		return cloud.Progress{}, fmt.Errorf("its status %q is unknown", status)
-	}
-}
-
-// gkeFailure looks in both places where a finished operation reports an error.
-func gkeFailure(operation map[string]any) error {
-	if code, message := integer(operation, "error", "code"), text(operation, "error", "message"); code != 0 || message != "" {
-		return RPCError(code, message)
-	}
-	if message := text(operation, "statusMessage"); message != "" {
-		return &cloud.Error{Kind: cloud.Invalid, Message: message}
-	}
-	return nil
-}
-
-// gkeProgress reads metrics that come in pairs: X or X_DONE, and X_TOTAL.
-func gkeProgress(operation map[string]any) string {
-	parts := []string{words(text(operation, "status"))}
-	if detail := text(operation, "detail"); detail != "" {
-		parts = append(parts, detail)
-	}
-	metrics, values := jsondoc.Objects(member(operation, "progress", "metrics")), map[string]int64{}
-	for _, metric := range metrics {
-		values[text(metric, "name")] = integer(metric, "intValue")
-	}
-	for _, metric := range metrics {
-		if stage, isTotal := strings.CutSuffix(text(metric, "name"), "_TOTAL"); isTotal {
-			parts = append(parts, fmt.Sprintf("%s %d/%d", words(stage), max(values[stage], values[stage+"_DONE"]), values[stage+"_TOTAL"]))
+	channels := map[string]Channel{}
+	for _, channel := range config.Channels {
+		if channel != nil {
+			channels[channel.Channel] = Channel{Valid: channel.ValidVersions, Default: channel.DefaultVersion}
 		}
 	}
-	return strings.Join(parts, ", ")
+	return Versions{Masters: config.ValidMasterVersions, Nodes: config.ValidNodeVersions, Default: config.DefaultClusterVersion, Channels: channels}, nil
 }
 
-// DeleteCluster deletes a GKE cluster of the location at that path.
+// DeleteCluster deletes a GKE cluster. As in Start, location is an escaped path.
 func (c *Client) DeleteCluster(ctx context.Context, location, cluster string) (*cloud.Operation, error) {
-	return c.Start(ctx, Request{API: Container, Method: http.MethodDelete, Path: location + "/" + cloud.Path("clusters", cluster)}, location)
+	return c.startGKE(location, cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*container.Operation, error) {
+		return api.Clusters.Delete(name).Context(ctx).Do()
+	})
 }
 
 // DeleteNodePool deletes a pool of a GKE cluster.
 func (c *Client) DeleteNodePool(ctx context.Context, location, cluster, pool string) (*cloud.Operation, error) {
-	return c.Start(ctx, Request{API: Container, Method: http.MethodDelete, Path: location + "/" + cloud.Path("clusters", cluster, "nodePools", pool)}, location)
+	return c.startGKE(location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
+		return api.Clusters.NodePools.Delete(name).Context(ctx).Do()
+	})
 }
 
 // SetNodePoolSize sets the number of nodes in each of a pool's zones.
 func (c *Client) SetNodePoolSize(ctx context.Context, location, cluster, pool string, size int64) (*cloud.Operation, error) {
-	path := location + "/" + cloud.Path("clusters", cluster, "nodePools", pool) + ":setSize"
-	return c.Start(ctx, Request{API: Container, Method: http.MethodPost, Path: path, Body: jsondoc.Object{"nodeCount": size}}, location)
+	request := &container.SetNodePoolSizeRequest{NodeCount: size, ForceSendFields: []string{"NodeCount"}}
+	return c.startGKE(location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
+		return api.Clusters.NodePools.SetSize(name, request).Context(ctx).Do()
+	})
+}
+
+func (c *Client) startGKE(location, resource string, call func(gkeLocations, string) (*container.Operation, error)) (*cloud.Operation, error) {
+	operation, err := callGKE(c, location+"/"+resource, call)
+	if err != nil {
+		return nil, err
+	}
+	return c.operation(Container, location, operation.Name)
 }

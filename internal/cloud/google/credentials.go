@@ -8,82 +8,76 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/oauth2"
+	"cloud.google.com/go/auth"
+	"cloud.google.com/go/auth/credentials/impersonate"
 
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/files"
 	"cloudkube/clusters/internal/schema"
 )
 
-const (
-	kindApplication    = "application"
-	kindMachine        = "machineaccount"
-	kindServiceAccount = "serviceaccount"
-	kindAccessToken    = "accesstoken"
+// credentials is one way to get access tokens.
+type credentials struct {
+	provider    auth.TokenProvider // nil until first needed
+	newProvider func() (auth.TokenProvider, error)
+	classify    func(error) error // gives a provider's error its kind
 
-	cloudPlatformScope = "https://www.googleapis.com/auth/cloud-platform"
-)
+	identity, project, quotaProject, universe string
+}
 
-// finder picks the credentials that a task's options describe.
-type finder struct {
+// loader finds the credentials that a task's options describe.
+type loader struct {
 	Options
 	env  cloud.Env
-	http *http.Client
+	base http.RoundTripper
 }
 
-func findCredentials(o Options, env cloud.Env, client *http.Client) (credentials, error) {
-	f := finder{Options: o, env: env, http: client}
-	if len(f.Scopes) == 0 || f.ImpersonateServiceAccount != "" {
-		// With impersonation, the task's scopes are for the target's token.
-		f.Scopes = []string{cloudPlatformScope}
-	}
-	kind, err := f.kind()
-	if err != nil {
+func (l loader) load() (credentials, error) {
+	kind, err := l.authKind()
+	switch {
+	case err != nil:
 		return credentials{}, err
+	case kind == "accesstoken":
+		return l.fromAccessToken()
+	case kind == "serviceaccount":
+		return l.fromServiceAccount()
+	case kind == "machineaccount":
+		return l.fromMetadataServer(nil), nil
 	}
-	switch kind {
-	case kindAccessToken:
-		return f.accessToken()
-	case kindServiceAccount:
-		return f.serviceAccount()
-	case kindMachine:
-		return f.machine(), nil
-	}
-	return f.application()
+	return l.defaultChain()
 }
 
-// kind infers auth_kind. What the task says outranks the environment, and must agree with itself.
-func (f finder) kind() (string, error) {
-	type clue struct{ option, kind string }
-	var fromTask, fromEnv []clue
-	for _, c := range []struct {
-		clue
-		given bool
-	}{
-		{clue{"auth_kind", f.AuthKind}, f.AuthKind != ""},
-		{clue{"access_token", kindAccessToken}, f.AccessToken != ""},
-		{clue{"service_account_file", kindServiceAccount}, f.ServiceAccountFile != ""},
-		{clue{"service_account_contents", kindServiceAccount}, f.hasContents()},
-		{clue{"service_account_email", kindMachine}, f.ServiceAccountEmail != ""},
+// authKind infers auth_kind. The task's options take precedence over the environment's, and must not conflict.
+func (l loader) authKind() (string, error) {
+	type source struct {
+		option, kind string
+		set          bool
+	}
+	var sources, fromEnv []source
+	for _, s := range []source{
+		{"auth_kind", l.AuthKind, l.AuthKind != ""},
+		{"access_token", "accesstoken", l.AccessToken != ""},
+		{"service_account_file", "serviceaccount", l.ServiceAccountFile != ""},
+		{"service_account_contents", "serviceaccount", l.hasContents()},
+		{"service_account_email", "machineaccount", l.ServiceAccountEmail != ""},
 	} {
-		switch {
-		case c.given && f.env.FromEnv(c.option):
-			fromEnv = append(fromEnv, c.clue)
-		case c.given:
-			fromTask = append(fromTask, c.clue)
+		if s.set && l.env.FromEnv(s.option) {
+			fromEnv = append(fromEnv, s)
+		} else if s.set {
+			sources = append(sources, s)
 		}
 	}
-	clues := fromTask
-	if len(clues) == 0 {
-		if clues = fromEnv; len(clues) == 0 || f.AuthKind != "" {
-			return cmp.Or(f.AuthKind, kindApplication), nil
+	if len(sources) == 0 {
+		if sources = fromEnv; len(sources) == 0 || l.AuthKind != "" {
+			return l.AuthKind, nil
 		}
 	}
-	for _, other := range clues[1:] {
-		switch first := clues[0]; {
+	for _, other := range sources[1:] {
+		switch first := sources[0]; {
 		case other.kind == first.kind:
 		case first.option == "auth_kind":
 			return "", schema.OptionErrorf(other.option, "is only for auth_kind %s, not %s", other.kind, first.kind)
@@ -91,89 +85,87 @@ func (f finder) kind() (string, error) {
 			return "", schema.OptionErrorf("auth_kind", "cannot be inferred, because both %s and %s are set; keep one", first.option, other.option)
 		}
 	}
-	return clues[0].kind, nil
+	return sources[0].kind, nil
 }
 
-func (f finder) hasContents() bool {
-	return f.ServiceAccountContents != nil && f.ServiceAccountContents != ""
+func (l loader) hasContents() bool {
+	return l.ServiceAccountContents != nil && l.ServiceAccountContents != ""
 }
 
-func (f finder) accessToken() (credentials, error) {
+// sourceScopes is what the task's own credentials ask for. With impersonation, the scopes option is for the target.
+func (l loader) sourceScopes() []string {
+	if l.ImpersonateServiceAccount != "" {
+		return []string{cloudPlatformScope}
+	}
+	return l.scopes()
+}
+
+func (l loader) fromAccessToken() (credentials, error) {
 	switch {
-	case f.AccessToken == "":
+	case l.AccessToken == "":
 		return credentials{}, schema.OptionErrorf("access_token", "is required with auth_kind accesstoken; give it or set GCP_ACCESS_TOKEN")
-	case strings.ContainsFunc(f.AccessToken, func(c rune) bool { return c <= ' ' || c > '~' }):
+	case strings.ContainsFunc(l.AccessToken, func(c rune) bool { return c <= ' ' || c > '~' }):
 		return credentials{}, schema.OptionErrorf("access_token", "holds a space or a character that no token has; give the token alone")
 	}
+	static := tokenProviderFunc(func(context.Context) (*auth.Token, error) { return &auth.Token{Value: l.AccessToken}, nil })
 	return credentials{
-		fixed:    true,
-		identity: fmt.Sprintf("token %.8x", sha256.Sum256([]byte(f.AccessToken))),
-		fetch:    func(context.Context) (*oauth2.Token, error) { return &oauth2.Token{AccessToken: f.AccessToken}, nil },
+		newProvider: func() (auth.TokenProvider, error) { return static, nil },
+		identity:    fmt.Sprintf("token %.8x", sha256.Sum256([]byte(l.AccessToken))),
 	}, nil
 }
 
-func (f finder) serviceAccount() (credentials, error) {
+func (l loader) fromServiceAccount() (credentials, error) {
 	const file, contents = "service_account_file", "service_account_contents"
-	outranked := f.hasContents() && f.env.FromEnv(file) && !f.env.FromEnv(contents)
+	overridden := l.hasContents() && l.env.FromEnv(file) && !l.env.FromEnv(contents)
 	switch {
-	case f.ServiceAccountFile != "" && !outranked:
-		return f.fromFile(file, f.ServiceAccountFile)
-	case f.hasContents():
-		return f.fromContents(contents, f.ServiceAccountContents)
+	case l.ServiceAccountFile != "" && !overridden:
+		return l.fromFile(file, l.ServiceAccountFile)
+	case l.hasContents():
+		return l.fromContents(contents, l.ServiceAccountContents)
 	}
 	return credentials{}, schema.OptionErrorf(file, "auth_kind serviceaccount needs this option or %s", contents)
 }
 
-// application follows the order of Application Default Credentials.
-func (f finder) application() (credentials, error) {
+// defaultChain follows the order of Application Default Credentials.
+// The library's DetectDefault ignores CLOUDSDK_CONFIG and NO_GCE_CHECK, and probes the network at once.
+func (l loader) defaultChain() (credentials, error) {
 	const variable = "GOOGLE_APPLICATION_CREDENTIALS"
-	if path := f.env.Getenv(variable); path != "" {
-		return f.fromFile(variable, path)
+	if path := l.env.Getenv(variable); path != "" {
+		return l.fromFile(variable, path)
 	}
-	folder := f.env.Getenv("CLOUDSDK_CONFIG")
-	if home := f.env.Getenv("HOME"); folder == "" && home != "" {
-		folder = filepath.Join(home, ".config", "gcloud")
-	}
-	if folder != "" {
-		path := filepath.Join(folder, "application_default_credentials.json")
-		if _, err := files.ReadText(path); !errors.Is(err, fs.ErrNotExist) {
-			return f.fromFile("auth_kind", path)
+	if dir, home := l.env.Getenv("CLOUDSDK_CONFIG"), l.env.Getenv("HOME"); dir != "" || home != "" {
+		path := filepath.Join(cmp.Or(dir, home+"/.config/gcloud"), "application_default_credentials.json")
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			return l.fromFile("auth_kind", path)
 		}
 	}
-	missing := schema.OptionErrorf("auth_kind", "no credentials found; give service_account_file, service_account_contents or "+
+	notFound := schema.OptionErrorf("auth_kind", "no credentials found; give service_account_file, service_account_contents or "+
 		"access_token, set %s, or run: gcloud auth application-default login", variable)
-	if strings.EqualFold(f.env.Getenv("NO_GCE_CHECK"), "true") {
-		return credentials{}, missing
+	if strings.EqualFold(l.env.Getenv("NO_GCE_CHECK"), "true") {
+		return credentials{}, notFound
 	}
-	found := f.machine()
-	found.fetch = cloud.IfAnswered(found.fetch, missing)
-	return found, nil
+	return l.fromMetadataServer(notFound), nil
 }
 
-// impersonation trades the caller's token for one of the target service account.
-func impersonation(caller *Client, o Options) credentials {
-	scopes := o.Scopes
-	if len(scopes) == 0 {
-		scopes = []string{cloudPlatformScope}
+// impersonated returns the target's credentials. They have no quota project, as the target may not use the caller's.
+func impersonated(caller *http.Client, baseURL, target string, scopes []string) credentials {
+	endpoint, _ := url.Parse(baseURL + "v1/" + cloud.Path("projects", "-", "serviceAccounts", target) + ":generateAccessToken")
+	// The library has no option for the endpoint, so the transport sets it.
+	client := cloud.NewClient(roundTripperFunc(func(request *http.Request) (*http.Response, error) {
+		request = request.Clone(request.Context())
+		request.URL, request.Host = endpoint, ""
+		reply, err := checkStatus(caller.Do(request))
+		return reply, IAMCredentials.Classify(err)
+	}), 0)
+	options := &impersonate.CredentialsOptions{TargetPrincipal: url.PathEscape(target), Scopes: scopes, Client: client, Logger: noLog}
+	return credentials{
+		identity:    target,
+		newProvider: func() (auth.TokenProvider, error) { return impersonate.NewCredentials(options) },
+		classify: func(err error) error {
+			if denied, ok := errors.AsType[*cloud.Error](err); ok && denied.Status == http.StatusForbidden {
+				denied.Advice = "The caller needs roles/iam.serviceAccountTokenCreator on " + target
+			}
+			return IAMCredentials.Classify(err)
+		},
 	}
-	fetch := func(ctx context.Context) (*oauth2.Token, error) {
-		reply, err := caller.Do(ctx, Request{
-			API: IAMCredentials, Method: http.MethodPost, Body: map[string]any{"scope": scopes},
-			Path: cloud.Path("projects", "-", "serviceAccounts", o.ImpersonateServiceAccount) + ":generateAccessToken",
-		})
-		if refused, ok := errors.AsType[*cloud.Error](err); ok && refused.Status == http.StatusForbidden {
-			refused.Advice = "The caller needs roles/iam.serviceAccountTokenCreator on " + o.ImpersonateServiceAccount
-		}
-		if err != nil {
-			return nil, err
-		}
-		token := &oauth2.Token{}
-		token.AccessToken, _ = reply["accessToken"].(string)
-		expiry, _ := reply["expireTime"].(string)
-		if token.AccessToken == "" || token.Expiry.UnmarshalText([]byte(expiry)) != nil {
-			return nil, &cloud.Error{Kind: cloud.Transient, Message: "the reply to generateAccessToken holds no token"}
-		}
-		return token, nil
-	}
-	return credentials{fetch: fetch, identity: o.ImpersonateServiceAccount}
 }

@@ -4,18 +4,19 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"google.golang.org/api/googleapi"
+	rpccode "google.golang.org/genproto/googleapis/rpc/code"
 
 	"cloudkube/clusters/internal/cloud"
 )
 
-// refusal is the body of an error reply, in both of the forms that Google's APIs use.
-type refusal struct {
+// errorBody is the body of an error reply. Older APIs give reasons in Errors, and newer ones in Details.
+type errorBody struct {
 	Error struct {
 		Message string
 		Status  string
@@ -24,11 +25,11 @@ type refusal struct {
 	}
 }
 
-// symptoms lists, for the kinds that an HTTP status cannot tell, the reasons and the texts that do.
-var symptoms = []struct {
+// kindMatchers recognises, by reason or by message, the kinds that an HTTP status does not identify.
+var kindMatchers = []struct {
 	kind    cloud.Kind
 	reasons []string
-	texts   []string
+	phrases []string
 }{
 	{
 		cloud.Busy,
@@ -51,7 +52,7 @@ var symptoms = []struct {
 	},
 }
 
-// Classify sorts an error of a call to the API into a kind. It passes nil through.
+// Classify turns the error of a call to the API into a *cloud.Error. It returns nil for nil.
 func (a API) Classify(err error) error {
 	if err == nil {
 		return nil
@@ -61,7 +62,7 @@ func (a API) Classify(err error) error {
 		return cloud.FromNetwork(err, a.option())
 	}
 	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.Code), Status: reply.Code, RetryAfter: cloud.RetryAfter(reply.Header)}
-	var body refusal
+	var body errorBody
 	if json.Unmarshal([]byte(reply.Body), &body) != nil || body.Error.Message == "" {
 		return cloud.FromNonAPIReply(out, a.option())
 	}
@@ -76,18 +77,18 @@ func (a API) Classify(err error) error {
 	}
 	out.Code, out.Message = cmp.Or(reasons...), body.Error.Message
 	if out.Kind != cloud.Transient {
-		out.Kind = cmp.Or(diagnose(reply.Code, reasons, out.Message), out.Kind)
+		out.Kind = cmp.Or(matchKind(reply.Code, reasons, out.Message), out.Kind)
 	}
-	advise(out, reasons)
+	addAdvice(out, reasons)
 	return out
 }
 
-func diagnose(status int, reasons []string, message string) cloud.Kind {
+func matchKind(status int, reasons []string, message string) cloud.Kind {
 	message = strings.ToLower(message)
-	for _, symptom := range symptoms {
-		if slices.ContainsFunc(symptom.reasons, func(r string) bool { return slices.Contains(reasons, r) }) ||
-			status != http.StatusNotFound && slices.ContainsFunc(symptom.texts, func(t string) bool { return strings.Contains(message, t) }) {
-			return symptom.kind
+	for _, matcher := range kindMatchers {
+		if slices.ContainsFunc(matcher.reasons, func(r string) bool { return slices.Contains(reasons, r) }) ||
+			status != http.StatusNotFound && slices.ContainsFunc(matcher.phrases, func(t string) bool { return strings.Contains(message, t) }) {
+			return matcher.kind
 		}
 	}
 	if status == http.StatusNotFound && (slices.Contains(reasons, "NOT_FOUND") || slices.Contains(reasons, "notFound")) {
@@ -96,7 +97,7 @@ func diagnose(status int, reasons []string, message string) cloud.Kind {
 	return ""
 }
 
-func advise(e *cloud.Error, reasons []string) {
+func addAdvice(e *cloud.Error, reasons []string) {
 	switch {
 	case e.Status == http.StatusUnauthorized:
 		e.Advice = "The credentials are wrong or have expired; an access_token cannot be renewed, so long tasks need another auth_kind"
@@ -112,18 +113,7 @@ func advise(e *cloud.Error, reasons []string) {
 	}
 }
 
-// rpcCodes holds the names of gRPC's status codes, which failed operations give as numbers.
-var rpcCodes = []string{
-	"OK", "CANCELLED", "UNKNOWN", "INVALID_ARGUMENT", "DEADLINE_EXCEEDED", "NOT_FOUND", "ALREADY_EXISTS",
-	"PERMISSION_DENIED", "RESOURCE_EXHAUSTED", "FAILED_PRECONDITION", "ABORTED", "OUT_OF_RANGE",
-	"UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS", "UNAUTHENTICATED",
-}
-
-// RPCError is the failure of a finished operation.
+// RPCError is the error of a finished operation, which gives its gRPC status code as a number.
 func RPCError(code int64, message string) error {
-	name := "code " + strconv.FormatInt(code, 10)
-	if code >= 0 && code < int64(len(rpcCodes)) {
-		name = rpcCodes[code]
-	}
-	return &cloud.Error{Kind: cloud.Invalid, Code: name, Message: message}
+	return &cloud.Error{Kind: cloud.Invalid, Code: cmp.Or(rpccode.Code_name[int32(code)], fmt.Sprint("code ", code)), Message: message}
 }

@@ -1,9 +1,15 @@
 package google
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
+	"slices"
+	"strings"
+
+	"google.golang.org/api/container/v1"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -16,7 +22,7 @@ func (c *Client) Start(ctx context.Context, r Request, location string) (*cloud.
 	if err != nil {
 		return nil, err
 	}
-	name := jsondoc.GetAs[string](reply, "name")
+	name := jsondoc.Text(reply["name"])
 	if r.API == GKEOnPrem && (name == "" || reply["done"] == true) {
 		return nil, OnPremProgress(reply).Failure
 	}
@@ -41,3 +47,68 @@ func (c *Client) onPremOperation(ctx context.Context, path string) (cloud.Progre
 	operation, err := c.Get(ctx, GKEOnPrem, path)
 	return OnPremProgress(operation), err
 }
+
+// GKEOperation polls a GKE operation once.
+func (c *Client) GKEOperation(ctx context.Context, path string) (cloud.Progress, error) {
+	operation, err := callGKE(c, path, func(api gkeLocations, name string) (*container.Operation, error) {
+		return api.Operations.Get(name).Context(ctx).Do()
+	})
+	switch {
+	case err != nil:
+		return cloud.Progress{}, err
+	case slices.Contains([]string{"PENDING", "RUNNING", "ABORTING"}, operation.Status):
+		return cloud.Progress{Detail: gkeProgress(operation)}, nil
+	case operation.Status != "DONE":
+		return cloud.Progress{}, fmt.Errorf("its status %q is unknown", operation.Status)
+	case operation.Error != nil && (operation.Error.Code != 0 || operation.Error.Message != ""):
+		return cloud.Progress{Done: true, Failure: RPCError(operation.Error.Code, operation.Error.Message)}, nil
+	case operation.StatusMessage != "": // Some failures are reported only in this older field.
+		return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Message: operation.StatusMessage}}, nil
+	}
+	return cloud.Progress{Done: true}, nil
+}
+
+// gkeProgress describes a running operation. Its metrics come in pairs: X or X_DONE, and X_TOTAL.
+func gkeProgress(operation *container.Operation) string {
+	parts := []string{humanize(operation.Status)}
+	if operation.Detail != "" {
+		parts = append(parts, operation.Detail)
+	}
+	if operation.Progress != nil {
+		metrics := slices.DeleteFunc(operation.Progress.Metrics, func(metric *container.Metric) bool { return metric == nil })
+		values := map[string]int64{}
+		for _, metric := range metrics {
+			values[metric.Name] = metric.IntValue
+		}
+		for _, metric := range metrics {
+			if stage, isTotal := strings.CutSuffix(metric.Name, "_TOTAL"); isTotal {
+				parts = append(parts, fmt.Sprintf("%s %d/%d", humanize(stage), max(values[stage], values[stage+"_DONE"]), metric.IntValue))
+			}
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// ComputeOperation polls a zonal or regional Compute Engine operation once.
+func (c *Client) ComputeOperation(ctx context.Context, path string) (cloud.Progress, error) {
+	operation, err := c.Get(ctx, Compute, path)
+	switch status := jsondoc.Text(operation["status"]); {
+	case err != nil:
+		return cloud.Progress{}, err
+	case status == "PENDING" || status == "RUNNING":
+		return cloud.Progress{Detail: humanize(status)}, nil
+	case status != "DONE":
+		return cloud.Progress{}, fmt.Errorf("its status %q is unknown", status)
+	case jsondoc.AsObject(operation["error"]) == nil:
+		return cloud.Progress{Done: true}, nil
+	}
+	var causes []string
+	for _, cause := range jsondoc.Objects(jsondoc.Get(operation, "error.errors")) {
+		causes = append(causes, jsondoc.Text(cause["code"])+": "+jsondoc.Text(cause["message"]))
+	}
+	message := cmp.Or(strings.Join(causes, "; "), jsondoc.Text(operation["httpErrorMessage"]))
+	return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Message: message}}, nil
+}
+
+// humanize turns NODES_DONE into "nodes done".
+func humanize(enum string) string { return strings.ToLower(strings.ReplaceAll(enum, "_", " ")) }

@@ -1,13 +1,19 @@
-// Package google reaches Google's APIs: credentials, endpoints, JSON calls and error kinds.
 package google
 
 import (
 	"cmp"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/schema"
+)
+
+const (
+	defaultUniverse    = "googleapis.com"
+	cloudPlatformScope = "https://www.googleapis.com/auth/cloud-platform"
 )
 
 // Options holds the options of every Google module.
@@ -23,6 +29,14 @@ type Options struct {
 	ImpersonateServiceAccount string    `option:"impersonate_service_account" env:"GCP_IMPERSONATE_SERVICE_ACCOUNT" format:"trimmed" validate:"omitempty,email"`
 	QuotaProject              string    `option:"quota_project" env:"GCP_QUOTA_PROJECT,GOOGLE_CLOUD_QUOTA_PROJECT" format:"trimmed" validate:"omitempty,gcp_project"`
 	APIEndpoints              Endpoints `option:"api_endpoints"`
+}
+
+func (o Options) scopes() []string {
+	if len(o.Scopes) > 0 {
+		return o.Scopes
+	}
+	// Without the email scope, a cluster knows a service account only by its number, and RBAC bindings to its email do not apply.
+	return []string{cloudPlatformScope, "https://www.googleapis.com/auth/userinfo.email"}
 }
 
 // Endpoints holds the base URL of each API, in the form of gcloud's overrides.
@@ -50,38 +64,27 @@ const (
 
 func (a API) option() string { return "api_endpoints." + string(a) }
 
-// version is the part of every path that follows the host.
+// version is the prefix of every path of the API.
 func (a API) version() string {
-	switch a {
-	case Compute:
-		return "compute/v1/"
-	case ResourceManager:
-		return "v3/"
-	default:
-		return "v1/"
-	}
+	return cmp.Or(map[API]string{Compute: "compute/v1/", ResourceManager: "v3/"}[a], "v1/")
 }
 
-// roots returns each API's URL up to its version, whether or not an override includes that.
-func (e Endpoints) roots() (map[API]string, error) {
-	roots := map[API]string{}
-	var problems []error
-	for _, endpoint := range []struct {
-		api      API
-		override string
-	}{
-		{Container, e.Container}, {Compute, e.Compute}, {GKEOnPrem, e.GKEOnPrem},
-		{ResourceManager, e.CloudResourceManager}, {IAMCredentials, e.IAMCredentials}, {ConnectGateway, e.ConnectGateway},
-	} {
-		api := endpoint.api
-		parsed, err := cloud.ParseEndpoint(cmp.Or(endpoint.override, "https://"+string(api)+".googleapis.com"))
+// baseURLs returns each API's URL without its version, which an override may or may not include.
+func (e Endpoints) baseURLs(universe string) (map[API]string, error) {
+	overrides := map[API]string{
+		Container: e.Container, Compute: e.Compute, GKEOnPrem: e.GKEOnPrem,
+		ResourceManager: e.CloudResourceManager, IAMCredentials: e.IAMCredentials, ConnectGateway: e.ConnectGateway,
+	}
+	urls := map[API]string{}
+	var errs []error
+	for _, api := range slices.Sorted(maps.Keys(overrides)) {
+		parsed, err := cloud.ParseEndpoint(cmp.Or(overrides[api], "https://"+string(api)+"."+universe))
 		if err != nil {
-			problems = append(problems, schema.OptionErrorf(api.option(), "%s", err))
+			errs = append(errs, schema.OptionErrorf(api.option(), "%s", err))
 			continue
 		}
-		root := strings.TrimRight(parsed.String(), "/") + "/"
-		roots[api] = strings.TrimSuffix(root, "/"+api.version())
-		roots[api] = strings.TrimRight(roots[api], "/") + "/"
+		base := strings.TrimSuffix(strings.TrimRight(parsed.String(), "/")+"/", "/"+api.version())
+		urls[api] = strings.TrimRight(base, "/") + "/"
 	}
-	return roots, errors.Join(problems...)
+	return urls, errors.Join(errs...)
 }

@@ -11,18 +11,25 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
-// Project is a project under both of its names.
+// Project holds a project's id and number.
 type Project struct{ ID, Number string }
 
 // Is tells whether name is the project's id or number.
 func (p Project) Is(name string) bool { return name != "" && (name == p.ID || name == p.Number) }
 
 func projectOf(document map[string]any) Project {
-	id, _ := document["projectId"].(string)
-	name, _ := document["name"].(string)
-	return Project{ID: id, Number: strings.TrimPrefix(name, "projects/")}
+	return Project{ID: jsondoc.Text(document["projectId"]), Number: strings.TrimPrefix(jsondoc.Text(document["name"]), "projects/")}
+}
+
+// ProjectsDiffer tells whether two names are certainly of different projects. An id and a number may name the same one.
+func ProjectsDiffer(a, b string) bool { return a != b && IsProjectNumber(a) == IsProjectNumber(b) }
+
+// IsProjectNumber tells whether a project is named by its number rather than its id.
+func IsProjectNumber(project string) bool {
+	return project != "" && strings.Trim(project, "0123456789") == ""
 }
 
 // FindProject returns nil for a project that is not active or not visible.
@@ -40,7 +47,7 @@ func (c *Client) FindProject(ctx context.Context, name string) (*Project, error)
 
 // ProjectsLabelled returns the active projects that have all of the labels.
 func (c *Client) ProjectsLabelled(ctx context.Context, labels map[string]string) ([]Project, error) {
-	// Several terms would be ORed, so one is sent and the rest is checked here.
+	// The search matches any of several terms, so one label is sent and the others are checked here.
 	first := slices.Min(slices.Collect(maps.Keys(labels)))
 	value := labels[first]
 	if value == "" {
@@ -61,10 +68,9 @@ func (c *Client) ProjectsLabelled(ctx context.Context, labels map[string]string)
 }
 
 // HasLabels tells whether a reply's map holds every wanted label.
-func HasLabels(have any, wanted map[string]string) bool {
-	labels, _ := have.(map[string]any)
+func HasLabels(observed any, wanted map[string]string) bool {
 	for key, value := range wanted {
-		if labels[key] != value {
+		if jsondoc.AsObject(observed)[key] != value {
 			return false
 		}
 	}

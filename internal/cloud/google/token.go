@@ -2,103 +2,113 @@ package google
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"net/http"
 	"sync"
 	"time"
 
-	"golang.org/x/oauth2"
+	"cloud.google.com/go/auth"
 
 	"cloudkube/clusters/internal/cloud"
 )
 
-// credentials is one way to get access tokens.
-type credentials struct {
-	fetch        func(ctx context.Context) (*oauth2.Token, error)
-	fixed        bool   // fetch always gives the same token
-	identity     string // tells these credentials from others, and is no secret
-	project      string
-	quotaProject string
-}
+// earlyRefresh replaces the library's 225 seconds, with which a short-lived token would be fetched for every request.
+const earlyRefresh = 10 * time.Second
 
-// tokens fetches a token when the first request needs it, and again only when it has run out.
-type tokens struct {
+// noLog keeps GOOGLE_SDK_GO_LOGGING_LEVEL from making the libraries print tokens.
+var noLog = slog.New(slog.DiscardHandler)
+
+type tokenProviderFunc func(context.Context) (*auth.Token, error)
+
+func (f tokenProviderFunc) Token(ctx context.Context) (*auth.Token, error) { return f(ctx) }
+
+type roundTripperFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripperFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// tokenSource adds to the library's token cache a way to drop a token that an API has rejected.
+type tokenSource struct {
 	credentials
 	conceal func(string)
 	mu      sync.Mutex
-	current *oauth2.Token
+	last    string
 }
 
-// get returns a token other than rejected, if the credentials can give one.
-func (t *tokens) get(ctx context.Context, rejected *oauth2.Token) (*oauth2.Token, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.current.Valid() && t.current != rejected {
-		return t.current, nil
+// token also reports whether an earlier call returned the same token.
+func (s *tokenSource) token(ctx context.Context, rejected string) (token *auth.Token, reused bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.provider == nil || rejected != "" && rejected == s.last {
+		// The library's cache cannot be cleared, so the provider is replaced.
+		s.provider, err = s.newProvider()
 	}
-	token, err := t.fetch(ctx)
+	if err == nil {
+		token, err = s.provider.Token(ctx)
+	}
+	if err == nil && token.Value == "" {
+		err = errors.New("the reply holds no token")
+	}
 	if err != nil {
-		return nil, cloud.BeforeSend("get an access token", err)
+		return nil, false, cloud.BeforeSend("get an access token", s.classify(err))
 	}
-	t.conceal(token.AccessToken)
-	t.current = token
-	return token, nil
+	if reused = token.Value == s.last; !reused {
+		s.conceal(token.Value)
+		s.last = token.Value
+	}
+	return token, reused, nil
 }
 
 // Token returns the token that the client's calls carry, and its expiry, which is zero when unknown.
 func (c *Client) Token(ctx context.Context) (string, time.Time, error) {
-	token, err := c.tokens.get(ctx, nil)
+	token, _, err := c.tokens.token(ctx, "")
 	if err != nil {
 		return "", time.Time{}, err
 	}
-	return token.AccessToken, token.Expiry, nil
+	return token.Value, token.Expiry, nil
 }
 
-// Identity differs between credentials, and holds no secret.
+// Identity tells credentials apart and holds no secret. Kubeconfigs and Secrets store it, so its text must not change.
 func (c *Client) Identity() string { return c.tokens.identity }
 
-// authorizer adds the token and the other headers of every call.
-type authorizer struct {
-	next         http.RoundTripper
-	tokens       *tokens
-	userAgent    string
-	quotaProject string
+// authTransport adds the token and the common headers to each request.
+type authTransport struct {
+	base                    http.RoundTripper
+	tokens                  *tokenSource
+	userAgent, quotaProject string
 }
 
-func (a *authorizer) RoundTrip(request *http.Request) (*http.Response, error) {
-	known := a.tokens.peek()
-	token, reply, err := a.attempt(request, nil)
-	if err != nil || reply.StatusCode != http.StatusUnauthorized || a.tokens.fixed || token != known {
+func (t *authTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	token, reused, err := t.tokens.token(request.Context(), "")
+	if err != nil {
+		return nil, err
+	}
+	reply, err := t.base.RoundTrip(t.withHeaders(request, token))
+	if err != nil || reply.StatusCode != http.StatusUnauthorized || !reused {
 		return reply, err
 	}
-	// A token that worked earlier has expired or was revoked.
+	// The token may have been revoked or have expired early, so try once with a new one.
+	renewed, _, err := t.tokens.token(request.Context(), token.Value)
+	if err == nil && renewed.Value == token.Value {
+		return reply, nil
+	}
 	_ = reply.Body.Close()
-	again := request.Clone(request.Context())
-	if request.GetBody != nil {
-		if again.Body, err = request.GetBody(); err != nil {
-			return nil, err
-		}
-	}
-	_, reply, err = a.attempt(again, token)
-	return reply, err
-}
-
-func (t *tokens) peek() *oauth2.Token {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.current
-}
-
-func (a *authorizer) attempt(request *http.Request, rejected *oauth2.Token) (*oauth2.Token, *http.Response, error) {
-	token, err := a.tokens.get(request.Context(), rejected)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	retry := t.withHeaders(request, renewed)
+	if request.GetBody != nil {
+		retry.Body, _ = request.GetBody() // Bodies are in memory, so this cannot fail.
+	}
+	return t.base.RoundTrip(retry)
+}
+
+func (t *authTransport) withHeaders(request *http.Request, token *auth.Token) *http.Request {
 	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+token.AccessToken)
-	request.Header.Set("User-Agent", a.userAgent)
-	if a.quotaProject != "" {
-		request.Header.Set("X-Goog-User-Project", a.quotaProject)
+	request.Header.Set("Authorization", "Bearer "+token.Value)
+	request.Header.Set("User-Agent", t.userAgent)
+	if t.quotaProject != "" {
+		request.Header.Set("X-Goog-User-Project", t.quotaProject)
 	}
-	reply, err := a.next.RoundTrip(request)
-	return token, reply, err
+	return request
 }

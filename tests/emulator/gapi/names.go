@@ -11,7 +11,7 @@ import (
 const ComputeRoot = "https://www.googleapis.com/compute/v1/"
 
 var (
-	locationPattern = regexp.MustCompile(`^([a-z]+-[a-z]+\d+)(-[a-z])?$`)
+	locationPattern = regexp.MustCompile(`^((?:u-)?[a-z]+-[a-z]+\d+)(-[a-z])?$`)
 	uuidPattern     = regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 )
 

@@ -35,7 +35,7 @@ type Service struct {
 	tokens    map[string]token
 	keys      map[string]accountKey
 	users     map[string]user
-	audiences map[string]string
+	audiences map[string]provider
 	allowed   map[impersonation]bool
 	denied    map[string]bool
 }
@@ -44,7 +44,7 @@ type Service struct {
 func New(lifetime time.Duration) *Service {
 	return &Service{
 		lifetime: lifetime, tokens: map[string]token{}, keys: map[string]accountKey{}, users: map[string]user{},
-		audiences: map[string]string{}, allowed: map[impersonation]bool{}, denied: map[string]bool{},
+		audiences: map[string]provider{}, allowed: map[impersonation]bool{}, denied: map[string]bool{},
 	}
 }
 
@@ -80,6 +80,9 @@ func (s *Service) issueUntil(principal string, expires time.Time) string {
 	s.tokens[value] = token{principal, expires}
 	return value
 }
+
+// RevokeTokens makes every access token that has been issued invalid.
+func (s *Service) RevokeTokens() { clear(s.tokens) }
 
 // AllowImpersonation lets caller get tokens for target.
 func (s *Service) AllowImpersonation(caller, target string) {

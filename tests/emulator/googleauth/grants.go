@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -36,6 +37,8 @@ func (s *Service) grant(call *core.Call) (any, error) {
 		switch {
 		case err != nil:
 			return nil, oauthError("invalid_grant", "Invalid JWT: "+err.Error())
+		case key.universe != DefaultUniverse:
+			return nil, oauthError("invalid_grant", "Keys of other universes sign their own tokens.")
 		case signed.Audience != key.tokenURI && signed.Audience != googleTokenURI:
 			return nil, oauthError("invalid_grant", "Invalid JWT: Failed audience check.")
 		case signed.Scope == "":
@@ -65,18 +68,38 @@ func (s *Service) grant(call *core.Call) (any, error) {
 // exchange trusts any subject token: the emulator has no identity provider to ask.
 func (s *Service) exchange(call *core.Call) (any, error) {
 	form := call.Form()
-	principal, known := s.audiences[form.Get("audience")]
+	pool, known := s.audiences[form.Get("audience")]
 	switch {
 	case form.Get("grant_type") != "urn:ietf:params:oauth:grant-type:token-exchange":
 		return nil, oauthError("unsupported_grant_type", "Invalid grant_type")
 	case !known:
 		return nil, oauthError("invalid_target", "The audience names no known provider.")
-	case form.Get("subject_token") == "" || form.Get("subject_token_type") != jwtTokenType:
+	case form.Get("subject_token") == "" || form.Get("subject_token_type") != pool.tokenType:
 		return nil, oauthError("invalid_request", "The subject token is missing or of the wrong type.")
+	case pool.tokenType == awsTokenType && !isSignedForAudience(form.Get("subject_token"), form.Get("audience")):
+		return nil, oauthError("invalid_grant", "The subject token is not a GetCallerIdentity request signed for this provider.")
 	}
-	reply := s.tokenReply(call, principal)
+	reply := s.tokenReply(call, pool.principal)
 	reply["issued_token_type"] = "urn:ietf:params:oauth:token-type:access_token"
 	return reply, nil
+}
+
+// isSignedForAudience checks the form of an AWS subject token. Only AWS could check its signature.
+func isSignedForAudience(subjectToken, audience string) bool {
+	var request struct {
+		URL     string
+		Headers []struct{ Key, Value string }
+	}
+	decoded, err := url.QueryUnescape(subjectToken)
+	if err != nil || json.Unmarshal([]byte(decoded), &request) != nil {
+		return false
+	}
+	header := http.Header{}
+	for _, entry := range request.Headers {
+		header.Set(entry.Key, entry.Value)
+	}
+	return strings.Contains(request.URL, "Action=GetCallerIdentity") &&
+		strings.HasPrefix(header.Get("Authorization"), "AWS4-HMAC-SHA256 ") && header.Get("X-Goog-Cloud-Target-Resource") == audience
 }
 
 func (s *Service) impersonate(call *core.Call) (any, error) {

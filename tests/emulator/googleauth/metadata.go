@@ -15,7 +15,7 @@ func (s *Service) metadataRoutes() []core.Route {
 	return []core.Route{
 		metadataRoute("/", fixed("computeMetadata/\n")),
 		metadataRoute(root+"project/project-id", fixed(Project)),
-		metadataRoute(root+"universe/universe-domain", fixed("googleapis.com")),
+		metadataRoute(root+"universe/universe-domain", fixed(DefaultUniverse)),
 		metadataRoute(account+"email", func(call *core.Call) any { return machineAccount(call) }),
 		metadataRoute(account+"token", func(call *core.Call) any { return s.tokenReply(call, machineAccount(call)) }),
 		metadataRoute(account, func(call *core.Call) any {
