@@ -8,13 +8,14 @@ class ModuleDocFragment:
 notes:
   - Needs no Alibaba SDK and no Python package.
   - Credentials are taken from the first of a key, OIDC, a profile and an instance role that the task names, then from the first that the
-    environment names, then from the default profile, and last from the instance's metadata service.
+    environment names, then from the default profile, then from the instance's metadata service, and last from the URL in
+    C(ALIBABA_CLOUD_CREDENTIALS_URI).
 options:
   alicloud_region:
     description:
       - The region's id, such as C(cn-hangzhou). It is required, unless the profile has one.
       - Falls back to the environment variable C(ALIBABA_CLOUD_REGION) or C(ALIBABA_CLOUD_REGION_ID) or C(ALICLOUD_REGION) or
-        C(ALICLOUD_REGION_ID).
+        C(ALICLOUD_REGION_ID) or C(ALIBABACLOUD_REGION_ID).
     type: str
     aliases:
       - region
@@ -22,7 +23,8 @@ options:
   alicloud_access_key:
     description:
       - The id of an access key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_ID) or C(ALICLOUD_ACCESS_KEY) or C(ALICLOUD_ACCESS_KEY_ID).
+      - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_ID) or C(ALICLOUD_ACCESS_KEY) or C(ALICLOUD_ACCESS_KEY_ID) or
+        C(ALIBABACLOUD_ACCESS_KEY_ID).
     type: str
     aliases:
       - access_key_id
@@ -30,7 +32,8 @@ options:
   alicloud_secret_key:
     description:
       - The secret of that key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_SECRET) or C(ALICLOUD_SECRET_KEY) or C(ALICLOUD_SECRET_ACCESS_KEY).
+      - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_SECRET) or C(ALICLOUD_SECRET_KEY) or C(ALICLOUD_SECRET_ACCESS_KEY) or
+        C(ALICLOUD_ACCESS_KEY_SECRET) or C(ALIBABACLOUD_ACCESS_KEY_SECRET).
     type: str
     aliases:
       - secret_access_key
@@ -38,7 +41,7 @@ options:
   alicloud_security_token:
     description:
       - The token that goes with a temporary key from STS.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_SECURITY_TOKEN) or C(ALICLOUD_SECURITY_TOKEN).
+      - Falls back to the environment variable C(ALIBABA_CLOUD_SECURITY_TOKEN) or C(ALICLOUD_SECURITY_TOKEN) or C(ALIBABACLOUD_SECURITY_TOKEN).
     type: str
     aliases:
       - security_token
@@ -50,7 +53,7 @@ options:
   profile:
     description:
       - A profile of the C(aliyun) CLI. One that is missing fails the task.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_PROFILE) or C(ALICLOUD_PROFILE).
+      - Falls back to the environment variable C(ALIBABA_CLOUD_PROFILE) or C(ALICLOUD_PROFILE) or C(ALIBABACLOUD_PROFILE).
     type: str
   shared_credentials_file:
     description:
@@ -60,8 +63,9 @@ options:
     type: path
   alicloud_assume_role_arn:
     description:
-      - A RAM role to assume. Every call then uses that role's temporary key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ROLE_ARN) or C(ALICLOUD_ASSUME_ROLE_ARN).
+      - A RAM role to assume. Every call then uses that role's temporary key. C(ALIBABA_CLOUD_ROLE_ARN) is ignored, with a warning, when the task
+        names its own key or profile, when the variable belongs to an OIDC provider that the task does not use, or when the profile is that role.
+      - Falls back to the environment variable C(ALIBABA_CLOUD_ROLE_ARN) or C(ALICLOUD_ASSUME_ROLE_ARN) or C(ALIBABACLOUD_ROLE_ARN).
     type: str
     aliases:
       - assume_role_arn
@@ -104,17 +108,17 @@ options:
         type: raw
       external_id:
         description:
-          - The external id that the role's trust policy asks for.
+          - The external id that the role's trust policy asks for. The default is C(ALIBABA_CLOUD_EXTERNAL_ID).
         type: str
   alicloud_oidc_provider_arn:
     description:
       - The OIDC provider through which the role is assumed, without a key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_PROVIDER_ARN).
+      - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_PROVIDER_ARN) or C(ALIBABACLOUD_OIDC_PROVIDER_ARN).
     type: str
   alicloud_oidc_token_file:
     description:
       - The file that holds the OIDC token.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_TOKEN_FILE).
+      - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_TOKEN_FILE) or C(ALIBABACLOUD_OIDC_TOKEN_FILE).
     type: path
   alicloud_endpoint:
     description:
@@ -123,7 +127,7 @@ options:
     type: str
   alicloud_sts_endpoint:
     description:
-      - The URL of STS, for the same purposes.
+      - The URL of STS, for the same purposes. It outranks a profile's C(sts_endpoint) and C(ALIBABA_CLOUD_STS_ENDPOINT).
       - Falls back to the environment variable C(ALICLOUD_STS_ENDPOINT).
     type: str
 """

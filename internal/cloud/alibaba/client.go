@@ -6,181 +6,130 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 
 	openapi "github.com/alibabacloud-go/darabonba-openapi/v2/client"
 	"github.com/alibabacloud-go/darabonba-openapi/v2/utils"
 	"github.com/alibabacloud-go/tea/dara"
+	"github.com/aliyun/credentials-go/credentials/providers"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
 )
 
-// Client calls ACK for one task.
+// Client calls ACK for one task. It is safe for concurrent use.
 type Client struct {
-	// Region is the task's, or else its profile's.
-	Region  string
-	service service
-	keys    *keyCache
-	conceal func(string)
+	// Region comes from the task's options, or else from the profile.
+	Region      string
+	endpoint    endpoint
+	credentials *sharedProvider
 }
 
 // New checks the options and reads any profile; it sends nothing. The client is not nil even after an error.
-func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, connect) }
+func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, newClient) }
 
-func connect(o Options, env cloud.Env) (*Client, error) {
-	client := cloud.NewClient(cloud.NewTransport(), env.RequestTimeout)
-	stsHost := "sts.aliyuncs.com"
-	if region := env.Getenv("ALIBABA_CLOUD_STS_REGION"); isRegion(region) {
-		stsHost = "sts." + region + ".aliyuncs.com"
+func newClient(o Options, env cloud.Env) (*Client, error) {
+	r := resolver{Options: o, env: env, client: cloud.NewClient(cloud.NewTransport(), env.RequestTimeout)}
+	config, credentialsErr := r.resolve()
+	c := &Client{Region: cmp.Or(o.Region, config.Region), credentials: newSharedProvider(config)}
+
+	var err, stsErr error
+	switch {
+	case c.Region == "":
+		err = schema.OptionErrorf("alicloud_region", "is required; give it or set ALIBABA_CLOUD_REGION")
+	case !isRegion(c.Region):
+		err = schema.OptionErrorf("alicloud_region", "must be a region's id, such as cn-hangzhou, not %.80q", c.Region)
+	default:
+		c.endpoint, err = newEndpoint(r.client, "alicloud_endpoint", cmp.Or(strings.TrimSpace(o.Endpoint), ackHost(c.Region, config.network)))
 	}
-	sts, badSTS := newService(client, "alicloud_sts_endpoint", o.STSEndpoint, stsHost)
-	found, badCredentials := finder{Options: o, env: env, sts: sts}.find()
-	c := &Client{Region: cmp.Or(o.Region, found.region), keys: &keyCache{source: found, conceal: env.Conceal}, conceal: env.Conceal}
-	if c.Region == "" {
-		return c, errors.Join(schema.OptionErrorf("alicloud_region", "is required; give it or set ALIBABA_CLOUD_REGION"), badSTS, badCredentials)
+	if strings.TrimSpace(o.STSEndpoint) != "" {
+		_, stsErr = r.stsEndpoint(config.network)
 	}
-	if !isRegion(c.Region) {
-		return c, errors.Join(schema.OptionErrorf("alicloud_region", "must be a region's id, such as cn-hangzhou, not %.80q", c.Region), badSTS, badCredentials)
-	}
-	var badEndpoint error
-	c.service, badEndpoint = newService(client, "alicloud_endpoint", o.Endpoint, defaultHost(c.Region))
-	return c, errors.Join(badEndpoint, badSTS, badCredentials)
+	return c, errors.Join(err, stsErr, credentialsErr)
 }
 
-// Identity differs between credentials, and holds no secret.
-func (c *Client) Identity() string { return c.keys.identity }
-
-// isRegion guards the host name that a region becomes a part of.
-func isRegion(region string) bool {
-	return region != "" && strings.Trim(region, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+// Identity names the credentials without revealing a secret. Kubeconfigs store it, so its text must not change.
+func (c *Client) Identity() string {
+	if identity := c.credentials.config.identity; identity != nil {
+		return identity()
+	}
+	return ""
 }
 
-func defaultHost(region string) string {
-	if strings.HasSuffix(region, "-pop") || slices.Contains([]string{"cn-wuhan", "cn-fujian", "cn-zhangbei", "cn-edge-1"}, region) {
-		return "cs.aliyuncs.com"
-	}
-	return "cs." + region + ".aliyuncs.com"
-}
-
-// service is one API's endpoint.
-type service struct {
-	endpoint *url.URL
-	option   string
-	http     *http.Client
-}
-
-func newService(client *http.Client, option, override, host string) (service, error) {
-	raw := cmp.Or(strings.TrimSpace(override), host)
-	if !strings.Contains(raw, "://") {
-		raw = "https://" + raw
-	}
-	endpoint, err := cloud.ParseEndpoint(raw)
-	if err == nil && strings.Trim(endpoint.Path, "/") != "" {
-		err = errors.New("needs a URL without a path")
-	}
-	if err != nil {
-		return service{}, schema.OptionErrorf(option, "%v", err)
-	}
-	return service{endpoint: endpoint, option: option, http: client}, nil
-}
-
-// request is one call, in the REST style of ACK or the RPC style of STS.
+// request is one call of an ACK action.
 type request struct {
 	action, method, path string
-	rpcVersion           string
 	query                map[string]string
 	body                 any
 }
 
-// send has the SDK sign and send a request, anonymously for the zero key. The reply is read here,
-// because the SDK drops the status of a page that is not JSON.
-func (s service) send(ctx context.Context, k key, r request) (any, error) {
-	wire := &recorder{client: s.http}
-	config := &utils.Config{
-		Endpoint: &s.endpoint.Host, Protocol: &s.endpoint.Scheme, EndpointSuffix: new("aliyuncs.com"),
-		UserAgent: new("cloudkube.clusters"), HttpClient: wire,
-		AccessKeyId: &k.id, AccessKeySecret: &k.secret, SecurityToken: &k.token,
-	}
-	params := &utils.Params{
-		Action: &r.action, Version: new("2015-12-15"), Protocol: &s.endpoint.Scheme, Method: &r.method, Pathname: &r.path,
-		AuthType: new("AK"), Style: new("ROA"), ReqBodyType: new("json"), BodyType: new("none"),
-	}
-	if r.rpcVersion != "" {
-		config.SignatureAlgorithm = new("v2")
-		params.Version, params.Style, params.ReqBodyType = &r.rpcVersion, new("RPC"), new("formData")
-	}
-	if k.id == "" {
-		params.AuthType = new("Anonymous")
-	}
-	call := &utils.OpenApiRequest{Query: map[string]*string{}, Body: r.body}
-	for name, value := range r.query {
-		call.Query[name] = &value
-	}
-	sdk, err := openapi.NewClient(config)
-	if err == nil {
-		_, err = sdk.CallApiWithCtx(ctx, params, call, &dara.RuntimeOptions{})
-	}
-	switch {
-	case wire.failure != nil:
-		return nil, cloud.FromNetwork(wire.failure, s.option)
-	case wire.status == 0:
-		// The SDK's own words can quote a proxy's password.
-		return nil, &cloud.Error{Kind: cloud.Invalid, Message: "the request could not be prepared", Advice: "Check the proxy variables and " + s.option}
-	case wire.status/100 != 2:
-		return nil, classify(wire.status, wire.header, wire.body, s.option)
-	case len(bytes.TrimSpace(wire.body)) == 0 && r.method != http.MethodGet:
+// call sends a request. If ACK reports an expired security token, it retries once with renewed credentials.
+func (c *Client) call(ctx context.Context, r request) (any, error) {
+	credentials, err := c.credentials.get(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
-	reply := jsondoc.ParseOrNil(wire.body)
-	if reply == nil {
+	reply, sendErr := c.send(ctx, credentials, r)
+	if CodeOf(sendErr) != "InvalidSecurityToken.Expired" {
+		return reply, sendErr
+	}
+	renewed, err := c.credentials.get(ctx, credentials)
+	switch {
+	case err != nil:
+		return nil, err
+	case renewed.SecurityToken == credentials.SecurityToken:
+		return nil, sendErr
+	}
+	return c.send(ctx, renewed, r)
+}
+
+// send has the SDK sign and send a request.
+func (c *Client) send(ctx context.Context, credentials *providers.Credentials, r request) (any, error) {
+	response := &responseRecorder{endpoint: c.endpoint}
+	// The SDK's own errors can quote a proxy's password, so this one stands in until a request is sent.
+	response.err = &cloud.Error{Kind: cloud.Invalid, Message: "the request could not be prepared", Advice: "Check the proxy variables and alicloud_endpoint"}
+	sdk, err := openapi.NewClient(&utils.Config{
+		Endpoint: &c.endpoint.url.Host, Protocol: &c.endpoint.url.Scheme, EndpointSuffix: new("aliyuncs.com"),
+		UserAgent: new("cloudkube.clusters"), HttpClient: response,
+		AccessKeyId: &credentials.AccessKeyId, AccessKeySecret: &credentials.AccessKeySecret, SecurityToken: &credentials.SecurityToken,
+	})
+	if err == nil {
+		call := &utils.OpenApiRequest{Query: map[string]*string{}, Body: r.body}
+		for name, value := range r.query {
+			call.Query[name] = &value
+		}
+		_, err = sdk.CallApiWithCtx(ctx, &utils.Params{
+			Action: &r.action, Version: new("2015-12-15"), Protocol: &c.endpoint.url.Scheme, Method: &r.method, Pathname: &r.path,
+			AuthType: new("AK"), Style: new("ROA"), ReqBodyType: new("json"), BodyType: new("none"),
+		}, call, &dara.RuntimeOptions{})
+	}
+	if err = cmp.Or(response.err, err); err != nil {
+		return nil, err
+	}
+	reply := jsondoc.ParseOrNil(response.body)
+	if reply == nil && (r.method == http.MethodGet || len(bytes.TrimSpace(response.body)) > 0) {
 		return nil, &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.action + " is not JSON"}
 	}
 	return reply, nil
 }
 
-// recorder is the SDK's HTTP client. It keeps the reply, and hands the SDK an empty one.
-type recorder struct {
-	client  *http.Client
-	status  int
-	header  http.Header
-	body    []byte
-	failure error
+// responseRecorder is the SDK's HTTP client. It keeps the response from the SDK, which drops the status of one that is not JSON.
+type responseRecorder struct {
+	endpoint endpoint
+	body     []byte
+	err      error
 }
 
-func (r *recorder) Call(request *http.Request, _ *http.Transport) (*http.Response, error) {
+func (r *responseRecorder) Call(request *http.Request, _ *http.Transport) (*http.Response, error) {
 	// The SDK copies a proxy's password into the request, where the server would see it.
-	for name := range request.Header {
-		if strings.EqualFold(name, "Proxy-Authorization") {
-			delete(request.Header, name)
-		}
-	}
-	reply, err := r.client.Do(request)
-	if err == nil {
-		defer reply.Body.Close()
-		r.status, r.header = reply.StatusCode, reply.Header
-		r.body, err = io.ReadAll(reply.Body)
-	}
-	if r.failure = err; err != nil {
-		return nil, errors.New("no reply")
-	}
-	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("{}"))}, nil
+	maps.DeleteFunc(request.Header, func(name string, _ []string) bool { return strings.EqualFold(name, "Proxy-Authorization") })
+	r.body, r.err = r.endpoint.do(request)
+	return okResponse([]byte("{}")), nil
 }
 
-// call sends one ACK request, and once more with a new key if a temporary one has run out.
-func (c *Client) call(ctx context.Context, r request) (any, error) {
-	for renewed := false; ; renewed = true {
-		k, err := c.keys.get(ctx, renewed)
-		if err != nil {
-			return nil, err
-		}
-		reply, err := c.service.send(ctx, k, r)
-		if renewed || k.expiry.IsZero() || CodeOf(err) != "InvalidSecurityToken.Expired" {
-			return reply, err
-		}
-	}
+func okResponse(body []byte) *http.Response {
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(body))}
 }

@@ -12,13 +12,13 @@ import (
 	"cloudkube/clusters/internal/cloud"
 )
 
-// Codes that tell which thing is missing.
+// Error codes that say which resource was not found.
 const (
 	ClusterNotFound = "ErrorClusterNotFound"
 	AddonNotFound   = "AddonNotFound"
 )
 
-// kinds holds the codes that say more than their HTTP status. A 404 alone can mean a bad key.
+// kinds classifies errors by code. The HTTP status is not enough: an unknown access key gives a 404 too.
 var kinds = map[string]cloud.Kind{
 	ClusterNotFound:           cloud.NotFound,
 	AddonNotFound:             cloud.NotFound,
@@ -29,10 +29,10 @@ var kinds = map[string]cloud.Kind{
 	"ServiceUnavailable":      cloud.Transient,
 }
 
-// CodeOf returns the provider's code of an error, or "".
+// CodeOf returns Alibaba's code for an error, or "".
 func CodeOf(err error) string {
-	if known, ok := errors.AsType[*cloud.Error](err); ok {
-		return known.Code
+	if apiErr, ok := errors.AsType[*cloud.Error](err); ok {
+		return apiErr.Code
 	}
 	return ""
 }
@@ -42,22 +42,22 @@ func classify(status int, header http.Header, body []byte, endpointOption string
 	if milliseconds, err := strconv.ParseInt(header.Get("X-Acs-Retry-After"), 10, 32); err == nil {
 		out.RetryAfter = time.Duration(milliseconds) * time.Millisecond
 	}
-	// Names match in any letter case, which covers both ACK's spelling and its gateway's.
-	var refusal struct {
+	// encoding/json ignores case, so this reads both ACK's "code" and the API gateway's "Code".
+	var reply struct {
 		Code, Message, RequestID string
 		SnakeRequestID           string `json:"request_id"`
 	}
-	if json.Unmarshal(body, &refusal) != nil || refusal.Code == "" {
+	if json.Unmarshal(body, &reply) != nil || reply.Code == "" {
 		return cloud.FromNonAPIReply(out, endpointOption)
 	}
-	out.Code, out.Message, out.RequestID = refusal.Code, refusal.Message, cmp.Or(refusal.RequestID, refusal.SnakeRequestID)
+	out.Code, out.Message, out.RequestID = reply.Code, reply.Message, cmp.Or(reply.RequestID, reply.SnakeRequestID)
 	switch code := out.Code; {
 	case strings.Contains(code, "Throttling") || strings.Contains(out.Message, "QPS Limit Exceeded"):
 		out.Kind = cloud.Throttled
 	case kinds[code] != "":
 		out.Kind = kinds[code]
 	case code == "SignatureDoesNotMatch":
-		// The server's words repeat the signed text, which holds the security token.
+		// The server's message quotes the string to sign, which includes the security token.
 		out.Kind, out.Message, out.Advice = cloud.Denied, "the signature is wrong", "Check alicloud_secret_key"
 	case strings.HasPrefix(code, "InvalidAccessKeyId") || strings.HasPrefix(code, "InvalidSecurityToken"):
 		out.Kind, out.Advice = cloud.Denied, "Check that the credentials are right and still valid"

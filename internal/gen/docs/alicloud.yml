@@ -3,7 +3,8 @@ notes:
   - Needs no Alibaba SDK and no Python package.
   - >-
     Credentials are taken from the first of a key, OIDC, a profile and an instance role that the task names, then from the first that
-    the environment names, then from the default profile, and last from the instance's metadata service.
+    the environment names, then from the default profile, then from the instance's metadata service, and last from the URL in
+    C(ALIBABA_CLOUD_CREDENTIALS_URI).
 options:
   alicloud_region: The region's id, such as C(cn-hangzhou). It is required, unless the profile has one.
   alicloud_access_key: The id of an access key.
@@ -12,7 +13,9 @@ options:
   ecs_role_name: The RAM role of the ECS instance that the task runs on.
   profile: A profile of the C(aliyun) CLI. One that is missing fails the task.
   shared_credentials_file: The file that holds the profiles, if not C(~/.aliyun/config.json) or C(~/.alibabacloud/credentials). It can be JSON or INI.
-  alicloud_assume_role_arn: A RAM role to assume. Every call then uses that role's temporary key.
+  alicloud_assume_role_arn: >-
+    A RAM role to assume. Every call then uses that role's temporary key. C(ALIBABA_CLOUD_ROLE_ARN) is ignored, with a warning, when the task
+    names its own key or profile, when the variable belongs to an OIDC provider that the task does not use, or when the profile is that role.
   alicloud_assume_role_session_name: The name of the role's session, as audit logs show it. The default is C(cloudkube).
   alicloud_assume_role_session_expiration: The seconds that the role's key lasts, from 900. The default is 3600, and a long task renews it.
   alicloud_assume_role: A RAM role to assume, as one mapping. Its keys win over the three separate options.
@@ -20,8 +23,8 @@ options:
   alicloud_assume_role.session_name: The name of the session.
   alicloud_assume_role.session_expiration: The seconds that the key lasts.
   alicloud_assume_role.policy: A policy that narrows the session's rights, as a mapping or as JSON text.
-  alicloud_assume_role.external_id: The external id that the role's trust policy asks for.
+  alicloud_assume_role.external_id: The external id that the role's trust policy asks for. The default is C(ALIBABA_CLOUD_EXTERNAL_ID).
   alicloud_oidc_provider_arn: The OIDC provider through which the role is assumed, without a key.
   alicloud_oidc_token_file: The file that holds the OIDC token.
   alicloud_endpoint: The URL of the ACK API, for a VPC endpoint or the emulator. Plain C(http) works for loopback only.
-  alicloud_sts_endpoint: The URL of STS, for the same purposes.
+  alicloud_sts_endpoint: The URL of STS, for the same purposes. It outranks a profile's C(sts_endpoint) and C(ALIBABA_CLOUD_STS_ENDPOINT).
