@@ -47,7 +47,7 @@ use_empty_home() {
   local name
   for name in $(compgen -e); do
     case $name in
-      GCP_* | GOOGLE_* | CLOUDSDK_* | ALICLOUD_* | ALIBABA_* | XDG_*) unset "$name" ;;
+      GCP_* | GOOGLE_* | CLOUDSDK_* | ALICLOUD_* | ALIBABA* | XDG_*) unset "$name" ;;
     esac
   done
 }

@@ -48,7 +48,7 @@ options:
     type: str
   scopes:
     description:
-      - The OAuth scopes to ask for. The default is C(cloud-platform).
+      - The OAuth scopes to ask for. The default is C(cloud-platform) and C(userinfo-email).
       - Takes URLs or gcloud's short names, such as C(cloud-platform). Falls back to the environment variable C(GCP_SCOPES).
     type: list
     elements: str

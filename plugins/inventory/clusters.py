@@ -125,7 +125,7 @@ _OWN_OPTIONS = {
     "use_extra_vars",
 }
 # The variables that options fall back to, which can change the list as much as the file can.
-_ENVIRONMENT = ("GCP_", "GOOGLE_", "CLOUDSDK_", "ALICLOUD_", "ALIBABA_CLOUD_", "CLOUDKUBE_PROVIDER_CONFIG")
+_ENVIRONMENT = ("GCP_", "GOOGLE_", "CLOUDSDK_", "ALICLOUD_", "ALIBABA", "CLOUDKUBE_PROVIDER_CONFIG")
 
 
 class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: ignore[misc]  # Ansible ships no types

@@ -13,7 +13,7 @@ options:
   service_account_contents: The same as I(service_account_file) holds, as a mapping or as JSON text.
   service_account_email: For C(machineaccount), which of the machine's service accounts to use, if not its default one.
   access_token: An OAuth access token, for C(accesstoken). It cannot be renewed, so it must outlast the task.
-  scopes: The OAuth scopes to ask for. The default is C(cloud-platform).
+  scopes: The OAuth scopes to ask for. The default is C(cloud-platform) and C(userinfo-email).
   env_type: A word added to the User-Agent header of each request.
   impersonate_service_account: >-
     The email address of a service account to act as. It works with every I(auth_kind), and the caller needs the
