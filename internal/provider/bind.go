@@ -98,6 +98,16 @@ func (r *Request) ValidateFields(check func(desired jsondoc.Object) error) error
 	return errors.Join(check(r.kind.Fields().WithInitial(r.Fields, r.Initial)), check(r.Fields))
 }
 
+// ValidateRange checks that a minimum is not above its maximum. The paths are in the API's spelling.
+func (r *Request) ValidateRange(minPath, maxPath string) error {
+	return r.ValidateFields(func(desired jsondoc.Object) error {
+		if maximum := jsondoc.Get(desired, maxPath); maximum != nil && jsondoc.Number(jsondoc.Get(desired, minPath)) > jsondoc.Number(maximum) {
+			return schema.OptionErrorf(r.kind.Fields().Find(minPath).OptionPath(), "is above %s", r.kind.Fields().Find(maxPath).Option)
+		}
+		return nil
+	})
+}
+
 // Target returns a target that follows the task's lifecycle options. The caller adds what it is about.
 func (r *Request) Target(id string) reconcile.Target {
 	return reconcile.Target{

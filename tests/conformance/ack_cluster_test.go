@@ -211,3 +211,13 @@ func TestEveryACKPath(t *testing.T) {
 		elsewhere: []string{"name"},
 	}.run(t)
 }
+
+func TestTheCredentialsProfileIsNotTheClustersProfile(t *testing.T) {
+	w := withoutAlibabaKey(newWorld(t))
+	id, secret := w.AlibabaUser("ops")
+	w.file(".alibabacloud/credentials", fmt.Appendf(nil, "[ops]\ntype = access_key\naccess_key_id = %s\naccess_key_secret = %s\n", id, secret))
+	create := w.converge(ack.Cluster, ackCluster(`{profile: ops, cluster_profile: Default}`)).writes()[0]
+	require.Equal(t, "ops", create.Principal)
+	require.Equal(t, "Default", jsondoc.Get(create.Body, "profile"))
+	w.same(ack.Cluster, ackCluster(`profile: ops`))
+}

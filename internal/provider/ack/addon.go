@@ -35,7 +35,7 @@ func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if parent, err := a.readCached(ctx); err != nil || a.missing() {
 		return parent, err
 	}
-	instance, err := a.Addon(ctx, a.id, a.addonName)
+	instance, err := a.addonInstance(ctx, a.addonName)
 	observed, err := reconcile.NewObservation(instance, err, "state", addonPhases)
 	observed.Derived = jsondoc.Object{"config": configOf(instance)}
 	return observed, err
@@ -43,12 +43,12 @@ func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
 
 // configOf reads an instance's config, which is JSON inside a string.
 func configOf(instance jsondoc.Object) jsondoc.Object {
-	return jsondoc.Clone(jsondoc.GetAs[jsondoc.Object](jsondoc.ParseOrNil([]byte(jsondoc.GetAs[string](instance, "config"))), ""))
+	return jsondoc.Clone(jsondoc.AsObject(jsondoc.ParseOrNil([]byte(jsondoc.GetAs[string](instance, "config")))))
 }
 
 // entry returns the catalogue's entry for a version, or nil if that version is not on offer.
 func (a *addon) entry(ctx context.Context, version string) (jsondoc.Object, error) {
-	entry, err := a.CatalogueEntry(ctx, a.id, a.addonName, version)
+	entry, err := a.Get(ctx, alibaba.DescribeAddon.Request(jsondoc.Object{"cluster_id": a.id, "version": version}, a.addonName))
 	if alibaba.CodeOf(err) == alibaba.AddonNotFound {
 		return nil, nil
 	}
@@ -151,22 +151,16 @@ func (a *addon) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]recon
 	}
 	version = jsondoc.Text(entry["version"])
 	install.Preview["version"] = version
-	install.Start = a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-		return a.InstallAddon(ctx, a.id, a.addonName, version, config)
-	})
+	install.Start = a.startBatch(alibaba.InstallAddons, withConfig(jsondoc.Object{"name": a.addonName, "version": version}, config))
 	return a.owners.withClaim(a.addonName, install)
 }
 
 func (a *addon) unknown(ctx context.Context) error {
-	catalogue, err := a.Catalogue(ctx, a.id)
+	catalogue, err := a.catalogue(ctx)
 	if err != nil {
 		return fmt.Errorf("read the catalogue: %w", err)
 	}
-	names := make([]string, len(catalogue))
-	for i, entry := range catalogue {
-		names[i] = jsondoc.Text(entry["name"])
-	}
-	if meant := schema.Suggest(a.addonName, names); meant != "" {
+	if meant := schema.Suggest(a.addonName, pluck(catalogue, "name")); meant != "" {
 		return fmt.Errorf("ACK has no such add-on; did you mean %s?", meant)
 	}
 	return errors.New("ACK has no such add-on for this cluster; ali_cs_cluster_addons_info lists those that it has")
@@ -190,14 +184,10 @@ func (a *addon) PlanUpdate(ctx context.Context, observed reconcile.Observation, 
 		err = a.checkConfig(entry, config, configOf(observed.Object))
 	}
 	step := reconcile.Step{ID: "upgrade/" + version, Name: fmt.Sprintf("upgrade %s to %s", a.addonName, version), Changes: call.Changes, ReadLag: readLag}
-	step.Start = a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-		return a.UpgradeAddon(ctx, a.id, a.addonName, version, config)
-	})
+	step.Start = a.startBatch(alibaba.UpgradeAddons, withConfig(jsondoc.Object{"component_name": a.addonName, "next_version": version, "policy": "overwrite"}, config))
 	if version == "" {
 		step.ID, step.Name = "configure", "configure "+a.addonName
-		step.Start = a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-			return a.ConfigureAddon(ctx, a.id, a.addonName, config)
-		})
+		step.Start = a.startWhenIdle(alibaba.ModifyAddon.Request(withConfig(jsondoc.Object{}, config), a.id, a.addonName))
 		if err == nil && !supports(entry, "Modify") {
 			err = errors.New("ACK does not let its config be changed")
 		}
@@ -210,11 +200,8 @@ func (a *addon) upgradeTarget(ctx context.Context, from jsondoc.Object, installe
 	later := newer(from, version)
 	switch {
 	case later == nil && from["version"] == installed:
-		var choices []any
-		for _, choice := range jsondoc.Objects(from["newer_versions"]) {
-			choices = append(choices, choice["version"])
-		}
-		return nil, fmt.Errorf("version %s is not an upgrade of %s; the upgrades are %s", version, installed, jsondoc.Format(append([]any{}, choices...)))
+		choices := pluck(jsondoc.Objects(from["newer_versions"]), "version")
+		return nil, fmt.Errorf("version %s is not an upgrade of %s; the upgrades are %s", version, installed, jsondoc.Format(choices))
 	case later != nil && later["upgradable"] != true:
 		return nil, fmt.Errorf("it cannot be upgraded to %s on this cluster; that needs Kubernetes %v", version, later["minimum_cluster_version"])
 	case later != nil:
@@ -238,9 +225,9 @@ func (a *addon) PlanDelete(ctx context.Context, observed reconcile.Observation) 
 	if entry != nil && !supports(entry, "Uninstall") {
 		return nil, errors.New("it is a system add-on, which ACK cannot uninstall; take it off the list, or give installed_ignore: true")
 	}
-	var cleanUp *bool
-	if choice, given := a.desired["cleanup_cloud_resources"].(bool); given {
-		cleanUp = &choice
+	body := jsondoc.Object{"name": a.addonName}
+	if cleanUp := a.desired["cleanup_cloud_resources"]; cleanUp != nil {
+		body["cleanup_cloud_resources"] = cleanUp
 	} else if a.addonName == "ack-virtual-node" {
 		return nil, errors.New("cleanup_cloud_resources must say whether its cloud resources go with it")
 	}
@@ -248,8 +235,19 @@ func (a *addon) PlanDelete(ctx context.Context, observed reconcile.Observation) 
 		ID: "uninstall", Name: "uninstall " + a.addonName,
 		// The ownership tag is removed only once the add-on is gone, so even wait: false waits for that.
 		NeedsFollowUp: a.owners.owns(a.addonName),
-		Start: a.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-			return a.UninstallAddon(ctx, a.id, a.addonName, cleanUp)
-		}),
+		Start:         a.startBatch(alibaba.UninstallAddons, body),
 	}}, nil
+}
+
+// startBatch sends a batch of one add-on, because ACK does not document the order or the atomicity of a longer one.
+func (a *addon) startBatch(action alibaba.Action, entry jsondoc.Object) reconcile.StartFunc {
+	return a.startWhenIdle(action.Request([]any{entry}, a.id))
+}
+
+// withConfig adds a config, if it is not empty, as JSON inside a string. ACK merges it into the add-on's current one.
+func withConfig(body, config jsondoc.Object) jsondoc.Object {
+	if len(config) > 0 {
+		body["config"] = jsondoc.Format(config)
+	}
+	return body
 }

@@ -57,7 +57,7 @@ func (c *cluster) warnOfAddons(ctx context.Context, addons []any) error {
 	}
 	for _, wanted := range addons {
 		name := jsondoc.GetAs[string](wanted, "name")
-		live, err := c.Addon(ctx, c.id, cmp.Or(map[string]string{"flannel": "kube-flannel-ds"}[name], name))
+		live, err := c.addonInstance(ctx, cmp.Or(map[string]string{"flannel": "kube-flannel-ds"}[name], name))
 		if err != nil && cloud.KindOf(err) != cloud.NotFound {
 			return fmt.Errorf("read the add-on %s: %w", name, err)
 		}
@@ -90,17 +90,13 @@ func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]rec
 			addon["config"] = jsondoc.Format(addon["config"])
 		}
 	}
-	return []reconcile.Step{{ID: "create", Name: "create", Preview: preview, ReadLag: readLag, Start: c.start(func(ctx context.Context) (alibaba.Started, error) {
-		started, err := c.CreateCluster(ctx, body)
-		c.id = started.ClusterID
-		return started, err
-	})}}, nil
+	return []reconcile.Step{{ID: "create", Name: "create", Preview: preview, ReadLag: readLag, Start: c.start(alibaba.CreateCluster.Request(body))}}, nil
 }
 
 func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	var steps []reconcile.Step
 	for _, call := range calls {
-		modify := c.step(call.ID, call.Name, call, func(ctx context.Context) (alibaba.Started, error) { return c.ModifyCluster(ctx, c.id, call.Body) })
+		modify := reconcile.StepFor(call, c.start(alibaba.ModifyCluster.Request(call.Body, c.id)))
 		switch call.Via {
 		case "tags":
 			steps = append(steps, c.planTags(call, observed.Object)...)
@@ -115,7 +111,7 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 			case wanted == basicSpec:
 				return nil, schema.OptionErrorf("cluster_spec", "a Pro cluster cannot become a Basic one (have %s, want %s)", observed.Object["cluster_spec"], wanted)
 			case observed.Object["cluster_spec"] == basicSpec:
-				steps = append(steps, c.step("migrate", "migrate to Pro", call, func(ctx context.Context) (alibaba.Started, error) { return c.MigrateCluster(ctx, c.id) }))
+				steps = append(steps, c.step("migrate", "migrate to Pro", call, alibaba.MigrateCluster.Request(jsondoc.Object{}, c.id)))
 				if wanted == firstPro {
 					continue
 				}
@@ -128,8 +124,8 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 	return steps, nil
 }
 
-func (c *cluster) step(id, name string, call schema.Call, send write) reconcile.Step {
-	return reconcile.Step{ID: id, Name: name, Changes: call.Changes, Start: c.start(send)}
+func (c *cluster) step(id, name string, call schema.Call, request alibaba.Request) reconcile.Step {
+	return reconcile.Step{ID: id, Name: name, Changes: call.Changes, Start: c.start(request)}
 }
 
 // planTags sends only what differs, so that a tag which another task adds meanwhile survives.
@@ -139,25 +135,25 @@ func (c *cluster) planTags(call schema.Call, live jsondoc.Object) []reconcile.St
 	var set []any
 	for _, tag := range jsondoc.GetAs[[]any](call.Body, "tags") {
 		key, value := jsondoc.GetAs[string](tag, "key"), jsondoc.GetAs[string](tag, "value")
-		if old, exists := observed[key]; !exists || old != value {
+		if observed[key] != value {
 			set = append(set, jsondoc.Object{"key": key, "value": value})
 		}
 		delete(observed, key)
 	}
 	var steps []reconcile.Step
 	if unwanted := slices.Sorted(maps.Keys(observed)); len(unwanted) > 0 {
-		steps = append(steps, c.step("untag", "remove tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Untag(ctx, c.id, unwanted) }))
+		steps = append(steps, c.step("untag", "remove tags", call, c.untag(unwanted...)))
 	}
 	if len(set) > 0 {
-		steps = append(steps, c.step("tag", "set tags", call, func(ctx context.Context) (alibaba.Started, error) { return c.Tag(ctx, c.id, set) }))
+		steps = append(steps, c.step("tag", "set tags", call, c.tag(set...)))
 	}
 	return steps
 }
 
-func tagsOf(cluster jsondoc.Object) map[string]string {
-	tags := map[string]string{}
-	for _, tag := range jsondoc.GetAs[[]any](cluster, "tags") {
-		tags[jsondoc.GetAs[string](tag, "key")] = jsondoc.GetAs[string](tag, "value")
+func tagsOf(cluster jsondoc.Object) jsondoc.Object {
+	tags := jsondoc.Object{}
+	for _, tag := range jsondoc.Objects(cluster["tags"]) {
+		tags[jsondoc.Text(tag["key"])] = jsondoc.Text(tag["value"])
 	}
 	return tags
 }
@@ -169,7 +165,7 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 	if observed.Object["deletion_protection"] == true {
 		return nil, errors.New("deletion_protection is on; turn it off in a task with state: present first")
 	}
-	resources, err := c.ClusterResources(ctx, c.id)
+	resources, err := c.List(ctx, alibaba.DescribeResources.Request(jsondoc.Object{"with_addon_resources": true}, c.id), "")
 	if err != nil {
 		return nil, fmt.Errorf("list its resources: %w", err)
 	}
@@ -179,19 +175,11 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 			c.retained = append(c.retained, jsondoc.Object{"resource_type": resource["resource_type"], "instance_id": resource["instance_id"]})
 		}
 	}
-	choices := jsondoc.Object{}
-	if len(c.options.DeleteOptions) > 0 {
-		choices["delete_options"] = c.options.DeleteOptions
-	}
-	if len(c.options.RetainResources) > 0 {
-		choices["retain_resources"] = c.options.RetainResources
-	}
+	query := jsondoc.Object{"delete_options": c.options.DeleteOptions, "retain_resources": c.options.RetainResources}
 	if c.options.RetainAllResources {
-		choices["retain_all_resources"] = true
+		query["retain_all_resources"] = true
 	}
-	return []reconcile.Step{{ID: "delete", Name: "delete", Start: c.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-		return c.DeleteCluster(ctx, c.id, choices)
-	})}}, nil
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: c.startWhenIdle(alibaba.DeleteCluster.Request(query, c.id))}}, nil
 }
 
 // retains tells whether a resource that ACK made for the cluster outlives it.

@@ -70,7 +70,7 @@ func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.Connect
 }
 
 func (p *pool) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
-	name := cmp.Or(jsondoc.GetAs[string](observed.Derived, "name"), p.poolName)
+	name := cmp.Or(jsondoc.GetAs[string](observed.Derived, "name"), p.options.name)
 	suffixes := nonEmpty(p.poolID, name)
 	for i, idOrName := range suffixes {
 		suffixes[i] = "/nodepools/" + idOrName

@@ -2,6 +2,7 @@ package ack
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,16 +13,8 @@ import (
 	"cloudkube/clusters/internal/semver"
 )
 
-// serverDefaults holds ACK's values for the fields that a creation omits. An export leaves them out.
-const serverDefaults = `
-Cluster:
-  {cluster_domain: cluster.local, cluster_spec: ack.standard, cluster_type: ManagedKubernetes, ip_stack: ipv4, profile: Default, proxy_mode: ipvs}
-NodePool:
-  auto_scaling: {type: cpu}
-  kubernetes_config: {cpu_policy: none, runtime: containerd}
-  nodepool_info: {type: ess}
-  scaling_group: {instance_charge_type: PostPaid, multi_az_policy: PRIORITY, scaling_policy: release, spot_strategy: NoSpot}
-`
+//go:embed server_defaults.yml
+var serverDefaults []byte
 
 // networkAddons maps the name of a running network add-on to the one that a creation takes.
 var networkAddons = map[string]string{"terway-eniip": "terway-eniip", "kube-flannel-ds": "flannel", "flannel": "flannel"}
@@ -32,7 +25,7 @@ func (s *clusterScope) ref(name string) provider.Ref {
 }
 
 func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
-	desired := Cluster.Fields().Export(observed.Comparable(), jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML([]byte(serverDefaults)), "Cluster"))
+	desired := Cluster.Fields().Export(observed.Comparable(), jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(serverDefaults), "Cluster"))
 	desired["kubernetes_version"] = semver.Series(jsondoc.Text(desired["kubernetes_version"]))
 	delete(desired, "name")
 
@@ -41,20 +34,22 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 		return nil, err
 	}
 	var atCreation, managed []any
-	for _, observed := range described {
-		facts, name := observed.Object, jsondoc.Text(observed.Object["name"])
-		config := c.withoutSecrets(name, jsondoc.GetAs[jsondoc.Object](facts, "config"))
+	for _, addon := range described {
+		facts, name := addon.Object, jsondoc.Text(addon.Object["name"])
+		entry := jsondoc.Object{"name": name}
+		if config := c.withoutSecrets(name, jsondoc.AsObject(facts["config"])); len(config) > 0 {
+			entry["config"] = config
+		}
 		switch installed, byDefault := facts["installed"] == true, facts["install_by_default"] == true; {
 		case installed && networkAddons[name] != "":
 			atCreation = append(atCreation, jsondoc.Object{"name": networkAddons[name]})
 		case !installed && byDefault && networkAddons[name] == "":
 			atCreation = append(atCreation, jsondoc.Object{"name": name, "disabled": true})
 		case installed && !byDefault:
-			managed = append(managed, jsondoc.Object{"name": name, "version": facts["version"], "config": config})
-			continue
+			entry["version"] = facts["version"]
 		}
-		if len(config) > 0 {
-			managed = append(managed, jsondoc.Object{"name": name, "config": config})
+		if len(entry) > 1 {
+			managed = append(managed, entry)
 		}
 	}
 	desired["addons"] = atCreation
@@ -62,14 +57,9 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	if !children {
 		return tasks, nil
 	}
-	pools, err := c.NodePools(ctx, c.id)
+	pools, err := c.poolsNamed(ctx, "")
 	for _, live := range pools {
 		tasks = append(tasks, c.exportPool(live))
-	}
-	for _, entry := range jsondoc.Objects(managed) {
-		if jsondoc.IsZero(entry["config"]) {
-			delete(entry, "config")
-		}
 	}
 	if len(managed) > 0 {
 		tasks = append(tasks, provider.ExportedTask{Kind: Addons, Ref: c.ref(""), Options: jsondoc.Object{"addons": managed}})
@@ -101,7 +91,7 @@ func (p *pool) Export(_ context.Context, observed reconcile.Observation, _ bool)
 }
 
 func (s *clusterScope) exportPool(live jsondoc.Object) provider.ExportedTask {
-	defaults := jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML([]byte(serverDefaults)), "NodePool")
+	defaults := jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(serverDefaults), "NodePool")
 	jsondoc.Put(defaults, "nodepool_info.resource_group_id", s.last.Object["resource_group_id"])
 	desired := NodePool.Fields().Export(live, defaults)
 	if strings.HasPrefix(jsondoc.GetAs[string](desired, "scaling_group.ram_role_name"), "KubernetesWorkerRole-") {

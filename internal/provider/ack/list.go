@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
@@ -86,11 +87,11 @@ func (s *clusterScope) existsOrWarn(ctx context.Context) (bool, error) {
 }
 
 func (s *clusterScope) describeAddons(ctx context.Context, o *addonsQuery) ([]reconcile.Observation, error) {
-	catalogue, err := s.Catalogue(ctx, s.id)
+	catalogue, err := s.catalogue(ctx)
 	if err != nil {
 		return nil, err
 	}
-	instances, err := s.Addons(ctx, s.id)
+	instances, err := s.List(ctx, alibaba.ListAddonInstances.Request(nil, s.id), "addons")
 	if err != nil {
 		return nil, err
 	}
@@ -156,13 +157,9 @@ func (s *clusterScope) listClusters(ctx context.Context) (provider.ClusterList, 
 	var list provider.ClusterList
 	for _, object := range listed {
 		get := func(key string) string { return jsondoc.GetAs[string](object, key) }
-		labels := jsondoc.Object{}
-		for key, value := range tagsOf(object) {
-			labels[key] = value
-		}
 		list.Clusters = append(list.Clusters, provider.ClusterSummary{
 			Name: get("name"), ID: get("cluster_id"), Location: s.Region, Version: get("current_version"),
-			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Phase: clusterPhases[get("state")], Labels: labels,
+			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Phase: clusterPhases[get("state")], Labels: tagsOf(object),
 		})
 	}
 	return list, err

@@ -45,10 +45,10 @@ func (o *ownership) withClaim(name string, install reconcile.Step) ([]reconcile.
 	key := ownerTagPrefix + name
 	install.Cleanup = func(ctx context.Context) error {
 		// A failed task can leave the add-on behind, and then it is still ours.
-		if _, err := o.Addon(ctx, o.id, name); alibaba.CodeOf(err) != alibaba.AddonNotFound {
+		if _, err := o.addonInstance(ctx, name); alibaba.CodeOf(err) != alibaba.AddonNotFound {
 			return nil
 		}
-		if _, err := o.Untag(ctx, o.id, []string{key}); err != nil {
+		if _, _, err := o.Start(ctx, o.untag(key)); err != nil {
 			return fmt.Errorf("remove the tag %s: %w", key, err)
 		}
 		return nil
@@ -60,9 +60,8 @@ func (o *ownership) withClaim(name string, install reconcile.Step) ([]reconcile.
 	if count := o.tagsAfterClaims(); count > maxTags {
 		return nil, fmt.Errorf("installed_ignore needs a tag for each add-on, which would make %d on the cluster; ACK allows %d", count, maxTags)
 	}
-	claim := reconcile.Step{ID: "claim", Name: "mark " + name + " as installed by this collection", Start: o.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-		return o.Tag(ctx, o.id, []any{jsondoc.Object{"key": key, "value": ownerTagValue}})
-	})}
+	tag := o.tag(jsondoc.Object{"key": key, "value": ownerTagValue})
+	claim := reconcile.Step{ID: "claim", Name: "mark " + name + " as installed by this collection", Start: o.startWhenIdle(tag)}
 	return []reconcile.Step{claim, install}, nil
 }
 
@@ -87,6 +86,6 @@ func (o *ownership) Plan(ctx context.Context, _ reconcile.Observation) ([]reconc
 	if keys == nil {
 		return nil, nil
 	}
-	step.Start = o.start(func(ctx context.Context) (alibaba.Started, error) { return o.Untag(ctx, o.id, keys) })
+	step.Start = o.start(o.untag(keys...))
 	return []reconcile.Step{step}, nil
 }

@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,25 +37,17 @@ type poolSpec struct {
 func (o *poolSpec) Validate(r *provider.Request) (err error) {
 	o.name = jsondoc.GetAs[string](r.Fields, "name")
 	o.id, err = readID("nodepool_id", o.NodePoolID)
-	return errors.Join(err, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), r.ValidateFields(checkLimits))
+	return errors.Join(err, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), r.ValidateRange("auto_scaling.min_instances", "auto_scaling.max_instances"))
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id, poolName: o.name, byID: o.id != ""})
-}
-
-func checkLimits(desired jsondoc.Object) error {
-	if most := jsondoc.Get(desired, "auto_scaling.max_instances"); most != nil && jsondoc.Number(jsondoc.Get(desired, "auto_scaling.min_instances")) > jsondoc.Number(most) {
-		return schema.OptionErrorf("auto_scaling.min_instances", "is above max_instances")
-	}
-	return nil
+	return r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id})
 }
 
 type pool struct {
 	*clusterScope
-	options          *poolSpec
-	poolID, poolName string
-	byID             bool // the task named the id
+	options *poolSpec
+	poolID  string // from the task, or once it has been looked up
 }
 
 var poolPhases = map[string]reconcile.Phase{
@@ -73,15 +66,12 @@ func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, e
 }
 
 func (p *pool) String() string {
-	if p.byID {
-		return fmt.Sprintf("node pool %s of %s", p.poolID, p.clusterScope)
-	}
-	return fmt.Sprintf("node pool %s of %s", p.poolName, p.clusterScope)
+	return fmt.Sprintf("node pool %s of %s", cmp.Or(p.options.id, p.options.name), p.clusterScope)
 }
 
 // poolsNamed filters the list itself, because whether ACK's own filter is exact is not documented.
 func (s *clusterScope) poolsNamed(ctx context.Context, name string) ([]jsondoc.Object, error) {
-	listed, err := s.NodePools(ctx, s.id)
+	listed, err := s.List(ctx, alibaba.ListNodePools.Request(nil, s.id), "nodepools")
 	return slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return name != "" && jsondoc.Get(p, "nodepool_info.name") != name }), err
 }
 
@@ -89,8 +79,8 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if parent, err := p.readCached(ctx); err != nil || p.missing() {
 		return parent, err
 	}
-	if p.poolID == "" {
-		matches, err := p.poolsNamed(ctx, p.poolName)
+	if p.poolID, p.newPoolID = cmp.Or(p.poolID, p.newPoolID), ""; p.poolID == "" {
+		matches, err := p.poolsNamed(ctx, p.options.name)
 		if err != nil {
 			return poolObservation(nil, err)
 		}
@@ -98,9 +88,9 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 			return reconcile.Observation{Phase: reconcile.Absent}, err
 		}
 	}
-	detail, err := p.NodePool(ctx, p.id, p.poolID)
+	detail, err := p.Get(ctx, alibaba.DescribeNodePool.Request(nil, p.id, p.poolID))
 	observed, err := poolObservation(detail, err)
-	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, "nodepool_info.name")}); observed.Phase == reconcile.Absent && !p.byID {
+	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, "nodepool_info.name")}); observed.Phase == reconcile.Absent && p.options.id == "" {
 		p.poolID = ""
 	}
 	return observed, err
@@ -116,27 +106,17 @@ func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed recon
 }
 
 func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
-	if p.byID {
+	if p.options.id != "" {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a pool, give name without nodepool_id")
 	}
-	var errs []error
-	for _, path := range []string{"scaling_group.instance_types", "scaling_group.vswitch_ids"} {
-		if jsondoc.IsZero(jsondoc.Get(body, path)) {
-			errs = append(errs, schema.OptionErrorf(path, "is required to create a pool"))
-		}
-	}
-	if len(errs) > 0 {
-		return nil, errors.Join(errs...)
+	if err := NodePool.Require(body, "is required to create a pool", "scaling_group.instance_types", "scaling_group.vswitch_ids"); err != nil {
+		return nil, err
 	}
 	if jsondoc.Get(body, "scaling_group.instance_charge_type") == nil {
 		jsondoc.Put(body, "scaling_group.instance_charge_type", "PostPaid")
 	}
-	jsondoc.Put(body, "nodepool_info.name", p.poolName)
-	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-		started, err := p.CreateNodePool(ctx, p.id, body)
-		p.poolID = started.NodePoolID
-		return started, err
-	})}}
+	jsondoc.Put(body, "nodepool_info.name", p.options.name)
+	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(alibaba.CreateNodePool.Request(body, p.id))}}
 	if p.missing() {
 		return steps, p.errMissing()
 	}
@@ -154,21 +134,18 @@ func (p *pool) PlanUpdate(_ context.Context, _ reconcile.Observation, calls []sc
 				p.warn(path + " reaches new nodes only; those that run keep their setting")
 			}
 		}
-		steps[i] = reconcile.StepFor(call, p.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-			return p.ModifyNodePool(ctx, p.id, p.poolID, call.Body)
-		}))
+		steps[i] = reconcile.StepFor(call, p.startWhenIdle(alibaba.ModifyNodePool.Request(call.Body, p.id, p.poolID)))
 	}
 	return steps, nil
 }
 
 func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
-	if live := observed.Derived["name"]; p.poolName != "" && live != p.poolName {
-		return nil, schema.OptionErrorf("name", "is %s, but that pool is named %s; nothing was deleted", p.poolName, live)
+	if live := observed.Derived["name"]; p.options.name != "" && live != p.options.name {
+		return nil, schema.OptionErrorf("name", "is %s, but that pool is named %s; nothing was deleted", p.options.name, live)
 	}
 	if nodes := jsondoc.Number(jsondoc.Get(observed.Object, "status.total_nodes")); nodes > 0 && !p.options.Force {
 		return nil, fmt.Errorf("it has %v nodes; give force: true to delete them with it, or scale it to 0 first", nodes)
 	}
-	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.startWhenIdle(func(ctx context.Context) (alibaba.Started, error) {
-		return p.DeleteNodePool(ctx, p.id, p.poolID, p.options.Force)
-	})}}, nil
+	request := alibaba.DeleteNodePool.Request(jsondoc.Object{"force": p.options.Force}, p.id, p.poolID)
+	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.startWhenIdle(request)}}, nil
 }

@@ -28,8 +28,9 @@ type clusterScope struct {
 	byName   bool
 	warn     func(string)
 	// last is the latest read. It is reused until the task has written something.
-	last    reconcile.Observation
-	written bool
+	last      reconcile.Observation
+	written   bool
+	newPoolID string // from the reply to the last write
 }
 
 // parentOptions names the cluster that holds a pool or an add-on.
@@ -101,10 +102,7 @@ func clusterObservation(object jsondoc.Object, err error) (reconcile.Observation
 
 // uniqueID returns the id of the one match, or "" if there is none.
 func uniqueID(matches []jsondoc.Object, idPath, option string) (string, error) {
-	ids := make([]string, len(matches))
-	for i, match := range matches {
-		ids[i] = jsondoc.GetAs[string](match, idPath)
-	}
+	ids := pluck(matches, idPath)
 	if len(ids) > 1 {
 		return "", fmt.Errorf("the name is not unique; give one of these as %s: %s", option, strings.Join(ids, ", "))
 	}
@@ -130,7 +128,7 @@ func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) 
 			return s.last, err
 		}
 	}
-	detail, err := s.Cluster(ctx, s.id)
+	detail, err := s.Get(ctx, alibaba.DescribeCluster.Request(nil, s.id))
 	observed, err := clusterObservation(detail, err)
 	if region := jsondoc.GetAs[string](observed.Object, "region_id"); err == nil && region != "" && region != s.Region {
 		return observed, schema.OptionErrorf("alicloud_region", "is %s, but the cluster is in %s", s.Region, region)
@@ -155,39 +153,62 @@ func (s *clusterScope) errMissing() error {
 	return fmt.Errorf("the %s %w", s, reconcile.ErrDependencyMissing)
 }
 
-type write func(ctx context.Context) (alibaba.Started, error)
-
-// start sends a write, and returns the ACK task that it starts as an operation.
-func (s *clusterScope) start(send write) reconcile.StartFunc {
+// start returns the StartFunc of a write. If the reply names a new resource, its id is kept for the reads that follow.
+func (s *clusterScope) start(request alibaba.Request) reconcile.StartFunc {
 	return func(ctx context.Context, _ string) (*cloud.Operation, error) {
 		s.written = true
-		started, err := send(ctx)
-		if err != nil || started.TaskID == "" {
-			return nil, err
-		}
-		poll := func(ctx context.Context) (cloud.Progress, error) { return s.Task(ctx, started.TaskID) }
-		return &cloud.Operation{ID: started.TaskID, Poll: poll}, nil
+		reply, operation, err := s.Start(ctx, request)
+		s.id, s.newPoolID = cmp.Or(s.id, jsondoc.Text(reply["cluster_id"])), jsondoc.Text(reply["nodepool_id"])
+		return operation, err
 	}
 }
 
 // startWhenIdle first checks that the cluster is idle, because ACK's answer to a write on a busy one is not documented.
-func (s *clusterScope) startWhenIdle(send write) reconcile.StartFunc {
-	return s.start(func(ctx context.Context) (alibaba.Started, error) {
-		observed, err := s.read(ctx)
-		switch {
+func (s *clusterScope) startWhenIdle(request alibaba.Request) reconcile.StartFunc {
+	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
+		s.written = true
+		switch observed, err := s.read(ctx); {
 		case err != nil:
-			return alibaba.Started{}, cloud.BeforeSend("check the cluster", err)
+			return nil, cloud.BeforeSend("check the cluster", err)
 		case observed.Phase.Changing():
-			return alibaba.Started{}, &cloud.Error{Kind: cloud.Busy, Message: fmt.Sprintf("the cluster is %s (%s)", observed.Phase, observed.Reason)}
+			return nil, &cloud.Error{Kind: cloud.Busy, Message: fmt.Sprintf("the cluster is %s (%s)", observed.Phase, observed.Reason)}
 		case observed.Phase == reconcile.Absent:
-			return alibaba.Started{}, &cloud.Error{Kind: cloud.NotFound, Message: "the cluster is gone"}
+			return nil, &cloud.Error{Kind: cloud.NotFound, Message: "the cluster is gone"}
 		}
-		return send(ctx)
-	})
+		return s.start(request)(ctx, requestID)
+	}
+}
+
+// tag adds or changes the cluster's tags, each a key and a value, and keeps all others.
+func (s *clusterScope) tag(tags ...any) alibaba.Request {
+	return alibaba.TagResources.Request(jsondoc.Object{"region_id": s.Region, "resource_type": "CLUSTER", "resource_ids": []string{s.id}, "tags": tags})
+}
+
+func (s *clusterScope) untag(keys ...string) alibaba.Request {
+	return alibaba.UntagResources.Request(jsondoc.Object{"region_id": s.Region, "resource_type": "CLUSTER", "resource_ids": []string{s.id}, "tag_keys": keys})
+}
+
+// addonInstance reads one installed add-on.
+func (s *clusterScope) addonInstance(ctx context.Context, name string) (jsondoc.Object, error) {
+	return s.Get(ctx, alibaba.GetAddonInstance.Request(nil, s.id, name))
+}
+
+// catalogue lists the add-ons that the cluster can have.
+func (s *clusterScope) catalogue(ctx context.Context) ([]jsondoc.Object, error) {
+	return s.List(ctx, alibaba.ListAddons.Request(jsondoc.Object{"cluster_id": s.id}), "addons")
 }
 
 // endpoints reads master_url, which is JSON inside a string.
 func endpoints(cluster jsondoc.Object) (public, private string) {
 	urls := jsondoc.ParseOrNil([]byte(jsondoc.GetAs[string](cluster, "master_url")))
 	return jsondoc.GetAs[string](urls, "api_server_endpoint"), jsondoc.GetAs[string](urls, "intranet_api_server_endpoint")
+}
+
+// pluck returns the text at a path of each object.
+func pluck(objects []jsondoc.Object, path string) []string {
+	texts := make([]string, len(objects))
+	for i, object := range objects {
+		texts[i] = jsondoc.Text(jsondoc.Get(object, path))
+	}
+	return texts
 }

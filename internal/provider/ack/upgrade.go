@@ -16,7 +16,11 @@ import (
 
 // offered lists the versions that a cluster of this type can be upgraded to from running, or for "" be created with.
 func (c *cluster) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
-	entries, err := c.Versions(ctx, cmp.Or(jsondoc.GetAs[string](cluster, "cluster_type"), managedType), jsondoc.GetAs[string](cluster, "profile"), running)
+	query := jsondoc.Object{"Region": c.Region, "ClusterType": cmp.Or(jsondoc.Text(cluster["cluster_type"]), managedType), "Profile": jsondoc.Text(cluster["profile"])}
+	if running != "" {
+		query["KubernetesVersion"], query["QueryUpgradableVersion"] = running, true
+	}
+	entries, err := c.List(ctx, alibaba.DescribeVersions.Request(query), "")
 	if err != nil {
 		return nil, fmt.Errorf("read the versions on offer: %w", err)
 	}
@@ -26,9 +30,7 @@ func (c *cluster) offered(ctx context.Context, cluster jsondoc.Object, running s
 		case running == "" && entry["creatable"] == true:
 			versions = append(versions, jsondoc.Text(entry["version"]))
 		case running != "" && entry["version"] == running:
-			for _, version := range jsondoc.GetAs[[]any](entry, "upgradable_versions") {
-				versions = append(versions, jsondoc.Text(version))
-			}
+			versions = append(versions, jsondoc.Strings(entry["upgradable_versions"])...)
 		}
 	}
 	return versions, nil
@@ -56,16 +58,11 @@ func (c *cluster) resolveCreationVersion(ctx context.Context, body jsondoc.Objec
 	return err
 }
 
-// planUpgrade takes, from each version, the furthest upgrade that ACK allows towards the minimum.
-func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) ([]reconcile.Step, error) {
-	minimum := jsondoc.Text(call.Body["next_version"])
+// upgradePath takes, from each version, the furthest upgrade that ACK allows towards the minimum.
+func upgradePath(running, minimum string, upgradesFrom func(running string) ([]string, error)) (path []string, err error) {
 	_, lastMinor := semver.MajorMinor(minimum)
-	for i := range call.Changes {
-		call.Changes[i].Disruptive = !c.options.MasterOnly
-	}
-	var steps []reconcile.Step
-	for running := jsondoc.Text(live["current_version"]); !semver.AtLeast(running, minimum); {
-		versions, err := c.offered(ctx, live, running)
+	for !semver.AtLeast(running, minimum) {
+		versions, err := upgradesFrom(running)
 		if err != nil {
 			return nil, err
 		}
@@ -77,14 +74,21 @@ func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondo
 		if next == "" {
 			return nil, schema.OptionErrorf("kubernetes_version", "ACK offers no way from %s to %s; the next versions are %q", running, minimum, versions)
 		}
-		step := c.step("upgrade/"+next, "upgrade to "+next, call, func(ctx context.Context) (alibaba.Started, error) {
-			return c.UpgradeCluster(ctx, c.id, next, c.options.MasterOnly)
-		})
-		if !semver.AtLeast(next, minimum) {
-			step.Changes = schema.WithAfter(step.Changes, next)
-		}
-		steps = append(steps, step)
-		running = next
+		path, running = append(path, next), next
 	}
-	return steps, nil
+	return path, nil
+}
+
+func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) (steps []reconcile.Step, err error) {
+	upgradesFrom := func(running string) ([]string, error) { return c.offered(ctx, live, running) }
+	path, err := upgradePath(jsondoc.Text(live["current_version"]), jsondoc.Text(call.Body["next_version"]), upgradesFrom)
+	call.Changes[0].Disruptive = !c.options.MasterOnly
+	for i, version := range path {
+		request := alibaba.UpgradeCluster.Request(jsondoc.Object{"next_version": version, "master_only": c.options.MasterOnly}, c.id)
+		steps = append(steps, c.step("upgrade/"+version, "upgrade to "+version, call, request))
+		if i < len(path)-1 {
+			steps[i].Changes = schema.WithAfter(call.Changes, version)
+		}
+	}
+	return steps, err
 }

@@ -41,7 +41,7 @@ func (o *groupSpec) Validate(r *provider.Request) (err error) {
 	if o.groups, err = newCollection(r.Decoded, o.Cloud, "zone", o.Zone, "nodeGroups"); r.Absent() {
 		return err
 	}
-	return errors.Join(err, r.ValidateFields(o.validateFields))
+	return errors.Join(err, r.ValidateFields(o.validateFields), r.ValidateRange("autoscalingPolicy.minNodes", "autoscalingPolicy.maxNodes"))
 }
 
 func (o *groupSpec) Bind(r *provider.Request) provider.Binding {
@@ -66,9 +66,6 @@ func (o *groupSpec) validateFields(desired jsondoc.Object) error {
 		if jsondoc.Number(jsondoc.Get(desired, path)) > maxNodes {
 			errs = append(errs, schema.OptionErrorf(NodeGroup.Fields().Find(path).OptionPath(), "must be at most %d", maxNodes))
 		}
-	}
-	if most := jsondoc.Get(desired, "autoscalingPolicy.maxNodes"); most != nil && jsondoc.Number(jsondoc.Get(desired, "autoscalingPolicy.minNodes")) > jsondoc.Number(most) {
-		errs = append(errs, schema.OptionErrorf("autoscaling_policy.min_nodes", "is above max_nodes"))
 	}
 	if start := jsondoc.GetAs[string](desired, "maintenanceWindow.startTime"); start != "" && !slices.Contains(windowStarts, start) {
 		errs = append(errs, schema.OptionErrorf("maintenance_window.start_time", "needs one of %s in UTC, not %s", strings.Join(windowStarts, ", "), start))
@@ -105,15 +102,12 @@ func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]r
 	if count == nil && desired["autoscalingPolicy"] != nil {
 		count = cmp.Or(jsondoc.Get(desired, "autoscalingPolicy.minNodes"), any("0"))
 	}
-	var errs []error
+	err := NodeGroup.Require(body, "is required to create a group, as a name or through a reference that resolves", "nodeTemplate")
 	if count == nil {
-		errs = append(errs, schema.OptionErrorf("size", "is required to create a group, unless initial_size or autoscaling_policy is given"))
+		err = errors.Join(schema.OptionErrorf("size", "is required to create a group, unless initial_size or autoscaling_policy is given"), err)
 	}
-	if jsondoc.IsZero(body["nodeTemplate"]) {
-		errs = append(errs, schema.OptionErrorf("node_template", "is required to create a group, as a name or through a reference that resolves"))
-	}
-	if len(errs) > 0 {
-		return nil, errors.Join(errs...)
+	if err != nil {
+		return nil, err
 	}
 	body["name"] = g.name
 	sharesAsMap(body)

@@ -1,6 +1,7 @@
 package gce
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -52,8 +53,9 @@ func (g *group) planResize(ctx context.Context, step *reconcile.Step, live jsond
 		step.ID, step.Name = fmt.Sprintf("add_nodes/%d", difference), fmt.Sprintf("grow to %d nodes by adding %d", size, difference)
 		step.Start = g.write(http.MethodPost, g.path(g.name, "addNodes"), nil, jsondoc.Object{"additionalNodeCount": difference})
 	} else {
-		removed, err := g.emptyNodes(ctx, -difference, spareNodes(size, policy))
-		if err != nil && running == "" {
+		nodes, readErr := g.nodes(ctx, g.name)
+		removed, err := emptyNodes(nodes, -difference, spareNodes(size, policy))
+		if err := cmp.Or(readErr, err); err != nil && running == "" {
 			return err
 		}
 		step.ID = "delete_nodes/" + strings.Join(removed, ",")
@@ -92,11 +94,7 @@ func spareNodes(size int, policy any) int {
 }
 
 // emptyNodes picks count nodes without VMs, the same ones each time.
-func (g *group) emptyNodes(ctx context.Context, count, spare int) ([]string, error) {
-	nodes, err := g.nodes(ctx, g.name)
-	if err != nil {
-		return nil, err
-	}
+func emptyNodes(nodes []jsondoc.Object, count, spare int) ([]string, error) {
 	var empty []string
 	for _, node := range nodes {
 		if node["status"] == "READY" && jsondoc.IsZero(node["instances"]) {

@@ -43,8 +43,8 @@ func (o *templateSpec) Bind(r *provider.Request) provider.Binding {
 	t := &template{member: member{o.templates, o.Name}}
 	b := r.Single(t)
 	b.Targets[0].KeepsNodes = true
-	b.AddFacts = func(facts jsondoc.Object, _ reconcile.Result) {
-		if t.usedBy != nil {
+	b.AddFacts = func(facts jsondoc.Object, outcome reconcile.Result) {
+		if t.usedBy != nil && len(outcome.Drift) == 0 {
 			facts["used_by"] = t.usedBy
 		}
 	}

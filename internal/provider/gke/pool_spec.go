@@ -46,9 +46,13 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 	if err := o.Parent.validate(r.Decoded); err != nil || r.Absent() {
 		return err
 	}
-	return r.ValidateFields(func(desired jsondoc.Object) error {
-		return errors.Join(checkZones(o.Parent.scope.Location, desired), checkBootDisk(desired), checkLimits(desired))
-	})
+	return errors.Join(
+		r.ValidateFields(func(desired jsondoc.Object) error {
+			return errors.Join(checkZones(o.Parent.scope.Location, desired), checkBootDisk(desired))
+		}),
+		r.ValidateRange("autoscaling.minNodeCount", "autoscaling.maxNodeCount"),
+		r.ValidateRange("autoscaling.totalMinNodeCount", "autoscaling.totalMaxNodeCount"),
+	)
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
@@ -85,14 +89,4 @@ func checkBootDisk(desired jsondoc.Object) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func checkLimits(desired jsondoc.Object) error {
-	for _, pair := range [][2]string{{"minNodeCount", "maxNodeCount"}, {"totalMinNodeCount", "totalMaxNodeCount"}} {
-		least, most := jsondoc.Get(desired, "autoscaling."+pair[0]), jsondoc.Get(desired, "autoscaling."+pair[1])
-		if most != nil && jsondoc.Number(least) > jsondoc.Number(most) {
-			return schema.OptionErrorf("autoscaling."+schema.SnakeCase(pair[0]), "is above %s", schema.SnakeCase(pair[1]))
-		}
-	}
-	return nil
 }

@@ -1,5 +1,5 @@
 ---
-# What GKE gives when it is asked for nothing. An export leaves these values out.
+# GKE's values for the fields that a creation omits. An export leaves them out.
 
 Cluster:
   addonsConfig:

@@ -96,6 +96,8 @@ func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed 
 	return nil, c.resolveAlias(ctx, desired, observed.Object)
 }
 
+const missingAtCreation = "is required at creation"
+
 var requiredAtCreation = []string{
 	"adminClusterMembership", "bareMetalVersion",
 	"networkConfig.islandModeCidr.podAddressCidrBlocks", "networkConfig.islandModeCidr.serviceAddressCidrBlocks",
@@ -116,9 +118,9 @@ func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]rec
 				request[key] = value
 			}
 		}
-		return []reconcile.Step{c.enroll(request)}, required(Cluster.Fields(), body, "adminClusterMembership")
+		return []reconcile.Step{c.enroll(request)}, Cluster.Require(body, missingAtCreation, "adminClusterMembership")
 	}
-	err := required(Cluster.Fields(), body, requiredAtCreation...)
+	err := Cluster.Require(body, missingAtCreation, requiredAtCreation...)
 	if balancer := jsondoc.GetAs[jsondoc.Object](body, "loadBalancer"); balancer["metalLbConfig"] == nil && balancer["bgpLbConfig"] == nil && balancer["manualLbConfig"] == nil {
 		err = errors.Join(err, schema.OptionErrorf("load_balancer", "needs one of metal_lb_config, bgp_lb_config and manual_lb_config at creation"))
 	}

@@ -73,7 +73,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { ret
 func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	step := p.enroll(jsondoc.Object{"bareMetalNodePoolId": p.id()})
 	if !p.options.Enroll {
-		if err := required(NodePool.Fields(), body, "nodePoolConfig.nodeConfigs"); err != nil {
+		if err := NodePool.Require(body, missingAtCreation, "nodePoolConfig.nodeConfigs"); err != nil {
 			return nil, err
 		}
 		step = p.create(body, url.Values{"bareMetalNodePoolId": {p.id()}})

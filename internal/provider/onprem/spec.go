@@ -93,24 +93,3 @@ func checkAnnotations(desired jsondoc.Object) error {
 	}
 	return nil
 }
-
-// required returns an error for each path that a creation's body lacks.
-// In the path a?.b, b is required only if a is given, and in each entry if a is a list.
-func required(root *schema.Field, body jsondoc.Object, paths ...string) error {
-	var errs []error
-	for _, path := range paths {
-		parents := []any{body}
-		block, member, conditional := strings.Cut(path, "?.")
-		if parent := jsondoc.Get(body, block); !conditional {
-			member = path
-		} else if entries, isList := parent.([]any); isList {
-			parents = entries
-		} else if parents = []any{parent}; parent == nil {
-			continue
-		}
-		if slices.ContainsFunc(parents, func(parent any) bool { return jsondoc.IsZero(jsondoc.Get(parent, member)) }) {
-			errs = append(errs, schema.OptionErrorf(root.Find(strings.Replace(path, "?", "", 1)).OptionPath(), "is required at creation"))
-		}
-	}
-	return errors.Join(errs...)
-}
