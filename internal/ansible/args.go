@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -42,7 +44,7 @@ func ParseArgs(data []byte) (jsondoc.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if nestsDeeper(value, maxNesting) {
+	if depth(value) > maxNesting {
 		return nil, fmt.Errorf("nested more than %d levels deep", maxNesting)
 	}
 	args, ok := unwrap(value).(jsondoc.Object)
@@ -55,22 +57,12 @@ func ParseArgs(data []byte) (jsondoc.Object, error) {
 	return args, nil
 }
 
-func nestsDeeper(value any, levels int) bool {
-	switch v := value.(type) {
-	case jsondoc.Object:
-		for _, member := range v {
-			if levels == 0 || nestsDeeper(member, levels-1) {
-				return true
-			}
-		}
-	case []any:
-		for _, entry := range v {
-			if levels == 0 || nestsDeeper(entry, levels-1) {
-				return true
-			}
-		}
+// depth counts the levels of values inside a value.
+func depth(value any) (levels int) {
+	for _, inner := range slices.AppendSeq(slices.Clip(jsondoc.AsList(value)), maps.Values(jsondoc.AsObject(value))) {
+		levels = max(levels, 1+depth(inner))
 	}
-	return false
+	return levels
 }
 
 // unwrap removes the marker that Ansible's JSON encoder can put around text which is not to be templated.
@@ -93,17 +85,13 @@ func unwrap(value any) any {
 
 // userOptions returns args without the keys that Ansible adds.
 func userOptions(args jsondoc.Object) jsondoc.Object {
-	options := make(jsondoc.Object, len(args))
-	for key, value := range args {
-		if !strings.HasPrefix(key, internalPrefix) {
-			options[key] = value
-		}
-	}
+	options := maps.Clone(args)
+	maps.DeleteFunc(options, func(key string, _ any) bool { return strings.HasPrefix(key, internalPrefix) })
 	return options
 }
 
-// switchedOn reads one of Ansible's own flags. Anything but a clear no counts, so that an odd
-// spelling of check mode never leads to a write.
+// switchedOn reads one of Ansible's own flags. Any value but a clear no counts as on,
+// so that an odd spelling of check mode never leads to a write.
 func switchedOn(args jsondoc.Object, name string) bool {
 	switch strings.ToLower(strings.TrimSpace(jsondoc.Text(args[internalPrefix+name]))) {
 	case "", "false", "no", "off", "0":

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -21,8 +22,8 @@ import (
 )
 
 const (
-	requestTimeout = 60 * time.Second
-	parentCheck    = 100 * time.Millisecond
+	requestTimeout     = 60 * time.Second
+	parentPollInterval = 100 * time.Millisecond
 )
 
 // Main runs one of the modules, prints its result and exits. Nothing else writes to standard output.
@@ -32,7 +33,7 @@ func Main(modules ...Module) {
 	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
 		os.Stdout = null
 	}
-	// A reader of progress that has gone must not end the task in the middle of a change.
+	// If nobody reads the progress any more, the task must not die in the middle of a change.
 	signal.Ignore(syscall.SIGPIPE)
 
 	result := start(interruptible(), modules, os.Args, os.Stdin)
@@ -55,7 +56,7 @@ func interruptible() context.Context {
 	if parent, err := strconv.Atoi(os.Getenv("CLOUDKUBE_PARENT_PID")); err == nil {
 		go func() {
 			for os.Getppid() == parent {
-				time.Sleep(parentCheck)
+				time.Sleep(parentPollInterval)
 			}
 			cancel(fmt.Errorf("stopped, because process %d has ended. %s", parent, resume))
 		}()
@@ -94,23 +95,19 @@ func start(ctx context.Context, modules []Module, argv []string, stdin io.Reader
 	return module.Execute(ctx, args, env)
 }
 
-// choose finds the module by the name that the executable was called under, or else the task's.
+// choose finds the module by the name that the executable was called under, or else by the task's module name.
 func choose(modules []Module, executable string, args jsondoc.Object) (Module, error) {
 	if len(modules) == 1 {
 		return modules[0], nil
 	}
 	taskName := jsondoc.GetAs[string](args, internalPrefix+"module_name")
 	var names []string
-	for _, wanted := range []string{
-		strings.TrimPrefix(filepath.Base(executable), "AnsiballZ_"),
-		taskName[strings.LastIndex(taskName, ".")+1:],
-	} {
-		names = nil
-		for _, m := range modules {
-			if m.Name == wanted {
-				return m, nil
-			}
-			names = append(names, m.Name)
+	for _, m := range modules {
+		names = append(names, m.Name)
+	}
+	for _, name := range []string{strings.TrimPrefix(filepath.Base(executable), "AnsiballZ_"), taskName[strings.LastIndex(taskName, ".")+1:]} {
+		if i := slices.Index(names, name); i >= 0 {
+			return modules[i], nil
 		}
 	}
 	return Module{}, fmt.Errorf("call this executable under a module's name: %s", strings.Join(names, ", "))

@@ -107,11 +107,9 @@ func (d *document) context(name string) contextEntry {
 	return entry.Context
 }
 
-func (d *document) set(kind, name string, body any) error {
+func (d *document) set(kind, name string, body any) {
 	entry := &yaml.Node{}
-	if err := entry.Encode(map[string]any{"name": name, kind: body}); err != nil {
-		return fmt.Errorf("encode the %s: %w", kind, err)
-	}
+	_ = entry.Encode(map[string]any{"name": name, kind: body}) // text, booleans and nodes always encode
 	list := d.entries(kind)
 	if i := slices.IndexFunc(list.Content, named(name)); i >= 0 {
 		entry.HeadComment = list.Content[i].HeadComment
@@ -119,7 +117,6 @@ func (d *document) set(kind, name string, body any) error {
 	} else {
 		list.Content = append(list.Content, entry)
 	}
-	return nil
 }
 
 func (d *document) remove(kind, name string) {
@@ -127,15 +124,13 @@ func (d *document) remove(kind, name string) {
 	list.Content = slices.DeleteFunc(list.Content, named(name))
 }
 
-func editDocument(ctx context.Context, path string, edit func(*document) error) error {
+func editDocument(ctx context.Context, path string, edit func(*document)) error {
 	return files.Replace(ctx, path, func() ([]byte, error) {
 		doc, err := readDocument(path)
-		if err == nil {
-			err = edit(doc)
-		}
 		if err != nil {
 			return nil, err
 		}
+		edit(doc)
 		// A file in JSON becomes block YAML, as it does when kubectl edits it.
 		doc.root().Style = 0
 		var out bytes.Buffer

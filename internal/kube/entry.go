@@ -63,7 +63,7 @@ func (k *KubeconfigEntry) Validate() error {
 	return nil
 }
 
-// Plan implements reconcile.Companion.
+// Plan implements reconcile.Dependent.
 func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) ([]reconcile.Step, error) {
 	stored, err := readContext(k.Path, k.Context)
 	var source KubeconfigSource

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -143,27 +141,23 @@ func writeContext(ctx context.Context, path string, c Context) error {
 		from.Expiry = c.Expiry.UTC().Format(time.RFC3339)
 	}
 	record := extension{Name: extensionName}
-	if err := record.Extension.Encode(from); err != nil {
-		return fmt.Errorf("encode the context: %w", err)
-	}
-	return editDocument(ctx, path, func(doc *document) error {
+	_ = record.Extension.Encode(from) // text and numbers always encode
+	return editDocument(ctx, path, func(doc *document) {
 		entry := doc.context(c.Name)
 		entry.Cluster, entry.User = entryPrefix+c.Name, entryPrefix+c.Name
 		entry.Extensions = append(slices.DeleteFunc(entry.Extensions, isProvenance), record)
 		if current := doc.member("current-context"); current.Value == "" || current.Tag == "!!null" {
 			_ = current.Encode(c.Name) // text always encodes
 		}
-		return errors.Join(
-			doc.set("cluster", entry.Cluster, c.cluster()),
-			doc.set("user", entry.User, c.user()),
-			doc.set("context", c.Name, entry),
-		)
+		doc.set("cluster", entry.Cluster, c.cluster())
+		doc.set("user", entry.User, c.user())
+		doc.set("context", c.Name, entry)
 	})
 }
 
 // removeContext takes a context out of a file, with the cluster and the user that were written for it.
 func removeContext(ctx context.Context, path, name string) error {
-	return editDocument(ctx, path, func(doc *document) error {
+	return editDocument(ctx, path, func(doc *document) {
 		doc.remove("context", name)
 		delete(doc.Contexts, name)
 		others := slices.Collect(maps.Values(doc.Contexts))
@@ -176,6 +170,5 @@ func removeContext(ctx context.Context, path, name string) error {
 		if current := doc.member("current-context"); current.Value == name {
 			current.SetString("")
 		}
-		return nil
 	})
 }

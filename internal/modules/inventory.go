@@ -53,7 +53,7 @@ type source struct {
 }
 
 func (s *inventorySpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
-	// Where the inventory lists no project or region, each cloud's usual one counts.
+	// Where the inventory lists no project or region, each cloud's default one counts.
 	listed := slices.ContainsFunc(registry.Kinds.Clouds(), func(c *provider.Cloud) bool { return len(s.filters[c].Scopes()) > 0 })
 	var sources []*source
 	var errs []error
@@ -87,11 +87,11 @@ func listAll(ctx context.Context, o reconcile.Options, sources []*source) error 
 	defer cancel()
 	slots := make(chan struct{}, parallelLists)
 	var running sync.WaitGroup
-	for _, one := range sources {
+	for _, src := range sources {
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			one.found, one.err = reconcile.Retry(ctx, o, one.list)
+			src.found, src.err = reconcile.Retry(ctx, o, src.list)
 		})
 	}
 	running.Wait()
@@ -102,31 +102,31 @@ func listAll(ctx context.Context, o reconcile.Options, sources []*source) error 
 }
 
 func (s *inventorySpec) report(t *ansible.Task, sources []*source) (ansible.Result, error) {
-	var gaps, disabled []string
+	var incomplete, disabled []string
 	hosts := []jsondoc.Object{}
-	for _, one := range sources {
+	for _, src := range sources {
 		// An unreachable entry is a location's name or its path.
-		missed := slices.DeleteFunc(one.found.Unreachable, func(l string) bool { return !one.filter.Covers(path.Base(l)) })
+		missed := slices.DeleteFunc(src.found.Unreachable, func(l string) bool { return !src.filter.Covers(path.Base(l)) })
 		switch {
-		case errors.Is(one.err, cloud.ErrAPIDisabled) && len(s.Providers) == 0:
-			disabled = append(disabled, one.provider+" in "+one.scope)
-		case one.err != nil:
-			gaps = append(gaps, fmt.Sprintf("%s in %s: %v", one.provider, one.scope, one.err))
+		case errors.Is(src.err, cloud.ErrAPIDisabled) && len(s.Providers) == 0:
+			disabled = append(disabled, src.provider+" in "+src.scope)
+		case src.err != nil:
+			incomplete = append(incomplete, fmt.Sprintf("%s in %s: %v", src.provider, src.scope, src.err))
 		case len(missed) > 0:
-			gaps = append(gaps, fmt.Sprintf("%s in %s: these locations did not answer: %s", one.provider, one.scope, strings.Join(missed, ", ")))
+			incomplete = append(incomplete, fmt.Sprintf("%s in %s: these locations did not answer: %s", src.provider, src.scope, strings.Join(missed, ", ")))
 		}
-		hosts = append(hosts, s.hosts(one)...)
+		hosts = append(hosts, s.hosts(src)...)
 	}
-	if len(gaps) > 0 && s.OnError == "fail" {
-		return nil, fmt.Errorf("the list of clusters would be incomplete (on_error: warn accepts that):\n- %s", strings.Join(gaps, "\n- "))
+	if len(incomplete) > 0 && s.OnError == "fail" {
+		return nil, fmt.Errorf("the list of clusters would be incomplete (on_error: warn accepts that):\n- %s", strings.Join(incomplete, "\n- "))
 	}
-	for _, gap := range gaps {
-		t.Warn("the list of clusters is incomplete: " + gap)
+	for _, reason := range incomplete {
+		t.Warn("the list of clusters is incomplete: " + reason)
 	}
 	if len(disabled) > 0 {
 		t.Warn("skipped, because the API is not enabled (providers chooses which are listed): " + strings.Join(disabled, ", "))
 	}
-	return ansible.Result{"clusters": hosts, "complete": len(gaps) == 0, "providers": providerName("").Choices()}, nil
+	return ansible.Result{"clusters": hosts, "complete": len(incomplete) == 0, "providers": providerName("").Choices()}, nil
 }
 
 var statusWords = map[reconcile.Phase]string{
@@ -134,19 +134,19 @@ var statusWords = map[reconcile.Phase]string{
 	reconcile.Deleting: "deleting", reconcile.Degraded: "degraded", reconcile.Failed: "failed",
 }
 
-func (s *inventorySpec) hosts(one *source) []jsondoc.Object {
+func (s *inventorySpec) hosts(src *source) []jsondoc.Object {
 	hostName := func(c provider.ClusterSummary) string {
-		parts := slices.DeleteFunc([]string{one.provider, c.Project, c.Location, c.Name}, func(part string) bool { return part == "" })
+		parts := slices.DeleteFunc([]string{src.provider, c.Project, c.Location, c.Name}, func(part string) bool { return part == "" })
 		// A colon, as in a domain-scoped project, would split a host pattern.
 		return strings.NewReplacer(":", "_", " ", "_", ",", "_").Replace(strings.Join(parts, "_"))
 	}
 	uses := map[string]int{}
-	for _, c := range one.found.Clusters {
+	for _, c := range src.found.Clusters {
 		uses[hostName(c)]++
 	}
 	var hosts []jsondoc.Object
-	for _, c := range one.found.Clusters {
-		if !one.filter.Covers(c.Location) || !jsondoc.HasStrings(c.Labels, s.Labels) {
+	for _, c := range src.found.Clusters {
+		if !src.filter.Covers(c.Location) || !jsondoc.HasStrings(c.Labels, s.Labels) {
 			continue
 		}
 		host := hostName(c)
@@ -154,7 +154,7 @@ func (s *inventorySpec) hosts(one *source) []jsondoc.Object {
 			host += "_" + c.ID
 		}
 		hosts = append(hosts, jsondoc.Object{
-			"host": host, "provider": one.provider, "name": c.Name, "id": c.ID, "project": c.Project, "location": c.Location,
+			"host": host, "provider": src.provider, "name": c.Name, "id": c.ID, "project": c.Project, "location": c.Location,
 			"version": c.Version, "status": cmp.Or(statusWords[c.Phase], "unknown"), "provider_status": c.Status,
 			"labels": jsondoc.Clone(c.Labels), "endpoint": c.Endpoint,
 		})

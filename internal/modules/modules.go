@@ -2,10 +2,19 @@
 package modules
 
 import (
+	"context"
+	"fmt"
 	"slices"
+	"sync"
+	"time"
 
 	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 // All returns every module that ships.
@@ -24,4 +33,65 @@ func EntryPoints() []ansible.Module { return append(All(), inventoryModule()) }
 func Named(name string) ansible.Module {
 	all := EntryPoints()
 	return all[slices.IndexFunc(all, func(m ansible.Module) bool { return m.Name == name })]
+}
+
+func resourceModule(kind *provider.Kind) ansible.Module {
+	m := ansible.Module{Name: kind.Module, Schema: kind.Schema, Timeout: kind.Timeout, ActionGroups: []string{kind.Provider.Cloud.ActionGroup}}
+	m.Run = func(ctx context.Context, t *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
+		binding, err := kind.Bind(args, t.Env())
+		if err != nil {
+			return nil, err
+		}
+		o := t.ReconcileOptions(binding.Timeout)
+		if binding.ServerDryRun && !t.CheckMode {
+			o.Mode = reconcile.ModeServerDryRun
+		}
+		outcome, err := reconcile.Run(ctx, binding.Job, o)
+		outcome.Changed = outcome.Changed && !binding.ServerDryRun // in check mode too
+		facts := jsondoc.Object{}
+		if binding.Resource != nil && len(outcome.Objects) > 0 {
+			facts = kind.Fields().Facts(outcome.Objects[0])
+		}
+		if binding.AddFacts != nil {
+			binding.AddFacts(facts, outcome)
+		}
+		facts["drift"] = changeList(outcome.Drift)
+		return report(t, facts, outcome), err
+	}
+	return m
+}
+
+// infoOptions holds the options that every _info module has.
+type infoOptions struct {
+	Wait        bool                `option:"wait" default:"false"`
+	WaitTimeout *int                `option:"wait_timeout" validate:"omitnil,min=1"`
+	Profile     *options.ProfileRef `option:"provider_config_ref"`
+}
+
+func infoModule(kind *provider.Kind) ansible.Module {
+	m := ansible.Module{
+		Name: kind.Module + "_info", ReadOnly: true, Timeout: 30 * time.Minute, ActionGroups: []string{kind.Provider.Cloud.ActionGroup},
+		Schema: sync.OnceValue(func() *schema.Field { return options.Schema(nil, kind.NewQuery(), infoOptions{}) }),
+	}
+	m.Run = func(ctx context.Context, t *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
+		query, common := kind.NewQuery(), &infoOptions{}
+		decoded := options.Decode(m.Schema(), args, t.Env(), query, common)
+		if err := options.Join(append(decoded.Errors, query.Validate(decoded))...); err != nil {
+			return nil, err
+		}
+		read := reconcile.Retry[[]reconcile.Observation]
+		if common.Wait {
+			read = reconcile.AwaitUsable
+		}
+		found, err := read(ctx, t.ReconcileOptions(options.Seconds(common.WaitTimeout, m.Timeout)), query.List)
+		if err != nil {
+			err = fmt.Errorf("read %s: %w", query, err)
+		}
+		resources := make([]any, len(found))
+		for i, observed := range found {
+			resources[i] = kind.Fields().Facts(observed.Object)
+		}
+		return ansible.Result{"resources": resources}, err
+	}
+	return m
 }

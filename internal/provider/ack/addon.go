@@ -101,19 +101,19 @@ func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 	if a.owners.isForeign(a.addonName) {
 		clear(desired)
 	}
-	wanted, installed := jsondoc.GetAs[string](desired, "version"), observed.Object["version"]
-	if wanted == "" || sameVersion(wanted, installed) {
+	requested, installed := jsondoc.GetAs[string](desired, "version"), observed.Object["version"]
+	if requested == "" || sameVersion(requested, installed) {
 		delete(desired, "version")
 		return nil, nil
 	}
-	entry, err := a.entry(ctx, catalogueVersion(wanted))
+	entry, err := a.entry(ctx, catalogueVersion(requested))
 	switch {
 	case err != nil:
 		return nil, err
 	case entry != nil && entry["version"] == installed:
 		delete(desired, "version")
-	case newer(entry, installed) != nil || compareVersions(installed, cmp.Or(entry["version"], any(wanted))) > 0:
-		a.warn(fmt.Sprintf("%s runs %s, which is newer than %s; nothing is downgraded", a.addonName, installed, wanted))
+	case newer(entry, installed) != nil || compareVersions(installed, cmp.Or(entry["version"], any(requested))) > 0:
+		a.warn(fmt.Sprintf("%s runs %s, which is newer than %s; nothing is downgraded", a.addonName, installed, requested))
 		delete(desired, "version")
 	case entry != nil:
 		desired["version"] = entry["version"]

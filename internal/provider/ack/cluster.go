@@ -55,16 +55,16 @@ func (c *cluster) warnOfAddons(ctx context.Context, addons []any) error {
 	if c.addonsChecked || c.last.Phase == reconcile.Creating {
 		return nil
 	}
-	for _, wanted := range addons {
-		name := jsondoc.GetAs[string](wanted, "name")
+	for _, requested := range addons {
+		name := jsondoc.GetAs[string](requested, "name")
 		live, err := c.addonInstance(ctx, cmp.Or(map[string]string{"flannel": "kube-flannel-ds"}[name], name))
 		if err != nil && cloud.KindOf(err) != cloud.NotFound {
 			return fmt.Errorf("read the add-on %s: %w", name, err)
 		}
-		disabled, version := jsondoc.GetAs[bool](wanted, "disabled"), jsondoc.GetAs[string](wanted, "version")
+		disabled, version := jsondoc.GetAs[bool](requested, "disabled"), jsondoc.GetAs[string](requested, "version")
 		differs := disabled == (live != nil)
 		if live != nil {
-			differs = differs || !jsondoc.IsSubset(jsondoc.GetAs[jsondoc.Object](wanted, "config"), configOf(live)) || version != "" && compareVersions(live["version"], version) < 0
+			differs = differs || !jsondoc.IsSubset(jsondoc.GetAs[jsondoc.Object](requested, "config"), configOf(live)) || version != "" && compareVersions(live["version"], version) < 0
 		}
 		// Flannel's name on a running cluster is not documented, so its absence proves nothing.
 		if differs && (live != nil || name != "flannel") {
@@ -107,12 +107,12 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 			}
 			steps = append(steps, upgrades...)
 		case "resize":
-			switch wanted := call.Body["cluster_spec"]; {
-			case wanted == basicSpec:
-				return nil, schema.OptionErrorf("cluster_spec", "a Pro cluster cannot become a Basic one (have %s, want %s)", observed.Object["cluster_spec"], wanted)
+			switch requested := call.Body["cluster_spec"]; {
+			case requested == basicSpec:
+				return nil, schema.OptionErrorf("cluster_spec", "a Pro cluster cannot become a Basic one (have %s, want %s)", observed.Object["cluster_spec"], requested)
 			case observed.Object["cluster_spec"] == basicSpec:
 				steps = append(steps, c.step("migrate", "migrate to Pro", call, alibaba.MigrateCluster.Request(jsondoc.Object{}, c.id)))
-				if wanted == firstPro {
+				if requested == firstPro {
 					continue
 				}
 			}

@@ -173,7 +173,7 @@ func (s configSchema) explainEntries(rules jsondoc.Object, at configValue) (errs
 // describeRule says which rule value breaks, without quoting the value.
 func describeRule(keyword string, rule, value any) string {
 	var names []string
-	for _, name := range append(jsondoc.GetAs[[]any](rule, ""), rule) {
+	for _, name := range append(jsondoc.AsList(rule), rule) {
 		if text, isText := name.(string); isText {
 			names = append(names, text)
 		}

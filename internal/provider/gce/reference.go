@@ -32,48 +32,48 @@ func referenceFor(block jsondoc.Object, base, prefix string) *reference {
 	var chosen *reference
 	for _, member := range []string{base + "Ref", base + "Selector"} {
 		given, exists := block[member].(jsondoc.Object)
-		p := &reference{
+		ref := &reference{
 			option: prefix + schema.SnakeCase(member), name: jsondoc.GetAs[string](given, "name"), labels: map[string]string{},
 			isSelector: member == base+"Selector", always: jsondoc.Get(given, "policy.resolve") == "Always", optional: jsondoc.Get(given, "policy.resolution") == "Optional",
 		}
 		for key, value := range jsondoc.GetAs[jsondoc.Object](given, "matchLabels") {
-			p.labels[key] = jsondoc.Text(value)
+			ref.labels[key] = jsondoc.Text(value)
 		}
-		if exists && (chosen == nil || p.always) {
-			chosen = p
+		if exists && (chosen == nil || ref.always) {
+			chosen = ref
 		}
 	}
 	return chosen
 }
 
-func (p *reference) check(nameRule string) error {
+func (ref *reference) check(nameRule string) error {
 	switch {
-	case p == nil:
+	case ref == nil:
 		return nil
-	case !p.isSelector:
-		return options.CheckName(p.option+".name", nameRule, p.name)
-	case len(p.labels) == 0:
-		return schema.OptionErrorf(p.option+".match_labels", "needs at least one label")
+	case !ref.isSelector:
+		return options.CheckName(ref.option+".name", nameRule, ref.name)
+	case len(ref.labels) == 0:
+		return schema.OptionErrorf(ref.option+".match_labels", "needs at least one label")
 	}
 	return nil
 }
 
 // pick chooses among the matches. It keeps the current target if that matches, and returns "" for none.
-func (p *reference) pick(matches []string, isCurrent func(string) bool) (string, error) {
+func (ref *reference) pick(matches []string, isCurrent func(string) bool) (string, error) {
 	if current := slices.DeleteFunc(slices.Clone(matches), func(m string) bool { return !isCurrent(m) }); len(current) == 1 {
 		return current[0], nil
 	}
 	if len(matches) > 1 {
-		return "", schema.OptionErrorf(p.option, "matches several: %s; add a label that tells them apart", strings.Join(matches, ", "))
+		return "", schema.OptionErrorf(ref.option, "matches several: %s; add a label that tells them apart", strings.Join(matches, ", "))
 	}
 	return strings.Join(matches, ""), nil
 }
 
-func (p *reference) unresolved(noun string) error {
-	if p.name != "" {
-		return fmt.Errorf("%s: the %s %s %w", p.option, noun, p.name, reconcile.ErrDependencyMissing)
+func (ref *reference) unresolved(noun string) error {
+	if ref.name != "" {
+		return fmt.Errorf("%s: the %s %s %w", ref.option, noun, ref.name, reconcile.ErrDependencyMissing)
 	}
-	return fmt.Errorf("%s: a %s with the labels %s %w", p.option, noun, jsondoc.Format(p.labels), reconcile.ErrDependencyMissing)
+	return fmt.Errorf("%s: a %s with the labels %s %w", ref.option, noun, jsondoc.Format(ref.labels), reconcile.ErrDependencyMissing)
 }
 
 func (g *group) templates() collection {
@@ -95,7 +95,7 @@ func checkTemplate(desired jsondoc.Object, region string) error {
 
 // resolveTemplate sets the template's path in desired, or leaves it out if the group is to keep its template.
 func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) error {
-	p, literal := referenceFor(desired, "nodeTemplate", ""), jsondoc.GetAs[string](desired, "nodeTemplate")
+	ref, literal := referenceFor(desired, "nodeTemplate", ""), jsondoc.GetAs[string](desired, "nodeTemplate")
 	delete(desired, "nodeTemplateRef")
 	delete(desired, "nodeTemplateSelector")
 	set := func(name string) { desired["nodeTemplate"] = g.templates().path(name) }
@@ -104,45 +104,45 @@ func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, obs
 	}
 	current := path.Base(jsondoc.GetAs[string](observed.Object, "nodeTemplate"))
 	switch {
-	case p == nil, !p.always && literal != "":
+	case ref == nil, !ref.always && literal != "":
 		return nil
-	case !p.always && observed.Object != nil:
-		if p.name != "" && p.name != current {
-			g.Warn(fmt.Sprintf("%s names %s, but the group keeps %s; policy.resolve: Always would change it", p.option, p.name, current))
+	case !ref.always && observed.Object != nil:
+		if ref.name != "" && ref.name != current {
+			g.Warn(fmt.Sprintf("%s names %s, but the group keeps %s; policy.resolve: Always would change it", ref.option, ref.name, current))
 		}
 		return nil
 	}
-	matches, err := g.matchingTemplates(ctx, p)
+	matches, err := g.matchingTemplates(ctx, ref)
 	if err != nil {
-		return fmt.Errorf("%s: %w", p.option, err)
+		return fmt.Errorf("%s: %w", ref.option, err)
 	}
-	name, err := p.pick(matches, func(match string) bool { return match == current })
+	name, err := ref.pick(matches, func(match string) bool { return match == current })
 	switch {
 	case err != nil:
 		return err
 	case name != "":
 		set(name)
-	case p.optional:
-		g.Warn(p.unresolved("node template").Error())
+	case ref.optional:
+		g.Warn(ref.unresolved("node template").Error())
 	default:
-		set(cmp.Or(p.name, "unresolved")) // a placeholder, so that check mode can plan the creation
-		return p.unresolved("node template")
+		set(cmp.Or(ref.name, "unresolved")) // a placeholder, so that check mode can plan the creation
+		return ref.unresolved("node template")
 	}
 	return nil
 }
 
-func (g *group) matchingTemplates(ctx context.Context, p *reference) ([]string, error) {
-	if p.name != "" {
-		found, err := member{g.templates(), p.name}.read(ctx)
+func (g *group) matchingTemplates(ctx context.Context, ref *reference) ([]string, error) {
+	if ref.name != "" {
+		found, err := member{g.templates(), ref.name}.read(ctx)
 		if err != nil || found.Phase == reconcile.Absent {
 			return nil, err
 		}
-		return []string{p.name}, nil
+		return []string{ref.name}, nil
 	}
 	all, err := g.List(ctx, google.Request{API: google.Compute, Method: http.MethodGet, Path: g.templates().path()}, "items")
 	var names []string
 	for _, candidate := range all {
-		if jsondoc.HasStrings(candidate["nodeAffinityLabels"], p.labels) {
+		if jsondoc.HasStrings(candidate["nodeAffinityLabels"], ref.labels) {
 			names = append(names, jsondoc.Text(candidate["name"]))
 		}
 	}

@@ -58,8 +58,8 @@ func checkShares(desired jsondoc.Object) error {
 			errs = append(errs, schema.OptionErrorf(entryPath(i)+"project_id", "is required, unless a reference or a selector is given"))
 		}
 		for _, member := range projectMembers {
-			p := referenceFor(entry, member, entryPath(i))
-			errs = append(errs, p.check("gcp_project"))
+			ref := referenceFor(entry, member, entryPath(i))
+			errs = append(errs, ref.check("gcp_project"))
 			if literal := jsondoc.GetAs[string](entry, member); literal != "" {
 				errs = append(errs, options.CheckName(entryPath(i)+schema.SnakeCase(member), "gcp_project", literal))
 			}
@@ -113,35 +113,35 @@ func (g *group) resolveShares(ctx context.Context, desired, live jsondoc.Object)
 
 // resolveProject returns the project that one member of an entry stands for. unresolved tells that its reference or selector found none.
 func (g *group) resolveProject(ctx context.Context, entry jsondoc.Object, member, prefix string, current []string) (project string, unresolved bool, err error) {
-	p, literal := referenceFor(entry, member, prefix), jsondoc.GetAs[string](entry, member)
-	if p == nil || !p.always && literal != "" {
+	ref, literal := referenceFor(entry, member, prefix), jsondoc.GetAs[string](entry, member)
+	if ref == nil || !ref.always && literal != "" {
 		return literal, false, nil
 	}
 	var found []google.Project
-	if p.name == "" {
-		found, err = g.ProjectsLabelled(ctx, p.labels)
-	} else if one, lookErr := g.project(ctx, p.name); one != nil {
+	if ref.name == "" {
+		found, err = g.ProjectsLabelled(ctx, ref.labels)
+	} else if one, lookErr := g.project(ctx, ref.name); one != nil {
 		found = append(found, *one)
 	} else {
 		err = lookErr
 	}
 	if err != nil {
-		return "", false, fmt.Errorf("%s: %w", p.option, err)
+		return "", false, fmt.Errorf("%s: %w", ref.option, err)
 	}
 	ids := make([]string, len(found))
 	for i, match := range found {
 		ids[i], g.projects[match.ID] = match.ID, &match
 	}
-	project, err = p.pick(ids, func(id string) bool { return slices.ContainsFunc(current, g.projects[id].Is) })
+	project, err = ref.pick(ids, func(id string) bool { return slices.ContainsFunc(current, g.projects[id].Is) })
 	if project != "" || err != nil {
 		return project, false, err
 	}
 	// With IfNotPresent, a selector that has stopped matching leaves the live projects in place.
-	if p.optional || !p.always && p.name == "" && len(current) > 0 {
-		g.Warn(p.unresolved("visible project").Error())
+	if ref.optional || !ref.always && ref.name == "" && len(current) > 0 {
+		g.Warn(ref.unresolved("visible project").Error())
 		return literal, literal == "", nil
 	}
-	return "", false, schema.OptionErrorf(p.option, "names no project that exists and that the caller may see")
+	return "", false, schema.OptionErrorf(ref.option, "names no project that exists and that the caller may see")
 }
 
 func (g *group) project(ctx context.Context, name string) (*google.Project, error) {

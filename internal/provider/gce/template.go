@@ -112,3 +112,7 @@ func (t *template) users(ctx context.Context) (active, deleting []string, err er
 	}
 	return active, deleting, err
 }
+
+func (t *template) Export(_ context.Context, observed reconcile.Observation, _ bool) ([]provider.ExportedTask, error) {
+	return []provider.ExportedTask{NodeTemplate.Export(t.Ref(t.name, ""), NodeTemplate.Fields().Export(observed.Object, nil))}, nil
+}

@@ -149,8 +149,8 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 func (c *cluster) checkNetworkPolicy(call schema.Call, live jsondoc.Object) error {
 	const addon = "addonsConfig.networkPolicyConfig"
 	off := jsondoc.Get(live, addon) == nil || jsondoc.GetAs[bool](live, addon+".disabled")
-	if wanted, given := jsondoc.Get(c.desired, addon+".disabled").(bool); given {
-		off = wanted
+	if requested, given := jsondoc.Get(c.desired, addon+".disabled").(bool); given {
+		off = requested
 	}
 	if off && jsondoc.GetAs[bool](call.Body, "networkPolicy.enabled") {
 		return &reconcile.PreconditionError{Remedy: "turns it on", Err: schema.OptionErrorf("network_policy",

@@ -29,8 +29,8 @@ var Cluster = &provider.Kind{
 
 type clusterSpec struct {
 	Name           string      `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
-	Location       any         `option:"location" exclusive_group:"place"`
-	Zone           string      `option:"zone" exclusive_group:"place" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
+	Location       any         `option:"location" exclusive_group:"location"`
+	Zone           string      `option:"zone" exclusive_group:"location" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
 	KubectlPath    string      `option:"kubectl_path" aliases:"kubectlPath" format:"path"`
 	KubectlContext string      `option:"kubectl_context" aliases:"kubectlContext"`
 	UpgradesPools  bool        `option:"upgrade_trailing_pools" default:"false"`

@@ -33,7 +33,7 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	autopilot := jsondoc.GetAs[bool](live, "autopilot.enabled")
 	clusterDefaults := jsondoc.GetAs[jsondoc.Object](defaults, "Cluster")
 	if clusterDefaults["locations"] = []any{c.Location}; autopilot {
-		clusterDefaults = jsondoc.GetAs[jsondoc.Object](jsondoc.Overlay(defaults["Autopilot"], clusterDefaults), "")
+		clusterDefaults = jsondoc.AsObject(jsondoc.Overlay(defaults["Autopilot"], clusterDefaults))
 	}
 	desired := Cluster.Fields().Export(live, clusterDefaults)
 	jsondoc.RemoveAll(desired, redundantFields...)

@@ -36,7 +36,7 @@ func (c *cluster) catalog(ctx context.Context, channel string) (versionCatalog, 
 	return versionCatalog{google.Channel{Valid: versions.Masters, Default: versions.Default}, "GKE"}, err
 }
 
-func (c *cluster) wantedChannel(live jsondoc.Object) string {
+func (c *cluster) desiredChannel(live jsondoc.Object) string {
 	return cmp.Or(jsondoc.GetAs[string](c.desired, channelPath), jsondoc.GetAs[string](live, channelPath))
 }
 
@@ -45,7 +45,7 @@ func (c *cluster) resolveMasterAlias(ctx context.Context, desired, live jsondoc.
 	if !semver.IsAlias(alias) {
 		return nil
 	}
-	offered, err := c.catalog(ctx, c.wantedChannel(live))
+	offered, err := c.catalog(ctx, c.desiredChannel(live))
 	if err != nil {
 		return err
 	}
@@ -60,11 +60,11 @@ func (c *cluster) resolveMasterAlias(ctx context.Context, desired, live jsondoc.
 // has dropped the running version, the first upgrades must happen in the old channel: early is how many.
 func (c *cluster) upgradePath(ctx context.Context, live jsondoc.Object, minimum string) (versions []string, early int, err error) {
 	running, liveChannel := jsondoc.GetAs[string](live, "currentMasterVersion"), jsondoc.GetAs[string](live, channelPath)
-	wanted, err := c.catalog(ctx, c.wantedChannel(live))
+	requested, err := c.catalog(ctx, c.desiredChannel(live))
 	if err != nil {
 		return nil, 0, err
 	}
-	for liveChannel != c.wantedChannel(live) && !semver.AtLeast(running, minimum) && len(semver.SameMinor(wanted.Valid, running)) == 0 {
+	for liveChannel != c.desiredChannel(live) && !semver.AtLeast(running, minimum) && len(semver.SameMinor(requested.Valid, running)) == 0 {
 		current, err := c.catalog(ctx, liveChannel)
 		if err != nil {
 			return nil, 0, err
@@ -83,7 +83,7 @@ func (c *cluster) upgradePath(ctx context.Context, live jsondoc.Object, minimum 
 	if semver.AtLeast(running, minimum) {
 		return versions, len(versions), nil
 	}
-	rest, err := wanted.path(running, minimum)
+	rest, err := requested.path(running, minimum)
 	return append(versions, rest...), len(versions), err
 }
 

@@ -89,8 +89,8 @@ func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed 
 		return nil, nil
 	}
 	// The membership reads back with the project's number.
-	wanted, live := schema.LinkParts(jsondoc.Text(desired["adminClusterMembership"])), schema.LinkParts(jsondoc.Text(observed.Object["adminClusterMembership"]))
-	if wanted["memberships"] == live["memberships"] && wanted["locations"] == live["locations"] && !google.ProjectsDiffer(wanted["projects"], live["projects"]) {
+	requested, live := schema.LinkParts(jsondoc.Text(desired["adminClusterMembership"])), schema.LinkParts(jsondoc.Text(observed.Object["adminClusterMembership"]))
+	if requested["memberships"] == live["memberships"] && requested["locations"] == live["locations"] && !google.ProjectsDiffer(requested["projects"], live["projects"]) {
 		delete(desired, "adminClusterMembership")
 	}
 	return nil, c.resolveAlias(ctx, desired, observed.Object)
@@ -187,4 +187,16 @@ func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.Connect
 		"id": c.path(), "endpoint": jsondoc.GetAs[string](observed.Object, "endpoint"),
 		"membership": jsondoc.GetAs[string](observed.Object, "fleet.membership"), "kubeconfig": source.Text(),
 	}}
+}
+
+func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
+	tasks := []provider.ExportedTask{Cluster.Export(c.Ref(c.id(), ""), Cluster.Fields().Export(observed.Comparable(), nil))}
+	if !children {
+		return tasks, nil
+	}
+	nodePools, err := c.pools(ctx)
+	for _, live := range nodePools {
+		tasks = append(tasks, c.exportPool(live))
+	}
+	return tasks, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"sync"
 	"time"
 
@@ -97,4 +98,12 @@ func (p *pool) ConnectionDetails(reconcile.Observation) kube.ConnectionDetails {
 	return kube.ConnectionDetails{Names: []string{"gkeonprem:" + p.path()}, Data: map[string]string{
 		"id": p.path(), "name": p.id(), "cluster": p.segments[1], "location": p.Location, "project": p.Project,
 	}}
+}
+
+func (p *pool) Export(_ context.Context, observed reconcile.Observation, _ bool) ([]provider.ExportedTask, error) {
+	return []provider.ExportedTask{p.exportPool(observed.Object)}, nil
+}
+
+func (r resourceRef) exportPool(live jsondoc.Object) provider.ExportedTask {
+	return NodePool.Export(r.Ref(path.Base(jsondoc.Text(live["name"])), r.cluster().id()), NodePool.Fields().Export(live, nil))
 }
