@@ -9,13 +9,13 @@ import (
 // Env is what a client needs from the task that it runs in. All of it is safe for concurrent use.
 type Env struct {
 	Getenv func(string) string
-	// Conceal registers a secret, so that no output holds it.
+	// Conceal registers a secret, so that it is redacted from all output.
 	Conceal func(secret string)
 	// Warn adds a warning to the task's result, once.
 	Warn func(text string)
-	// FromEnv tells whether an option came from an environment variable. The task's own options outrank those.
+	// FromEnv tells whether an option came from an environment variable. Explicit options take precedence.
 	FromEnv func(option string) bool
-	// RequestTimeout bounds one request, so that one which hangs is tried again.
+	// RequestTimeout bounds one request, so that a hung request is retried.
 	RequestTimeout time.Duration
 	// Clients caches the task's clients, so that its resources share tokens and connections.
 	Clients *sync.Map

@@ -1,4 +1,4 @@
-// Package cloud holds what the layers of all providers share: error kinds and the HTTP client.
+// Package cloud holds what all providers share: error kinds, the HTTP client and the credential cache.
 package cloud
 
 import (
@@ -21,17 +21,17 @@ type Kind string
 // The kinds. Only NotFound means that a resource is absent.
 const (
 	NotFound    Kind = "not found"
-	Exists      Kind = "exists"      // a creation lost a race
+	Exists      Kind = "exists"      // another writer created the resource first
 	Busy        Kind = "busy"        // another operation is running
 	Stale       Kind = "stale"       // the request was built from an old read
-	Throttled   Kind = "throttled"   // refused for now
+	Throttled   Kind = "throttled"   // rate limited
 	Transient   Kind = "transient"   // a write may or may not have happened
 	Unreachable Kind = "unreachable" // nothing was sent
 	Denied      Kind = "denied"
 	Invalid     Kind = "invalid"
 )
 
-// Error is a provider's refusal, or the failure to get its answer.
+// Error is an API's error reply, or the failure to get a reply.
 type Error struct {
 	Kind       Kind
 	Status     int    // HTTP
@@ -40,7 +40,7 @@ type Error struct {
 	RequestID  string
 	Advice     string // what the user can do
 	RetryAfter time.Duration
-	// Prior tells that a request which the call depends on got through, and failed.
+	// Prior is true if the call was never sent because an earlier request, such as for a token, had a transient failure.
 	Prior bool
 	// Cause is ErrAPIDisabled or ErrPermissionDenied, where the reply tells which, for errors.Is.
 	Cause error
@@ -94,7 +94,7 @@ func KindOfStatus(status int) Kind {
 	return Invalid
 }
 
-// RetryAfter reads the header of that name, in seconds or as a date.
+// RetryAfter parses the Retry-After header, which holds seconds or a date.
 func RetryAfter(header http.Header) time.Duration {
 	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
@@ -106,13 +106,16 @@ func RetryAfter(header http.Header) time.Duration {
 	return 0
 }
 
-// FromNetwork sorts an error that came in place of a reply. endpointOption is the option to check.
+// FromNetwork classifies a transport error, and returns nil for nil. endpointOption is the option to check.
 func FromNetwork(err error, endpointOption string) error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	if errors.Is(err, context.Canceled) {
+	if err == nil || errors.Is(err, context.Canceled) {
 		return err
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return &Error{Kind: Invalid, Message: fmt.Sprintf("the reply is larger than %d MiB", MaxReply>>20)}
 	}
 	host, cause := "the endpoint", err
 	if request, ok := errors.AsType[*url.Error](err); ok {
@@ -140,7 +143,7 @@ func FromNetwork(err error, endpointOption string) error {
 	return &Error{Kind: Transient, Message: fmt.Sprintf("no usable reply from %s: %v", host, cause)}
 }
 
-// BeforeSend keeps a failed request, as for credentials, from being taken for the answer to the call that needed it.
+// BeforeSend wraps the error of a prerequisite request, such as for a token, so that it is not mistaken for the call's own reply.
 func BeforeSend(action string, err error) error {
 	failure, ok := errors.AsType[*Error](err)
 	if !ok {

@@ -18,10 +18,10 @@ const (
 	MaxPages = 2000
 )
 
-// ErrEndlessList ends a list that has more than MaxPages.
+// ErrEndlessList is the error for a list with more than MaxPages pages.
 var ErrEndlessList = fmt.Errorf("the list does not end after %d pages", MaxPages)
 
-// NewTransport returns the transport that all of a task's requests share, one connection a host.
+// NewTransport returns the transport that all of a task's requests share, so that they reuse connections.
 func NewTransport() http.RoundTripper {
 	const connectTimeout = 10 * time.Second
 	return Guard(&http.Transport{
@@ -35,8 +35,70 @@ func NewTransport() http.RoundTripper {
 	})
 }
 
-// Guard refuses plain HTTP to anything but loopback, and endless replies.
-func Guard(next http.RoundTripper) http.RoundTripper { return guard{next} }
+// MetadataTransport reaches a machine's metadata service, which speaks plain HTTP, needs no proxy and connects at once.
+var MetadataTransport = limitBody(&http.Transport{DialContext: (&net.Dialer{Timeout: 2 * time.Second}).DialContext, DisableKeepAlives: true})
+
+// RoundTripperFunc adapts a function to http.RoundTripper.
+type RoundTripperFunc func(*http.Request) (*http.Response, error)
+
+// RoundTrip calls f.
+func (f RoundTripperFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// Guard refuses plain HTTP to anything but loopback, and limits the size of replies.
+func Guard(next http.RoundTripper) http.RoundTripper {
+	return limitBody(RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
+		if err := checkScheme(request.URL); err != nil {
+			return nil, &Error{Kind: Invalid, Message: err.Error()}
+		}
+		return next.RoundTrip(request)
+	}))
+}
+
+func limitBody(next http.RoundTripper) RoundTripperFunc {
+	return func(request *http.Request) (*http.Response, error) {
+		reply, err := next.RoundTrip(request)
+		if err == nil {
+			reply.Body = http.MaxBytesReader(nil, reply.Body, MaxReply)
+		}
+		return reply, err
+	}
+}
+
+// Classifier completes an Error, which has the status and its default kind, from the rest of the reply.
+type Classifier func(e *Error, header http.Header, body []byte) error
+
+// CheckStatus turns each reply whose status is not 2xx into an error.
+func CheckStatus(next http.RoundTripper, classify Classifier) RoundTripperFunc {
+	return func(request *http.Request) (*http.Response, error) {
+		reply, err := next.RoundTrip(request)
+		if err != nil || reply.StatusCode/100 == 2 {
+			return reply, err
+		}
+		defer reply.Body.Close()
+		body, _ := io.ReadAll(reply.Body) // The status is still of use if the body is cut short.
+		e := &Error{Kind: KindOfStatus(reply.StatusCode), Status: reply.StatusCode, RetryAfter: RetryAfter(reply.Header)}
+		return nil, classify(e, reply.Header, body)
+	}
+}
+
+// NoCredentials is the Classifier for a server that hands out credentials. It ignores the body, which has no known format.
+func NoCredentials(server, advice string) Classifier {
+	return func(e *Error, _ http.Header, _ []byte) error {
+		e.Message, e.Advice = server+" gave no credentials", advice
+		return e
+	}
+}
+
+// Send returns the body of the reply, or a classified error. endpointOption is the option to check.
+func Send(client *http.Client, request *http.Request, endpointOption string) ([]byte, error) {
+	reply, err := client.Do(request)
+	if err != nil {
+		return nil, FromNetwork(err, endpointOption)
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	return body, FromNetwork(err, endpointOption)
+}
 
 // NewClient returns a client that follows no redirect, so credentials go to the configured host only.
 func NewClient(transport http.RoundTripper, timeout time.Duration) *http.Client {
@@ -47,7 +109,7 @@ func NewClient(transport http.RoundTripper, timeout time.Duration) *http.Client 
 	}
 }
 
-// ParseEndpoint reads a base URL. Its errors never quote it, as it may hold a password.
+// ParseEndpoint parses a base URL. Its errors never quote it, as it may hold a password.
 func ParseEndpoint(raw string) (*url.URL, error) {
 	endpoint, err := url.Parse(strings.TrimSpace(raw))
 	switch {
@@ -65,33 +127,6 @@ func checkScheme(target *url.URL) error {
 		return nil
 	}
 	return fmt.Errorf("plain http to %s would expose credentials; use https", target.Host)
-}
-
-type guard struct{ next http.RoundTripper }
-
-func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := checkScheme(request.URL); err != nil {
-		return nil, &Error{Kind: Invalid, Message: err.Error()}
-	}
-	reply, err := g.next.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	reply.Body = &boundedBody{ReadCloser: reply.Body}
-	return reply, nil
-}
-
-type boundedBody struct {
-	io.ReadCloser
-	read int
-}
-
-func (b *boundedBody) Read(buffer []byte) (int, error) {
-	n, err := b.ReadCloser.Read(buffer)
-	if b.read += n; b.read > MaxReply {
-		return n, &Error{Kind: Invalid, Message: fmt.Sprintf("the reply is larger than %d MiB", MaxReply>>20)}
-	}
-	return n, err
 }
 
 // Path joins segments and escapes each, so that no name can alter a URL.

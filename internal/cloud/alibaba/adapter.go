@@ -1,9 +1,12 @@
 package alibaba
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"net/http"
 	"sync"
+	"time"
 	_ "unsafe" // for go:linkname
 
 	"github.com/aliyun/credentials-go/credentials/providers"
@@ -51,50 +54,38 @@ func register(h handler) string {
 	return host
 }
 
-// forward sends a request to the endpoint's host in place of its own.
-func (e endpoint) forward(request *http.Request) ([]byte, error) {
-	request.URL.Scheme, request.URL.Host = e.url.Scheme, e.url.Host
-	return e.do(request)
-}
-
-// providerFunc is a function that serves as a providers.CredentialsProvider. Its errors are all *cloud.Error.
-type providerFunc func() (*providers.Credentials, error)
-
-func (f providerFunc) GetCredentials() (*providers.Credentials, error) { return f() }
-func (providerFunc) GetProviderName() string                           { return "cloudkube" }
-
-func failingProvider(err error) providerFunc {
-	return func() (*providers.Credentials, error) {
-		return nil, &cloud.Error{Kind: cloud.Denied, Message: err.Error()}
+// forward returns a handler that sends each request to the endpoint's host in place of its own.
+func (e endpoint) forward(ctx context.Context) handler {
+	return func(request *http.Request) ([]byte, error) {
+		request.URL.Scheme, request.URL.Host = e.url.Scheme, e.url.Host
+		return cloud.Send(e.client, request.WithContext(ctx), e.hint)
 	}
 }
+
+// refreshInterval is how long a temporary credential is used. The library does not tell the expiry, and STS's minimum is 15 minutes.
+const refreshInterval = 10 * time.Minute
 
 var errBadReply = &cloud.Error{Kind: cloud.Transient, Message: "the reply holds no credentials"}
 
-// adapt wraps the result of a provider's Build. It conceals the secrets that the provider returns, and
-// replaces the library's errors, which can quote a whole reply or file, with errBadReply.
-func (r resolver) adapt(provider providers.CredentialsProvider, buildErr error) providerFunc {
-	if buildErr != nil {
-		return failingProvider(buildErr)
-	}
-	var concealed providers.Credentials
-	return func() (credentials *providers.Credentials, err error) {
-		defer func() {
-			if recover() != nil { // the library panics on a reply without Expiration or Code
-				credentials, err = nil, errBadReply
-			}
-		}()
-		credentials, err = provider.GetCredentials()
-		switch {
-		case cloud.KindOf(err) != "":
-			return nil, err
-		case err != nil || credentials.AccessKeyId == "" || credentials.AccessKeySecret == "":
-			return nil, errBadReply
-		case *credentials != concealed:
-			concealed = *credentials
-			r.env.Conceal(credentials.AccessKeySecret)
-			r.env.Conceal(credentials.SecurityToken)
+// retrieve builds one of the library's providers and gets a credential from it.
+// It replaces the library's errors, which can quote a whole reply or file, with errBadReply.
+func retrieve[P providers.CredentialsProvider](ctx context.Context, build func() (P, error)) (_ *cloud.Credential, err error) {
+	defer func() {
+		if recover() != nil { // the library panics on a reply without Expiration or Code
+			err = errBadReply
 		}
-		return credentials, nil
+	}()
+	provider, err := build()
+	if err != nil {
+		return nil, &cloud.Error{Kind: cloud.Denied, Message: err.Error()}
 	}
+	got, err := provider.GetCredentials()
+	switch {
+	case cloud.KindOf(err) != "":
+		return nil, err
+	case err != nil || got.AccessKeyId == "" || got.AccessKeySecret == "":
+		return nil, cmp.Or[error](ctx.Err(), errBadReply)
+	}
+	expiry := time.Now().Add(refreshInterval)
+	return &cloud.Credential{KeyID: got.AccessKeyId, KeySecret: got.AccessKeySecret, Token: got.SecurityToken, Expiry: expiry}, nil
 }

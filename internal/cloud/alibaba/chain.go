@@ -5,9 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"sync/atomic"
-
-	"github.com/aliyun/credentials-go/credentials/providers"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/schema"
@@ -17,21 +14,22 @@ import (
 // nothing of the task's options, and moves on to another identity when a provider fails.
 type resolver struct {
 	Options
-	env    cloud.Env
-	client *http.Client
+	env       cloud.Env
+	transport http.RoundTripper
+	hosts     hostSettings // of the profile that resolve chose, if any
 }
 
 // getenv reads a variable under both prefixes that Alibaba's tools use.
-func (r resolver) getenv(suffix string) string {
+func (r *resolver) getenv(suffix string) string {
 	return strings.TrimSpace(cmp.Or(r.env.Getenv("ALIBABA_CLOUD_"+suffix), r.env.Getenv("ALIBABACLOUD_"+suffix)))
 }
 
-func (r resolver) isTrue(suffix string) bool { return strings.EqualFold(r.getenv(suffix), "true") }
+func (r *resolver) isTrue(suffix string) bool { return strings.EqualFold(r.getenv(suffix), "true") }
 
-func (r resolver) resolve() (providerConfig, error) {
+func (r *resolver) resolve() (provider, error) {
 	role := r.Role
 	role.ARN, role.SessionName, role.Seconds = cmp.Or(role.ARN, r.RoleARN), cmp.Or(role.SessionName, r.RoleSessionName), cmp.Or(role.Seconds, r.RoleSeconds)
-	withRole := func(caller providerConfig, err error, namedByTask bool) (providerConfig, error) {
+	withRole := func(caller provider, err error, namedByTask bool) (provider, error) {
 		if err == nil {
 			role.ARN = r.roleToAssume(role.ARN, caller, namedByTask)
 		}
@@ -41,7 +39,7 @@ func (r resolver) resolve() (providerConfig, error) {
 		return r.assumeRole(caller, role)
 	}
 
-	// The task's options outrank the environment.
+	// The task's options take precedence over the environment.
 	for _, fromEnv := range []bool{false, true} {
 		given := func(option, value string) bool { return value != "" && r.env.FromEnv(option) == fromEnv }
 		switch {
@@ -49,7 +47,7 @@ func (r resolver) resolve() (providerConfig, error) {
 			caller, err := r.fromAccessKeyOptions()
 			return withRole(caller, err, !fromEnv)
 		case given("alicloud_oidc_provider_arn", r.OIDCProviderARN) || given("alicloud_oidc_token_file", r.OIDCTokenFile):
-			return r.oidc(role, r.OIDCProviderARN, r.OIDCTokenFile, network{})
+			return r.oidc(role, r.OIDCProviderARN, r.OIDCTokenFile)
 		case (given("profile", r.Profile) || given("shared_credentials_file", r.ProfileFile)) && (!fromEnv || !r.isTrue("IGNORE_PROFILE")):
 			caller, err := r.fromProfileFiles()
 			return withRole(caller, err, !fromEnv)
@@ -63,7 +61,7 @@ func (r resolver) resolve() (providerConfig, error) {
 }
 
 // roleToAssume returns arn, unless it comes from ALIBABA_CLOUD_ROLE_ARN and that variable is meant for other credentials.
-func (r resolver) roleToAssume(arn string, caller providerConfig, namedByTask bool) string {
+func (r *resolver) roleToAssume(arn string, caller provider, namedByTask bool) string {
 	explicit := strings.TrimSpace(r.env.Getenv("ALICLOUD_ASSUME_ROLE_ARN"))
 	var reason string
 	switch {
@@ -73,7 +71,7 @@ func (r resolver) roleToAssume(arn string, caller providerConfig, namedByTask bo
 		reason = "the task names its own access key or profile"
 	case r.env.FromEnv("alicloud_oidc_provider_arn") || r.env.FromEnv("alicloud_oidc_token_file"):
 		reason = "it belongs to the environment's OIDC provider, which the task does not use"
-	case strings.EqualFold(caller.identity(), arn):
+	case strings.EqualFold(caller.Identity(), arn):
 		reason = "the profile assumes that role already"
 	default:
 		return arn
@@ -82,62 +80,38 @@ func (r resolver) roleToAssume(arn string, caller providerConfig, namedByTask bo
 	return explicit
 }
 
-func (r resolver) fromAccessKeyOptions() (providerConfig, error) {
+func (r *resolver) fromAccessKeyOptions() (provider, error) {
 	switch {
 	case r.AccessKey == "":
-		return providerConfig{}, schema.OptionErrorf("alicloud_access_key", "is required with alicloud_secret_key")
+		return provider{}, schema.OptionErrorf("alicloud_access_key", "is required with alicloud_secret_key")
 	case r.SecretKey == "":
-		return providerConfig{}, schema.OptionErrorf("alicloud_secret_key", "is required with alicloud_access_key")
+		return provider{}, schema.OptionErrorf("alicloud_secret_key", "is required with alicloud_access_key")
 	case r.env.FromEnv("alicloud_security_token") && !r.env.FromEnv("alicloud_access_key") && !isTemporary(r.AccessKey):
-		return r.accessKey(r.AccessKey, r.SecretKey, ""), nil // the token belongs to the environment's access key
+		return accessKey(r.AccessKey, r.SecretKey, ""), nil // the token belongs to the environment's access key
 	}
-	return r.accessKey(r.AccessKey, r.SecretKey, r.SecurityToken), nil
+	return accessKey(r.AccessKey, r.SecretKey, r.SecurityToken), nil
 }
 
 func isTemporary(accessKeyID string) bool { return strings.HasPrefix(accessKeyID, "STS.") }
 
 // defaultChain finds credentials when none are named: in the default profile, the instance's role, or the credentials URI.
-func (r resolver) defaultChain() (providerConfig, error) {
+func (r *resolver) defaultChain() (provider, error) {
 	if !r.isTrue("IGNORE_PROFILE") {
-		if config, err := r.fromProfileFiles(); !errors.Is(err, errNoProfileFile) {
-			return config, err
+		if found, err := r.fromProfileFiles(); !errors.Is(err, errNoProfileFile) {
+			return found, err
 		}
 	}
-	last, lastErr := providerConfig{}, schema.OptionErrorf("alicloud_access_key", "no credentials found; give alicloud_access_key and "+
+	fallback, fallbackErr := provider{}, schema.OptionErrorf("alicloud_access_key", "no credentials found; give alicloud_access_key and "+
 		"alicloud_secret_key, a profile or ecs_role_name, or set ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET")
 	if uri := r.getenv("CREDENTIALS_URI"); uri != "" {
-		last, lastErr = r.credentialsURI("ALIBABA_CLOUD_CREDENTIALS_URI", uri)
+		fallback, fallbackErr = r.credentialsURI("ALIBABA_CLOUD_CREDENTIALS_URI", uri)
 	}
 	instance, err := r.instanceRole("")
 	if err != nil {
-		return last, lastErr
+		return fallback, fallbackErr
 	}
-	if lastErr != nil {
-		last = newProviderConfig("", func() providerFunc { return failingProvider(lastErr) })
+	if fallbackErr != nil {
+		fallback = cloud.FailingProvider(fallbackErr)
 	}
-	return withFallback(instance, last), nil
-}
-
-// withFallback uses the fallback if the machine turns out to have no instance role. The first attempt decides, so a task never switches identity.
-func withFallback(instance, fallback providerConfig) providerConfig {
-	var chosen atomic.Pointer[providerConfig]
-	return providerConfig{
-		identity: func() string { return cmp.Or(chosen.Load(), &instance).identity() },
-		build: func() providerFunc {
-			provider := cmp.Or(chosen.Load(), &instance).build()
-			return func() (*providers.Credentials, error) {
-				credentials, err := provider()
-				switch kind := cloud.KindOf(err); {
-				case chosen.Load() != nil:
-				case kind == cloud.Unreachable || kind == cloud.Denied || kind == cloud.Invalid:
-					chosen.Store(&fallback)
-					provider = fallback.build()
-					return provider()
-				default:
-					chosen.Store(&instance)
-				}
-				return credentials, err
-			}
-		},
-	}
+	return instance.WithFallback(fallback), nil
 }

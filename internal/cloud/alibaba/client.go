@@ -13,7 +13,6 @@ import (
 	openapi "github.com/alibabacloud-go/darabonba-openapi/v2/client"
 	"github.com/alibabacloud-go/darabonba-openapi/v2/utils"
 	"github.com/alibabacloud-go/tea/dara"
-	"github.com/aliyun/credentials-go/credentials/providers"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -25,16 +24,16 @@ type Client struct {
 	// Region comes from the task's options, or else from the profile.
 	Region      string
 	endpoint    endpoint
-	credentials *sharedProvider
+	credentials *cloud.CredentialCache
 }
 
 // New checks the options and reads any profile; it sends nothing. The client is not nil even after an error.
 func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, newClient) }
 
 func newClient(o Options, env cloud.Env) (*Client, error) {
-	r := resolver{Options: o, env: env, client: cloud.NewClient(cloud.NewTransport(), env.RequestTimeout)}
-	config, credentialsErr := r.resolve()
-	c := &Client{Region: cmp.Or(o.Region, config.Region), credentials: newSharedProvider(config)}
+	r := &resolver{Options: o, env: env, transport: cloud.NewTransport()}
+	provider, credentialsErr := r.resolve()
+	c := &Client{Region: cmp.Or(o.Region, r.hosts.Region), credentials: cloud.NewCredentialCache(provider, "get credentials", env)}
 
 	var err, stsErr error
 	switch {
@@ -43,21 +42,16 @@ func newClient(o Options, env cloud.Env) (*Client, error) {
 	case !isRegion(c.Region):
 		err = schema.OptionErrorf("alicloud_region", "must be a region's id, such as cn-hangzhou, not %.80q", c.Region)
 	default:
-		c.endpoint, err = newEndpoint(r.client, "alicloud_endpoint", cmp.Or(strings.TrimSpace(o.Endpoint), ackHost(c.Region, config.network)))
+		c.endpoint, err = r.newEndpoint("alicloud_endpoint", cmp.Or(strings.TrimSpace(o.Endpoint), ackHost(c.Region, r.hosts)))
 	}
 	if strings.TrimSpace(o.STSEndpoint) != "" {
-		_, stsErr = r.stsEndpoint(config.network)
+		_, stsErr = r.stsEndpoint()
 	}
 	return c, errors.Join(err, stsErr, credentialsErr)
 }
 
-// Identity names the credentials without revealing a secret. Kubeconfigs store it, so its text must not change.
-func (c *Client) Identity() string {
-	if identity := c.credentials.config.identity; identity != nil {
-		return identity()
-	}
-	return ""
-}
+// Identity names the credentials without revealing a secret.
+func (c *Client) Identity() string { return c.credentials.Identity() }
 
 // request is one call of an ACK action.
 type request struct {
@@ -68,33 +62,21 @@ type request struct {
 
 // call sends a request. If ACK reports an expired security token, it retries once with renewed credentials.
 func (c *Client) call(ctx context.Context, r request) (any, error) {
-	credentials, err := c.credentials.get(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	reply, sendErr := c.send(ctx, credentials, r)
-	if CodeOf(sendErr) != "InvalidSecurityToken.Expired" {
-		return reply, sendErr
-	}
-	renewed, err := c.credentials.get(ctx, credentials)
-	switch {
-	case err != nil:
-		return nil, err
-	case renewed.SecurityToken == credentials.SecurityToken:
-		return nil, sendErr
-	}
-	return c.send(ctx, renewed, r)
+	isExpired := func(e *cloud.Error) bool { return e.Code == "InvalidSecurityToken.Expired" }
+	return cloud.WithCredential(ctx, c.credentials, isExpired, func(credential *cloud.Credential) (any, error) {
+		return c.send(ctx, credential, r)
+	})
 }
 
-// send has the SDK sign and send a request.
-func (c *Client) send(ctx context.Context, credentials *providers.Credentials, r request) (any, error) {
+// send signs and sends a request through the SDK.
+func (c *Client) send(ctx context.Context, credential *cloud.Credential, r request) (any, error) {
 	response := &responseRecorder{endpoint: c.endpoint}
 	// The SDK's own errors can quote a proxy's password, so this one stands in until a request is sent.
 	response.err = &cloud.Error{Kind: cloud.Invalid, Message: "the request could not be prepared", Advice: "Check the proxy variables and alicloud_endpoint"}
 	sdk, err := openapi.NewClient(&utils.Config{
 		Endpoint: &c.endpoint.url.Host, Protocol: &c.endpoint.url.Scheme, EndpointSuffix: new("aliyuncs.com"),
 		UserAgent: new("cloudkube.clusters"), HttpClient: response,
-		AccessKeyId: &credentials.AccessKeyId, AccessKeySecret: &credentials.AccessKeySecret, SecurityToken: &credentials.SecurityToken,
+		AccessKeyId: &credential.KeyID, AccessKeySecret: &credential.KeySecret, SecurityToken: &credential.Token,
 	})
 	if err == nil {
 		call := &utils.OpenApiRequest{Query: map[string]*string{}, Body: r.body}
@@ -126,7 +108,7 @@ type responseRecorder struct {
 func (r *responseRecorder) Call(request *http.Request, _ *http.Transport) (*http.Response, error) {
 	// The SDK copies a proxy's password into the request, where the server would see it.
 	maps.DeleteFunc(request.Header, func(name string, _ []string) bool { return strings.EqualFold(name, "Proxy-Authorization") })
-	r.body, r.err = r.endpoint.do(request)
+	r.body, r.err = cloud.Send(r.endpoint.client, request, r.endpoint.hint)
 	return okResponse([]byte("{}")), nil
 }
 

@@ -3,7 +3,6 @@ package alibaba
 import (
 	"cmp"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -23,8 +22,8 @@ var centralRegions = []string{
 	"cn-zhangbei-na61-b01", "cn-zhangjiakou-na62-a01", "cn-zhengzhou-nebula-1", "eu-west-1-oxs", "rus-west-1-pop",
 }
 
-// network holds the settings of a profile that choose hosts.
-type network struct {
+// hostSettings holds the settings of a profile that choose hosts.
+type hostSettings struct {
 	Region       string `json:"region_id"`
 	EndpointType string `json:"endpoint_type"`
 	STSEndpoint  string `json:"sts_endpoint"`
@@ -32,11 +31,11 @@ type network struct {
 	EnableVPC    bool   `json:"enable_vpc"`
 }
 
-func (n network) insideVPC() bool { return strings.EqualFold(n.EndpointType, "vpc") }
+func (n hostSettings) insideVPC() bool { return strings.EqualFold(n.EndpointType, "vpc") }
 
 // inherit fills the settings that a profile leaves out from its source profile.
-func (n network) inherit(source network) network {
-	return network{
+func (n hostSettings) inherit(source hostSettings) hostSettings {
+	return hostSettings{
 		Region: cmp.Or(n.Region, source.Region), EndpointType: cmp.Or(n.EndpointType, source.EndpointType), EnableVPC: n.EnableVPC || source.EnableVPC,
 		STSEndpoint: cmp.Or(n.STSEndpoint, source.STSEndpoint), STSRegion: cmp.Or(n.STSRegion, source.STSRegion),
 	}
@@ -47,7 +46,7 @@ func isRegion(region string) bool {
 	return region != "" && strings.Trim(region, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
 
-func ackHost(region string, n network) string {
+func ackHost(region string, n hostSettings) string {
 	switch {
 	case slices.Contains(centralRegions, region):
 		return "cs.aliyuncs.com"
@@ -57,7 +56,8 @@ func ackHost(region string, n network) string {
 	return "cs." + region + ".aliyuncs.com"
 }
 
-func (r resolver) stsEndpoint(n network) (endpoint, error) {
+func (r *resolver) stsEndpoint() (endpoint, error) {
+	n := r.hosts
 	host, prefix, region := "sts.aliyuncs.com", "sts.", cmp.Or(n.STSRegion, r.getenv("STS_REGION"))
 	if n.insideVPC() {
 		region = cmp.Or(region, r.Region, n.Region)
@@ -68,7 +68,7 @@ func (r resolver) stsEndpoint(n network) (endpoint, error) {
 	if isRegion(region) {
 		host = prefix + region + ".aliyuncs.com"
 	}
-	return newEndpoint(r.client, "alicloud_sts_endpoint", cmp.Or(strings.TrimSpace(r.STSEndpoint), n.STSEndpoint, r.getenv("STS_ENDPOINT"), host))
+	return r.newEndpoint("alicloud_sts_endpoint", cmp.Or(strings.TrimSpace(r.STSEndpoint), n.STSEndpoint, r.getenv("STS_ENDPOINT"), host))
 }
 
 // endpoint is where an API is served.
@@ -79,7 +79,7 @@ type endpoint struct {
 }
 
 // newEndpoint takes a URL or a bare host.
-func newEndpoint(client *http.Client, option, address string) (endpoint, error) {
+func (r *resolver) newEndpoint(option, address string) (endpoint, error) {
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
@@ -90,22 +90,7 @@ func newEndpoint(client *http.Client, option, address string) (endpoint, error) 
 	if err != nil {
 		return endpoint{}, schema.OptionErrorf(option, "%v", err)
 	}
-	return endpoint{url: parsed, client: client, hint: option}, nil
-}
-
-// do sends a request, and returns the response's body or a classified error.
-func (e endpoint) do(request *http.Request) ([]byte, error) {
-	response, err := e.client.Do(request)
-	if err != nil {
-		return nil, cloud.FromNetwork(err, e.hint)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	switch {
-	case err != nil:
-		return nil, cloud.FromNetwork(err, e.hint)
-	case response.StatusCode/100 != 2:
-		return nil, classify(response.StatusCode, response.Header, body, e.hint)
-	}
-	return body, nil
+	e := endpoint{url: parsed, hint: option}
+	e.client = cloud.NewClient(cloud.CheckStatus(r.transport, e.classify), r.env.RequestTimeout)
+	return e, nil
 }

@@ -18,7 +18,7 @@ process.stdout.write(JSON.stringify(new Client({ regionId: 'cn-hangzhou' })._end
 	var hosts map[string]string
 	acksdktest.Script(t, script, nil, &hosts)
 	for region, host := range hosts {
-		require.Equal(t, host, ackHost(region, network{}))
+		require.Equal(t, host, ackHost(region, hostSettings{}))
 	}
 	for _, region := range centralRegions {
 		require.Contains(t, hosts, region)
@@ -61,9 +61,9 @@ func TestProfilesAndVariablesChooseHosts(t *testing.T) {
 			require.Equal(t, c.ack, client.endpoint.url.Host)
 
 			transport := &hostRecorder{}
-			config, err := resolver{Options: o, env: f.env(), client: &http.Client{Transport: transport}}.resolve()
+			found, err := (&resolver{Options: o, env: f.env(), transport: transport}).resolve()
 			require.NoError(t, err)
-			_, err = config.build()()
+			_, err = found.Fetch(t.Context())
 			require.Error(t, err)
 			require.Equal(t, c.sts, transport.host)
 		})

@@ -37,8 +37,8 @@ func CodeOf(err error) string {
 	return ""
 }
 
-func classify(status int, header http.Header, body []byte, endpointOption string) error {
-	out := &cloud.Error{Kind: cloud.KindOfStatus(status), Status: status, RetryAfter: cloud.RetryAfter(header)}
+// classify is the endpoint's cloud.Classifier.
+func (e endpoint) classify(out *cloud.Error, header http.Header, body []byte) error {
 	if milliseconds, err := strconv.ParseInt(header.Get("X-Acs-Retry-After"), 10, 32); err == nil {
 		out.RetryAfter = time.Duration(milliseconds) * time.Millisecond
 	}
@@ -48,7 +48,7 @@ func classify(status int, header http.Header, body []byte, endpointOption string
 		SnakeRequestID           string `json:"request_id"`
 	}
 	if json.Unmarshal(body, &reply) != nil || reply.Code == "" {
-		return cloud.FromNonAPIReply(out, endpointOption)
+		return cloud.FromNonAPIReply(out, e.hint)
 	}
 	out.Code, out.Message, out.RequestID = reply.Code, reply.Message, cmp.Or(reply.RequestID, reply.SnakeRequestID)
 	switch code := out.Code; {
@@ -56,7 +56,7 @@ func classify(status int, header http.Header, body []byte, endpointOption string
 		out.Kind = cloud.Throttled
 	case kinds[code] != "":
 		out.Kind = kinds[code]
-	case code == "SignatureDoesNotMatch":
+	case code == "SignatureDoesNotMatch" || code == "IncompleteSignature":
 		// The server's message quotes the string to sign, which includes the security token.
 		out.Kind, out.Message, out.Advice = cloud.Denied, "the signature is wrong", "Check alicloud_secret_key"
 	case strings.HasPrefix(code, "InvalidAccessKeyId") || strings.HasPrefix(code, "InvalidSecurityToken"):

@@ -54,13 +54,14 @@ func TestSTSFailuresAreClassifiedAndNeverEchoed(t *testing.T) {
 		kind    cloud.Kind
 		message string
 	}{
-		"throttled":     {400, `{"Code": "Throttling.User", "Message": "slow down"}`, cloud.Throttled, "slow down"},
-		"unavailable":   {503, `<html>MARKER</html>`, cloud.Unreachable, "HTTP 503"},
-		"denied":        {403, `{"Code": "NoPermission", "Message": "no", "RequestId": "r1"}`, cloud.Denied, "HTTP 403 NoPermission: get credentials: no (request r1)"},
-		"bad signature": {400, `{"Code": "SignatureDoesNotMatch", "Message": "MARKER"}`, cloud.Denied, "alicloud_secret_key"},
-		"redirect":      {307, ``, cloud.Denied, "alicloud_sts_endpoint"},
-		"not JSON":      {200, `MARKER`, cloud.Unreachable, "the reply holds no credentials"},
-		"no expiry":     {200, `{"Credentials": {"AccessKeyId": "a", "AccessKeySecret": "MARKER", "SecurityToken": "t"}}`, cloud.Unreachable, "the reply holds no credentials"},
+		"throttled":            {400, `{"Code": "Throttling.User", "Message": "slow down"}`, cloud.Throttled, "slow down"},
+		"unavailable":          {503, `<html>MARKER</html>`, cloud.Unreachable, "HTTP 503"},
+		"denied":               {403, `{"Code": "NoPermission", "Message": "no", "RequestId": "r1"}`, cloud.Denied, "HTTP 403 NoPermission: get credentials: no (request r1)"},
+		"bad signature":        {400, `{"Code": "SignatureDoesNotMatch", "Message": "MARKER"}`, cloud.Denied, "alicloud_secret_key"},
+		"incomplete signature": {400, `{"Code": "IncompleteSignature", "Message": "server string to sign is: MARKER"}`, cloud.Denied, "the signature is wrong"},
+		"redirect":             {307, ``, cloud.Denied, "alicloud_sts_endpoint"},
+		"not JSON":             {200, `MARKER`, cloud.Unreachable, "the reply holds no credentials"},
+		"no expiry":            {200, `{"Credentials": {"AccessKeyId": "a", "AccessKeySecret": "MARKER", "SecurityToken": "t"}}`, cloud.Unreachable, "the reply holds no credentials"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

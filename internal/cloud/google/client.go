@@ -9,14 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"maps"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
-
-	"google.golang.org/api/container/v1"
-	"google.golang.org/api/googleapi"
+	"time"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -25,15 +23,19 @@ import (
 
 var errNotJSON = errors.New("the reply is not a JSON object")
 
+// noLog keeps GOOGLE_SDK_GO_LOGGING_LEVEL from making the libraries print tokens.
+var noLog = slog.New(slog.DiscardHandler)
+
 // Client calls Google's APIs for one task. It is safe for concurrent use.
 type Client struct {
 	// Project is the task's, or else the one that the credentials name. It can be empty.
-	Project  string
-	universe string
-	baseURLs map[API]string
-	tokens   *tokenSource
-	http     *http.Client
-	gke      func() (*container.Service, error) // built on first use
+	Project string
+
+	universe, userAgent, quotaProject string
+	baseURLs                          map[API]string
+	tokens                            *cloud.CredentialCache
+	transport                         http.RoundTripper
+	timeout                           time.Duration
 }
 
 // New checks the options and reads the credentials; it sends nothing.
@@ -42,23 +44,55 @@ func New(o Options, env cloud.Env) (*Client, error) {
 	return cloud.Shared(o, env, func(o Options, env cloud.Env) (*Client, error) { return newClient(o, env, cloud.NewTransport()) })
 }
 
-func newClient(o Options, env cloud.Env, base http.RoundTripper) (*Client, error) {
-	creds, credsErr := loader{o, env, base}.load()
-	c := &Client{Project: cmp.Or(o.Project, creds.project), universe: cmp.Or(creds.universe, defaultUniverse)}
+func newClient(o Options, env cloud.Env, transport http.RoundTripper) (*Client, error) {
+	creds, credsErr := resolver{o, env, transport}.resolve()
+	c := &Client{
+		Project: cmp.Or(o.Project, creds.project), universe: cmp.Or(creds.universe, defaultUniverse),
+		userAgent: strings.TrimSpace("cloudkube.clusters " + o.EnvType), transport: transport, timeout: env.RequestTimeout,
+	}
 	var endpointsErr error
 	c.baseURLs, endpointsErr = o.APIEndpoints.baseURLs(c.universe)
 
-	authorize := func(creds credentials) {
-		c.tokens = &tokenSource{credentials: creds, conceal: env.Conceal}
-		userAgent := strings.TrimSpace("cloudkube.clusters " + o.EnvType)
-		c.http = cloud.NewClient(&authTransport{base, c.tokens, userAgent, cmp.Or(o.QuotaProject, creds.quotaProject)}, env.RequestTimeout)
+	use := func(creds credentials) {
+		c.quotaProject = cmp.Or(o.QuotaProject, creds.quotaProject)
+		c.tokens = cloud.NewCredentialCache(creds.CredentialProvider, "get an access token", env)
 	}
-	authorize(creds)
+	use(creds)
 	if o.ImpersonateServiceAccount != "" {
-		authorize(impersonated(c.http, c.baseURLs[IAMCredentials], o.ImpersonateServiceAccount, o.scopes()))
+		use(impersonated(*c, o.ImpersonateServiceAccount, o.scopes()))
 	}
-	c.gke = sync.OnceValues(c.newGKEService)
 	return c, errors.Join(endpointsErr, credsErr)
+}
+
+// Token returns the token that the client's calls carry, and its expiry, which is zero when unknown.
+func (c *Client) Token(ctx context.Context) (string, time.Time, error) {
+	credential, _, err := c.tokens.Get(ctx, nil)
+	if err != nil {
+		return "", time.Time{}, err
+	}
+	return credential.Token, credential.Expiry, nil
+}
+
+// Identity names the credentials without revealing a secret.
+func (c *Client) Identity() string { return c.tokens.Identity() }
+
+// authTransport adds the token and the common headers to each request, and classifies error replies.
+func (c *Client) authTransport(classify cloud.Classifier) cloud.RoundTripperFunc {
+	isUnauthorized := func(e *cloud.Error) bool { return e.Status == http.StatusUnauthorized }
+	return func(original *http.Request) (*http.Response, error) {
+		return cloud.WithCredential(original.Context(), c.tokens, isUnauthorized, func(credential *cloud.Credential) (*http.Response, error) {
+			request := original.Clone(original.Context())
+			if request.GetBody != nil {
+				request.Body, _ = request.GetBody() // A retry needs an unread body. Bodies are in memory, so this cannot fail.
+			}
+			request.Header.Set("Authorization", "Bearer "+credential.Token)
+			request.Header.Set("User-Agent", c.userAgent)
+			if c.quotaProject != "" {
+				request.Header.Set("X-Goog-User-Project", c.quotaProject)
+			}
+			return cloud.CheckStatus(c.transport, classify)(request)
+		})
+	}
 }
 
 // In returns a client for another project, which shares the token and the connections.
@@ -92,11 +126,6 @@ func (c *Client) Get(ctx context.Context, api API, path string) (map[string]any,
 
 // Do sends a request once. Its errors are classified.
 func (c *Client) Do(ctx context.Context, r Request) (map[string]any, error) {
-	document, err := c.send(ctx, r)
-	return document, r.API.Classify(err)
-}
-
-func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 	var body io.Reader
 	if r.Body != nil {
 		encoded, err := json.Marshal(r.Body)
@@ -114,29 +143,12 @@ func (c *Client) send(ctx context.Context, r Request) (map[string]any, error) {
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	reply, err := checkStatus(c.http.Do(request))
-	if err != nil {
-		return nil, err
-	}
-	defer reply.Body.Close()
-	data, err := io.ReadAll(reply.Body)
+	data, err := cloud.Send(cloud.NewClient(c.authTransport(r.API.classify), c.timeout), request, r.API.option())
 	document := jsondoc.AsObject(jsondoc.ParseOrNil(data))
 	if err != nil || document == nil {
-		return nil, cmp.Or(err, errNotJSON)
+		return nil, cloud.FromNetwork(cmp.Or(err, errNotJSON), r.API.option())
 	}
 	return document, nil
-}
-
-// checkStatus turns a reply whose status is not 2xx into a *googleapi.Error.
-func checkStatus(reply *http.Response, err error) (*http.Response, error) {
-	if err != nil {
-		return nil, err
-	}
-	if err := googleapi.CheckResponse(reply); err != nil {
-		_ = reply.Body.Close()
-		return nil, err
-	}
-	return reply, nil
 }
 
 // Pages sends a request for each page of a list, and passes every reply to visit.

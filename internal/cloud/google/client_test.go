@@ -147,7 +147,7 @@ func TestIdentityIsStable(t *testing.T) {
 func TestAUniverseHasItsOwnHosts(t *testing.T) {
 	f := newFixture(t)
 	var hosts []string
-	inMemory := roundTripperFunc(func(request *http.Request) (*http.Response, error) {
+	inMemory := cloud.RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
 		hosts = append(hosts, request.URL.Scheme+"://"+request.URL.Host)
 		if request.Body == nil {
 			request.Body = http.NoBody
@@ -264,7 +264,25 @@ func gkeCallErrors(ctx context.Context, c *Client) []error {
 	errs := make([]error, 4)
 	_, errs[0] = c.Get(ctx, Container, zonePath)
 	_, errs[1] = c.GKEVersions(ctx, zonePath)
-	_, errs[2] = c.GKEOperation(ctx, zonePath+"/operations/o")
+	_, errs[2] = c.pollGKE(ctx, zonePath+"/operations/o")
 	_, errs[3] = c.SetNodePoolSize(ctx, zonePath, "c", "p", 1)
 	return errs
+}
+
+func TestAnExecutablesOutputIsNeverEchoed(t *testing.T) {
+	t.Setenv("GOOGLE_EXTERNAL_ACCOUNT_ALLOW_EXECUTABLES", "1")
+	f := newFixture(t)
+	file := jsondoc.AsObject(jsondoc.ParseOrNil(f.ExternalAccountFile(f.url, "", "")))
+	file["credential_source"] = jsondoc.Object{"executable": jsondoc.Object{"command": "echo MARKER"}}
+	_, _, err := f.client(t, Options{ServiceAccountContents: file}).Token(t.Context())
+	require.Equal(t, cloud.Denied, cloud.KindOf(err))
+	require.ErrorContains(t, err, "credential_source.executable")
+	require.NotContains(t, err.Error(), "MARKER")
+}
+
+func TestAMetadataRefusalIsNotBlamedOnImpersonation(t *testing.T) {
+	f := newFixture(t)
+	f.Inject(emulator.Fault{Path: "/computeMetadata/", Kind: emulator.Fault403})
+	_, _, err := f.client(t, Options{AuthKind: "machineaccount", ImpersonateServiceAccount: deployer}).Token(t.Context())
+	require.ErrorContains(t, err, "Check which account or role this machine runs as")
 }

@@ -15,13 +15,13 @@ import (
 )
 
 func (c *Client) newGKEService() (*container.Service, error) {
-	client := cloud.NewClient(roundTripperFunc(func(request *http.Request) (*http.Response, error) {
-		reply, err := c.http.Transport.RoundTrip(request)
+	client := cloud.NewClient(cloud.RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
+		reply, err := c.authTransport(Container.classify)(request)
 		if err == nil && reply.StatusCode == http.StatusNoContent {
 			reply.StatusCode = http.StatusOK // The library accepts a 204 as an empty object, but rejects an empty 200.
 		}
 		return reply, err
-	}), c.http.Timeout)
+	}), c.timeout)
 	return container.NewService(context.Background(), option.WithHTTPClient(client), option.WithEndpoint(c.baseURLs[Container]), option.WithLogger(noLog))
 }
 
@@ -34,7 +34,7 @@ func callGKE[T any](c *Client, path string, call func(api gkeLocations, name str
 	if err != nil || !fs.ValidPath(name) || strings.Count(name, "/") != strings.Count(path, "/") {
 		return nil, &cloud.Error{Kind: cloud.Invalid, Message: fmt.Sprintf("%.200q is not the name of a GKE resource", path)}
 	}
-	service, err := c.gke()
+	service, err := c.newGKEService()
 	if err != nil {
 		return nil, &cloud.Error{Kind: cloud.Invalid, Message: "set up the GKE client: " + err.Error()}
 	}
@@ -42,7 +42,7 @@ func callGKE[T any](c *Client, path string, call func(api gkeLocations, name str
 	if err == nil && reply == nil {
 		err = errNotJSON
 	}
-	return reply, Container.Classify(err)
+	return reply, cloud.FromNetwork(err, Container.option())
 }
 
 // Versions is what GKE offers in one location.

@@ -15,7 +15,6 @@ import (
 
 	"cloud.google.com/go/auth"
 	googlecreds "cloud.google.com/go/auth/credentials"
-	"google.golang.org/api/googleapi"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/files"
@@ -23,7 +22,7 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-func (l loader) fromFile(option, path string) (credentials, error) {
+func (r resolver) fromFile(option, path string) (credentials, error) {
 	if strings.ContainsAny(path, "{\n") {
 		return credentials{}, schema.OptionErrorf(option, "needs a path, but seems to hold a key; service_account_contents takes the key itself")
 	}
@@ -34,10 +33,10 @@ func (l loader) fromFile(option, path string) (credentials, error) {
 		}
 		return credentials{}, schema.OptionErrorf(option, "cannot read %s: %v", path, err)
 	}
-	return l.fromJSON(data, func(reason string) error { return schema.OptionErrorf(option, "%s %s", path, reason) })
+	return r.fromJSON(data, func(reason string) error { return schema.OptionErrorf(option, "%s %s", path, reason) })
 }
 
-func (l loader) fromContents(option string, contents any) (credentials, error) {
+func (r resolver) fromContents(option string, contents any) (credentials, error) {
 	invalid := func(reason string) error { return schema.OptionErrorf(option, "%s", reason) }
 	data, err := json.Marshal(contents)
 	if text, isText := contents.(string); isText {
@@ -46,25 +45,25 @@ func (l loader) fromContents(option string, contents any) (credentials, error) {
 	if data = bytes.TrimSpace(data); err != nil || !bytes.HasPrefix(data, []byte("{")) {
 		return credentials{}, invalid("needs the key as a mapping or as JSON text; for a path, use service_account_file")
 	}
-	return l.fromJSON(data, invalid)
+	return r.fromJSON(data, invalid)
 }
 
 // fromJSON loads a credentials file. It never passes on a parser's message, which can quote the key.
-func (l loader) fromJSON(data []byte, invalid func(reason string) error) (credentials, error) {
+func (r resolver) fromJSON(data []byte, invalid func(reason string) error) (credentials, error) {
 	file := jsondoc.AsObject(jsondoc.ParseOrNil(data))
 	if file == nil {
 		return credentials{}, invalid("is not the JSON of a Google credentials file")
 	}
+	transport := cloud.CheckStatus(cloud.RoundTripperFunc(r.sendForToken), classifyTokenReply)
 	options := googlecreds.DetectOptions{
-		Scopes: l.sourceScopes(), Client: cloud.NewClient(roundTripperFunc(l.sendForToken), l.env.RequestTimeout), Logger: noLog,
-		EarlyTokenRefresh: earlyRefresh, DisableAsyncRefresh: true,
+		Scopes: r.sourceScopes(), Client: cloud.NewClient(transport, r.env.RequestTimeout), Logger: noLog,
 		// The IAM Credentials API accepts a JWT that the key signed, which saves a request.
-		UseSelfSignedJWT: l.ImpersonateServiceAccount != "",
+		UseSelfSignedJWT: r.ImpersonateServiceAccount != "",
 	}
 	var reason string
 	for source := file; source != nil; source = jsondoc.AsObject(source["source_credentials"]) {
 		for _, secret := range []string{"private_key", "client_secret", "refresh_token"} {
-			l.env.Conceal(jsondoc.Text(source[secret]))
+			r.env.Conceal(jsondoc.Text(source[secret]))
 		}
 		reason = cmp.Or(reason, checkCredentialsFile(source))
 		options.UniverseDomain = cmp.Or(options.UniverseDomain, jsondoc.Text(source["universe_domain"]))
@@ -73,19 +72,20 @@ func (l loader) fromJSON(data []byte, invalid func(reason string) error) (creden
 	if reason != "" {
 		return credentials{}, invalid(reason)
 	}
-	creds := credentials{
-		project: jsondoc.Text(file["project_id"]), quotaProject: jsondoc.Text(file["quota_project_id"]), universe: options.UniverseDomain,
-		identity: cmp.Or(jsondoc.Text(file["client_email"]), fmt.Sprintf("file %.8x", sha256.Sum256(data))),
-		newProvider: func() (auth.TokenProvider, error) {
-			return googlecreds.NewCredentialsFromJSON(googlecreds.CredType(jsondoc.Text(file["type"])), data, &options)
-		},
-		classify: classifyTokenError,
+	fileType := jsondoc.Text(file["type"])
+	build := func() (*auth.Credentials, error) {
+		return googlecreds.NewCredentialsFromJSON(googlecreds.CredType(fileType), data, &options)
 	}
-	var err error
-	if creds.provider, err = creds.newProvider(); err != nil {
-		return credentials{}, invalid("lacks something that a credentials file of type " + jsondoc.Text(file["type"]) + " needs")
+	if _, err := build(); err != nil {
+		return credentials{}, invalid("lacks something that a credentials file of type " + fileType + " needs")
 	}
-	return creds, nil
+	identity := cmp.Or(jsondoc.Text(file["client_email"]), fmt.Sprintf("file %.8x", sha256.Sum256(data)))
+	return credentials{
+		CredentialProvider: libraryProvider(identity, build, classifyTokenError),
+		project:            jsondoc.Text(file["project_id"]),
+		quotaProject:       jsondoc.Text(file["quota_project_id"]),
+		universe:           options.UniverseDomain,
+	}, nil
 }
 
 // checkCredentialsFile returns the reason why a file cannot be used, or "".
@@ -117,26 +117,37 @@ func isDER(data []byte) bool {
 	return err == nil
 }
 
-// sendForToken is the library's transport. It fails on an error status, which the library would report only as text.
-func (l loader) sendForToken(request *http.Request) (*http.Response, error) {
+// sendForToken is the library's transport.
+func (r resolver) sendForToken(request *http.Request) (*http.Response, error) {
 	// Token endpoints take POST. Any other request reads a federation file's credential_source,
 	// which on AWS and Azure is the machine's metadata service.
 	if request.Method != http.MethodPost && request.URL.Scheme == "http" {
-		return checkStatus(sendDirect(request))
+		return cloud.MetadataTransport(request)
 	}
-	return checkStatus(l.base.RoundTrip(request))
+	return r.transport.RoundTrip(request)
+}
+
+// classifyTokenReply keeps the status of a failure that is worth a retry, which the library would report only as text.
+func classifyTokenReply(e *cloud.Error, _ http.Header, body []byte) error {
+	if e.Kind != cloud.Transient && e.Kind != cloud.Throttled {
+		return tokenDenied(fmt.Sprintf("HTTP %d %.1000s", e.Status, body))
+	}
+	e.Message = http.StatusText(e.Status)
+	return e
 }
 
 func classifyTokenError(err error) error {
-	out := &cloud.Error{Kind: cloud.Denied, Message: err.Error(), Advice: "Check that the credentials are still valid, and this machine's clock"}
-	if reply, answered := errors.AsType[*googleapi.Error](err); answered {
-		if kind := cloud.KindOfStatus(reply.Code); kind == cloud.Transient || kind == cloud.Throttled {
-			return &cloud.Error{Kind: kind, Status: reply.Code, Message: http.StatusText(reply.Code), RetryAfter: cloud.RetryAfter(reply.Header)}
-		}
-		out.Message = fmt.Sprintf("HTTP %d %.1000s", reply.Code, reply.Body)
-	} else if request, sent := errors.AsType[*url.Error](err); sent && request.Op != "parse" {
+	if request, sent := errors.AsType[*url.Error](err); sent && request.Op != "parse" {
 		return cloud.FromNetwork(err, "the URLs in the credentials file")
 	}
-	out.Message = strings.Join(strings.Fields(out.Message), " ")
-	return out
+	// The library quotes an executable's output when it cannot parse it, and that output can be a token.
+	if strings.Contains(err.Error(), `unable to parse "`) {
+		return &cloud.Error{Kind: cloud.Denied, Message: "the output of credential_source.executable is not the JSON that Google specifies"}
+	}
+	return tokenDenied(err.Error())
+}
+
+func tokenDenied(message string) error {
+	const advice = "Check that the credentials are still valid, and this machine's clock"
+	return &cloud.Error{Kind: cloud.Denied, Message: strings.Join(strings.Fields(message), " "), Advice: advice}
 }

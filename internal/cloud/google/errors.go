@@ -3,13 +3,11 @@ package google
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
-	"google.golang.org/api/googleapi"
 	rpccode "google.golang.org/genproto/googleapis/rpc/code"
 
 	"cloudkube/clusters/internal/cloud"
@@ -52,18 +50,10 @@ var kindMatchers = []struct {
 	},
 }
 
-// Classify turns the error of a call to the API into a *cloud.Error. It returns nil for nil.
-func (a API) Classify(err error) error {
-	if err == nil {
-		return nil
-	}
-	reply, answered := errors.AsType[*googleapi.Error](err)
-	if !answered {
-		return cloud.FromNetwork(err, a.option())
-	}
-	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.Code), Status: reply.Code, RetryAfter: cloud.RetryAfter(reply.Header)}
+// classify is the API's cloud.Classifier.
+func (a API) classify(out *cloud.Error, _ http.Header, data []byte) error {
 	var body errorBody
-	if json.Unmarshal([]byte(reply.Body), &body) != nil || body.Error.Message == "" {
+	if json.Unmarshal(data, &body) != nil || body.Error.Message == "" {
 		return cloud.FromNonAPIReply(out, a.option())
 	}
 
@@ -77,7 +67,7 @@ func (a API) Classify(err error) error {
 	}
 	out.Code, out.Message = cmp.Or(reasons...), body.Error.Message
 	if out.Kind != cloud.Transient {
-		out.Kind = cmp.Or(matchKind(reply.Code, reasons, out.Message), out.Kind)
+		out.Kind = cmp.Or(matchKind(out.Status, reasons, out.Message), out.Kind)
 	}
 	addAdvice(out, reasons)
 	return out
@@ -113,7 +103,7 @@ func addAdvice(e *cloud.Error, reasons []string) {
 	}
 }
 
-// RPCError is the error of a finished operation, which gives its gRPC status code as a number.
-func RPCError(code int64, message string) error {
+// rpcError is the error of a finished operation, which gives its gRPC status code as a number.
+func rpcError(code int64, message string) error {
 	return &cloud.Error{Kind: cloud.Invalid, Code: cmp.Or(rpccode.Code_name[int32(code)], fmt.Sprint("code ", code)), Message: message}
 }

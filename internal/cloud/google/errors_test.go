@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"google.golang.org/api/googleapi"
 
 	"cloudkube/clusters/internal/cloud"
 )
@@ -35,7 +34,7 @@ func TestClassify(t *testing.T) {
 		{504, "DEADLINE_EXCEEDED", "", "Too slow.", cloud.Transient},
 	} {
 		body := fmt.Sprintf(`{"error": {"message": %q, "status": %q, "errors": [{"reason": %q}], "details": [{"requestId": "r1"}]}}`, c.message, c.status, c.reason)
-		err := Container.Classify(&googleapi.Error{Code: c.http, Body: body})
+		err := Container.classify(&cloud.Error{Kind: cloud.KindOfStatus(c.http), Status: c.http}, nil, []byte(body))
 		require.Equal(t, c.kind, cloud.KindOf(err), c.message)
 		require.ErrorContains(t, err, "(request r1)")
 	}

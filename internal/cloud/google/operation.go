@@ -24,32 +24,31 @@ func (c *Client) Start(ctx context.Context, r Request, location string) (*cloud.
 	}
 	name := jsondoc.Text(reply["name"])
 	if r.API == GKEOnPrem && (name == "" || reply["done"] == true) {
-		return nil, OnPremProgress(reply).Failure
+		return nil, onPremProgress(reply).Failure
 	}
 	return c.operation(r.API, location, name)
 }
 
-// operation polls at the configured endpoint, never at a link in a reply.
+// operation returns an Operation that polls at the configured endpoint, never at a link in a reply.
 func (c *Client) operation(api API, location, name string) (*cloud.Operation, error) {
 	if name == "" {
 		return nil, errors.New("the reply names no operation")
 	}
 	id := path.Base(name)
 	poll := map[API]func(context.Context, string) (cloud.Progress, error){
-		Container: c.GKEOperation, Compute: c.ComputeOperation, GKEOnPrem: c.onPremOperation,
+		Container: c.pollGKE, Compute: c.pollCompute, GKEOnPrem: c.pollOnPrem,
 	}[api]
 	return &cloud.Operation{ID: id, Poll: func(ctx context.Context) (cloud.Progress, error) {
 		return poll(ctx, location+"/"+cloud.Path("operations", id))
 	}}, nil
 }
 
-func (c *Client) onPremOperation(ctx context.Context, path string) (cloud.Progress, error) {
+func (c *Client) pollOnPrem(ctx context.Context, path string) (cloud.Progress, error) {
 	operation, err := c.Get(ctx, GKEOnPrem, path)
-	return OnPremProgress(operation), err
+	return onPremProgress(operation), err
 }
 
-// GKEOperation polls a GKE operation once.
-func (c *Client) GKEOperation(ctx context.Context, path string) (cloud.Progress, error) {
+func (c *Client) pollGKE(ctx context.Context, path string) (cloud.Progress, error) {
 	operation, err := callGKE(c, path, func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Operations.Get(name).Context(ctx).Do()
 	})
@@ -61,7 +60,7 @@ func (c *Client) GKEOperation(ctx context.Context, path string) (cloud.Progress,
 	case operation.Status != "DONE":
 		return cloud.Progress{}, fmt.Errorf("its status %q is unknown", operation.Status)
 	case operation.Error != nil && (operation.Error.Code != 0 || operation.Error.Message != ""):
-		return cloud.Progress{Done: true, Failure: RPCError(operation.Error.Code, operation.Error.Message)}, nil
+		return cloud.Progress{Done: true, Failure: rpcError(operation.Error.Code, operation.Error.Message)}, nil
 	case operation.StatusMessage != "": // Some failures are reported only in this older field.
 		return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Message: operation.StatusMessage}}, nil
 	}
@@ -89,8 +88,8 @@ func gkeProgress(operation *container.Operation) string {
 	return strings.Join(parts, ", ")
 }
 
-// ComputeOperation polls a zonal or regional Compute Engine operation once.
-func (c *Client) ComputeOperation(ctx context.Context, path string) (cloud.Progress, error) {
+// pollCompute reads a zonal or regional Compute Engine operation.
+func (c *Client) pollCompute(ctx context.Context, path string) (cloud.Progress, error) {
 	operation, err := c.Get(ctx, Compute, path)
 	switch status := jsondoc.Text(operation["status"]); {
 	case err != nil:
@@ -108,6 +107,59 @@ func (c *Client) ComputeOperation(ctx context.Context, path string) (cloud.Progr
 	}
 	message := cmp.Or(strings.Join(causes, "; "), jsondoc.Text(operation["httpErrorMessage"]))
 	return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Message: message}}, nil
+}
+
+// onPremProgress reads an operation of the GKE On-Prem API.
+func onPremProgress(operation map[string]any) cloud.Progress {
+	if operation["done"] == true {
+		return cloud.Progress{Done: true, Failure: onPremError(operation["error"])}
+	}
+	var stages []string
+	for _, stage := range jsondoc.Objects(jsondoc.Get(operation, "metadata.progress.stages")) {
+		line := humanize(jsondoc.Text(stage["stage"]) + " " + jsondoc.Text(stage["state"]))
+		var counts []string
+		for _, metric := range jsondoc.Objects(stage["metrics"]) {
+			value := cmp.Or(jsondoc.Text(metric["intValue"]), jsondoc.Text(metric["doubleValue"]), jsondoc.Text(metric["stringValue"]), "0")
+			counts = append(counts, humanize(jsondoc.Text(metric["metric"]))+" "+value)
+		}
+		if counts != nil {
+			line += " (" + strings.Join(counts, ", ") + ")"
+		}
+		stages = append(stages, line)
+	}
+	if jsondoc.Get(operation, "metadata.controlPlaneDisconnected") == true {
+		stages = append(stages, "the control plane is out of reach")
+	}
+	return cloud.Progress{Detail: cmp.Or(strings.Join(stages, "; "), jsondoc.GetAs[string](operation, "metadata.statusMessage"), "running")}
+}
+
+func onPremError(failure any) error {
+	if failure == nil {
+		return nil
+	}
+	message := []string{strings.TrimRight(jsondoc.GetAs[string](failure, "message"), ". ")}
+	for _, detail := range jsondoc.Objects(jsondoc.Get(failure, "details")) {
+		if checks := FailedChecks(detail["validationCheck"]); checks != "" {
+			message = append(message, checks)
+		}
+	}
+	return rpcError(int64(jsondoc.Number(jsondoc.Get(failure, "code"))), strings.Join(message, "; "))
+}
+
+// FailedChecks describes the failed preflight checks of a validationCheck, one per line. It returns "" if none failed.
+func FailedChecks(check any) string {
+	var lines []string
+	for _, result := range jsondoc.Objects(jsondoc.Get(check, "status.result")) {
+		if jsondoc.Text(result["state"]) == "STATE_SKIPPED" {
+			continue
+		}
+		parts := []string{jsondoc.Text(result["category"]), jsondoc.Text(result["description"]), jsondoc.Text(result["reason"]), jsondoc.Text(result["details"])}
+		lines = append(lines, "\n- "+strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+	}
+	if lines == nil {
+		return ""
+	}
+	return "these checks failed:" + strings.Join(lines, "")
 }
 
 // humanize turns NODES_DONE into "nodes done".

@@ -88,3 +88,12 @@ func (e Endpoints) baseURLs(universe string) (map[API]string, error) {
 	}
 	return urls, errors.Join(errs...)
 }
+
+// GatewayURL is the address of a fleet member's Kubernetes API at Connect Gateway.
+func (c *Client) GatewayURL(membership string) string {
+	base, segments := c.baseURLs[ConnectGateway], strings.Split(membership, "/")
+	if regional := len(segments) > 3 && segments[3] != "global"; regional && base == "https://connectgateway."+c.universe+"/" {
+		base = "https://" + cloud.Path(segments[3]) + "-connectgateway." + c.universe + "/"
+	}
+	return base + ConnectGateway.version() + cloud.Path(segments...)
+}

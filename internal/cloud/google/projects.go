@@ -33,7 +33,7 @@ func IsProjectNumber(project string) bool {
 }
 
 // FindProject returns nil for a project that is not active or not visible.
-// Resource Manager answers the same for one that is missing and one that the caller may not see.
+// Resource Manager does not distinguish a missing project from one that the caller may not see.
 func (c *Client) FindProject(ctx context.Context, name string) (*Project, error) {
 	document, err := c.Get(ctx, ResourceManager, cloud.Path("projects", name))
 	if cloud.KindOf(err) == cloud.NotFound || errors.Is(err, cloud.ErrPermissionDenied) {
@@ -59,20 +59,10 @@ func (c *Client) ProjectsLabelled(ctx context.Context, labels map[string]string)
 	found, err := c.List(ctx, Request{API: ResourceManager, Method: http.MethodGet, Path: "projects:search", Query: query}, "projects")
 	var matches []Project
 	for _, document := range found {
-		if document["state"] == "ACTIVE" && HasLabels(document["labels"], labels) {
+		if document["state"] == "ACTIVE" && jsondoc.HasStrings(document["labels"], labels) {
 			matches = append(matches, projectOf(document))
 		}
 	}
 	slices.SortFunc(matches, func(a, b Project) int { return strings.Compare(a.ID, b.ID) })
 	return matches, err
-}
-
-// HasLabels tells whether a reply's map holds every wanted label.
-func HasLabels(observed any, wanted map[string]string) bool {
-	for key, value := range wanted {
-		if jsondoc.AsObject(observed)[key] != value {
-			return false
-		}
-	}
-	return true
 }
