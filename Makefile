@@ -45,7 +45,8 @@ emulator: build-emulator $(if $(filter -kube,$(ARGS)),setup-kube)
 	@cloudkube-emulator $(ARGS)
 
 generate: setup-go
-	go run ./internal/gen
+	go run ./internal/gen specs
+	go run ./internal/gen plugins
 	go generate ./tests/emulator/...
 
 bench: setup-ansible setup-peer build

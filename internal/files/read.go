@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the most bytes that a file which a user wrote may have.
+// MaxSize is the size limit, in bytes, for the files that this package reads.
 const MaxSize = 16 << 20
 
 // ErrTooLarge is the error for a file of more than MaxSize.
@@ -31,7 +31,7 @@ func ReadText(path string) ([]byte, error) {
 	return ReadTextFrom(file)
 }
 
-// ReadTextFrom is the one place that decodes text. It returns UTF-8 without a byte order mark, from UTF-8 or from UTF-16 as Windows saves it.
+// ReadTextFrom reads UTF-8, or UTF-16 as Windows saves it, and returns UTF-8 without a byte order mark.
 func ReadTextFrom(source io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(source, MaxSize+1))
 	if err != nil {

@@ -13,8 +13,8 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// Replace gives a file new content atomically, with mode 0600. content runs under a lock,
-// so that parallel tasks which read the file in it lose none of each other's edits.
+// Replace writes a file atomically, with mode 0600. content runs under a lock,
+// so that parallel tasks can read and edit the file in it without losing each other's changes.
 func Replace(ctx context.Context, path string, content func() ([]byte, error)) error {
 	path = followLinks(path)
 	folder := filepath.Dir(path)
@@ -31,25 +31,25 @@ func Replace(ctx context.Context, path string, content func() ([]byte, error)) e
 	if err != nil {
 		return err
 	}
-	// The draft's folder has a fixed name, so that the next run removes what a killed one left.
-	drafts := filepath.Join(folder, "."+filepath.Base(path)+".cloudkube")
-	if err := errors.Join(os.RemoveAll(drafts), os.Mkdir(drafts, 0o700)); err != nil {
+	// The temporary folder has a fixed name, so that the next run removes what a killed run left.
+	tempDir := filepath.Join(folder, "."+filepath.Base(path)+".cloudkube")
+	if err := errors.Join(os.RemoveAll(tempDir), os.Mkdir(tempDir, 0o700)); err != nil {
 		return err
 	}
-	defer os.RemoveAll(drafts)
-	draft, err := renameio.NewPendingFile(path, renameio.WithTempDir(drafts), renameio.WithStaticPermissions(0o600))
+	defer os.RemoveAll(tempDir)
+	temp, err := renameio.NewPendingFile(path, renameio.WithTempDir(tempDir), renameio.WithStaticPermissions(0o600))
 	if err != nil {
 		return err
 	}
-	defer draft.Close()
-	keepOwner(draft.File, path)
-	if _, err := draft.Write(data); err != nil {
+	defer temp.Close()
+	keepOwner(temp.File, path)
+	if _, err := temp.Write(data); err != nil {
 		return err
 	}
-	return draft.CloseAtomicallyReplace()
+	return temp.CloseAtomicallyReplace()
 }
 
-// followLinks also follows a link whose target does not exist yet.
+// followLinks resolves symbolic links, including one whose target does not exist yet.
 func followLinks(path string) string {
 	const maxLinks = 40
 	for range maxLinks {
@@ -68,11 +68,11 @@ func followLinks(path string) string {
 	return path
 }
 
-// keepOwner stops a task that runs as root from taking a user's file away.
-func keepOwner(draft *os.File, path string) {
+// keepOwner copies the file's owner, so that a task that runs as root does not take over a user's file.
+func keepOwner(temp *os.File, path string) {
 	if info, err := os.Stat(path); err == nil {
 		if owner, ok := info.Sys().(*syscall.Stat_t); ok {
-			_ = draft.Chown(int(owner.Uid), int(owner.Gid))
+			_ = temp.Chown(int(owner.Uid), int(owner.Gid))
 		}
 	}
 }

@@ -1,162 +1,115 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/schema"
 )
 
-// Shape is one member of an API type, as far as a discovery document tells.
-type Shape struct {
-	Kind       schema.Kind
-	Type       string
-	Elem       *Shape
-	Enum       []string
-	Format     string
-	Output     bool
-	Deprecated bool
-}
-
-// Shapes holds an API's types: the members of each, by name.
-type Shapes map[string]map[string]Shape
-
-// Compile joins the shapes of the type root with YAML overlays.
+// Compile expands the type rootType into a full schema, and applies YAML overlays to it.
 //
-// An overlay maps a key to a Rule. The key is a dotted path from the root, or Type.member, which
-// applies wherever that type occurs. Later lines win, and routes are called in the order of their lines.
+// An overlay maps a key to a Rule. The key is a dotted path from the root, or Type or Type.member, which
+// apply wherever that type occurs. Later lines win, and routes are called in the order of their lines.
 func Compile(shapes Shapes, rootType string, overlays ...[]byte) (*schema.Spec, error) {
-	c := compiler{shapes: shapes, byType: map[string][]*schema.Field{}}
-	root, err := c.build(Shape{Kind: schema.Block, Type: rootType}, nil)
+	c := compiler{shapes: shapes, rules: map[string][]*schema.Rule{}}
+	root, err := c.expand(schema.Spec{Kind: schema.Block, Type: rootType}, "", nil)
 	if err != nil {
 		return nil, err
 	}
 	for _, overlay := range overlays {
-		if err := c.apply(root, overlay); err != nil {
-			return nil, fmt.Errorf("overlay of %s: %w", rootType, err)
+		if err := c.apply(&root, overlay); err != nil {
+			return nil, err
 		}
 	}
-	spec := specOf(root)
-	if err := spec.Build().Check(); err != nil {
-		return nil, fmt.Errorf("overlay of %s: %w", rootType, err)
-	}
-	return &spec, nil
-}
-
-func specOf(f *schema.Field) schema.Spec {
-	spec := schema.Spec{Name: f.Name, Option: f.Option, Kind: f.Kind, Type: f.Type, Deprecated: f.Deprecated, Rank: f.Rank}
-	if !reflect.ValueOf(f.Rule).IsZero() {
-		spec.Rule = &f.Rule
-	}
-	if f.Elem != nil {
-		spec.Elem = new(specOf(f.Elem))
-	}
-	for _, member := range f.Fields {
-		spec.Members = append(spec.Members, specOf(member))
-	}
-	return spec
+	return &root, root.Build().Check()
 }
 
 type compiler struct {
 	shapes Shapes
-	byType map[string][]*schema.Field
+	rules  map[string][]*schema.Rule // the rules that each overlay key selects
 	routes int
 }
 
-func (c *compiler) build(shape Shape, enclosing []string) (*schema.Field, error) {
-	f := &schema.Field{Kind: shape.Kind, Type: shape.Type, Deprecated: shape.Deprecated}
-	f.Enum, f.Format = shape.Enum, shape.Format
-	if shape.Output {
-		f.Mode = schema.Output
+// expand returns a copy of spec with the members of its type filled in, at every depth.
+func (c *compiler) expand(spec schema.Spec, prefix string, enclosing []string) (schema.Spec, error) {
+	spec.Rule = new(*cmp.Or(spec.Rule, &schema.Rule{}))
+	if spec.Elem != nil {
+		elem, err := c.expand(*spec.Elem, prefix, enclosing)
+		spec.Elem = &elem
+		return spec, err
 	}
-	if shape.Elem != nil {
-		var err error
-		f.Elem, err = c.build(*shape.Elem, enclosing)
-		return f, err
+	if spec.Kind != schema.Block {
+		return spec, nil
 	}
-	if shape.Kind != schema.Block {
-		return f, nil
+	members, known := c.shapes[spec.Type]
+	if !known || slices.Contains(enclosing, spec.Type) {
+		return spec, fmt.Errorf("type %q is unknown or contains itself", spec.Type)
 	}
-	members, known := c.shapes[shape.Type]
-	if !known || slices.Contains(enclosing, shape.Type) {
-		return nil, fmt.Errorf("type %q is unknown or contains itself", shape.Type)
-	}
-	c.byType[shape.Type] = append(c.byType[shape.Type], f)
-	enclosing = append(enclosing, shape.Type)
+	c.index(spec.Rule, spec.Type)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		child, err := c.build(members[name], enclosing)
+		member, err := c.expand(members[name], prefix+name+".", append(enclosing, spec.Type))
 		if err != nil {
-			return nil, err
+			return spec, err
 		}
-		child.Name, child.Option = name, schema.SnakeCase(name)
-		f.Fields = append(f.Fields, child)
+		c.addMember(&spec, prefix, name, member)
 	}
-	return f, nil
+	return spec, nil
 }
 
-func (c *compiler) apply(root *schema.Field, overlay []byte) error {
-	// Decoding a node cannot be strict, so misspelt rule names are looked for first.
-	strict := yaml.NewDecoder(bytes.NewReader(overlay))
-	strict.KnownFields(true)
-	if err := strict.Decode(&map[string]schema.Rule{}); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
+func (c *compiler) addMember(block *schema.Spec, prefix, name string, member schema.Spec) {
+	member.Name, member.Option = name, schema.SnakeCase(name)
+	block.Members = append(block.Members, member)
+	c.index(member.Rule, prefix+name)
+	c.index(member.Rule, block.Type+"."+name)
+}
+
+func (c *compiler) index(rule *schema.Rule, key string) { c.rules[key] = append(c.rules[key], rule) }
+
+func (c *compiler) apply(root *schema.Spec, overlay []byte) error {
+	// Decoding into a map catches misspelt rule names, and decoding into a node keeps the order of the lines.
+	var declared map[string]schema.Rule
 	var doc yaml.Node
-	if err := yaml.Unmarshal(overlay, &doc); err != nil || len(doc.Content) == 0 {
+	if err := cmp.Or(yamlv2.UnmarshalStrict(overlay, &declared), yaml.Unmarshal(overlay, &doc)); err != nil || len(declared) == 0 {
 		return err
 	}
 	for line := range slices.Chunk(doc.Content[0].Content, 2) {
-		key, rule := line[0].Value, line[1]
-		targets, err := c.targets(root, key, rule)
-		if err != nil {
-			return fmt.Errorf("%s: %w", key, err)
+		key := line[0].Value
+		if kind := declared[key].Virtual; kind != "" && c.rules[key] == nil && !strings.Contains(key, ".") {
+			c.addMember(root, "", key, schema.Spec{Kind: kind, Rule: &schema.Rule{}})
 		}
-		for _, f := range targets {
-			if err := rule.Decode(&f.Rule); err != nil {
-				return fmt.Errorf("%s: %w", key, err)
-			}
-			f.Option = cmp.Or(f.Rename, f.Option)
-			if f.Via != "" && f.Rank == 0 {
-				c.routes++
-				f.Rank = c.routes
-			}
+		if err := c.applyLine(key, line[1]); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
 		}
 	}
 	return nil
 }
 
-func (c *compiler) targets(root *schema.Field, key string, rule *yaml.Node) ([]*schema.Field, error) {
+func (c *compiler) applyLine(key string, value *yaml.Node) error {
+	// The root need not use every type that a shared overlay names.
 	typeName, member, _ := strings.Cut(key, ".")
-	if members, isType := c.shapes[typeName]; isType {
-		if member == "" {
-			return c.byType[typeName], nil
-		}
-		if _, known := members[member]; !known {
-			return nil, errors.New("the type has no such member")
-		}
-		var found []*schema.Field
-		for _, block := range c.byType[typeName] {
-			found = append(found, block.Child(member))
-		}
-		return found, nil
+	members, isType := c.shapes[typeName]
+	switch {
+	case isType && member != "" && members[member].Kind == "":
+		return errors.New("the type has no such member")
+	case !isType && c.rules[key] == nil:
+		return errors.New("the schema has no such path")
 	}
-	if f := root.Find(key); f != nil {
-		return []*schema.Field{f}, nil
+	for _, rule := range c.rules[key] {
+		if err := value.Decode(rule); err != nil {
+			return err
+		}
+		if rule.Via != "" && rule.Rank == 0 {
+			c.routes++
+			rule.Rank = c.routes
+		}
 	}
-	var defined schema.Rule
-	if err := rule.Decode(&defined); err != nil || defined.Virtual == "" || member != "" {
-		return nil, errors.New("the schema has no such path")
-	}
-	f := &schema.Field{Name: key, Option: schema.SnakeCase(key), Kind: defined.Virtual}
-	root.Fields = append(root.Fields, f)
-	return []*schema.Field{f}, nil
+	return nil
 }

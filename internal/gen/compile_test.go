@@ -19,7 +19,7 @@ func compileThing(shapesJSON, overlay string) (*schema.Spec, error) {
 	return Compile(shapes, "Thing", []byte(overlay))
 }
 
-func TestCompileRefusesFaultySchemas(t *testing.T) {
+func TestCompileRejectsInvalidSchemas(t *testing.T) {
 	for _, c := range [][3]string{
 		{testShapes, "gone: {mode: initial}", "no such path"},
 		{testShapes, "Part.gone: {secret: true}", "no such member"},

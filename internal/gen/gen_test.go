@@ -13,13 +13,13 @@ import (
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	t.Chdir("../..")
-	wanted, err := specFiles()
+	expected, err := specFiles()
 	require.NoError(t, err)
 	plugins, err := pluginFiles()
 	require.NoError(t, err)
-	maps.Copy(wanted, plugins)
+	maps.Copy(expected, plugins)
 
-	for path, content := range wanted {
+	for path, content := range expected {
 		if stored, _ := os.ReadFile(path); string(stored) != string(content) {
 			t.Errorf("%s is stale; run make generate", path)
 		}
@@ -28,22 +28,22 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		stored, err := filepath.Glob("plugins/" + folder + "/*.py")
 		require.NoError(t, err)
 		for _, path := range stored {
-			require.NotNil(t, wanted[path], "%s belongs to no module", path)
+			require.NotNil(t, expected[path], "%s belongs to no module", path)
 		}
 	}
 }
 
 func TestEachModuleHasItsOwnMain(t *testing.T) {
-	wanted := []string{"../../modules/all/main.go"}
+	expected := []string{"../../modules/all/main.go"}
 	for _, m := range modules.All() {
-		wanted = append(wanted, "../../modules/"+m.Name+"/main.go")
+		expected = append(expected, "../../modules/"+m.Name+"/main.go")
 	}
 	stored, err := filepath.Glob("../../modules/*/main.go")
 	require.NoError(t, err)
-	require.ElementsMatch(t, wanted, stored)
+	require.ElementsMatch(t, expected, stored)
 }
 
-func TestFixedOptionsAreSound(t *testing.T) {
+func TestStructOptionsAreValid(t *testing.T) {
 	for _, m := range modules.EntryPoints() {
 		require.NoError(t, m.Schema().Check(), m.Name)
 	}

@@ -6,73 +6,70 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v2"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/schema"
 )
 
-// optionWriter documents a tree of options.
-type optionWriter struct {
-	*yamlWriter
-	texts map[string]string
-	used  map[string]bool
-	// undocumented collects the top-level options that lack a hand-written text.
-	undocumented []string
+// optionDoc is one option in Ansible's DOCUMENTATION format.
+type optionDoc struct {
+	Description []string      `yaml:",omitempty"`
+	Type        string        `yaml:",omitempty"`
+	Elements    string        `yaml:",omitempty"`
+	Required    bool          `yaml:",omitempty"`
+	Default     any           `yaml:",omitempty"`
+	Aliases     []string      `yaml:",omitempty"`
+	Choices     []string      `yaml:",omitempty"`
+	Suboptions  yaml.MapSlice `yaml:",omitempty"`
 }
 
-func (w *optionWriter) options(depth int, key string, fields []*schema.Field) {
-	fields = slices.DeleteFunc(slices.Clone(fields), func(f *schema.Field) bool { return !f.Writable() })
-	if len(fields) == 0 {
-		return
-	}
-	w.line(depth, "%s:", key)
+// options documents the writable fields, with their texts from sources.
+func (g *generator) options(fields []*schema.Field, sources []*page) yaml.MapSlice {
+	var docs yaml.MapSlice
 	for _, f := range fields {
-		w.line(depth+1, "%s:", scalar(f.Option))
-		w.option(depth+2, f)
-	}
-}
-
-func (w *optionWriter) option(depth int, f *schema.Field) {
-	var texts []string
-	if text := w.text(f); text != "" {
-		texts = append(texts, text)
-	} else if f.OptionPath() == f.Option || !isCloudField(f) {
-		w.undocumented = append(w.undocumented, f.OptionPath())
-	}
-	if facts := strings.Join(facts(f), " "); facts != "" {
-		texts = append(texts, facts)
-	}
-	w.paragraphs(depth, "description", texts...)
-	w.line(depth, "type: %s", ansibleType(f))
-	if f.Kind == schema.List && !f.Pairs {
-		w.line(depth, "elements: %s", ansibleType(f.Elem))
-	}
-	if f.Required && len(f.Env) == 0 && options.ProfileKeys(f) == nil {
-		w.line(depth, "required: true")
-	}
-	if f.Fallback != nil && f.Kind == schema.List {
-		w.list(depth, "default", []string{jsondoc.Text(f.Fallback)})
-	} else if f.Fallback != nil {
-		w.line(depth, "default: %v", f.Fallback)
-	}
-	w.list(depth, "aliases", f.Aliases)
-	w.list(depth, "choices", f.Item().Enum)
-	if f.Kind != schema.Map && !f.Pairs {
-		w.options(depth, "suboptions", f.Item().Fields)
-	}
-}
-
-func (w *optionWriter) text(f *schema.Field) string {
-	for _, key := range []string{f.OptionPath(), f.Parent.Type + "." + f.Name} {
-		if text := w.texts[key]; text != "" {
-			w.used[key] = true
-			return text
+		if f.Writable() {
+			docs = append(docs, yaml.MapItem{Key: f.Option, Value: g.option(f, sources)})
 		}
 	}
-	return ""
+	return docs
 }
 
-// isCloudField tells a field of the API's body from a fixed option, whose root has no type.
+func (g *generator) option(f *schema.Field, sources []*page) optionDoc {
+	text := useText(sources, f.OptionPath(), f.Parent.Type+"."+f.Name)
+	if text == "" && (f.OptionPath() == f.Option || !isCloudField(f)) {
+		g.errorf("docs/%s.yml has no text for %s", sources[0].name, f.OptionPath())
+	}
+	doc := optionDoc{
+		Description: slices.DeleteFunc([]string{text, schemaNotes(f)}, func(s string) bool { return s == "" }),
+		Type:        ansibleType(f),
+		Required:    f.Required && len(f.Env) == 0 && options.ProfileKeys(f) == nil,
+		Default:     defaultValue(f),
+		Aliases:     f.Aliases,
+		Choices:     f.Item().Enum,
+	}
+	if f.Kind == schema.List && !f.Pairs {
+		doc.Elements = ansibleType(f.Elem)
+	}
+	if f.Kind != schema.Map && !f.Pairs {
+		doc.Suboptions = g.options(f.Item().Fields, sources)
+	}
+	return doc
+}
+
+// defaultValue returns an option's default in the option's own type, as a struct tag holds it as text.
+func defaultValue(f *schema.Field) any {
+	switch {
+	case f.Fallback == nil || f.Kind == schema.String:
+		return f.Fallback
+	case f.Kind == schema.List:
+		return []any{f.Fallback}
+	}
+	return jsondoc.ParseOrNil([]byte(jsondoc.Text(f.Fallback)))
+}
+
+// isCloudField reports whether f is a field of the API's body. Options that a struct declares have a root without a type.
 func isCloudField(f *schema.Field) bool {
 	for f.Parent != nil {
 		f = f.Parent
@@ -107,8 +104,8 @@ var formatNotes = map[string]string{
 	"oauth_scope": "Takes URLs or gcloud's short names, such as C(cloud-platform).",
 }
 
-// facts says what the schema knows of a field.
-func facts(f *schema.Field) []string {
+// schemaNotes returns the sentences that follow from a field's rules.
+func schemaNotes(f *schema.Field) string {
 	var out []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {
@@ -117,7 +114,7 @@ func facts(f *schema.Field) []string {
 	}
 	if isCloudField(f) {
 		add(!isVirtual(f), "API field C(%s).", f.Name)
-		add(lifecycle(f) != "", "%s", lifecycle(f))
+		add(updateNote(f) != "", "%s", updateNote(f))
 	}
 	add(f.Required && options.ProfileKeys(f) != nil, "Required, unless a profile gives it.")
 	add(f.Deprecated, "The API marks it as deprecated.")
@@ -134,28 +131,27 @@ func facts(f *schema.Field) []string {
 		}
 		add(true, "Each value is a mapping that can hold C(%s).", strings.Join(keys, "), C("))
 	}
-	return out
+	return strings.Join(out, " ")
 }
 
-// lifecycle says what a change does. A block whose members differ in that leaves it to them.
-func lifecycle(f *schema.Field) string {
-	own := effect(f)
+// updateNote says what changing the field does. It is empty for a block whose members behave differently.
+func updateNote(f *schema.Field) string {
 	if f.Kind != schema.Block {
-		return own
+		return updateEffect(f)
 	}
 	shared := ""
 	for member := range f.All() {
 		if !member.Writable() || member.Kind == schema.Block {
 			continue
 		}
-		if shared = cmp.Or(shared, effect(member)); shared != effect(member) {
+		if shared = cmp.Or(shared, updateEffect(member)); shared != updateEffect(member) {
 			return ""
 		}
 	}
-	return cmp.Or(shared, own)
+	return cmp.Or(shared, updateEffect(f))
 }
 
-func effect(f *schema.Field) string {
+func updateEffect(f *schema.Field) string {
 	switch {
 	case f.Mode == schema.Initial:
 		return "Used at creation, and not compared afterwards."

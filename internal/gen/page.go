@@ -1,56 +1,61 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"embed"
-	"fmt"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v2"
 )
 
 //go:embed docs/*.yml
-var pages embed.FS
+var pageFiles embed.FS
 
-// page is the hand-written part of a module's or a fragment's documentation.
+// page is the hand-written part of a module's or a doc fragment's documentation.
 type page struct {
-	Summary     string   `yaml:"summary"`
-	Description []string `yaml:"description"`
-	Notes       []string `yaml:"notes"`
-	// Fragments become doc fragments. Includes only lend their options' texts and their returns.
-	Fragments []string `yaml:"fragments"`
-	Includes  []string `yaml:"includes"`
+	Summary     string
+	Description []string
+	Notes       []string
+	// Fragments names the pages that become doc fragments. Includes names pages whose options and returns are copied in.
+	Fragments []string
+	Includes  []string
 	// Options maps an option's dotted path, or Type.member in the API's spelling, to its text.
-	Options  map[string]string   `yaml:"options"`
-	Examples string              `yaml:"examples"`
-	Returns  map[string]returned `yaml:"returns"`
+	Options  map[string]string
+	Examples string
+	Returns  map[string]returnDoc
+
+	name string
+	used map[string]bool // the keys of Options that matched an option
 }
 
-type returned struct {
-	Type     string `yaml:"type"`
-	Elements string `yaml:"elements"`
-	Returned string `yaml:"returned"`
-	Text     string `yaml:"text"`
+// returnDoc is one value in Ansible's RETURN format.
+type returnDoc struct {
+	Description []string
+	Returned    string
+	Type        string
+	Elements    string `yaml:",omitempty"`
 }
 
-func readPage(name string) (page, error) {
-	p := page{Options: map[string]string{}, Returns: map[string]returned{}}
-	data, err := pages.ReadFile("docs/" + name + ".yml")
-	if err != nil {
-		return p, err
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&p); err != nil {
-		return p, fmt.Errorf("docs/%s.yml: %w", name, err)
-	}
-	return p, nil
-}
-
-// lend gives a page the texts of another, where it has none of its own.
-func lend[V any](to, from map[string]V) {
-	for key, value := range from {
-		if _, own := to[key]; !own {
-			to[key] = value
+// page reads docs/NAME.yml once.
+func (g *generator) page(name string) *page {
+	if g.pages[name] == nil {
+		g.pages[name] = &page{name: name, used: map[string]bool{}}
+		data, err := pageFiles.ReadFile("docs/" + name + ".yml")
+		if err := cmp.Or(err, yaml.UnmarshalStrict(data, g.pages[name])); err != nil {
+			g.errorf("docs/%s.yml: %w", name, err)
 		}
 	}
+	return g.pages[name]
+}
+
+// useText returns the text of the first key that one of the pages has, and marks that key as used.
+func useText(pages []*page, keys ...string) string {
+	for _, key := range keys {
+		for _, p := range pages {
+			if text := p.Options[key]; text != "" {
+				p.used[key] = true
+				return text
+			}
+		}
+	}
+	return ""
 }

@@ -11,21 +11,14 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"google.golang.org/api/discovery/v1"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
 )
 
-// property is the part of a discovery document that is kept. Descriptions are not.
-type property struct {
-	Ref                  string `json:"$ref"`
-	Type, Format         string
-	Enum                 []string
-	ReadOnly, Deprecated bool
-	Items                *property
-	AdditionalProperties *property
-	Properties           map[string]property
-}
+// Shapes holds the members of an API's types, by type and name. A block only names its type; Compile fills in its members.
+type Shapes map[string]map[string]schema.Spec
 
 // readShapes reads a provider's shapes.yml: the types of its discovery document, if it names one, and then its own.
 func readShapes(path string) (Shapes, error) {
@@ -45,10 +38,10 @@ func readShapes(path string) (Shapes, error) {
 	}
 	for name, members := range file.Types {
 		if shapes[name] == nil {
-			shapes[name] = map[string]Shape{}
+			shapes[name] = map[string]schema.Spec{}
 		}
 		for member, short := range members {
-			shapes[name][member] = expand(short)
+			shapes[name][member] = fromShorthand(short)
 		}
 	}
 	return shapes, nil
@@ -60,54 +53,57 @@ func readDiscovery(path string) (Shapes, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find google.golang.org/api: %w", err)
 	}
-	var document struct{ Schemas map[string]property }
+	var document discovery.RestDescription
 	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), path))
 	if err := cmp.Or(err, json.Unmarshal(data, &document)); err != nil {
 		return nil, err
 	}
 	shapes := Shapes{}
-	for typeName, members := range document.Schemas {
-		shapes[typeName] = map[string]Shape{}
-		for name, member := range members.Properties {
-			shapes[typeName][name] = member.shape()
+	for name, apiType := range document.Schemas {
+		shapes[name] = map[string]schema.Spec{}
+		for member, property := range apiType.Properties {
+			shapes[name][member] = fromDiscovery(property)
 		}
 	}
 	return shapes, nil
 }
 
-// expand reads the short form of shapes.yml: a kind, a type, choices joined by |, or one of those in a list or under the key *.
-func expand(short any) Shape {
+// fromShorthand reads a member of shapes.yml: a kind, a type, choices joined by |, or one of those in a list or under the key *.
+func fromShorthand(short any) schema.Spec {
 	if list, isList := short.([]any); isList {
-		return Shape{Kind: schema.List, Elem: new(expand(list[0]))}
+		return schema.Spec{Kind: schema.List, Elem: new(fromShorthand(list[0]))}
 	}
 	if entry := jsondoc.Get(short, "*"); entry != nil {
-		return Shape{Kind: schema.Map, Elem: new(expand(entry))}
+		return schema.Spec{Kind: schema.Map, Elem: new(fromShorthand(entry))}
 	}
 	switch name := jsondoc.Text(short); {
 	case strings.Contains(name, "|"):
-		return Shape{Kind: schema.String, Enum: strings.Split(name, "|")}
+		return schema.Spec{Kind: schema.String, Rule: &schema.Rule{Enum: strings.Split(name, "|")}}
 	case name != strings.ToLower(name):
-		return Shape{Kind: schema.Block, Type: name}
+		return schema.Spec{Kind: schema.Block, Type: name}
 	default:
-		return Shape{Kind: schema.Kind(name)}
+		return schema.Spec{Kind: schema.Kind(name)}
 	}
 }
 
-func (source property) shape() Shape {
-	s := Shape{Output: source.ReadOnly, Deprecated: source.Deprecated, Enum: source.Enum}
+func fromDiscovery(source discovery.JsonSchema) schema.Spec {
+	s := schema.Spec{Deprecated: source.Deprecated, Rule: &schema.Rule{Enum: source.Enum}}
+	if source.ReadOnly {
+		s.Rule.Mode = schema.Output
+	}
 	switch {
 	case source.Ref != "":
 		s.Kind, s.Type = schema.Block, source.Ref
 	case source.Items != nil:
-		s.Kind, s.Elem = schema.List, new(source.Items.shape())
+		s.Kind, s.Elem = schema.List, new(fromDiscovery(*source.Items))
 	case source.AdditionalProperties != nil:
-		s.Kind, s.Elem = schema.Map, new(source.AdditionalProperties.shape())
+		s.Kind, s.Elem = schema.Map, new(fromDiscovery(*source.AdditionalProperties))
 	case source.Format == "int64" || source.Format == "uint64":
 		s.Kind = schema.Int64
 	default:
 		kinds := map[string]schema.Kind{"string": schema.String, "boolean": schema.Bool, "integer": schema.Int, "number": schema.Float, "any": schema.Raw}
 		s.Kind = kinds[source.Type]
-		s.Format = map[string]string{"google-duration": "duration", "google-datetime": "timestamp"}[source.Format]
+		s.Rule.Format = map[string]string{"google-duration": "duration", "google-datetime": "timestamp"}[source.Format]
 	}
 	return s
 }

@@ -16,14 +16,12 @@ import (
 
 // specFiles compiles each provider's overlays into Go data, so that no task has to parse them.
 func specFiles() (files, error) {
-	overlays, err := filepath.Glob("internal/provider/*/*.overlay.yml")
+	paths, err := filepath.Glob("internal/provider/*/shapes.yml")
 	out := files{}
-	for _, overlay := range overlays {
-		folder := filepath.Dir(overlay)
-		if path := folder + "/specs.gen.go"; out[path] == nil {
-			if out[path], err = specCode(folder); err != nil {
-				return nil, fmt.Errorf("%s: %w", folder, err)
-			}
+	for _, path := range paths {
+		folder := filepath.Dir(path)
+		if out[folder+"/specs.gen.go"], err = specCode(folder); err != nil {
+			return nil, fmt.Errorf("%s: %w", folder, err)
 		}
 	}
 	return out, err
@@ -50,7 +48,7 @@ func specCode(folder string) ([]byte, error) {
 		rootType := strings.TrimSuffix(filepath.Base(path), ".overlay.yml")
 		spec, err := Compile(shapes, rootType, shared, overlay)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("overlay of %s: %w", rootType, err)
 		}
 		fmt.Fprintf(&w.code, "\nvar specOf%s = %s\n", rootType, w.literal(reflect.ValueOf(spec)))
 	}
@@ -60,8 +58,8 @@ func specCode(folder string) ([]byte, error) {
 // specWriter writes one member a line, so that a new release of an API gives a readable diff.
 type specWriter struct {
 	code     strings.Builder
-	names    map[string]string // of the lists of members that are written, by their code
-	variants map[string]int    // how many lists a type has, as its rules can differ by place
+	names    map[string]string // the variable of each member list already written, by the list's code
+	variants map[string]int    // how many member lists each type has, as its rules can differ by path
 }
 
 func (w *specWriter) literal(value reflect.Value) string {
@@ -69,16 +67,16 @@ func (w *specWriter) literal(value reflect.Value) string {
 	case value.Kind() == reflect.Pointer:
 		return "&" + w.literal(value.Elem())
 	case value.Kind() == reflect.Struct:
-		return value.Type().String() + w.braces(value)
+		return value.Type().String() + w.fields(value)
 	default:
 		return strings.ReplaceAll(fmt.Sprintf("%#v", value), "interface {}", "any")
 	}
 }
 
-func (w *specWriter) braces(value reflect.Value) string {
+func (w *specWriter) fields(value reflect.Value) string {
 	var parts []string
 	for member, content := range value.Fields() {
-		if content.IsZero() {
+		if content.IsZero() || member.Name == "Rule" && content.Elem().IsZero() {
 			continue
 		}
 		var code string
@@ -95,11 +93,11 @@ func (w *specWriter) braces(value reflect.Value) string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
-// members writes a list once, however many fields have it, and returns its name.
+// members declares a variable for a member list, once for all the fields that share it, and returns its name.
 func (w *specWriter) members(typeName string, specs []schema.Spec) string {
 	var lines strings.Builder
 	for _, spec := range specs {
-		lines.WriteString(w.braces(reflect.ValueOf(spec)) + ",\n")
+		lines.WriteString(w.fields(reflect.ValueOf(spec)) + ",\n")
 	}
 	key := typeName + lines.String()
 	if w.names[key] == "" {

@@ -22,37 +22,37 @@ func Equal(a, b any) bool {
 	return Format(a) == Format(b)
 }
 
-// EqualNumbers compares numbers in either wire form. It compares them as floats only where those are exact.
+// EqualNumbers compares numbers given as JSON numbers or as strings. It uses floats only where those are exact.
 func EqualNumbers(a, b any) bool {
 	return Text(a) == Text(b) || Number(a) == Number(b) && Number(a) < 1<<53
 }
 
-// IsBlank tells whether a document's value clears its key. false and 0 do not.
+// IsBlank tells whether a value is null or empty, which clears its key in a document. false and 0 are not blank.
 func IsBlank(value any) bool {
 	_, isNumber := value.(json.Number)
 	return IsZero(value) && value != false && !isNumber
 }
 
-// IsSubset tells whether a live document holds all of the wanted one.
-func IsSubset(want, have any) bool {
-	if members, isObject := want.(Object); isObject && (have == nil || AsObject(have) != nil) {
+// IsSubset tells whether an observed document contains all of the desired one.
+func IsSubset(desired, observed any) bool {
+	if members, isObject := desired.(Object); isObject && (observed == nil || AsObject(observed) != nil) {
 		for key, member := range members {
-			if !IsSubset(member, AsObject(have)[key]) {
+			if !IsSubset(member, AsObject(observed)[key]) {
 				return false
 			}
 		}
 		return true
 	}
-	return IsBlank(want) && IsBlank(have) || Equal(want, have)
+	return IsBlank(desired) && IsBlank(observed) || Equal(desired, observed)
 }
 
-// Overlay lays a wanted document over a live one, at every depth. Lists are replaced.
-func Overlay(want, have any) any {
-	members, isObject := want.(Object)
+// Overlay lays a desired document over an observed one, at every depth. Lists are replaced.
+func Overlay(desired, observed any) any {
+	members, isObject := desired.(Object)
 	if !isObject {
-		return Clone(want)
+		return Clone(desired)
 	}
-	out := Clone(AsObject(have))
+	out := Clone(AsObject(observed))
 	for key, member := range members {
 		out[key] = Overlay(member, out[key])
 	}

@@ -60,7 +60,7 @@ func GetAs[T any](value any, path string) T {
 	return typed
 }
 
-// Put stores a value at a dotted path, and makes the blocks on the way.
+// Put stores a value at a dotted path, and creates any missing parents.
 func Put(object Object, path string, value any) {
 	name, rest, nested := strings.Cut(path, ".")
 	if !nested {
@@ -77,25 +77,21 @@ func Put(object Object, path string, value any) {
 
 // Clone copies a value at every depth.
 func Clone[T any](value T) T {
-	var copied any
 	switch original := any(value).(type) {
 	case Object:
 		block := make(Object, len(original))
 		for key, member := range original {
 			block[key] = Clone(member)
 		}
-		copied = block
+		return any(block).(T)
 	case []any:
 		list := make([]any, len(original))
 		for i, entry := range original {
 			list[i] = Clone(entry)
 		}
-		copied = list
-	default:
-		return value
+		return any(list).(T)
 	}
-	typed, _ := copied.(T)
-	return typed
+	return value
 }
 
 // IsZero tells whether a value is one that clouds leave out of their replies.
@@ -165,13 +161,13 @@ func Text(value any) string {
 	return fmt.Sprint(value)
 }
 
-// Number reads a number in either of its wire forms, and gives 0 for anything else.
+// Number reads a JSON number or a numeric string, and returns 0 for anything else.
 func Number(value any) float64 {
 	n, _ := strconv.ParseFloat(Text(value), 64)
 	return n
 }
 
-// Remove deletes the value at a dotted path, and the blocks that this leaves empty.
+// Remove deletes the value at a dotted path, and the parents that this leaves empty.
 func Remove(object Object, path string) {
 	name, rest, nested := strings.Cut(path, ".")
 	if block, isBlock := object[name].(Object); nested {
@@ -185,12 +181,12 @@ func Remove(object Object, path string) {
 	delete(object, name)
 }
 
-// Effective returns the value that a path will have: the wanted one, or else the live one.
-func Effective(want, have Object, path string) any {
-	if wanted := Get(want, path); wanted != nil {
-		return wanted
+// Effective returns the value that a path will have: the desired one, or else the observed one.
+func Effective(desired, observed Object, path string) any {
+	if value := Get(desired, path); value != nil {
+		return value
 	}
-	return Get(have, path)
+	return Get(observed, path)
 }
 
 // RemoveAll is Remove for several paths.

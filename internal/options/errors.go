@@ -8,7 +8,7 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// Join lists the errors in one message. Only the first about each option is kept, as it is the cause of any others.
+// Join lists the errors in one message. It keeps only the first error for each option, because later ones follow from it.
 func Join(errs ...error) error {
 	var lines []string
 	reported := map[string]bool{}
@@ -21,14 +21,14 @@ func Join(errs ...error) error {
 		}
 		lines = append(lines, err.Error())
 	}
-	const maxShown = 50
+	const maxListed = 50
 	switch count := len(lines); {
 	case count == 0:
 		return nil
 	case count == 1:
 		return errors.New(lines[0])
-	case count > maxShown:
-		return fmt.Errorf("%d problems with the options, the first being:\n- %s", count, strings.Join(lines[:maxShown], "\n- "))
+	case count > maxListed:
+		return fmt.Errorf("%d problems with the options, the first being:\n- %s", count, strings.Join(lines[:maxListed], "\n- "))
 	default:
 		return fmt.Errorf("%d problems with the options:\n- %s", count, strings.Join(lines, "\n- "))
 	}

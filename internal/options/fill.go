@@ -3,9 +3,9 @@ package options
 import (
 	"errors"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/go-playground/validator/v10"
 	"github.com/mitchellh/mapstructure"
@@ -14,37 +14,33 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// nameRule is what a validate tag asks of a name. Names end up in URLs, so each rule lists what it allows.
-type nameRule struct {
-	extra      string // allowed besides lower-case letters and digits
-	explain    string
-	digitFirst bool
-}
+// nameRule is the rule behind a validate tag for names. Names end up in URLs, so each rule is an allowlist.
+type nameRule struct{ pattern, message string }
 
 var nameRules = map[string]nameRule{
-	"resource_name": {"-", "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen", false},
-	"dotted_name":   {"-._", "must hold only lower-case letters, digits, hyphens and dots", true},
-	"gcp_project":   {"-.:", "must be a project's id or number, such as my-project", true},
-	"gcp_location":  {"-", "must be a zone or a region, such as us-central1-a or us-central1", false},
+	"resource_name": {
+		`^[a-z]([-a-z0-9]*[a-z0-9])?$`, "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen",
+	},
+	"dotted_name":  {`^[a-z0-9]([-._a-z0-9]*[a-z0-9])?$`, "must hold only lower-case letters, digits, hyphens and dots"},
+	"gcp_project":  {`^[a-z0-9]([-.:a-z0-9]*[a-z0-9])?$`, "must be a project's id or number, such as my-project"},
+	"gcp_location": {`^[a-z]([-a-z0-9]*[a-z0-9])?$`, "must be a zone or a region, such as us-central1-a or us-central1"},
 }
 
+// allows compiles the pattern on use, as a task checks only a few names. An unknown tag's rule allows nothing.
 func (r nameRule) allows(name string) bool {
-	plain := func(c rune) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
-	return name != "" && plain(rune(name[0])) && plain(rune(name[len(name)-1])) &&
-		(r.digitFirst || !unicode.IsDigit(rune(name[0]))) &&
-		!strings.ContainsFunc(name, func(c rune) bool { return !plain(c) && !strings.ContainsRune(r.extra, c) })
+	return r.pattern != "" && regexp.MustCompile(r.pattern).MatchString(name)
 }
 
 // CheckName applies a validate tag's rule to a name that a module took out of another option.
 func CheckName(option, tag, name string) error {
 	if rule := nameRules[tag]; !rule.allows(name) {
-		return schema.OptionErrorf(option, "%s, not %.80q", rule.explain, name)
+		return schema.OptionErrorf(option, "%s, not %.80q", rule.message, name)
 	}
 	return nil
 }
 
-// fill stores decoded values in the structs, and applies their validate tags.
-func fill(values jsondoc.Object, structs []any) []error {
+// populate stores decoded values in the structs, and applies their validate tags.
+func populate(values jsondoc.Object, structs []any) []error {
 	var errs []error
 	for _, target := range structs {
 		decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: target, TagName: "option", IgnoreUntaggedFields: true})
@@ -54,7 +50,7 @@ func fill(values jsondoc.Object, structs []any) []error {
 		}
 		failures, _ := errors.AsType[validator.ValidationErrors](validate().Struct(target))
 		for _, failure := range failures {
-			errs = append(errs, explain(failure))
+			errs = append(errs, validationError(failure))
 		}
 	}
 	return errs
@@ -69,7 +65,7 @@ var validate = sync.OnceValue(func() *validator.Validate {
 	return v
 })
 
-func explain(failure validator.FieldError) error {
+func validationError(failure validator.FieldError) error {
 	// The namespace starts with the struct's name.
 	_, path, _ := strings.Cut(strings.ReplaceAll(failure.Namespace(), ",squash.", ""), ".")
 	unit := map[reflect.Kind]string{reflect.String: " characters long", reflect.Slice: " entries long"}[failure.Kind()]

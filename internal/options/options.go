@@ -14,8 +14,8 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// slotPrefix keeps a struct's option apart from a resource's field with the same API name, such as ACK's profile.
-const slotPrefix = "option:"
+// structPrefix keeps a struct's option apart from a resource's field with the same API name, such as ACK's profile.
+const structPrefix = "option:"
 
 // Schema joins the options that the structs' tags declare with a resource's fields, which can be nil.
 // A struct's option hides a field of the same name.
@@ -25,13 +25,13 @@ func Schema(fields *schema.Field, structs ...any) *schema.Field {
 		root.Fields = append(root.Fields, fieldOf(reflect.TypeOf(s)).Fields...)
 	}
 	for _, f := range root.Fields {
-		f.Name = slotPrefix + f.Option
+		f.Name = structPrefix + f.Option
 	}
 	root.Link()
 	if fields != nil {
 		root.OneOf = fields.OneOf
 		for _, f := range fields.Fields {
-			if !slices.ContainsFunc(root.Fields, func(fixed *schema.Field) bool { return fixed.Option == f.Option }) {
+			if !slices.ContainsFunc(root.Fields, func(other *schema.Field) bool { return other.Option == f.Option }) {
 				root.Fields = append(root.Fields, f)
 			}
 		}
@@ -102,7 +102,7 @@ func tagList(f *schema.Field, key string) []string {
 
 // Decoded is what Decode returns besides the filled structs.
 type Decoded struct {
-	// Env can now tell which options came from the environment.
+	// Env is the given environment with FromEnv set.
 	cloud.Env
 	// Fields holds the resource's fields, in the API's spelling.
 	Fields      jsondoc.Object
@@ -120,10 +120,10 @@ func Decode(root *schema.Field, args jsondoc.Object, env cloud.Env, structs ...a
 	reportWarnings(decoded, env)
 	env.FromEnv = func(option string) bool { return decoded.FromEnv[option] }
 
-	fixed, fields := jsondoc.Object{}, jsondoc.Object{}
+	declared, fields := jsondoc.Object{}, jsondoc.Object{}
 	for name, value := range decoded.Value {
-		if option, isFixed := strings.CutPrefix(name, slotPrefix); isFixed {
-			fixed[option] = value
+		if option, isDeclared := strings.CutPrefix(name, structPrefix); isDeclared {
+			declared[option] = value
 		} else {
 			fields[name] = value
 		}
@@ -132,11 +132,11 @@ func Decode(root *schema.Field, args jsondoc.Object, env cloud.Env, structs ...a
 		if f.Format != "path" {
 			continue
 		}
-		if path := jsondoc.GetAs[string](fixed, f.OptionPath()); path != "" {
-			jsondoc.Put(fixed, f.OptionPath(), files.ExpandPath(path, env.Getenv))
+		if path := jsondoc.GetAs[string](declared, f.OptionPath()); path != "" {
+			jsondoc.Put(declared, f.OptionPath(), files.ExpandPath(path, env.Getenv))
 		}
 	}
-	errs := slices.Concat([]error{profileErr}, decoded.Errors, fill(fixed, structs))
+	errs := slices.Concat([]error{profileErr}, decoded.Errors, populate(declared, structs))
 	return Decoded{Env: env, Fields: fields, Errors: errs, fromProfile: fromProfile}
 }
 
@@ -147,7 +147,7 @@ func DecodeFields(fields *schema.Field, option string, given any, env cloud.Env)
 	return decoded.Value, errors.Join(decoded.Errors...)
 }
 
-// reportWarnings also registers the secrets, so that no warning shows one.
+// reportWarnings registers the secrets first, so that no warning shows one.
 func reportWarnings(decoded schema.Decoded, env cloud.Env) {
 	for _, secret := range decoded.Secrets {
 		env.Conceal(secret)

@@ -31,7 +31,7 @@ type ProfileRef struct {
 	Kind string `option:"kind" enum:"ProviderConfig,ClusterProviderConfig"`
 }
 
-// ProfileKeys returns the keys under which a profile can supply an option, best first.
+// ProfileKeys returns the keys under which a profile can supply an option, in order of precedence.
 func ProfileKeys(f *schema.Field) []string { return tagList(f, "profile") }
 
 // allowInProfile lets a profile supply each of the options, under its name or an alias.
@@ -41,7 +41,7 @@ func allowInProfile(options []*schema.Field) {
 	}
 }
 
-// overrides tells whether giving one option in a task keeps a profile from supplying another, as with two kinds of credential.
+// overrides tells whether an option in the task stops the profile from supplying another, such as a second kind of credential.
 func overrides(given, other *schema.Field) bool {
 	group := given.Tag.Get("exclusive_group")
 	return group != "" && (group == other.Tag.Get("exclusive_group") || group == other.Tag.Get("yields_to"))
@@ -113,11 +113,11 @@ func profileValues(root *schema.Field, profile jsondoc.Object) (map[*schema.Fiel
 			}
 			continue
 		}
-		problem := fmt.Sprintf("the profile's key %.40q is not one that this module's cloud takes", key)
-		if meant := schema.Suggest(key, known); meant != "" {
-			problem += " (did you mean " + meant + "?)"
+		message := fmt.Sprintf("the profile's key %.40q is not one that this module's cloud takes", key)
+		if suggestion := schema.Suggest(key, known); suggestion != "" {
+			message += " (did you mean " + suggestion + "?)"
 		}
-		errs = append(errs, problem)
+		errs = append(errs, message)
 	}
 	return values, errs
 }
@@ -147,7 +147,7 @@ func readProfile(path, name, kind string) (jsondoc.Object, error) {
 	return profile, nil
 }
 
-// parseProfiles passes on only the line number of the parser's message, which can quote a credential.
+// parseProfiles reports only the line number of a YAML error, because the parser's message can quote a credential.
 func parseProfiles(data []byte) (jsondoc.Object, error) {
 	var file struct {
 		Version  string                    `yaml:"version"`

@@ -18,8 +18,7 @@ type Decoded struct {
 	FromEnv  map[string]bool // the paths of the options that the environment supplied
 }
 
-// Decode renames and converts a task's options, and reports every problem that it finds.
-// Value then holds the options that were sound.
+// Decode renames and converts a task's options, and collects every error. Value holds only the valid options.
 func (f *Field) Decode(args jsondoc.Object, getenv func(string) string) Decoded {
 	d := decoder{getenv: getenv, Decoded: Decoded{FromEnv: map[string]bool{}}}
 	d.Value = d.block(f, args, "")
@@ -27,7 +26,7 @@ func (f *Field) Decode(args jsondoc.Object, getenv func(string) string) Decoded 
 	return d.Decoded
 }
 
-// DecodeAt is Decode for a block that a task gives as the option prefix. It ignores the environment.
+// DecodeAt is Decode for a block that is the value of the option prefix. It ignores the environment.
 func (f *Field) DecodeAt(prefix string, given any) Decoded {
 	d := decoder{getenv: func(string) string { return "" }}
 	d.Value = jsondoc.AsObject(d.value(f, given, prefix))
@@ -35,8 +34,8 @@ func (f *Field) DecodeAt(prefix string, given any) Decoded {
 	return d.Decoded
 }
 
-// mostEntries bounds a list, as comparing two sets takes the product of their sizes.
-const mostEntries = 10000
+// maxEntries bounds a list, as comparing two sets takes the product of their sizes.
+const maxEntries = 10000
 
 type decoder struct {
 	Decoded
@@ -44,24 +43,24 @@ type decoder struct {
 	variable string // set while a value from the environment is decoded
 }
 
-func (d *decoder) problem(path, format string, args ...any) {
+func (d *decoder) errorf(path, format string, args ...any) {
 	d.Errors = append(d.Errors, &OptionError{Path: path, Message: fmt.Sprintf(format, args...), Variable: d.variable})
 }
 
-// value returns nil for a value that is faulty or stands for nothing.
+// value returns nil for a value that is invalid or counts as omitted.
 func (d *decoder) value(f *Field, given any, path string) any {
 	if secret, isText := given.(string); isText && f.Secret {
 		d.Secrets = append(d.Secrets, strings.TrimSpace(secret))
 	}
 	if f.Refuse != "" {
 		if !jsondoc.IsZero(given) {
-			d.problem(path, "%s", f.Refuse)
+			d.errorf(path, "%s", f.Refuse)
 		}
 		return nil
 	}
 	value, err := d.convert(f, given, path)
 	if err != nil {
-		d.problem(path, "%s", err)
+		d.errorf(path, "%s", err)
 		return nil
 	}
 	return value
@@ -71,15 +70,13 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 	switch f.Kind {
 	case Block, Map:
 		mapping, err := asMapping(given)
-		switch {
-		case err != nil && f.Kind == Block:
+		if err != nil {
 			return nil, fmt.Errorf("%w%s", err, f.memberHint())
-		case err != nil:
-			return nil, err
-		case f.Kind == Block:
-			return d.block(f, mapping, path+"."), nil
 		}
-		return d.entries(f, mapping, path), nil
+		if f.Kind == Map {
+			return d.entries(f, mapping, path), nil
+		}
+		return d.block(f, mapping, path+"."), nil
 	case List:
 		if pairs, isMapping := f.pairs(given); isMapping {
 			given = pairs
@@ -88,8 +85,8 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(list) > mostEntries {
-			return nil, fmt.Errorf("has more than %d entries", mostEntries)
+		if len(list) > maxEntries {
+			return nil, fmt.Errorf("has more than %d entries", maxEntries)
 		}
 		return d.list(f, list, path), nil
 	case Raw:
@@ -110,39 +107,39 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 
 func (d *decoder) block(f *Field, given jsondoc.Object, prefix string) jsondoc.Object {
 	out := jsondoc.Object{}
-	spelling := map[*Field]string{}
+	givenAs := map[*Field]string{}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		child := f.Member(key)
 		switch {
 		case child == nil:
-			d.problem(prefix+key, "unknown option%s", f.suggest(key))
+			d.errorf(prefix+key, "unknown option%s", f.suggest(key))
 		case given[key] == nil:
 		case !child.Writable():
-			d.problem(prefix+child.Option, "is set by the cloud and cannot be given")
+			d.errorf(prefix+child.Option, "is set by the cloud and cannot be given")
 		default:
 			value := d.value(child, given[key], prefix+child.Option)
-			if first, twice := spelling[child]; twice && jsondoc.Format(value) != jsondoc.Format(out[child.Name]) {
-				d.problem(prefix+child.Option, "is given twice with different values, as %s and as %s", first, key)
+			if first, twice := givenAs[child]; twice && jsondoc.Format(value) != jsondoc.Format(out[child.Name]) {
+				d.errorf(prefix+child.Option, "is given twice with different values, as %s and as %s", first, key)
 			}
-			spelling[child] = key
+			givenAs[child] = key
 			if value != nil {
 				out[child.Name] = value
 			}
 		}
 	}
 	for _, child := range f.Fields {
-		if _, wasGiven := spelling[child]; !wasGiven {
-			d.fillIn(child, out, prefix+child.Option)
+		if _, wasGiven := givenAs[child]; !wasGiven {
+			d.applyDefault(child, out, prefix+child.Option)
 		}
 	}
-	if groups := f.groupsSet(out); len(groups) > 1 {
-		d.problem(prefix+groups[0].Option, "cannot be given together with %s", groups[1].Option)
+	if groups := f.chosenMembers(out); len(groups) > 1 {
+		d.errorf(prefix+groups[0].Option, "cannot be given together with %s", groups[1].Option)
 	}
 	return out
 }
 
-// fillIn supplies an omitted option from the environment or its fallback.
-func (d *decoder) fillIn(f *Field, out jsondoc.Object, path string) {
+// applyDefault sets an omitted option from the environment or its fallback.
+func (d *decoder) applyDefault(f *Field, out jsondoc.Object, path string) {
 	given, source := f.Fallback, ""
 	// A block such as api_endpoints gets its members from the environment even when it is omitted.
 	if len(f.Fields) > 0 && !slices.ContainsFunc(f.Fields, func(member *Field) bool { return member.Env == nil }) {
@@ -164,9 +161,9 @@ func (d *decoder) fillIn(f *Field, out jsondoc.Object, path string) {
 		}
 		d.variable = outer
 	case f.Required && len(f.Env) > 0:
-		d.problem(path, "is required; give it or set %s", f.Env[0])
+		d.errorf(path, "is required; give it or set %s", f.Env[0])
 	case f.Required:
-		d.problem(path, "is required")
+		d.errorf(path, "is required")
 	}
 }
 
@@ -176,7 +173,7 @@ func (d *decoder) entries(f *Field, given jsondoc.Object, path string) jsondoc.O
 		at := fmt.Sprintf("%s[%s]", path, quote(key))
 		if read := formats[f.KeyFormat].read; read != nil {
 			if _, err := read(key); err != nil {
-				d.problem(at, "%s", err)
+				d.errorf(at, "%s", err)
 			}
 		}
 		if given[key] == nil {
@@ -196,7 +193,7 @@ func (d *decoder) list(f *Field, given []any, path string) []any {
 		at := fmt.Sprintf("%s[%d]", path, i)
 		if entry == nil {
 			// Dropping it would remove a live entry because of an unset variable.
-			d.problem(at, "is null")
+			d.errorf(at, "is null")
 			continue
 		}
 		if _, isBlock := entry.(jsondoc.Object); !isBlock && f.NamedBy != "" {
@@ -210,7 +207,7 @@ func (d *decoder) list(f *Field, given []any, path string) []any {
 			identity := f.identity(value)
 			if earlier, repeated := seen[identity]; repeated {
 				if jsondoc.Format(earlier) != jsondoc.Format(value) {
-					d.problem(at, "repeats an earlier entry's %s with other values", SnakeCase(strings.Join(f.Keys, " and ")))
+					d.errorf(at, "repeats an earlier entry's %s with other values", SnakeCase(strings.Join(f.Keys, " and ")))
 				}
 				continue
 			}
@@ -224,7 +221,7 @@ func (d *decoder) list(f *Field, given []any, path string) []any {
 func (d *decoder) conflicts(root *Field, block jsondoc.Object) {
 	for f := range root.All() {
 		if f.Conflicts != "" && !jsondoc.IsZero(jsondoc.Get(block, f.Path())) && !jsondoc.IsZero(jsondoc.Get(block, f.Conflicts)) {
-			d.problem(f.OptionPath(), "cannot be given together with %s", root.Find(f.Conflicts).OptionPath())
+			d.errorf(f.OptionPath(), "cannot be given together with %s", root.Find(f.Conflicts).OptionPath())
 		}
 	}
 }
@@ -251,37 +248,37 @@ func (f *Field) writableOptions() []string {
 }
 
 func (f *Field) suggest(typo string) string {
-	var meant []string
+	var suggestions []string
 	if near := Suggest(SnakeCase(typo), f.writableOptions()); near != "" {
-		meant = append(meant, near)
+		suggestions = append(suggestions, near)
 	}
 	// The option may also belong one level down, or be a part of several names.
 	for _, child := range f.Fields {
 		switch member := child.Member(typo); {
-		case !child.Writable() || slices.Contains(meant, child.Option):
+		case !child.Writable() || slices.Contains(suggestions, child.Option):
 		case member != nil && member.Writable():
-			meant = append(meant, child.Option+"."+member.Option)
+			suggestions = append(suggestions, child.Option+"."+member.Option)
 		case strings.HasSuffix(child.Option, "_"+typo) || strings.HasSuffix(typo, "_"+child.Option):
-			meant = append(meant, child.Option)
+			suggestions = append(suggestions, child.Option)
 		}
 	}
-	if len(meant) > 0 {
-		const mostShown = 4
-		return "; did you mean " + strings.Join(meant[:min(len(meant), mostShown)], " or ") + "?"
+	if len(suggestions) > 0 {
+		const maxSuggestions = 4
+		return "; did you mean " + strings.Join(suggestions[:min(len(suggestions), maxSuggestions)], " or ") + "?"
 	}
 	return f.memberHint()
 }
 
 func (f *Field) memberHint() string {
-	const fewEnoughToList = 8
-	if names := f.writableOptions(); len(names) > 0 && len(names) <= fewEnoughToList {
+	const maxListed = 8
+	if names := f.writableOptions(); len(names) > 0 && len(names) <= maxListed {
 		return "; the keys here are " + strings.Join(names, ", ")
 	}
 	return ""
 }
 
-// groupsSet returns one set member for each of the OneOf groups that block uses.
-func (f *Field) groupsSet(block jsondoc.Object) []*Field {
+// chosenMembers returns the first member that block sets in each exclusive group.
+func (f *Field) chosenMembers(block jsondoc.Object) []*Field {
 	var used []*Field
 	for _, group := range f.OneOf {
 		for _, name := range group {

@@ -14,79 +14,79 @@ type Change struct {
 	Before, After any    // as a task would spell them, without secrets
 	Disruptive    bool   // it recreates or removes nodes
 	Field         *Field `json:"-"` // nil for a change that is not a field's, such as of state
-	loses         bool   // a number falls, a switch goes off or a list loses an entry
+	shrinks       bool   // a number falls, a boolean turns false or a list loses an entry
 }
 
 func (c Change) String() string {
 	return fmt.Sprintf("%s (have %s, want %s)", c.Path, jsondoc.Format(c.Before), jsondoc.Format(c.After))
 }
 
-// Diff lists where have departs from want, in the schema's order.
-func (p Differ) Diff(f *Field, want, have jsondoc.Object) []Change {
+// Diff lists the differences between the desired and the observed state, in the schema's order.
+func (d Differ) Diff(f *Field, desired, observed jsondoc.Object) []Change {
 	var changes []Change
 	for _, child := range f.Fields {
-		wanted, given := want[child.Name]
-		if !given || p.satisfied(child, wanted, have[child.Name]) {
+		value, given := desired[child.Name]
+		if !given || d.upToDate(child, value, observed[child.Name]) {
 			continue
 		}
-		live := child.orDefault(have[child.Name])
+		live := child.orDefault(observed[child.Name])
 		if child.Kind == Block {
-			changes = append(changes, p.Diff(child, jsondoc.AsObject(wanted), jsondoc.AsObject(live))...)
+			changes = append(changes, d.Diff(child, jsondoc.AsObject(value), jsondoc.AsObject(live))...)
 			continue
 		}
-		changes = append(changes, p.change(child, wanted, live))
+		changes = append(changes, d.change(child, value, live))
 	}
 	if len(changes) > 0 {
-		changes = append(changes, f.ousted(want, have)...)
+		changes = append(changes, f.exclusiveRemovals(desired, observed)...)
 	}
 	return changes
 }
 
-// ousted lists the live members that go, because the task chooses another of a block's alternatives.
-func (f *Field) ousted(want, have jsondoc.Object) []Change {
+// exclusiveRemovals lists the observed members that an update removes, because the task chooses another exclusive group.
+func (f *Field) exclusiveRemovals(desired, observed jsondoc.Object) []Change {
 	var changes []Change
-	for _, name := range f.rivals(want) {
-		if child := f.Child(name); want[name] == nil && !jsondoc.IsZero(have[name]) && child.Route != nil && child.Route == f.Route {
+	for _, name := range f.excluded(desired) {
+		if child := f.Child(name); desired[name] == nil && !jsondoc.IsZero(observed[name]) && child.Route != nil && child.Route == f.Route {
 			changes = append(changes, Change{
-				Path: child.OptionPath(), Before: child.AsOptions(have[name]), After: child.zero(), Field: child, Disruptive: child.Disrupts == Always,
+				Path: child.OptionPath(), Before: child.AsOptions(observed[name]), After: child.zero(), Field: child, Disruptive: child.Disrupts == Always,
 			})
 		}
 	}
 	return changes
 }
 
-func (p Differ) change(f *Field, want, have any) Change {
-	if have == nil {
-		have = f.zero()
+func (d Differ) change(f *Field, desired, observed any) Change {
+	if observed == nil {
+		observed = f.zero()
 	}
-	after := p.Merge(f, want, have)
-	c := Change{Path: f.OptionPath(), Before: f.AsOptions(have), After: f.AsOptions(after), Field: f}
+	after := d.Merge(f, desired, observed)
+	c := Change{Path: f.OptionPath(), Before: f.AsOptions(observed), After: f.AsOptions(after), Field: f}
 	switch f.Kind {
 	case List:
 		if f.unordered() {
-			// One order on both sides keeps a diff down to what differs.
-			c.Before, c.After = f.AsOptions(f.sorted(have)), f.AsOptions(f.sorted(after))
+			// Sort both sides, so that a diff shows only the entries that differ.
+			c.Before, c.After = f.AsOptions(f.sorted(observed)), f.AsOptions(f.sorted(after))
 		}
-		c.loses = f.unordered() && len(f.unnamed(jsondoc.AsList(after), jsondoc.AsList(have))) > 0
+		c.shrinks = f.unordered() && len(f.extraEntries(after, observed)) > 0
 	case Bool:
-		c.loses = want == false
+		c.shrinks = desired == false
 	default:
-		c.loses = jsondoc.Number(want) < jsondoc.Number(have)
+		c.shrinks = jsondoc.Number(desired) < jsondoc.Number(observed)
 	}
-	c.Disruptive = f.Disrupts == Always || f.Disrupts == OnShrink && c.loses ||
-		f.Disrupts == OnGrowth && len(f.unnamed(jsondoc.AsList(have), jsondoc.AsList(after))) > 0
+	c.Disruptive = f.Disrupts == Always || f.Disrupts == OnShrink && c.shrinks ||
+		f.Disrupts == OnGrowth && len(f.extraEntries(observed, after)) > 0
 	return c
 }
 
-// CreationChanges lists every value of want as a change from nothing, which is what a creation does.
-func (f *Field) CreationChanges(want jsondoc.Object) []Change {
+// CreationChanges lists every desired value as a change from nothing, for the diff of a creation.
+func (f *Field) CreationChanges(desired jsondoc.Object) []Change {
 	var changes []Change
 	for _, child := range f.Fields {
-		switch wanted, given := want[child.Name]; {
+		switch value, given := desired[child.Name]; {
 		case given && child.Kind == Block:
-			changes = append(changes, child.CreationChanges(jsondoc.AsObject(wanted))...)
+			changes = append(changes, child.CreationChanges(jsondoc.AsObject(value))...)
 		case given:
-			changes = append(changes, Change{Path: child.OptionPath(), After: child.AsOptions(wanted), Field: child})
+			changes = append(changes, Change{Path: child.OptionPath(), After: child.AsOptions(value), Field: child})
 		}
 	}
 	return changes
@@ -100,9 +100,9 @@ func CheckUpdatable(changes []Change) error {
 		switch {
 		case c.Field.Route == nil:
 			reason = "cannot change after creation"
-		case c.Field.AddOnly && c.loses && c.Field.Kind == List:
+		case c.Field.AddOnly && c.shrinks && c.Field.Kind == List:
 			reason = "cannot lose an entry"
-		case c.Field.AddOnly && c.loses:
+		case c.Field.AddOnly && c.shrinks:
 			reason = "cannot be turned off"
 		default:
 			continue
@@ -112,7 +112,7 @@ func CheckUpdatable(changes []Change) error {
 	return errors.Join(refused...)
 }
 
-// WithAfter returns the changes of a step that goes only a part of the way, to value.
+// WithAfter returns a copy of the changes with After set to value, for an intermediate step.
 func WithAfter(changes []Change, value any) []Change {
 	changes = slices.Clone(changes)
 	for i := range changes {

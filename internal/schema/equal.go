@@ -8,71 +8,71 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-// Differ holds the options of a task that bear on comparing and merging.
+// Differ holds the task options that affect comparing and merging.
 type Differ struct {
 	KeepLabels bool // purge_labels: false
 }
 
-// satisfied tells whether the live value already is what the task wants.
-func (p Differ) satisfied(f *Field, want, have any) bool {
-	if f.Mode == Initial || f.ZeroIsAuto && f.isZero(want) {
+// upToDate tells whether the observed value already matches the desired one.
+func (d Differ) upToDate(f *Field, desired, observed any) bool {
+	if f.Mode == Initial || f.ZeroIsAuto && f.isZero(desired) {
 		return true
 	}
-	have = f.orDefault(have)
+	observed = f.orDefault(observed)
 	switch f.Kind {
 	case Block:
-		for name, member := range jsondoc.AsObject(want) {
-			if !p.satisfied(f.Child(name), member, jsondoc.AsObject(have)[name]) {
+		for name, member := range jsondoc.AsObject(desired) {
+			if !d.upToDate(f.Child(name), member, jsondoc.AsObject(observed)[name]) {
 				return false
 			}
 		}
 		return true
 	case Map:
-		return p.mapSatisfied(f, jsondoc.AsObject(want), jsondoc.AsObject(have))
+		return d.mapUpToDate(f, jsondoc.AsObject(desired), jsondoc.AsObject(observed))
 	case Document:
-		return jsondoc.IsSubset(want, have)
+		return jsondoc.IsSubset(desired, observed)
 	case List:
-		return p.listSatisfied(f, jsondoc.AsList(want), jsondoc.AsList(have))
+		return d.listUpToDate(f, jsondoc.AsList(desired), jsondoc.AsList(observed))
 	default:
-		return f.sameScalar(want, have)
+		return f.sameScalar(desired, observed)
 	}
 }
 
-func (p Differ) mapSatisfied(f *Field, want, have jsondoc.Object) bool {
-	for key, value := range want {
-		if live, exists := have[key]; !exists || !p.satisfied(f.Elem, value, live) {
+func (d Differ) mapUpToDate(f *Field, desired, observed jsondoc.Object) bool {
+	for key, value := range desired {
+		if live, exists := observed[key]; !exists || !d.upToDate(f.Elem, value, live) {
 			return false
 		}
 	}
-	for key := range have {
-		if _, wanted := want[key]; !wanted && !p.tolerates(f, key) {
+	for key := range observed {
+		if _, listed := desired[key]; !listed && !d.ignores(f, key) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p Differ) listSatisfied(f *Field, want, have []any) bool {
+func (d Differ) listUpToDate(f *Field, desired, observed []any) bool {
 	if !f.unordered() {
-		return slices.EqualFunc(want, have, func(w, h any) bool { return p.satisfied(f.Elem, w, h) })
+		return slices.EqualFunc(desired, observed, func(entry, live any) bool { return d.upToDate(f.Elem, entry, live) })
 	}
-	for _, entry := range want {
-		live := f.counterpart(entry, have)
-		if live == nil || !p.satisfied(f.Elem, entry, live) || f.Whole && !p.satisfied(f.Elem, f.Elem.writablePart(live), entry) {
+	for _, entry := range desired {
+		live := f.findEntry(entry, observed)
+		if live == nil || !d.upToDate(f.Elem, entry, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.writablePart(live), entry) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(f.unnamed(want, have), func(live any) bool { return !p.tolerates(f, f.entryName(live)) })
+	return !slices.ContainsFunc(f.extraEntries(desired, observed), func(live any) bool { return !d.ignores(f, f.entryName(live)) })
 }
 
-// keeps tells whether an update carries along a live entry that the task does not name.
-func (p Differ) keeps(f *Field, name string) bool {
-	return f.Labels && p.KeepLabels || matchesAny(f.CloudAdds, name)
+// preserves tells whether an update sends back an observed entry that the task omits.
+func (d Differ) preserves(f *Field, name string) bool {
+	return f.Labels && d.KeepLabels || matchesAny(f.CloudAdds, name)
 }
 
-// tolerates tells whether a live entry that the task does not name is no difference.
-func (p Differ) tolerates(f *Field, name string) bool {
-	return p.keeps(f, name) || matchesAny(f.Implied, name)
+// ignores tells whether an observed entry that the task omits is left out of the comparison.
+func (d Differ) ignores(f *Field, name string) bool {
+	return d.preserves(f, name) || matchesAny(f.Implied, name)
 }
 
 func matchesAny(patterns []string, name string) bool {
@@ -85,38 +85,38 @@ func matchesAny(patterns []string, name string) bool {
 	})
 }
 
-func (f *Field) sameScalar(want, have any) bool {
+func (f *Field) sameScalar(desired, observed any) bool {
 	switch f.Kind {
 	case Int, Int64, Float:
-		return jsondoc.EqualNumbers(want, have)
+		return jsondoc.EqualNumbers(desired, observed)
 	case Bool:
-		return (want == true) == (have == true)
+		return (desired == true) == (observed == true)
 	case Raw, Block:
-		return jsondoc.Equal(want, have)
+		return jsondoc.Equal(desired, observed)
 	default:
-		w, h := jsondoc.Text(want), jsondoc.Text(have)
-		if w == h || slices.Contains(f.Same, w) && slices.Contains(f.Same, h) || f.isZero(want) && f.isZero(have) {
+		a, b := jsondoc.Text(desired), jsondoc.Text(observed)
+		if a == b || slices.Contains(f.Same, a) && slices.Contains(f.Same, b) || f.isZero(desired) && f.isZero(observed) {
 			return true
 		}
 		equal := formats[f.Format].equal
-		return equal != nil && equal(w, h)
+		return equal != nil && equal(a, b)
 	}
 }
 
-// isZero also knows an enum's first value, which Google's APIs omit like any other zero.
+// isZero also counts an enum's first value, which Google's APIs omit like any other zero.
 func (f *Field) isZero(value any) bool {
 	return jsondoc.IsZero(value) || f.Kind == Int64 && value == "0" || len(f.Enum) > 0 && value == f.Enum[0] && value == strings.ToUpper(f.Enum[0])
 }
 
-// orDefault gives the meaning of a value that the cloud omitted.
-func (f *Field) orDefault(have any) any {
-	if f.Default != nil && (have == nil || f.Enum != nil && f.isZero(have)) {
+// orDefault replaces a value that the cloud omitted with the field's default.
+func (f *Field) orDefault(observed any) any {
+	if f.Default != nil && (observed == nil || f.Enum != nil && f.isZero(observed)) {
 		return f.Default
 	}
-	return have
+	return observed
 }
 
-// zero is the value that an omitted field shows as in a change.
+// zero is how a change displays an omitted field.
 func (f *Field) zero() any {
 	switch f.Kind {
 	case Bool:
@@ -134,28 +134,28 @@ func (f *Field) zero() any {
 
 func (f *Field) unordered() bool { return f.Set || f.Keys != nil }
 
-// sameEntry tells whether two entries of an unordered list are about the same thing.
-func (f *Field) sameEntry(want, have any) bool {
+// sameEntry tells whether two entries of an unordered list have the same keys or, without keys, the same value.
+func (f *Field) sameEntry(desired, observed any) bool {
 	if f.Keys == nil {
-		return f.Elem.sameScalar(want, have)
+		return f.Elem.sameScalar(desired, observed)
 	}
 	return !slices.ContainsFunc(f.Keys, func(key string) bool {
-		return !f.Child(key).sameScalar(jsondoc.Get(want, key), jsondoc.Get(have, key))
+		return !f.Child(key).sameScalar(jsondoc.Get(desired, key), jsondoc.Get(observed, key))
 	})
 }
 
-// counterpart returns the live entry that a wanted one is about, or nil.
-func (f *Field) counterpart(entry any, have []any) any {
-	if i := slices.IndexFunc(have, func(live any) bool { return f.sameEntry(entry, live) }); i >= 0 {
-		return have[i]
+// findEntry returns the observed entry that corresponds to a desired one, or nil.
+func (f *Field) findEntry(entry any, observed []any) any {
+	if i := slices.IndexFunc(observed, func(live any) bool { return f.sameEntry(entry, live) }); i >= 0 {
+		return observed[i]
 	}
 	return nil
 }
 
-// unnamed returns the live entries that no wanted entry is about.
-func (f *Field) unnamed(want, have []any) []any {
-	return slices.DeleteFunc(slices.Clone(have), func(live any) bool {
-		return slices.ContainsFunc(want, func(entry any) bool { return f.sameEntry(entry, live) })
+// extraEntries returns the entries of list that have no corresponding entry in base.
+func (f *Field) extraEntries(base, list any) []any {
+	return slices.DeleteFunc(slices.Clone(jsondoc.AsList(list)), func(candidate any) bool {
+		return slices.ContainsFunc(jsondoc.AsList(base), func(entry any) bool { return f.sameEntry(entry, candidate) })
 	})
 }
 
@@ -166,6 +166,7 @@ func (f *Field) entryName(entry any) string {
 	return jsondoc.Text(entry)
 }
 
+// identity returns a key for sorting and deduplicating the entries of an unordered list.
 func (f *Field) identity(entry any) string {
 	if f.Keys == nil {
 		return jsondoc.Format(entry)

@@ -57,7 +57,18 @@ func quote(value string) string {
 	return fmt.Sprintf("%.80q", value)
 }
 
-func describe(value any) string {
+// describe quotes a scalar, but gives only the type of a collection, which may hold a secret.
+func describe(given any) string {
+	switch v := given.(type) {
+	case jsondoc.Object, []any:
+		return typeName(given)
+	case string:
+		return quote(v)
+	}
+	return jsondoc.Text(given)
+}
+
+func typeName(value any) string {
 	switch value.(type) {
 	case jsondoc.Object:
 		return "a mapping"

@@ -1,59 +1,56 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-// Export returns the options that describe a live object, in the API's spelling. It leaves out what the
-// cloud sets or adds, secrets, and whatever equals usual: the values that the cloud gives when asked for nothing.
-func (f *Field) Export(have, usual jsondoc.Object) jsondoc.Object {
-	out := f.departures(have, usual)
+// Export returns the options that describe an observed object, in the API's spelling.
+// It leaves out read-only fields, entries that the cloud adds, secrets, and values that equal serverDefaults.
+func (f *Field) Export(observed, serverDefaults jsondoc.Object) jsondoc.Object {
+	out := f.nonDefaults(observed, serverDefaults)
 	if f.Whole && len(out) > 0 {
-		// The cloud reads a member that is omitted from this block as zero, not as usual.
-		return jsondoc.AsObject(jsondoc.Overlay(out, f.departures(have, nil)))
+		// The cloud reads a member that is omitted from this block as zero, not as its server default.
+		return jsondoc.AsObject(jsondoc.Overlay(out, f.nonDefaults(observed, nil)))
 	}
 	return out
 }
 
-func (f *Field) departures(have, usual jsondoc.Object) jsondoc.Object {
+func (f *Field) nonDefaults(observed, serverDefaults jsondoc.Object) jsondoc.Object {
 	out := jsondoc.Object{}
 	for _, child := range f.Fields {
-		live := have[child.Name]
+		live := observed[child.Name]
 		if !child.Writable() || child.Mode == Initial || child.Secret || live == nil && child.Default != nil {
 			continue
 		}
-		standard := child.orDefault(usual[child.Name])
+		serverDefault := child.orDefault(serverDefaults[child.Name])
 		if child.Kind != Block {
-			if value := child.exportValue(live, standard); value != nil {
+			if value := child.exportValue(live, serverDefault); value != nil {
 				out[child.Name] = value
 			}
 			continue
 		}
-		// Choosing one of several blocks says something, even when that block is empty.
+		// An empty block still matters if it selects an exclusive group.
 		chosen := live != nil && slices.Contains(slices.Concat(f.OneOf...), child.Name)
-		if members := child.Export(jsondoc.AsObject(live), jsondoc.AsObject(standard)); len(members) > 0 || chosen {
+		if members := child.Export(jsondoc.AsObject(live), jsondoc.AsObject(serverDefault)); len(members) > 0 || chosen {
 			out[child.Name] = members
 		}
 	}
 	return out
 }
 
-func (f *Field) exportValue(live, standard any) any {
+func (f *Field) exportValue(live, serverDefault any) any {
 	value := f.writablePart(live)
 	switch entries := value.(type) {
 	case nil:
-		// An omitted number is one that the cloud chose, more often than it is zero.
+		// An omitted number more often means that the cloud chose it than that it is zero.
 		if f.Kind != Int && f.Kind != Float {
 			value = f.zero()
 		}
 	case jsondoc.Object:
-		for key := range entries {
-			if matchesAny(f.CloudAdds, key) {
-				delete(entries, key)
-			}
-		}
+		maps.DeleteFunc(entries, func(key string, _ any) bool { return matchesAny(f.CloudAdds, key) })
 	case []any:
 		entries = slices.DeleteFunc(entries, func(entry any) bool { return matchesAny(f.CloudAdds, f.entryName(entry)) })
 		if value = entries; f.unordered() {
@@ -61,7 +58,7 @@ func (f *Field) exportValue(live, standard any) any {
 		}
 	}
 	empty := f.isZero(value)
-	if empty && (standard == nil || f.ZeroIsAuto) || standard != nil && (Differ{}).satisfied(f, standard, live) {
+	if empty && (serverDefault == nil || f.ZeroIsAuto) || serverDefault != nil && (Differ{}).upToDate(f, serverDefault, live) {
 		return nil
 	}
 	return value

@@ -5,7 +5,6 @@ package schema
 import (
 	"iter"
 	"reflect"
-	"slices"
 	"strings"
 )
 
@@ -38,11 +37,10 @@ type Field struct {
 	Fields     []*Field // of a Block
 	Elem       *Field   // of a List or Map
 	Parent     *Field
-	// Route is the field whose call changes this one: itself, an ancestor or nil.
+	// Route is the field whose update call changes this one: itself or an ancestor. It is nil for an immutable field.
 	Route *Field
-	// Tag is that of the struct member which declares the option. A cloud's field has none.
-	Tag  reflect.StructTag
-	Rank int // position of the route in the overlay, which is the order of calls
+	// Tag is the struct tag that declares the option. It is empty for a field of the cloud's API.
+	Tag reflect.StructTag
 }
 
 // Child returns the member with that API name, or nil. It looks through lists and maps.
@@ -88,24 +86,17 @@ func (f *Field) visit(yield func(*Field) bool) bool {
 }
 
 // Path is the dotted path from the root in the API's spelling.
-func (f *Field) Path() string {
-	return strings.Join(f.lineage(func(f *Field) string { return f.Name }), ".")
-}
+func (f *Field) Path() string { return f.path(func(f *Field) string { return f.Name }) }
 
 // OptionPath is the dotted path from the root in a task's spelling.
-func (f *Field) OptionPath() string {
-	return strings.Join(f.lineage(func(f *Field) string { return f.Option }), ".")
-}
+func (f *Field) OptionPath() string { return f.path(func(f *Field) string { return f.Option }) }
 
-func (f *Field) lineage(name func(*Field) string) []string {
-	var names []string
-	for ; f != nil; f = f.Parent {
-		if name(f) != "" {
-			names = append(names, name(f))
-		}
+// path skips the root and the entries of lists and maps, which have no name.
+func (f *Field) path(name func(*Field) string) string {
+	if f == nil {
+		return ""
 	}
-	slices.Reverse(names)
-	return names
+	return strings.Trim(f.Parent.path(name)+"."+name(f), ".")
 }
 
 // Writable tells whether a task may give the field.

@@ -5,19 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/semver"
 )
 
-// A format gives text a meaning: how a task may write it, and when two texts are equal.
+// A format defines how a task may write a string, and when two strings are equal.
 type format struct {
 	read  func(given any) (string, error)
-	equal func(want, have string) bool
+	equal func(desired, observed string) bool
 }
 
 var formats = map[string]format{
@@ -25,29 +26,28 @@ var formats = map[string]format{
 	"upper":          {read: trimmed(upper), equal: strings.EqualFold},
 	"lower":          {read: trimmed(lower), equal: strings.EqualFold},
 	"trimmed":        {read: trimmed(func(s string) (string, error) { return s, nil })},
-	"path":           {}, // a local file; the module runtime expands it
+	"path":           {}, // a local file; package options expands it
 	"link":           {read: readLink, equal: sameLink},
 	"link_path":      {read: readLinkPath, equal: sameLink},
 	"link_name":      {read: readLinkName, equal: sameLink},
 	"base64":         {read: trimmed(readBase64)},
 	"cidr":           {read: trimmed(readCIDR), equal: sameCIDR},
 	"cidr_or_len":    {read: trimmed(readCIDROrLength), equal: sameCIDR},
-	"ip":             {read: trimmed(readIP), equal: afterReading(trimmed(readIP))},
+	"ip":             {read: trimmed(readIP), equal: equalsCanonical(trimmed(readIP))},
 	"network":        {read: trimmed(readNetwork), equal: sameNetwork},
 	"address_range":  {read: trimmed(readAddressRange), equal: sameAddressRange},
 	"proxy_url":      {read: trimmed(readProxyURL)},
-	"version":        {read: readVersion, equal: func(want, have string) bool { return semver.AtLeast(have, want) }},
-	"time_of_day":    {read: readTimeOfDay, equal: afterReading(readTimeOfDay)},
+	"version":        {read: readVersion, equal: func(desired, observed string) bool { return semver.AtLeast(observed, desired) }},
+	"time_of_day":    {read: readTimeOfDay, equal: equalsCanonical(readTimeOfDay)},
 	"timestamp":      {read: trimmed(readTimestamp), equal: sameInstant},
 	"duration":       {read: readDuration, equal: sameDuration},
 	"go_duration":    {equal: sameDuration},
 	"recurrence":     {read: trimmed(upper), equal: sameRecurrence},
 	"oauth_scope":    {read: trimmed(readScope)},
 	"annotation_key": {read: readAnnotationKey},
-	"gcp_label_key": {read: checked(isLabelKey, 63,
+	"gcp_label_key": {read: validated(isLabelKey,
 		"a label's key starts with a lower-case letter and has at most 63 lower-case letters, digits, _ or -")},
-	"gcp_label_value": {read: checked(isLabelValue, 63,
-		"a label's value has at most 63 lower-case letters, digits, _ or -")},
+	"gcp_label_value": {read: validated(isLabelValue, "a label's value has at most 63 lower-case letters, digits, _ or -")},
 }
 
 func upper(s string) (string, error) { return strings.ToUpper(s), nil }
@@ -63,26 +63,26 @@ func trimmed(read func(string) (string, error)) func(any) (string, error) {
 	}
 }
 
-func afterReading(read func(any) (string, error)) func(want, have string) bool {
-	return func(want, have string) bool {
-		canonical, err := read(have)
-		return err == nil && canonical == want
+// equalsCanonical compares by reading the observed value as if a task had given it.
+func equalsCanonical(read func(any) (string, error)) func(desired, observed string) bool {
+	return func(desired, observed string) bool {
+		canonical, err := read(observed)
+		return err == nil && canonical == desired
 	}
 }
 
-func matching(pattern string, maxLength int, rule string) func(any) (string, error) {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	return checked(func(s string) bool { return compiled().MatchString(s) }, maxLength, rule)
-}
-
-func checked(allows func(string) bool, maxLength int, rule string) func(any) (string, error) {
+func validated(valid func(string) bool, rule string) func(any) (string, error) {
 	return func(given any) (string, error) {
 		source, err := asText(given)
-		if err == nil && (len([]rune(source)) > maxLength || !allows(source)) {
-			err = fmt.Errorf("%s is not allowed: %s", quote(source), rule)
+		if err == nil && !valid(source) {
+			err = notAllowed(source, rule)
 		}
 		return source, err
 	}
+}
+
+func notAllowed(source, rule string) error {
+	return fmt.Errorf("%s is not allowed: %s", quote(source), rule)
 }
 
 // Labels are not checked with patterns, because compiling their Unicode classes is slow.
@@ -91,7 +91,8 @@ func isLabelKey(key string) bool {
 }
 
 func isLabelValue(value string) bool {
-	return !strings.ContainsFunc(value, func(c rune) bool { return !isLabelLetter(c) && !unicode.IsNumber(c) && c != '_' && c != '-' })
+	invalid := func(c rune) bool { return !isLabelLetter(c) && !unicode.IsNumber(c) && c != '_' && c != '-' }
+	return utf8.RuneCountInString(value) <= 63 && !strings.ContainsFunc(value, invalid)
 }
 
 func isLabelLetter(c rune) bool { return unicode.In(c, unicode.Ll, unicode.Lo) }
@@ -103,23 +104,19 @@ func readBase64(source string) (string, error) {
 	return source, nil
 }
 
-var (
-	annotationPrefix = matching(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`, 253,
-		"what comes before the / of an annotation's key is a DNS name in lower case, of at most 253 characters")
-	annotationName = matching(`^[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?$`, 63,
-		"an annotation's name has at most 63 letters, digits, -, _ or ., and starts and ends with a letter or a digit")
-)
-
 func readAnnotationKey(given any) (string, error) {
 	name := jsondoc.Text(given)
 	if prefix, rest, found := strings.Cut(name, "/"); found {
-		if _, err := annotationPrefix(prefix); err != nil {
-			return "", err
+		if len(validation.IsDNS1123Subdomain(prefix)) > 0 {
+			return "", notAllowed(prefix, "what comes before the / of an annotation's key is a DNS name in lower case, of at most 253 characters")
 		}
 		name = rest
 	}
-	_, err := annotationName(name)
-	return jsondoc.Text(given), err
+	// The name follows the rule for a Kubernetes label's value, but cannot be empty.
+	if name == "" || len(validation.IsValidLabelValue(name)) > 0 {
+		return "", notAllowed(name, "an annotation's name has at most 63 letters, digits, -, _ or ., and starts and ends with a letter or a digit")
+	}
+	return jsondoc.Text(given), nil
 }
 
 func readVersion(given any) (string, error) {
@@ -132,7 +129,7 @@ func readVersion(given any) (string, error) {
 	}
 	source = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(source)), "v")
 	if !semver.IsAlias(source) && !semver.Valid(source) {
-		return "", fmt.Errorf(`needs a version such as "1.33" or "1.33.2", not %s`, shown(given))
+		return "", fmt.Errorf(`needs a version such as "1.33" or "1.33.2", not %s`, describe(given))
 	}
 	return source, nil
 }

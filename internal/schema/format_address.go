@@ -25,27 +25,27 @@ func readNetwork(source string) (string, error) {
 	return prefix.String(), nil
 }
 
-func sameNetwork(want, have string) bool {
-	a, errA := netip.ParsePrefix(want)
-	b, errB := netip.ParsePrefix(have)
+func sameNetwork(desired, observed string) bool {
+	a, errA := netip.ParsePrefix(desired)
+	b, errB := netip.ParsePrefix(observed)
 	return errA == nil && errB == nil && a.Masked() == b.Masked()
 }
 
 func readAddressRange(source string) (string, error) {
-	from, to, isSpan := strings.Cut(source, "-")
-	first, errFirst := netip.ParseAddr(strings.TrimSpace(from))
-	last, errLast := netip.ParseAddr(strings.TrimSpace(to))
 	if network, err := readNetwork(source); err == nil {
 		return network, nil
 	}
-	if !isSpan || errFirst != nil || errLast != nil || first.Is4() != last.Is4() || last.Less(first) {
+	from, to, _ := strings.Cut(source, "-")
+	first, errFirst := netip.ParseAddr(strings.TrimSpace(from))
+	last, errLast := netip.ParseAddr(strings.TrimSpace(to))
+	if errFirst != nil || errLast != nil || first.Is4() != last.Is4() || last.Less(first) {
 		return "", fmt.Errorf("needs a range such as 192.0.2.8/32, or 192.0.2.8-192.0.2.15 in rising order, not %s", quote(source))
 	}
 	return first.String() + "-" + last.String(), nil
 }
 
-func sameAddressRange(want, have string) bool {
-	return sameNetwork(want, have) || afterReading(trimmed(readAddressRange))(want, have)
+func sameAddressRange(desired, observed string) bool {
+	return sameNetwork(desired, observed) || equalsCanonical(trimmed(readAddressRange))(desired, observed)
 }
 
 // readProxyURL never quotes the value, which may hold a password.
@@ -81,10 +81,10 @@ func readCIDROrLength(source string) (string, error) {
 	return source, nil
 }
 
-func sameCIDR(want, have string) bool {
-	if strings.HasPrefix(want, "/") {
-		return strings.HasSuffix(have, want)
+func sameCIDR(desired, observed string) bool {
+	if strings.HasPrefix(desired, "/") {
+		return strings.HasSuffix(observed, desired)
 	}
-	prefix, err := netip.ParsePrefix(have)
-	return err == nil && prefix.Masked().String() == want
+	prefix, err := netip.ParsePrefix(observed)
+	return err == nil && prefix.Masked().String() == desired
 }

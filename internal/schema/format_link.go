@@ -55,9 +55,9 @@ func linkPath(link string) string {
 	return link
 }
 
-// sameLink compares as much as both references spell out, from the end.
-func sameLink(want, have string) bool {
-	short, long := linkPath(want), linkPath(have)
+// sameLink matches a short reference, such as a name, against the end of a longer one.
+func sameLink(desired, observed string) bool {
+	short, long := linkPath(desired), linkPath(observed)
 	if len(short) > len(long) {
 		short, long = long, short
 	}

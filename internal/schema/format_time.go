@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -20,7 +21,7 @@ func readTimeOfDay(given any) (string, error) {
 	}
 	at, err := time.Parse("15:04", strings.TrimSpace(jsondoc.Text(given)))
 	if err != nil {
-		return "", fmt.Errorf(`needs a time of day in UTC such as "03:00", not %s`, shown(given))
+		return "", fmt.Errorf(`needs a time of day in UTC such as "03:00", not %s`, describe(given))
 	}
 	return at.Format("15:04"), nil
 }
@@ -37,9 +38,9 @@ func readTimestamp(source string) (string, error) {
 	return "", fmt.Errorf("needs a time such as 2030-01-31T04:00:00Z, not %s", quote(source))
 }
 
-func sameInstant(want, have string) bool {
-	a, errA := time.Parse(time.RFC3339, want)
-	b, errB := time.Parse(time.RFC3339, have)
+func sameInstant(desired, observed string) bool {
+	a, errA := time.Parse(time.RFC3339, desired)
+	b, errB := time.Parse(time.RFC3339, observed)
 	return errA == nil && errB == nil && a.Equal(b)
 }
 
@@ -51,24 +52,21 @@ func readDuration(given any) (string, error) {
 		length, err = time.ParseDuration(source + "s")
 	}
 	if err != nil || length < 0 {
-		return "", fmt.Errorf("needs seconds or a duration such as 90s or 1h30m, not %s", shown(given))
+		return "", fmt.Errorf("needs seconds or a duration such as 90s or 1h30m, not %s", describe(given))
 	}
-	// Not through a float, which makes 1.8199999999999998 of 1.82.
+	// Use integers, because a float turns 1.82 into 1.8199999999999998.
 	seconds := fmt.Sprintf("%d.%09d", length/time.Second, length%time.Second)
 	return strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s", nil
 }
 
-func sameDuration(want, have string) bool {
-	if have == "" {
-		have = "0s"
-	}
-	a, errA := time.ParseDuration(want)
-	b, errB := time.ParseDuration(have)
+func sameDuration(desired, observed string) bool {
+	a, errA := time.ParseDuration(desired)
+	b, errB := time.ParseDuration(cmp.Or(observed, "0s"))
 	return errA == nil && errB == nil && a == b
 }
 
-func sameRecurrence(want, have string) bool {
-	return slices.Equal(recurrenceParts(want), recurrenceParts(have))
+func sameRecurrence(desired, observed string) bool {
+	return slices.Equal(recurrenceParts(desired), recurrenceParts(observed))
 }
 
 func recurrenceParts(rule string) []string {

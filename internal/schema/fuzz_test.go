@@ -8,7 +8,7 @@ import (
 	"cloudkube/clusters/internal/semver"
 )
 
-// FuzzFormats holds each format to one promise: what it accepts is a fixed point, and equals itself.
+// FuzzFormats checks that reading an accepted value again does not change it.
 func FuzzFormats(f *testing.F) {
 	for _, seed := range []string{
 		"1.30.2-gke.100", "10.0.0.0/8", "/20", "fd00::1-fd00::9", "3:00", "2030-01-01 04:00:00", "1h30m", "FREQ=DAILY", "a.b/c",

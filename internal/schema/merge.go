@@ -6,59 +6,59 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-// Merge lays the wanted value over the live one, for a call that replaces the whole field.
-// The result holds nothing that the cloud alone may set, and shares no memory with its inputs.
-func (p Differ) Merge(f *Field, want, have any) any {
-	if want == nil || f.ZeroIsAuto && f.isZero(want) && have != nil {
-		return f.writablePart(have)
+// Merge lays the desired value over the observed one, for a call that replaces the whole field.
+// The result has no read-only fields, and shares no memory with its inputs.
+func (d Differ) Merge(f *Field, desired, observed any) any {
+	if desired == nil || f.ZeroIsAuto && f.isZero(desired) && observed != nil {
+		return f.writablePart(observed)
 	}
 	switch f.Kind {
 	case Block:
-		return p.mergeBlock(f, jsondoc.AsObject(want), jsondoc.AsObject(f.orDefault(have)))
+		return d.mergeBlock(f, jsondoc.AsObject(desired), jsondoc.AsObject(f.orDefault(observed)))
 	case Map:
-		return p.mergeMap(f, jsondoc.AsObject(want), jsondoc.AsObject(have))
+		return d.mergeMap(f, jsondoc.AsObject(desired), jsondoc.AsObject(observed))
 	case Document:
-		return jsondoc.Overlay(want, have)
+		return jsondoc.Overlay(desired, observed)
 	case List:
-		return p.mergeList(f, jsondoc.AsList(want), jsondoc.AsList(have))
+		return d.mergeList(f, jsondoc.AsList(desired), jsondoc.AsList(observed))
 	default:
-		if have != nil && f.Format == "version" && f.sameScalar(want, have) {
-			return have // a minimum that is met must not turn into a downgrade
+		if observed != nil && f.Format == "version" && f.sameScalar(desired, observed) {
+			return observed // a minimum that is met must not turn into a downgrade
 		}
-		return jsondoc.Clone(want)
+		return jsondoc.Clone(desired)
 	}
 }
 
-func (p Differ) mergeBlock(f *Field, want, have jsondoc.Object) jsondoc.Object {
-	displaced := f.displaced(want)
+func (d Differ) mergeBlock(f *Field, desired, observed jsondoc.Object) jsondoc.Object {
+	conflicting := f.conflicting(desired)
 	out := jsondoc.Object{}
 	for _, child := range f.Fields {
-		live := have[child.Name]
-		if slices.Contains(displaced, child.Name) {
+		live := observed[child.Name]
+		if slices.Contains(conflicting, child.Name) {
 			live = nil
 		}
-		if value := p.Merge(child, want[child.Name], live); value != nil {
+		if value := d.Merge(child, desired[child.Name], live); value != nil {
 			out[child.Name] = value
 		}
 	}
 	return out
 }
 
-// displaced names the live members that cannot stand beside the wanted ones.
-func (f *Field) displaced(want jsondoc.Object) []string {
+// conflicting names the observed members that cannot be sent together with the desired ones.
+func (f *Field) conflicting(desired jsondoc.Object) []string {
 	var names []string
 	for _, condition := range f.DropWhen {
-		if condition.holds(want) {
+		if condition.matches(desired) {
 			names = append(names, condition.Drop...)
 		}
 	}
-	return append(names, f.rivals(want)...)
+	return append(names, f.excluded(desired)...)
 }
 
-// rivals names the members of the alternatives that want does not choose.
-func (f *Field) rivals(want jsondoc.Object) []string {
+// excluded names the members of the exclusive groups that the task does not choose.
+func (f *Field) excluded(desired jsondoc.Object) []string {
 	var names []string
-	for _, chosen := range f.groupsSet(want) {
+	for _, chosen := range f.chosenMembers(desired) {
 		for _, group := range f.OneOf {
 			if !slices.Contains(group, chosen.Name) {
 				names = append(names, group...)
@@ -68,57 +68,53 @@ func (f *Field) rivals(want jsondoc.Object) []string {
 	return names
 }
 
-func (c *Condition) holds(want any) bool {
-	return c != nil && jsondoc.Format(jsondoc.Get(want, c.Key)) == jsondoc.Format(c.Is)
+func (c *Condition) matches(desired any) bool {
+	return c != nil && jsondoc.Format(jsondoc.Get(desired, c.Key)) == jsondoc.Format(c.Is)
 }
 
-func (p Differ) mergeMap(f *Field, want, have jsondoc.Object) jsondoc.Object {
+func (d Differ) mergeMap(f *Field, desired, observed jsondoc.Object) jsondoc.Object {
 	out := jsondoc.Object{}
-	for key, live := range have {
-		if p.keeps(f, key) {
+	for key, live := range observed {
+		if d.preserves(f, key) {
 			out[key] = f.Elem.writablePart(live)
 		}
 	}
-	for key, value := range want {
-		out[key] = p.Merge(f.Elem, value, have[key])
+	for key, value := range desired {
+		out[key] = d.Merge(f.Elem, value, observed[key])
 	}
 	return out
 }
 
-func (p Differ) mergeList(f *Field, want, have []any) []any {
-	out := make([]any, 0, len(want))
-	if !f.unordered() {
-		for i, entry := range want {
-			var live any
-			if i < len(have) && p.satisfied(f.Elem, entry, have[i]) {
-				live = have[i]
-			}
-			out = append(out, p.Merge(f.Elem, entry, live))
+func (d Differ) mergeList(f *Field, desired, observed []any) []any {
+	out := make([]any, 0, len(desired))
+	for i, entry := range desired {
+		var live any
+		switch {
+		case f.unordered() && !f.Whole:
+			live = f.findEntry(entry, observed)
+		case !f.unordered() && i < len(observed) && d.upToDate(f.Elem, entry, observed[i]):
+			live = observed[i]
 		}
+		out = append(out, d.Merge(f.Elem, entry, live))
+	}
+	if !f.unordered() {
 		return out
 	}
-	for _, entry := range want {
-		var live any
-		if !f.Whole {
-			live = f.counterpart(entry, have)
-		}
-		out = append(out, p.Merge(f.Elem, entry, live))
-	}
-	for _, live := range f.unnamed(want, have) {
-		if p.keeps(f, f.entryName(live)) {
+	for _, live := range f.extraEntries(desired, observed) {
+		if d.preserves(f, f.entryName(live)) {
 			out = append(out, f.Elem.writablePart(live))
 		}
 	}
 	return out
 }
 
-// WithInitial returns the wish for a creation: want, and initial wherever want says nothing.
-func (f *Field) WithInitial(want, initial jsondoc.Object) jsondoc.Object {
+// WithInitial returns the desired state for a creation, with initial filling in whatever desired omits.
+func (f *Field) WithInitial(desired, initial jsondoc.Object) jsondoc.Object {
 	out := jsondoc.Clone(initial)
-	for _, name := range f.displaced(want) {
+	for _, name := range f.conflicting(desired) {
 		delete(out, name)
 	}
-	for name, value := range want {
+	for name, value := range desired {
 		if child := f.Child(name); child.Kind == Block {
 			value = child.WithInitial(jsondoc.AsObject(value), jsondoc.AsObject(out[name]))
 		}

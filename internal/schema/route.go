@@ -11,20 +11,20 @@ import (
 // Call is one request that an update needs.
 type Call struct {
 	ID      string // unique among the calls of one update
-	Name    string // says to the user what it does
+	Name    string // describes the call to the user
 	Via     string
 	Body    jsondoc.Object
 	Changes []Change
 }
 
-// Calls turns possible changes into requests, in the order that the overlay gives their routes.
-func (p Differ) Calls(root *Field, want, have jsondoc.Object, changes []Change) []Call {
+// Calls groups changes that passed CheckUpdatable into requests, in the order of their routes in the overlay.
+func (d Differ) Calls(root *Field, desired, observed jsondoc.Object, changes []Change) []Call {
 	order := func(c Change) int {
 		const allRoutes = 1 << 16
 		switch route := c.Field.Route; {
-		case route.EarlyWhen.holds(jsondoc.Get(want, route.Path())):
+		case route.EarlyWhen.matches(jsondoc.Get(desired, route.Path())):
 			return route.Rank - allRoutes
-		case route.LateWhen.holds(jsondoc.Get(want, route.Path())):
+		case route.LateWhen.matches(jsondoc.Get(desired, route.Path())):
 			return route.Rank + allRoutes
 		default:
 			return route.Rank
@@ -36,46 +36,47 @@ func (p Differ) Calls(root *Field, want, have jsondoc.Object, changes []Change) 
 	var calls []Call
 	for len(changes) > 0 {
 		route := changes[0].Field.Route
-		shares := func(c Change) bool {
+		inCall := func(c Change) bool {
 			return c.Field.Route == route || route.Group != "" && c.Field.Route.Group == route.Group
 		}
-		call := Call{ID: "update/" + strings.ReplaceAll(cmp.Or(route.Group, route.OptionPath()), " ", "_"), Via: route.Via, Name: "update " + cmp.Or(route.Group, route.OptionPath()), Body: jsondoc.Object{}}
+		name := cmp.Or(route.Group, route.OptionPath())
+		call := Call{ID: "update/" + strings.ReplaceAll(name, " ", "_"), Name: "update " + name, Via: route.Via, Body: jsondoc.Object{}}
 		for _, c := range changes {
-			if shares(c) {
+			if inCall(c) {
 				call.Changes = append(call.Changes, c)
-				p.fill(call.Body, c.Field.Route, want, have)
+				d.putRoute(call.Body, c.Field.Route, desired, observed)
 			}
 		}
 		for _, path := range route.With {
-			p.fill(call.Body, root.Find(path), want, have)
+			d.putRoute(call.Body, root.Find(path), desired, observed)
 		}
 		if route.Send == GrowFirst {
-			calls = append(calls, growth(call, route, have)...)
+			calls = append(calls, extendCall(call, route, observed)...)
 		}
 		calls = append(calls, call)
-		changes = slices.DeleteFunc(changes, shares)
+		changes = slices.DeleteFunc(changes, inCall)
 	}
 	return calls
 }
 
-// fill puts a route's value into a call's body.
-func (p Differ) fill(body jsondoc.Object, route *Field, want, have jsondoc.Object) {
-	wanted, live := jsondoc.Get(want, route.Path()), jsondoc.Get(have, route.Path())
-	value := p.Merge(route, wanted, live)
+// putRoute puts a route's value into a call's body.
+func (d Differ) putRoute(body jsondoc.Object, route *Field, desired, observed jsondoc.Object) {
+	given, live := jsondoc.Get(desired, route.Path()), jsondoc.Get(observed, route.Path())
+	value := d.Merge(route, given, live)
 	switch route.Send {
 	case Named, Changed:
 		for name := range jsondoc.AsObject(value) {
-			member, named := jsondoc.AsObject(wanted)[name]
+			member, named := jsondoc.AsObject(given)[name]
 			child := route.Child(name)
-			if !named || child.Route != route || route.Send == Changed && p.satisfied(child, member, jsondoc.AsObject(live)[name]) {
+			if !named || child.Route != route || route.Send == Changed && d.upToDate(child, member, jsondoc.AsObject(live)[name]) {
 				delete(jsondoc.AsObject(value), name)
 			}
 		}
 	case Added:
-		if removed := route.unnamed(jsondoc.AsList(value), jsondoc.AsList(live)); len(removed) > 0 {
+		if removed := route.extraEntries(value, live); len(removed) > 0 {
 			jsondoc.Put(body, route.RemovedAs, removed)
 		}
-		if value = route.unnamed(jsondoc.AsList(live), jsondoc.AsList(value)); jsondoc.IsZero(value) {
+		if value = route.extraEntries(live, value); jsondoc.IsZero(value) {
 			return
 		}
 	case GrowFirst:
@@ -89,11 +90,11 @@ func (p Differ) fill(body jsondoc.Object, route *Field, want, have jsondoc.Objec
 	jsondoc.Put(body, route.As, value)
 }
 
-// growth returns the call that adds a list's new entries, if the final call also removes some.
-func growth(final Call, route *Field, have jsondoc.Object) []Call {
-	wanted, live := jsondoc.AsList(jsondoc.Get(final.Body, route.As)), jsondoc.AsList(jsondoc.Get(have, route.Path()))
-	added := route.unnamed(live, wanted)
-	if len(added) == 0 || len(route.unnamed(wanted, live)) == 0 {
+// extendCall returns the call that adds a list's new entries, if the final call also removes some.
+func extendCall(final Call, route *Field, observed jsondoc.Object) []Call {
+	target, live := jsondoc.AsList(jsondoc.Get(final.Body, route.As)), jsondoc.AsList(jsondoc.Get(observed, route.Path()))
+	added := route.extraEntries(live, target)
+	if len(added) == 0 || len(route.extraEntries(target, live)) == 0 {
 		return nil
 	}
 	body := jsondoc.Object{}

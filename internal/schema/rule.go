@@ -20,7 +20,7 @@ const (
 	OnShrink Disruption = "on_shrink" // when a number falls or a list loses an entry
 )
 
-// Creation says how a field departs from being sent, and honoured, at creation.
+// Creation marks a field that the create call cannot be relied on to set.
 type Creation string
 
 // The values of Rule.Create.
@@ -32,7 +32,7 @@ const (
 // Send says what a route's call carries.
 type Send string
 
-// The values of Rule.Send. By default a call carries the wanted value merged over the live one.
+// The values of Rule.Send. By default a call carries the desired value merged over the observed one.
 const (
 	Named     Send = "named"      // only the members that the task names, each merged
 	Changed   Send = "changed"    // only the members that differ, each merged
@@ -40,7 +40,7 @@ const (
 	GrowFirst Send = "grow_first" // a list in two calls: with the new entries, then without the old
 )
 
-// Condition holds when the wanted value at Key, or the field's own if Key is empty, equals Is.
+// Condition matches when the desired value at Key, or the field's own if Key is empty, equals Is.
 type Condition struct {
 	Key  string   `yaml:"key"`
 	Is   any      `yaml:"is"`
@@ -50,7 +50,7 @@ type Condition struct {
 // Rule is what an overlay line says about a field, beyond its shape.
 type Rule struct {
 	// Reading a task.
-	Rename    string            `yaml:"rename"`   // the option's name, where the API's will not do
+	Rename    string            `yaml:"rename"`   // the option's name, in place of the API's name in snake case
 	Pairs     bool              `yaml:"pairs"`    // a list of key and value, which a task may give as a mapping
 	NamedBy   string            `yaml:"named_by"` // the member that a bare entry of the list, or a mapping's key, stands for
 	Aliases   []string          `yaml:"aliases"`
@@ -64,22 +64,22 @@ type Rule struct {
 	Retired   map[string]string `yaml:"retired"`   // old values and their successors
 	Refuse    string            `yaml:"refuse"`    // why only an empty value is accepted
 	Conflicts string            `yaml:"conflicts"` // the path of a field that cannot be given as well
-	OneOf     [][]string        `yaml:"one_of"`    // groups of members, of which one group may be set
+	OneOf     [][]string        `yaml:"one_of"`    // exclusive groups of members: only one group may be set
 	Secret    bool              `yaml:"secret"`
 
 	// Comparing.
 	Mode       Mode       `yaml:"mode"`
 	Default    any        `yaml:"default"`      // what the cloud means by omitting the field, if not zero
-	ZeroIsAuto bool       `yaml:"zero_is_auto"` // an empty wish leaves the choice to the cloud
+	ZeroIsAuto bool       `yaml:"zero_is_auto"` // an empty desired value leaves the choice to the cloud
 	Same       []string   `yaml:"same"`         // values that mean the same
 	Set        bool       `yaml:"set"`          // a list whose order means nothing
-	Keys       []string   `yaml:"keys"`         // a set of blocks, told apart by these members
+	Keys       []string   `yaml:"keys"`         // the merge keys of a set of blocks
 	Whole      bool       `yaml:"whole"`        // a member that this block, or an entry of this set, omits counts as empty
 	Labels     bool       `yaml:"labels"`       // obeys purge_labels
-	CloudAdds  []string   `yaml:"cloud_adds"`   // entries (a* or *a* for patterns) that updates carry along
+	CloudAdds  []string   `yaml:"cloud_adds"`   // entries that the cloud adds and updates preserve; a* and *a* are patterns
 	Implied    []string   `yaml:"implied"`      // entries that the cloud adds again after each update
-	AddOnly    bool       `yaml:"add_only"`     // a switch that stays on, or a list that loses nothing
-	OftenFixed bool       `yaml:"often_fixed"`  // it has a route, but the server may well refuse; members inherit it
+	AddOnly    bool       `yaml:"add_only"`     // a boolean that cannot be turned off, or a list that cannot lose entries
+	OftenFixed bool       `yaml:"often_fixed"`  // it has a route, but most servers reject the update; members inherit it
 	Disrupts   Disruption `yaml:"disrupts"`
 
 	// Writing.
@@ -94,5 +94,6 @@ type Rule struct {
 	With      []string    `yaml:"with"`       // paths of routes that the call carries even when unchanged
 	EarlyWhen *Condition  `yaml:"early_when"` // the call goes before all others
 	LateWhen  *Condition  `yaml:"late_when"`  // the call goes after all others
-	DropWhen  []Condition `yaml:"drop_when"`  // live members that are left out of the call
+	DropWhen  []Condition `yaml:"drop_when"`  // observed members that are left out of the call
+	Rank      int         `yaml:"-"`          // the route's position in the overlay, which orders the calls
 }

@@ -35,7 +35,7 @@ func parse(t *testing.T, source string) jsondoc.Object {
 }
 
 func TestDecodeTakesEverySpelling(t *testing.T) {
-	for given, wanted := range map[string]string{
+	for given, expected := range map[string]string{
 		`{"count": " 3 "}`:                     `{"count":3}`,
 		`{"count": 3.0, "ratio": "5e-1"}`:      `{"count":3,"ratio":0.5}`,
 		`{"big_count": 9007199254740993}`:      `{"bigCount":"9007199254740993"}`,
@@ -51,7 +51,7 @@ func TestDecodeTakesEverySpelling(t *testing.T) {
 	} {
 		decoded := testSchema().Decode(parse(t, given), nil)
 		require.NoError(t, errors.Join(decoded.Errors...), given)
-		require.Equal(t, wanted, jsondoc.Format(decoded.Value), given)
+		require.Equal(t, expected, jsondoc.Format(decoded.Value), given)
 	}
 }
 
@@ -66,10 +66,10 @@ func TestSnakeCase(t *testing.T) {
 
 func TestEqualMeanings(t *testing.T) {
 	for _, c := range []struct {
-		format     string
-		want       any
-		have       string
-		sameAsHave bool
+		format   string
+		desired  any
+		observed string
+		equal    bool
 	}{
 		{"version", "1.31", "1.31.4-gke.100", true},
 		{"version", "1.31.4", "1.31.4-gke.100", true},
@@ -95,9 +95,9 @@ func TestEqualMeanings(t *testing.T) {
 		{"recurrence", "FREQ=DAILY", "FREQ=WEEKLY;BYDAY=SA,SU", false},
 	} {
 		f := &Field{Kind: String, Rule: Rule{Format: c.format}}
-		want, err := f.scalar(c.want)
+		desired, err := f.scalar(c.desired)
 		require.NoError(t, err)
-		require.Equal(t, c.sameAsHave, f.sameScalar(want, c.have), "%+v", c)
+		require.Equal(t, c.equal, f.sameScalar(desired, c.observed), "%+v", c)
 	}
 }
 
@@ -129,9 +129,9 @@ func TestLabelsFollowGooglesRule(t *testing.T) {
 }
 
 func TestADurationIsSentAsExactSeconds(t *testing.T) {
-	for given, wanted := range map[string]string{"1.82": "1.82s", "0": "0s", "100": "100s", "1h30m": "5400s", "5ms": "0.005s"} {
+	for given, expected := range map[string]string{"1.82": "1.82s", "0": "0s", "100": "100s", "1h30m": "5400s", "5ms": "0.005s"} {
 		sent, err := readDuration(given)
 		require.NoError(t, err)
-		require.Equal(t, wanted, sent)
+		require.Equal(t, expected, sent)
 	}
 }

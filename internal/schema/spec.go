@@ -1,14 +1,17 @@
 package schema
 
-import "cmp"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
 
-// Spec is a Field before it is linked. Generated code holds schemas in this form, which costs nothing until it is built.
+// Spec is the compact form of a Field. Generated code holds schemas as Specs, which are static data and cost nothing at start-up.
 type Spec struct {
 	Name, Option string
 	Kind         Kind
 	Type         string
 	Deprecated   bool
-	Rank         int
 	Rule         *Rule
 	Members      []Spec
 	Elem         *Spec
@@ -16,44 +19,26 @@ type Spec struct {
 
 // Build returns a new, linked schema.
 func (s *Spec) Build() *Field {
-	// One allocation, because every task waits for this.
-	unused := make([]Field, s.size())
-	root := s.grow(&unused)
+	root := s.field()
 	root.Link()
 	return root
 }
 
-func (s *Spec) size() int {
-	count := 1
-	if s.Elem != nil {
-		count += s.Elem.size()
-	}
-	for i := range s.Members {
-		count += s.Members[i].size()
-	}
-	return count
-}
-
-func (s *Spec) grow(unused *[]Field) *Field {
-	f := &(*unused)[0]
-	*unused = (*unused)[1:]
-	f.Name, f.Option, f.Kind, f.Type, f.Deprecated, f.Rank = s.Name, s.Option, s.Kind, s.Type, s.Deprecated, s.Rank
+func (s *Spec) field() *Field {
+	f := &Field{Name: s.Name, Option: s.Option, Kind: s.Kind, Type: s.Type, Deprecated: s.Deprecated}
 	if s.Rule != nil {
-		f.Rule = *s.Rule
+		f.Rule, f.Option = *s.Rule, cmp.Or(s.Rule.Rename, s.Option)
 	}
 	if s.Elem != nil {
-		f.Elem = s.Elem.grow(unused)
-	}
-	if len(s.Members) > 0 {
-		f.Fields = make([]*Field, len(s.Members))
+		f.Elem = s.Elem.field()
 	}
 	for i := range s.Members {
-		f.Fields[i] = s.Members[i].grow(unused)
+		f.Fields = append(f.Fields, s.Members[i].field())
 	}
 	return f
 }
 
-// Link completes a tree of fields: it sets parents, and hands down what members inherit.
+// Link sets each field's parent and route, and copies inherited rules down the tree.
 func (f *Field) Link() {
 	if f.Elem != nil {
 		f.Elem.Format = cmp.Or(f.Format, f.Elem.Format)
@@ -61,14 +46,14 @@ func (f *Field) Link() {
 		if f.Enum != nil {
 			f.Elem.Enum = f.Enum
 		}
-		f.adopt(f.Elem)
+		f.linkChild(f.Elem)
 	}
 	for _, child := range f.Fields {
-		f.adopt(child)
+		f.linkChild(child)
 	}
 }
 
-func (f *Field) adopt(child *Field) {
+func (f *Field) linkChild(child *Field) {
 	child.Parent = f
 	child.Secret = child.Secret || f.Secret
 	child.OftenFixed = child.OftenFixed || f.OftenFixed
@@ -83,4 +68,42 @@ func (f *Field) adopt(child *Field) {
 		child.Mode, child.Route = f.Mode, f.Route
 	}
 	child.Link()
+}
+
+// Check validates the rules of a linked schema.
+func (f *Field) Check() error {
+	if f.Elem != nil {
+		return f.Elem.Check()
+	}
+	if err := f.checkRule(); err != nil {
+		return fmt.Errorf("%s: %w", f.Path(), err)
+	}
+	for i, child := range f.Fields {
+		if slices.ContainsFunc(f.Fields[:i], func(other *Field) bool { return other.Option == child.Option }) {
+			return fmt.Errorf("%s: two members are both spelt %s", f.Path(), child.Option)
+		}
+		if err := child.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Field) checkRule() error {
+	if _, known := formats[f.Format]; !known && f.Format != "" {
+		return fmt.Errorf("unknown format %q", f.Format)
+	}
+	members := slices.Concat(f.OneOf...)
+	for _, condition := range f.DropWhen {
+		members = append(append(members, condition.Key), condition.Drop...)
+	}
+	if f.Parent != nil && f.Parent.Elem == f {
+		members = append(members, f.Parent.Keys...)
+	}
+	for _, name := range members {
+		if f.Child(name) == nil {
+			return fmt.Errorf("no member %q", name)
+		}
+	}
+	return nil
 }

@@ -1,18 +1,18 @@
 package schema
 
-import "cloudkube/clusters/internal/jsondoc"
+import (
+	"cmp"
+
+	"cloudkube/clusters/internal/jsondoc"
+)
 
 // Masked stands in for a secret.
 const Masked = "********"
 
-// Facts returns a live object as a result shows it: all of it, less the secrets.
-func (f *Field) Facts(have jsondoc.Object) jsondoc.Object {
-	return jsondoc.AsObject(f.rebuild(have, func(member *Field, name string) string {
-		if member != nil && member.Secret {
-			return ""
-		}
-		return name
-	}))
+// Facts returns an observed object without its secrets, for a task's result.
+func (f *Field) Facts(observed jsondoc.Object) jsondoc.Object {
+	public := view{keep: func(member *Field) bool { return !member.Secret }}
+	return jsondoc.AsObject(public.of(f, observed))
 }
 
 // AsOptions returns a value as a task would spell it. A secret is masked.
@@ -20,78 +20,65 @@ func (f *Field) AsOptions(value any) any {
 	if f.Secret && !jsondoc.IsZero(value) {
 		return Masked
 	}
-	return f.rebuild(value, func(member *Field, _ string) string {
-		if member == nil || member.Secret || !member.Writable() {
-			return ""
-		}
-		return member.Option
-	})
+	options := view{optionNames: true, keep: func(member *Field) bool { return member.Writable() && !member.Secret }}
+	return options.of(f, value)
 }
 
-// Options is AsOptions for a whole wish.
-func (f *Field) Options(want jsondoc.Object) jsondoc.Object {
-	return jsondoc.AsObject(f.AsOptions(want))
+// Options is AsOptions for a whole desired state.
+func (f *Field) Options(desired jsondoc.Object) jsondoc.Object {
+	return jsondoc.AsObject(f.AsOptions(desired))
 }
 
-// writablePart returns what may be sent back of a live value.
-func (f *Field) writablePart(have any) any {
+// writablePart returns an observed value without its read-only fields, so that it can be sent back.
+func (f *Field) writablePart(observed any) any {
 	if !f.Writable() {
 		return nil
 	}
-	return f.rebuild(have, func(member *Field, name string) string {
-		if member == nil || !member.Writable() {
-			return ""
-		}
-		return name
-	})
+	return view{keep: (*Field).Writable}.of(f, observed)
 }
 
-// CreateBody returns the part of want that a creation sends, and whether calls may have to follow it.
-func (f *Field) CreateBody(want jsondoc.Object) (body jsondoc.Object, unfinished bool) {
-	body = jsondoc.AsObject(f.rebuild(want, func(member *Field, name string) string {
-		if member.Create != "" {
-			unfinished = true
-		}
-		if member.Create == Later || member.Virtual != "" {
-			return ""
-		}
-		return name
-	}))
-	return body, unfinished
+// CreateBody returns the part of the desired state that the create call sends, and whether an update may have to follow.
+func (f *Field) CreateBody(desired jsondoc.Object) (body jsondoc.Object, needsUpdate bool) {
+	sent := view{keep: func(member *Field) bool {
+		needsUpdate = needsUpdate || member.Create != ""
+		return member.Create != Later && member.Virtual == ""
+	}}
+	body = jsondoc.AsObject(sent.of(f, desired))
+	return body, needsUpdate
 }
 
-// rebuild copies a value, and asks rename for the key of each block member; "" leaves it out.
-// rename gets a nil field for a member that the schema lacks.
-func (f *Field) rebuild(value any, rename func(member *Field, name string) string) any {
-	switch v := value.(type) {
-	case []any:
-		if f.Kind != List {
-			break
-		}
-		out := make([]any, len(v))
-		for i, entry := range v {
-			out[i] = f.Elem.rebuild(entry, rename)
-		}
-		return out
-	case jsondoc.Object:
-		if f.Kind != Block && f.Kind != Map {
-			break
-		}
-		out := make(jsondoc.Object, len(v))
-		for name, member := range v {
-			key, child := name, f.Elem
-			if f.Kind == Block {
-				child = f.Child(name)
-				if key = rename(child, name); key == "" {
-					continue
-				}
-			}
-			if child != nil {
-				member = child.rebuild(member, rename)
-			}
-			out[key] = member
+// A view copies a value with only some of its blocks' members.
+type view struct {
+	keep        func(member *Field) bool
+	optionNames bool // key the members by option name instead of API name
+}
+
+// unknownMember stands for a member that the cloud returns and the schema lacks.
+var unknownMember = Field{Kind: Raw, Rule: Rule{Mode: Output}}
+
+func (v view) of(f *Field, value any) any {
+	if list, isList := value.([]any); isList && f.Kind == List {
+		out := make([]any, len(list))
+		for i, entry := range list {
+			out[i] = v.of(f.Elem, entry)
 		}
 		return out
 	}
-	return jsondoc.Clone(value)
+	object, isObject := value.(jsondoc.Object)
+	if !isObject || f.Kind != Block && f.Kind != Map {
+		return jsondoc.Clone(value)
+	}
+	out := make(jsondoc.Object, len(object))
+	for name, member := range object {
+		switch child := cmp.Or(f.Child(name), &unknownMember); {
+		case f.Kind == Map:
+			out[name] = v.of(f.Elem, member)
+		case !v.keep(child):
+		case v.optionNames:
+			out[child.Option] = v.of(child, member)
+		default:
+			out[name] = v.of(child, member)
+		}
+	}
+	return out
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 )
 
-// Aliases that stand for a version which only the cloud can name.
+// Aliases that the cloud resolves to a version.
 const (
 	Latest  = "latest"
 	Default = "-"
@@ -52,18 +52,18 @@ func MajorMinor(source string) (major, minor int) {
 	return 0, 0
 }
 
-// Select picks the version for a minimum, never beyond its minor: preferred or else the newest
-// of those that the minimum abbreviates, and failing that the oldest that is newer. It can return "".
+// Select picks a valid version of the same minor as minimum, or returns "". Among the versions that start with minimum
+// it takes preferred, or else the newest. If there are none, it takes the oldest version above minimum.
 func Select(valid []string, minimum, preferred string) string {
 	newer := slices.DeleteFunc(SameMinor(valid, minimum), func(v string) bool { return !AtLeast(v, minimum) })
-	abbreviated := slices.DeleteFunc(slices.Clone(newer), func(v string) bool {
+	matching := slices.DeleteFunc(slices.Clone(newer), func(v string) bool {
 		return v != minimum && !strings.HasPrefix(v, minimum+".") && !strings.HasPrefix(v, minimum+"-")
 	})
 	switch {
-	case slices.Contains(abbreviated, preferred):
+	case slices.Contains(matching, preferred):
 		return preferred
-	case len(abbreviated) > 0:
-		return Newest(abbreviated)
+	case len(matching) > 0:
+		return Newest(matching)
 	case len(newer) > 0:
 		return slices.MinFunc(newer, Compare)
 	}
@@ -72,14 +72,11 @@ func Select(valid []string, minimum, preferred string) string {
 
 // SameMinor returns the versions that share their first two numbers with like.
 func SameMinor(versions []string, like string) []string {
-	wantMajor, wantMinor := MajorMinor(like)
-	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
-		major, minor := MajorMinor(version)
-		return major != wantMajor || minor != wantMinor
-	})
+	series := Series(like)
+	return slices.DeleteFunc(slices.Clone(versions), func(v string) bool { return Series(v) != series })
 }
 
-// Newest returns "" for no versions.
+// Newest returns the highest version, or "" if there are none.
 func Newest(versions []string) string {
 	if len(versions) == 0 {
 		return ""
@@ -87,7 +84,7 @@ func Newest(versions []string) string {
 	return slices.MaxFunc(versions, Compare)
 }
 
-// IsAlias tells whether only the cloud can say which version is meant.
+// IsAlias tells whether version is Latest or Default.
 func IsAlias(version any) bool { return version == Latest || version == Default }
 
 // Valid tells whether text is a version with at least two numbers.

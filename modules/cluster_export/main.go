@@ -4,6 +4,8 @@
 package main
 
 import (
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/modules"
 )
 
 func main() { ansible.Main(modules.Named("cluster_export")) }

@@ -6,128 +6,142 @@
 class ModuleDocFragment:
     DOCUMENTATION = r"""
 notes:
-  - Needs no Alibaba SDK and no Python package.
-  - Credentials are taken from the first of a key, OIDC, a profile and an instance role that the task names, then from the first that the
-    environment names, then from the default profile, then from the instance's metadata service, and last from the URL in
-    C(ALIBABA_CLOUD_CREDENTIALS_URI).
+- Needs no Alibaba SDK and no Python package.
+- Credentials are taken from the first of a key, OIDC, a profile and an instance role
+  that the task names, then from the first that the environment names, then from the
+  default profile, then from the instance's metadata service, and last from the URL
+  in C(ALIBABA_CLOUD_CREDENTIALS_URI).
 options:
   alicloud_region:
     description:
-      - The region's id, such as C(cn-hangzhou). It is required, unless the profile has one.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_REGION) or C(ALIBABA_CLOUD_REGION_ID) or C(ALICLOUD_REGION) or
-        C(ALICLOUD_REGION_ID) or C(ALIBABACLOUD_REGION_ID).
+    - The region's id, such as C(cn-hangzhou). It is required, unless the profile
+      has one.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_REGION) or C(ALIBABA_CLOUD_REGION_ID)
+      or C(ALICLOUD_REGION) or C(ALICLOUD_REGION_ID) or C(ALIBABACLOUD_REGION_ID).
     type: str
     aliases:
-      - region
-      - region_id
+    - region
+    - region_id
   alicloud_access_key:
     description:
-      - The id of an access key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_ID) or C(ALICLOUD_ACCESS_KEY) or C(ALICLOUD_ACCESS_KEY_ID) or
-        C(ALIBABACLOUD_ACCESS_KEY_ID).
+    - The id of an access key.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_ID) or C(ALICLOUD_ACCESS_KEY)
+      or C(ALICLOUD_ACCESS_KEY_ID) or C(ALIBABACLOUD_ACCESS_KEY_ID).
     type: str
     aliases:
-      - access_key_id
-      - access_key
+    - access_key_id
+    - access_key
   alicloud_secret_key:
     description:
-      - The secret of that key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_SECRET) or C(ALICLOUD_SECRET_KEY) or C(ALICLOUD_SECRET_ACCESS_KEY) or
-        C(ALICLOUD_ACCESS_KEY_SECRET) or C(ALIBABACLOUD_ACCESS_KEY_SECRET).
+    - The secret of that key.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_ACCESS_KEY_SECRET) or
+      C(ALICLOUD_SECRET_KEY) or C(ALICLOUD_SECRET_ACCESS_KEY) or C(ALICLOUD_ACCESS_KEY_SECRET)
+      or C(ALIBABACLOUD_ACCESS_KEY_SECRET).
     type: str
     aliases:
-      - secret_access_key
-      - secret_key
+    - secret_access_key
+    - secret_key
   alicloud_security_token:
     description:
-      - The token that goes with a temporary key from STS.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_SECURITY_TOKEN) or C(ALICLOUD_SECURITY_TOKEN) or C(ALIBABACLOUD_SECURITY_TOKEN).
+    - The token that goes with a temporary key from STS.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_SECURITY_TOKEN) or C(ALICLOUD_SECURITY_TOKEN)
+      or C(ALIBABACLOUD_SECURITY_TOKEN).
     type: str
     aliases:
-      - security_token
+    - security_token
   ecs_role_name:
     description:
-      - The RAM role of the ECS instance that the task runs on.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ECS_METADATA) or C(ALICLOUD_ECS_ROLE_NAME).
+    - The RAM role of the ECS instance that the task runs on.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_ECS_METADATA) or C(ALICLOUD_ECS_ROLE_NAME).
     type: str
   profile:
     description:
-      - A profile of the C(aliyun) CLI. One that is missing fails the task.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_PROFILE) or C(ALICLOUD_PROFILE) or C(ALIBABACLOUD_PROFILE).
+    - A profile of the C(aliyun) CLI. One that is missing fails the task.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_PROFILE) or C(ALICLOUD_PROFILE)
+      or C(ALIBABACLOUD_PROFILE).
     type: str
   shared_credentials_file:
     description:
-      - The file that holds the profiles, if not C(~/.aliyun/config.json) or C(~/.alibabacloud/credentials). It can be JSON or INI.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_CONFIG_FILE) or C(ALICLOUD_SHARED_CREDENTIALS_FILE) or
-        C(ALIBABA_CLOUD_CREDENTIALS_FILE).
+    - The file that holds the profiles, if not C(~/.aliyun/config.json) or C(~/.alibabacloud/credentials).
+      It can be JSON or INI.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_CONFIG_FILE) or C(ALICLOUD_SHARED_CREDENTIALS_FILE)
+      or C(ALIBABA_CLOUD_CREDENTIALS_FILE).
     type: path
   alicloud_assume_role_arn:
     description:
-      - A RAM role to assume. Every call then uses that role's temporary key. C(ALIBABA_CLOUD_ROLE_ARN) is ignored, with a warning, when the task
-        names its own key or profile, when the variable belongs to an OIDC provider that the task does not use, or when the profile is that role.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ROLE_ARN) or C(ALICLOUD_ASSUME_ROLE_ARN) or C(ALIBABACLOUD_ROLE_ARN).
+    - A RAM role to assume. Every call then uses that role's temporary key. C(ALIBABA_CLOUD_ROLE_ARN)
+      is ignored, with a warning, when the task names its own key or profile, when
+      the variable belongs to an OIDC provider that the task does not use, or when
+      the profile is that role.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_ROLE_ARN) or C(ALICLOUD_ASSUME_ROLE_ARN)
+      or C(ALIBABACLOUD_ROLE_ARN).
     type: str
     aliases:
-      - assume_role_arn
+    - assume_role_arn
   alicloud_assume_role_session_name:
     description:
-      - The name of the role's session, as audit logs show it. The default is C(cloudkube).
-      - Falls back to the environment variable C(ALIBABA_CLOUD_ROLE_SESSION_NAME) or C(ALICLOUD_ASSUME_ROLE_SESSION_NAME).
+    - The name of the role's session, as audit logs show it. The default is C(cloudkube).
+    - Falls back to the environment variable C(ALIBABA_CLOUD_ROLE_SESSION_NAME) or
+      C(ALICLOUD_ASSUME_ROLE_SESSION_NAME).
     type: str
     aliases:
-      - assume_role_session_name
+    - assume_role_session_name
   alicloud_assume_role_session_expiration:
     description:
-      - The seconds that the role's key lasts, from 900. The default is 3600, and a long task renews it.
-      - Falls back to the environment variable C(ALICLOUD_ASSUME_ROLE_SESSION_EXPIRATION).
+    - The seconds that the role's key lasts, from 900. The default is 3600, and a
+      long task renews it.
+    - Falls back to the environment variable C(ALICLOUD_ASSUME_ROLE_SESSION_EXPIRATION).
     type: int
     aliases:
-      - assume_role_session_expiration
+    - assume_role_session_expiration
   alicloud_assume_role:
     description:
-      - A RAM role to assume, as one mapping. Its keys win over the three separate options.
+    - A RAM role to assume, as one mapping. Its keys win over the three separate options.
     type: dict
     aliases:
-      - assume_role
+    - assume_role
     suboptions:
       role_arn:
         description:
-          - The role's ARN.
+        - The role's ARN.
         type: str
       session_name:
         description:
-          - The name of the session.
+        - The name of the session.
         type: str
       session_expiration:
         description:
-          - The seconds that the key lasts.
+        - The seconds that the key lasts.
         type: int
       policy:
         description:
-          - A policy that narrows the session's rights, as a mapping or as JSON text.
+        - A policy that narrows the session's rights, as a mapping or as JSON text.
         type: raw
       external_id:
         description:
-          - The external id that the role's trust policy asks for. The default is C(ALIBABA_CLOUD_EXTERNAL_ID).
+        - The external id that the role's trust policy asks for. The default is C(ALIBABA_CLOUD_EXTERNAL_ID).
         type: str
   alicloud_oidc_provider_arn:
     description:
-      - The OIDC provider through which the role is assumed, without a key.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_PROVIDER_ARN) or C(ALIBABACLOUD_OIDC_PROVIDER_ARN).
+    - The OIDC provider through which the role is assumed, without a key.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_PROVIDER_ARN) or
+      C(ALIBABACLOUD_OIDC_PROVIDER_ARN).
     type: str
   alicloud_oidc_token_file:
     description:
-      - The file that holds the OIDC token.
-      - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_TOKEN_FILE) or C(ALIBABACLOUD_OIDC_TOKEN_FILE).
+    - The file that holds the OIDC token.
+    - Falls back to the environment variable C(ALIBABA_CLOUD_OIDC_TOKEN_FILE) or C(ALIBABACLOUD_OIDC_TOKEN_FILE).
     type: path
   alicloud_endpoint:
     description:
-      - The URL of the ACK API, for a VPC endpoint or the emulator. Plain C(http) works for loopback only.
-      - Falls back to the environment variable C(ALICLOUD_CS_ENDPOINT).
+    - The URL of the ACK API, for a VPC endpoint or the emulator. Plain C(http) works
+      for loopback only.
+    - Falls back to the environment variable C(ALICLOUD_CS_ENDPOINT).
     type: str
   alicloud_sts_endpoint:
     description:
-      - The URL of STS, for the same purposes. It outranks a profile's C(sts_endpoint) and C(ALIBABA_CLOUD_STS_ENDPOINT).
-      - Falls back to the environment variable C(ALICLOUD_STS_ENDPOINT).
+    - The URL of STS, for the same purposes. It outranks a profile's C(sts_endpoint)
+      and C(ALIBABA_CLOUD_STS_ENDPOINT).
+    - Falls back to the environment variable C(ALICLOUD_STS_ENDPOINT).
     type: str
 """

@@ -6,101 +6,109 @@
 class ModuleDocFragment:
     DOCUMENTATION = r"""
 notes:
-  - Needs no Google SDK and no Python package.
-  - Credential options in the task outrank those in the environment.
+- Needs no Google SDK and no Python package.
+- Credential options in the task outrank those in the environment.
 options:
   project:
     description:
-      - The project's id or number. Without it, the project that a service account key names is used.
-      - Falls back to the environment variable C(GCP_PROJECT).
+    - The project's id or number. Without it, the project that a service account key
+      names is used.
+    - Falls back to the environment variable C(GCP_PROJECT).
     type: str
   auth_kind:
     description:
-      - How to authenticate. When omitted, it follows from the credential option that is given, and is otherwise C(application), which tries the
-        file in C(GOOGLE_APPLICATION_CREDENTIALS), then gcloud's application default login, then the metadata server.
-      - Falls back to the environment variable C(GCP_AUTH_KIND).
+    - How to authenticate. When omitted, it follows from the credential option that
+      is given, and is otherwise C(application), which tries the file in C(GOOGLE_APPLICATION_CREDENTIALS),
+      then gcloud's application default login, then the metadata server.
+    - Falls back to the environment variable C(GCP_AUTH_KIND).
     type: str
     choices:
-      - application
-      - machineaccount
-      - serviceaccount
-      - accesstoken
+    - application
+    - machineaccount
+    - serviceaccount
+    - accesstoken
   service_account_file:
     description:
-      - The path of a credentials file, for C(serviceaccount). It can be a service account key, a workload identity federation configuration or a
-        user's credentials. It wins over I(service_account_contents).
-      - Falls back to the environment variable C(GCP_SERVICE_ACCOUNT_FILE).
+    - The path of a credentials file, for C(serviceaccount). It can be a service account
+      key, a workload identity federation configuration or a user's credentials. It
+      wins over I(service_account_contents).
+    - Falls back to the environment variable C(GCP_SERVICE_ACCOUNT_FILE).
     type: path
   service_account_contents:
     description:
-      - The same as I(service_account_file) holds, as a mapping or as JSON text.
-      - Falls back to the environment variable C(GCP_SERVICE_ACCOUNT_CONTENTS).
+    - The same as I(service_account_file) holds, as a mapping or as JSON text.
+    - Falls back to the environment variable C(GCP_SERVICE_ACCOUNT_CONTENTS).
     type: raw
   service_account_email:
     description:
-      - For C(machineaccount), which of the machine's service accounts to use, if not its default one.
-      - Falls back to the environment variable C(GCP_SERVICE_ACCOUNT_EMAIL).
+    - For C(machineaccount), which of the machine's service accounts to use, if not
+      its default one.
+    - Falls back to the environment variable C(GCP_SERVICE_ACCOUNT_EMAIL).
     type: str
   access_token:
     description:
-      - An OAuth access token, for C(accesstoken). It cannot be renewed, so it must outlast the task.
-      - Falls back to the environment variable C(GCP_ACCESS_TOKEN).
+    - An OAuth access token, for C(accesstoken). It cannot be renewed, so it must
+      outlast the task.
+    - Falls back to the environment variable C(GCP_ACCESS_TOKEN).
     type: str
   scopes:
     description:
-      - The OAuth scopes to ask for. The default is C(cloud-platform) and C(userinfo-email).
-      - Takes URLs or gcloud's short names, such as C(cloud-platform). Falls back to the environment variable C(GCP_SCOPES).
+    - The OAuth scopes to ask for. The default is C(cloud-platform) and C(userinfo-email).
+    - Takes URLs or gcloud's short names, such as C(cloud-platform). Falls back to
+      the environment variable C(GCP_SCOPES).
     type: list
     elements: str
   env_type:
     description:
-      - A word added to the User-Agent header of each request.
-      - Falls back to the environment variable C(GCP_ENV_TYPE).
+    - A word added to the User-Agent header of each request.
+    - Falls back to the environment variable C(GCP_ENV_TYPE).
     type: str
   impersonate_service_account:
     description:
-      - The email address of a service account to act as. It works with every I(auth_kind), and the caller needs the Service Account Token
-        Creator role on that account.
-      - Falls back to the environment variable C(GCP_IMPERSONATE_SERVICE_ACCOUNT).
+    - The email address of a service account to act as. It works with every I(auth_kind),
+      and the caller needs the Service Account Token Creator role on that account.
+    - Falls back to the environment variable C(GCP_IMPERSONATE_SERVICE_ACCOUNT).
     type: str
   quota_project:
     description:
-      - The project that is charged for the API's quota, if not the one that the credentials imply.
-      - Falls back to the environment variable C(GCP_QUOTA_PROJECT) or C(GOOGLE_CLOUD_QUOTA_PROJECT).
+    - The project that is charged for the API's quota, if not the one that the credentials
+      imply.
+    - Falls back to the environment variable C(GCP_QUOTA_PROJECT) or C(GOOGLE_CLOUD_QUOTA_PROJECT).
     type: str
   api_endpoints:
     description:
-      - Base URLs that replace Google's, for a private endpoint or the emulator. Plain C(http) works for loopback only.
+    - Base URLs that replace Google's, for a private endpoint or the emulator. Plain
+      C(http) works for loopback only.
     type: dict
     suboptions:
       container:
         description:
-          - "For Kubernetes Engine, such as C(http://127.0.0.1:8080/)."
-          - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_CONTAINER).
+        - For Kubernetes Engine, such as C(http://127.0.0.1:8080/).
+        - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_CONTAINER).
         type: str
       compute:
         description:
-          - "For Compute Engine, such as C(http://127.0.0.1:8080/compute/v1/)."
-          - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE).
+        - For Compute Engine, such as C(http://127.0.0.1:8080/compute/v1/).
+        - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE).
         type: str
       gkeonprem:
         description:
-          - For the GKE On-Prem API.
-          - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_GKEONPREM).
+        - For the GKE On-Prem API.
+        - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_GKEONPREM).
         type: str
       cloudresourcemanager:
         description:
-          - For Resource Manager.
-          - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_CLOUDRESOURCEMANAGER).
+        - For Resource Manager.
+        - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_CLOUDRESOURCEMANAGER).
         type: str
       iamcredentials:
         description:
-          - For impersonation.
-          - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_IAMCREDENTIALS).
+        - For impersonation.
+        - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_IAMCREDENTIALS).
         type: str
       connectgateway:
         description:
-          - For Connect Gateway.
-          - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_CONNECTGATEWAY).
+        - For Connect Gateway.
+        - Falls back to the environment variable C(CLOUDSDK_API_ENDPOINT_OVERRIDES_CONNECTGATEWAY).
         type: str
 """

@@ -6,80 +6,92 @@
 class ModuleDocFragment:
     DOCUMENTATION = r"""
 notes:
-  - An omitted option is left as it is. C(false), C(0), an empty text and an empty list are values.
-  - A list or a map is the whole wanted value, apart from entries that the cloud adds itself. A block changes only the keys it names.
-  - Nothing is ever replaced. A difference that cannot be mended in place fails the task before any write.
-  - The API's own spelling of a field is accepted too.
+- An omitted option is left as it is. C(false), C(0), an empty text and an empty list
+  are values.
+- A list or a map is the whole wanted value, apart from entries that the cloud adds
+  itself. A block changes only the keys it names.
+- Nothing is ever replaced. A difference that cannot be mended in place fails the
+  task before any write.
+- The API's own spelling of a field is accepted too.
 options:
   state:
     description:
-      - Whether the resource should exist. C(absent) needs only the options that identify it.
+    - Whether the resource should exist. C(absent) needs only the options that identify
+      it.
     type: str
     default: present
     choices:
-      - present
-      - absent
+    - present
+    - absent
   wait:
     description:
-      - Whether to wait for the last step to end. Earlier steps are always awaited, because each needs the one before.
+    - Whether to wait for the last step to end. Earlier steps are always awaited,
+      because each needs the one before.
     type: bool
     default: true
   wait_timeout:
     description:
-      - The seconds that the whole task may take, with all its waiting and retries. Work in the cloud goes on after that.
+    - The seconds that the whole task may take, with all its waiting and retries.
+      Work in the cloud goes on after that.
     type: int
   purge_labels:
     description:
-      - Whether labels, tags and annotations that a given map lacks are removed. Those that the cloud adds are always kept.
+    - Whether labels, tags and annotations that a given map lacks are removed. Those
+      that the cloud adds are always kept.
     type: bool
     default: true
   allow_disruption:
     description:
-      - Whether the task may recreate or remove nodes, which includes deleting the resource. If not, it fails before any write.
+    - Whether the task may recreate or remove nodes, which includes deleting the resource.
+      If not, it fails before any write.
     type: bool
     default: true
   management_policies:
     description:
-      - What the task may do, as one of Crossplane's sets. What it forbids is not done, and comes back in C(drift) with a warning. Leaving out
-        C(Delete) protects against deletion, C(Observe) alone is a drift check, and an empty list makes no request.
+    - What the task may do, as one of Crossplane's sets. What it forbids is not done,
+      and comes back in C(drift) with a warning. Leaving out C(Delete) protects against
+      deletion, C(Observe) alone is a drift check, and an empty list makes no request.
     type: list
     elements: str
     default:
-      - "*"
+    - '*'
     choices:
-      - "*"
-      - Observe
-      - Create
-      - Update
-      - Delete
-      - LateInitialize
+    - '*'
+    - Observe
+    - Create
+    - Update
+    - Delete
+    - LateInitialize
   init_provider:
     description:
-      - Any of the resource's fields, used at creation where the task says nothing else, and never enforced.
+    - Any of the resource's fields, used at creation where the task says nothing else,
+      and never enforced.
     type: raw
   write_connection_secret_to_ref:
     description:
-      - Keeps a Kubernetes Secret with the resource's connection details in a management cluster. It is written only on change and removed with
-        the resource. A Secret that this collection did not make for this resource is never overwritten.
+    - Keeps a Kubernetes Secret with the resource's connection details in a management
+      cluster. It is written only on change and removed with the resource. A Secret
+      that this collection did not make for this resource is never overwritten.
     type: dict
     suboptions:
       name:
         description:
-          - The Secret's name.
+        - The Secret's name.
         type: str
         required: true
       namespace:
         description:
-          - The Secret's namespace. The default is the context's.
+        - The Secret's namespace. The default is the context's.
         type: str
       kubeconfig:
         description:
-          - The management cluster's kubeconfig, as a path or a mapping. The default is C(~/.kube/config), or else the pod that the task runs in.
-          - Falls back to the environment variable C(K8S_AUTH_KUBECONFIG) or C(KUBECONFIG).
+        - The management cluster's kubeconfig, as a path or a mapping. The default
+          is C(~/.kube/config), or else the pod that the task runs in.
+        - Falls back to the environment variable C(K8S_AUTH_KUBECONFIG) or C(KUBECONFIG).
         type: raw
       context:
         description:
-          - The kubeconfig's context, if not its current one.
-          - Falls back to the environment variable C(K8S_AUTH_CONTEXT).
+        - The kubeconfig's context, if not its current one.
+        - Falls back to the environment variable C(K8S_AUTH_CONTEXT).
         type: str
 """

@@ -8,11 +8,11 @@ class ModuleDocFragment:
 options:
   wait:
     description:
-      - Whether to read again until something is found and all of it is ready for use.
+    - Whether to read again until something is found and all of it is ready for use.
     type: bool
     default: false
   wait_timeout:
     description:
-      - The seconds that the whole task may take, with all its waiting and retries.
+    - The seconds that the whole task may take, with all its waiting and retries.
     type: int
 """

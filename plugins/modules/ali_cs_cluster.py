@@ -8,16 +8,17 @@ module: ali_cs_cluster
 short_description: Create, change and delete an ACK cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a cluster of Alibaba Cloud's Container Service for Kubernetes to the given state, and changes an existing one in place.
-  - A creation whose reply was lost is looked for by name, and never made twice.
+- Brings a cluster of Alibaba Cloud's Container Service for Kubernetes to the given
+  state, and changes an existing one in place.
+- A creation whose reply was lost is looked for by name, and never made twice.
 notes:
-  - I(wait_timeout) defaults to 5400 seconds.
+- I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -28,727 +29,775 @@ attributes:
 options:
   cluster_id:
     description:
-      - The id of an existing cluster, or a registered result that holds it.
+    - The id of an existing cluster, or a registered result that holds it.
     type: raw
   master_only:
     description:
-      - Whether an upgrade leaves the nodes at their version. It then does not count as a disruption.
+    - Whether an upgrade leaves the nodes at their version. It then does not count
+      as a disruption.
     type: bool
     default: false
   delete_options:
     description:
-      - For C(state=absent), what happens to each type of resource that ACK made. By default it deletes C(SLB) and keeps the rest.
+    - For C(state=absent), what happens to each type of resource that ACK made. By
+      default it deletes C(SLB) and keeps the rest.
     type: list
     elements: dict
     suboptions:
       resource_type:
         description:
-          - The type of resource.
+        - The type of resource.
         type: str
         required: true
         choices:
-          - SLB
-          - ALB
-          - SLS_Data
-          - SLS_ControlPlane
-          - PrivateZone
+        - SLB
+        - ALB
+        - SLS_Data
+        - SLS_ControlPlane
+        - PrivateZone
       delete_mode:
         description:
-          - Whether those go with the cluster.
+        - Whether those go with the cluster.
         type: str
         required: true
         choices:
-          - delete
-          - retain
+        - delete
+        - retain
   retain_all_resources:
     description:
-      - For C(state=absent), whether every resource that ACK made is kept.
+    - For C(state=absent), whether every resource that ACK made is kept.
     type: bool
     default: false
   retain_resources:
     description:
-      - For C(state=absent), the ids of single resources to keep.
+    - For C(state=absent), the ids of single resources to keep.
     type: list
     elements: str
   addons:
     description:
-      - The add-ons to create the cluster with, which must include C(flannel) or C(terway-eniip). A later difference draws a warning;
-        M(cloudkube.clusters.ali_cs_cluster_addons) changes them.
-      - API field C(addons). Used at creation, and not compared afterwards.
+    - The add-ons to create the cluster with, which must include C(flannel) or C(terway-eniip).
+      A later difference draws a warning; M(cloudkube.clusters.ali_cs_cluster_addons)
+      changes them.
+    - API field C(addons). Used at creation, and not compared afterwards.
     type: list
     elements: dict
     suboptions:
       config:
         description:
-          - The add-on's settings, as a mapping or as JSON text.
-          - API field C(config). Used at creation, and not compared afterwards.
+        - The add-on's settings, as a mapping or as JSON text.
+        - API field C(config). Used at creation, and not compared afterwards.
         type: raw
       disabled:
         description:
-          - Whether to leave out an add-on that ACK installs by default.
-          - API field C(disabled). Used at creation, and not compared afterwards.
+        - Whether to leave out an add-on that ACK installs by default.
+        - API field C(disabled). Used at creation, and not compared afterwards.
         type: bool
       name:
         description:
-          - API field C(name). Used at creation, and not compared afterwards.
+        - API field C(name). Used at creation, and not compared afterwards.
         type: str
         required: true
       version:
         description:
-          - API field C(version). Used at creation, and not compared afterwards.
+        - API field C(version). Used at creation, and not compared afterwards.
         type: str
   api_audiences:
     description:
-      - The audiences of service account tokens, joined by commas.
-      - API field C(api_audiences). Used at creation, and not compared afterwards.
+    - The audiences of service account tokens, joined by commas.
+    - API field C(api_audiences). Used at creation, and not compared afterwards.
     type: str
   audit_log_config:
     description:
-      - Sends the API server's audit log to Simple Log Service.
-      - API field C(audit_log_config). Used at creation, and not compared afterwards.
+    - Sends the API server's audit log to Simple Log Service.
+    - API field C(audit_log_config). Used at creation, and not compared afterwards.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Used at creation, and not compared afterwards.
+        - API field C(enabled). Used at creation, and not compared afterwards.
         type: bool
       sls_project_name:
         description:
-          - API field C(sls_project_name). Used at creation, and not compared afterwards.
+        - API field C(sls_project_name). Used at creation, and not compared afterwards.
         type: str
   cluster_domain:
     description:
-      - The DNS domain inside the cluster.
-      - API field C(cluster_domain). Set at creation only; a later difference fails the task.
+    - The DNS domain inside the cluster.
+    - API field C(cluster_domain). Set at creation only; a later difference fails
+      the task.
     type: str
   cluster_spec:
     description:
-      - C(ack.standard) for Basic, or a Pro size such as C(ack.pro.small). Basic can become Pro, but not the reverse.
-      - API field C(cluster_spec). Changes in place.
+    - C(ack.standard) for Basic, or a Pro size such as C(ack.pro.small). Basic can
+      become Pro, but not the reverse.
+    - API field C(cluster_spec). Changes in place.
     type: str
   cluster_type:
     description:
-      - The kind of cluster. A new one is C(ManagedKubernetes) unless this says otherwise.
-      - API field C(cluster_type). Set at creation only; a later difference fails the task.
+    - The kind of cluster. A new one is C(ManagedKubernetes) unless this says otherwise.
+    - API field C(cluster_type). Set at creation only; a later difference fails the
+      task.
     type: str
   container_cidr:
     description:
-      - The address range of the pods, for Flannel.
-      - API field C(container_cidr). Set at creation only; a later difference fails the task.
+    - The address range of the pods, for Flannel.
+    - API field C(container_cidr). Set at creation only; a later difference fails
+      the task.
     type: str
   controlplane_log_components:
     description:
-      - The control plane components whose logs are collected.
-      - API field C(controlplane_log_components). Used at creation, and not compared afterwards.
+    - The control plane components whose logs are collected.
+    - API field C(controlplane_log_components). Used at creation, and not compared
+      afterwards.
     type: list
     elements: str
   controlplane_log_project:
     description:
-      - The Simple Log Service project for those logs.
-      - API field C(controlplane_log_project). Used at creation, and not compared afterwards.
+    - The Simple Log Service project for those logs.
+    - API field C(controlplane_log_project). Used at creation, and not compared afterwards.
     type: str
   controlplane_log_ttl:
     description:
-      - The days that those logs are kept.
-      - API field C(controlplane_log_ttl). Used at creation, and not compared afterwards.
+    - The days that those logs are kept.
+    - API field C(controlplane_log_ttl). Used at creation, and not compared afterwards.
     type: str
   deletion_protection:
     description:
-      - Whether ACK refuses to delete the cluster. While it is on, C(state=absent) fails before any write.
-      - API field C(deletion_protection). Changes in place.
+    - Whether ACK refuses to delete the cluster. While it is on, C(state=absent) fails
+      before any write.
+    - API field C(deletion_protection). Changes in place.
     type: bool
   encryption_provider_key:
     description:
-      - The id of the KMS key that encrypts Secrets.
-      - API field C(encryption_provider_key). Used at creation, and not compared afterwards.
+    - The id of the KMS key that encrypts Secrets.
+    - API field C(encryption_provider_key). Used at creation, and not compared afterwards.
     type: str
   endpoint_public_access:
     description:
-      - Whether the API server has a public address.
-      - API field C(endpoint_public_access). Changes in place.
+    - Whether the API server has a public address.
+    - API field C(endpoint_public_access). Changes in place.
     type: bool
   extra_sans:
     description:
-      - More names for the API server's certificate.
-      - API field C(extra_sans). Used at creation, and not compared afterwards.
+    - More names for the API server's certificate.
+    - API field C(extra_sans). Used at creation, and not compared afterwards.
     type: list
     elements: str
   ip_stack:
     description:
-      - C(ipv4), or C(dual) for IPv6 as well.
-      - API field C(ip_stack). Set at creation only; a later difference fails the task.
+    - C(ipv4), or C(dual) for IPv6 as well.
+    - API field C(ip_stack). Set at creation only; a later difference fails the task.
     type: str
   is_enterprise_security_group:
     description:
-      - Whether the security group that ACK makes is an advanced one.
-      - API field C(is_enterprise_security_group). Used at creation, and not compared afterwards.
+    - Whether the security group that ACK makes is an advanced one.
+    - API field C(is_enterprise_security_group). Used at creation, and not compared
+      afterwards.
     type: bool
   kubernetes_version:
     description:
-      - The oldest version that the cluster may run, such as C(1.33), or C(latest). An older cluster is upgraded through the steps that ACK
-        allows, with its nodes unless I(master_only) is true.
-      - API field C(kubernetes_version). A change recreates or removes nodes. Quote it, because YAML reads 1.30 as 1.3.
+    - The oldest version that the cluster may run, such as C(1.33), or C(latest).
+      An older cluster is upgraded through the steps that ACK allows, with its nodes
+      unless I(master_only) is true.
+    - API field C(kubernetes_version). A change recreates or removes nodes. Quote
+      it, because YAML reads 1.30 as 1.3.
     type: str
   load_balancer_id:
     description:
-      - An existing load balancer to put in front of the API server.
-      - API field C(load_balancer_id). Used at creation, and not compared afterwards.
+    - An existing load balancer to put in front of the API server.
+    - API field C(load_balancer_id). Used at creation, and not compared afterwards.
     type: str
   maintenance_window:
     description:
-      - When ACK may do maintenance.
-      - API field C(maintenance_window). Changes in place.
+    - When ACK may do maintenance.
+    - API field C(maintenance_window). Changes in place.
     type: dict
     suboptions:
       duration:
         description:
-          - API field C(duration). Changes in place.
+        - API field C(duration). Changes in place.
         type: str
       enable:
         description:
-          - API field C(enable). Changes in place.
+        - API field C(enable). Changes in place.
         type: bool
       maintenance_time:
         description:
-          - API field C(maintenance_time). Changes in place.
+        - API field C(maintenance_time). Changes in place.
         type: str
       recurrence:
         description:
-          - API field C(recurrence). Changes in place.
+        - API field C(recurrence). Changes in place.
         type: str
       weekly_period:
         description:
-          - API field C(weekly_period). Changes in place.
+        - API field C(weekly_period). Changes in place.
         type: str
   node_cidr_mask:
     description:
-      - The prefix length of each node's pod range, for Flannel.
-      - API field C(node_cidr_mask). Set at creation only; a later difference fails the task.
+    - The prefix length of each node's pod range, for Flannel.
+    - API field C(node_cidr_mask). Set at creation only; a later difference fails
+      the task.
     type: str
   nodepools:
     description:
-      - The pools to create with the cluster. M(cloudkube.clusters.ali_cs_node_pool) adds, changes and deletes pools later.
-      - API field C(nodepools). Used at creation, and not compared afterwards.
+    - The pools to create with the cluster. M(cloudkube.clusters.ali_cs_node_pool)
+      adds, changes and deletes pools later.
+    - API field C(nodepools). Used at creation, and not compared afterwards.
     type: list
     elements: dict
     suboptions:
       auto_scaling:
         description:
-          - API field C(auto_scaling). Used at creation, and not compared afterwards.
+        - API field C(auto_scaling). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           enable:
             description:
-              - API field C(enable). Used at creation, and not compared afterwards.
+            - API field C(enable). Used at creation, and not compared afterwards.
             type: bool
           max_instances:
             description:
-              - API field C(max_instances). Used at creation, and not compared afterwards.
+            - API field C(max_instances). Used at creation, and not compared afterwards.
             type: int
           min_instances:
             description:
-              - API field C(min_instances). Used at creation, and not compared afterwards.
+            - API field C(min_instances). Used at creation, and not compared afterwards.
             type: int
           type:
             description:
-              - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation, and not compared afterwards.
             type: str
       kubernetes_config:
         description:
-          - API field C(kubernetes_config). Used at creation, and not compared afterwards.
+        - API field C(kubernetes_config). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           cms_enabled:
             description:
-              - API field C(cms_enabled). Used at creation, and not compared afterwards.
+            - API field C(cms_enabled). Used at creation, and not compared afterwards.
             type: bool
           cpu_policy:
             description:
-              - API field C(cpu_policy). Used at creation, and not compared afterwards.
+            - API field C(cpu_policy). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - none
-              - static
+            - none
+            - static
           labels:
             description:
-              - Kubernetes labels on each node.
-              - API field C(labels). Used at creation, and not compared afterwards. A mapping, or a list of C(key) and C(value). Order does not
-                matter.
+            - Kubernetes labels on each node.
+            - API field C(labels). Used at creation, and not compared afterwards.
+              A mapping, or a list of C(key) and C(value). Order does not matter.
             type: raw
           node_name_mode:
             description:
-              - API field C(node_name_mode). Used at creation, and not compared afterwards.
+            - API field C(node_name_mode). Used at creation, and not compared afterwards.
             type: str
           pre_user_data:
             description:
-              - API field C(pre_user_data). Used at creation, and not compared afterwards.
+            - API field C(pre_user_data). Used at creation, and not compared afterwards.
             type: str
           runtime:
             description:
-              - API field C(runtime). Used at creation, and not compared afterwards.
+            - API field C(runtime). Used at creation, and not compared afterwards.
             type: str
           runtime_version:
             description:
-              - API field C(runtime_version). Used at creation, and not compared afterwards.
+            - API field C(runtime_version). Used at creation, and not compared afterwards.
             type: str
           taints:
             description:
-              - API field C(taints). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(taints). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: dict
             suboptions:
               effect:
                 description:
-                  - API field C(effect). Used at creation, and not compared afterwards.
+                - API field C(effect). Used at creation, and not compared afterwards.
                 type: str
                 required: true
                 choices:
-                  - NoSchedule
-                  - PreferNoSchedule
-                  - NoExecute
+                - NoSchedule
+                - PreferNoSchedule
+                - NoExecute
               key:
                 description:
-                  - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation, and not compared afterwards.
                 type: str
                 required: true
               value:
                 description:
-                  - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation, and not compared afterwards.
                 type: str
           unschedulable:
             description:
-              - API field C(unschedulable). Used at creation, and not compared afterwards.
+            - API field C(unschedulable). Used at creation, and not compared afterwards.
             type: bool
           user_data:
             description:
-              - A script that each new node runs, in Base64.
-              - API field C(user_data). Used at creation, and not compared afterwards.
+            - A script that each new node runs, in Base64.
+            - API field C(user_data). Used at creation, and not compared afterwards.
             type: str
       management:
         description:
-          - API field C(management). Used at creation, and not compared afterwards.
+        - API field C(management). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           auto_repair:
             description:
-              - API field C(auto_repair). Used at creation, and not compared afterwards.
+            - API field C(auto_repair). Used at creation, and not compared afterwards.
             type: bool
           auto_repair_policy:
             description:
-              - API field C(auto_repair_policy). Used at creation, and not compared afterwards.
+            - API field C(auto_repair_policy). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               approval_required:
                 description:
-                  - API field C(approval_required). Used at creation, and not compared afterwards.
+                - API field C(approval_required). Used at creation, and not compared
+                  afterwards.
                 type: bool
               restart_node:
                 description:
-                  - API field C(restart_node). Used at creation, and not compared afterwards.
+                - API field C(restart_node). Used at creation, and not compared afterwards.
                 type: bool
           auto_upgrade:
             description:
-              - API field C(auto_upgrade). Used at creation, and not compared afterwards.
+            - API field C(auto_upgrade). Used at creation, and not compared afterwards.
             type: bool
           auto_upgrade_policy:
             description:
-              - API field C(auto_upgrade_policy). Used at creation, and not compared afterwards.
+            - API field C(auto_upgrade_policy). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               auto_upgrade_kubelet:
                 description:
-                  - API field C(auto_upgrade_kubelet). Used at creation, and not compared afterwards.
+                - API field C(auto_upgrade_kubelet). Used at creation, and not compared
+                  afterwards.
                 type: bool
           auto_vul_fix:
             description:
-              - API field C(auto_vul_fix). Used at creation, and not compared afterwards.
+            - API field C(auto_vul_fix). Used at creation, and not compared afterwards.
             type: bool
           auto_vul_fix_policy:
             description:
-              - API field C(auto_vul_fix_policy). Used at creation, and not compared afterwards.
+            - API field C(auto_vul_fix_policy). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               exclude_packages:
                 description:
-                  - API field C(exclude_packages). Used at creation, and not compared afterwards.
+                - API field C(exclude_packages). Used at creation, and not compared
+                  afterwards.
                 type: str
               restart_node:
                 description:
-                  - API field C(restart_node). Used at creation, and not compared afterwards.
+                - API field C(restart_node). Used at creation, and not compared afterwards.
                 type: bool
               vul_level:
                 description:
-                  - API field C(vul_level). Used at creation, and not compared afterwards.
+                - API field C(vul_level). Used at creation, and not compared afterwards.
                 type: str
           enable:
             description:
-              - API field C(enable). Used at creation, and not compared afterwards.
+            - API field C(enable). Used at creation, and not compared afterwards.
             type: bool
       nodepool_info:
         description:
-          - API field C(nodepool_info). Used at creation, and not compared afterwards.
+        - API field C(nodepool_info). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           name:
             description:
-              - API field C(name). Used at creation, and not compared afterwards.
+            - API field C(name). Used at creation, and not compared afterwards.
             type: str
           resource_group_id:
             description:
-              - API field C(resource_group_id). Used at creation, and not compared afterwards.
+            - API field C(resource_group_id). Used at creation, and not compared afterwards.
             type: str
           type:
             description:
-              - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - ess
-              - edge
-              - lingjun
-              - hybrid
+            - ess
+            - edge
+            - lingjun
+            - hybrid
       scaling_group:
         description:
-          - API field C(scaling_group). Used at creation, and not compared afterwards.
+        - API field C(scaling_group). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           auto_renew:
             description:
-              - API field C(auto_renew). Used at creation, and not compared afterwards.
+            - API field C(auto_renew). Used at creation, and not compared afterwards.
             type: bool
           auto_renew_period:
             description:
-              - API field C(auto_renew_period). Used at creation, and not compared afterwards.
+            - API field C(auto_renew_period). Used at creation, and not compared afterwards.
             type: int
           compensate_with_on_demand:
             description:
-              - API field C(compensate_with_on_demand). Used at creation, and not compared afterwards.
+            - API field C(compensate_with_on_demand). Used at creation, and not compared
+              afterwards.
             type: bool
           data_disks:
             description:
-              - API field C(data_disks). Used at creation, and not compared afterwards.
+            - API field C(data_disks). Used at creation, and not compared afterwards.
             type: list
             elements: dict
             suboptions:
               auto_format:
                 description:
-                  - API field C(auto_format). Used at creation, and not compared afterwards.
+                - API field C(auto_format). Used at creation, and not compared afterwards.
                 type: bool
               category:
                 description:
-                  - API field C(category). Used at creation, and not compared afterwards.
+                - API field C(category). Used at creation, and not compared afterwards.
                 type: str
               disk_name:
                 description:
-                  - API field C(disk_name). Used at creation, and not compared afterwards.
+                - API field C(disk_name). Used at creation, and not compared afterwards.
                 type: str
               encrypted:
                 description:
-                  - API field C(encrypted). Used at creation, and not compared afterwards.
+                - API field C(encrypted). Used at creation, and not compared afterwards.
                 type: str
               file_system:
                 description:
-                  - API field C(file_system). Used at creation, and not compared afterwards.
+                - API field C(file_system). Used at creation, and not compared afterwards.
                 type: str
               kms_key_id:
                 description:
-                  - API field C(kms_key_id). Used at creation, and not compared afterwards.
+                - API field C(kms_key_id). Used at creation, and not compared afterwards.
                 type: str
               mount_target:
                 description:
-                  - API field C(mount_target). Used at creation, and not compared afterwards.
+                - API field C(mount_target). Used at creation, and not compared afterwards.
                 type: str
               performance_level:
                 description:
-                  - API field C(performance_level). Used at creation, and not compared afterwards.
+                - API field C(performance_level). Used at creation, and not compared
+                  afterwards.
                 type: str
               size:
                 description:
-                  - API field C(size). Used at creation, and not compared afterwards.
+                - API field C(size). Used at creation, and not compared afterwards.
                 type: int
               snapshot_id:
                 description:
-                  - API field C(snapshot_id). Used at creation, and not compared afterwards.
+                - API field C(snapshot_id). Used at creation, and not compared afterwards.
                 type: str
           deploymentset_id:
             description:
-              - API field C(deploymentset_id). Used at creation, and not compared afterwards.
+            - API field C(deploymentset_id). Used at creation, and not compared afterwards.
             type: str
           desired_size:
             description:
-              - How many nodes the pool has. While I(auto_scaling) is on, it draws a warning and is not enforced.
-              - API field C(desired_size). Used at creation, and not compared afterwards.
+            - How many nodes the pool has. While I(auto_scaling) is on, it draws a
+              warning and is not enforced.
+            - API field C(desired_size). Used at creation, and not compared afterwards.
             type: int
           image_id:
             description:
-              - API field C(image_id). Used at creation, and not compared afterwards.
+            - API field C(image_id). Used at creation, and not compared afterwards.
             type: str
           image_type:
             description:
-              - API field C(image_type). Used at creation, and not compared afterwards.
+            - API field C(image_type). Used at creation, and not compared afterwards.
             type: str
           instance_charge_type:
             description:
-              - How the instances are paid for. A new pool gets C(PostPaid) unless this says otherwise.
-              - API field C(instance_charge_type). Used at creation, and not compared afterwards.
+            - How the instances are paid for. A new pool gets C(PostPaid) unless this
+              says otherwise.
+            - API field C(instance_charge_type). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - PostPaid
-              - PrePaid
+            - PostPaid
+            - PrePaid
           instance_metadata_options:
             description:
-              - API field C(instance_metadata_options). Used at creation, and not compared afterwards.
+            - API field C(instance_metadata_options). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               http_tokens:
                 description:
-                  - API field C(http_tokens). Used at creation, and not compared afterwards.
+                - API field C(http_tokens). Used at creation, and not compared afterwards.
                 type: str
           instance_types:
             description:
-              - The ECS instance types, best first. Required to create a pool.
-              - API field C(instance_types). Used at creation, and not compared afterwards.
+            - The ECS instance types, best first. Required to create a pool.
+            - API field C(instance_types). Used at creation, and not compared afterwards.
             type: list
             elements: str
           internet_charge_type:
             description:
-              - API field C(internet_charge_type). Used at creation, and not compared afterwards.
+            - API field C(internet_charge_type). Used at creation, and not compared
+              afterwards.
             type: str
           internet_max_bandwidth_out:
             description:
-              - API field C(internet_max_bandwidth_out). Used at creation, and not compared afterwards.
+            - API field C(internet_max_bandwidth_out). Used at creation, and not compared
+              afterwards.
             type: int
           key_pair:
             description:
-              - API field C(key_pair). Used at creation, and not compared afterwards.
+            - API field C(key_pair). Used at creation, and not compared afterwards.
             type: str
           login_as_non_root:
             description:
-              - API field C(login_as_non_root). Used at creation, and not compared afterwards.
+            - API field C(login_as_non_root). Used at creation, and not compared afterwards.
             type: bool
           login_password:
             description:
-              - The password for logging in to the nodes, in place of I(key_pair). It is never returned.
-              - API field C(login_password). Used at creation, and not compared afterwards.
+            - The password for logging in to the nodes, in place of I(key_pair). It
+              is never returned.
+            - API field C(login_password). Used at creation, and not compared afterwards.
             type: str
           multi_az_policy:
             description:
-              - API field C(multi_az_policy). Used at creation, and not compared afterwards.
+            - API field C(multi_az_policy). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - PRIORITY
-              - COST_OPTIMIZED
-              - BALANCE
+            - PRIORITY
+            - COST_OPTIMIZED
+            - BALANCE
           on_demand_base_capacity:
             description:
-              - API field C(on_demand_base_capacity). Used at creation, and not compared afterwards.
+            - API field C(on_demand_base_capacity). Used at creation, and not compared
+              afterwards.
             type: int
           on_demand_percentage_above_base_capacity:
             description:
-              - API field C(on_demand_percentage_above_base_capacity). Used at creation, and not compared afterwards.
+            - API field C(on_demand_percentage_above_base_capacity). Used at creation,
+              and not compared afterwards.
             type: int
           period:
             description:
-              - API field C(period). Used at creation, and not compared afterwards.
+            - API field C(period). Used at creation, and not compared afterwards.
             type: int
           period_unit:
             description:
-              - API field C(period_unit). Used at creation, and not compared afterwards.
+            - API field C(period_unit). Used at creation, and not compared afterwards.
             type: str
           ram_role_name:
             description:
-              - API field C(ram_role_name). Used at creation, and not compared afterwards.
+            - API field C(ram_role_name). Used at creation, and not compared afterwards.
             type: str
           rds_instances:
             description:
-              - API field C(rds_instances). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(rds_instances). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: str
           scaling_policy:
             description:
-              - API field C(scaling_policy). Used at creation, and not compared afterwards.
+            - API field C(scaling_policy). Used at creation, and not compared afterwards.
             type: str
           security_group_ids:
             description:
-              - API field C(security_group_ids). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(security_group_ids). Used at creation, and not compared
+              afterwards. Order does not matter.
             type: list
             elements: str
           security_hardening_os:
             description:
-              - API field C(security_hardening_os). Used at creation, and not compared afterwards.
+            - API field C(security_hardening_os). Used at creation, and not compared
+              afterwards.
             type: bool
           soc_enabled:
             description:
-              - API field C(soc_enabled). Used at creation, and not compared afterwards.
+            - API field C(soc_enabled). Used at creation, and not compared afterwards.
             type: bool
           spot_instance_pools:
             description:
-              - API field C(spot_instance_pools). Used at creation, and not compared afterwards.
+            - API field C(spot_instance_pools). Used at creation, and not compared
+              afterwards.
             type: int
           spot_instance_remedy:
             description:
-              - API field C(spot_instance_remedy). Used at creation, and not compared afterwards.
+            - API field C(spot_instance_remedy). Used at creation, and not compared
+              afterwards.
             type: bool
           spot_price_limit:
             description:
-              - API field C(spot_price_limit). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(spot_price_limit). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: dict
             suboptions:
               instance_type:
                 description:
-                  - API field C(instance_type). Used at creation, and not compared afterwards.
+                - API field C(instance_type). Used at creation, and not compared afterwards.
                 type: str
               price_limit:
                 description:
-                  - API field C(price_limit). Used at creation, and not compared afterwards.
+                - API field C(price_limit). Used at creation, and not compared afterwards.
                 type: str
           spot_strategy:
             description:
-              - API field C(spot_strategy). Used at creation, and not compared afterwards.
+            - API field C(spot_strategy). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - NoSpot
-              - SpotWithPriceLimit
-              - SpotAsPriceGo
+            - NoSpot
+            - SpotWithPriceLimit
+            - SpotAsPriceGo
           system_disk_category:
             description:
-              - API field C(system_disk_category). Used at creation, and not compared afterwards.
+            - API field C(system_disk_category). Used at creation, and not compared
+              afterwards.
             type: str
           system_disk_encrypted:
             description:
-              - API field C(system_disk_encrypted). Used at creation, and not compared afterwards.
+            - API field C(system_disk_encrypted). Used at creation, and not compared
+              afterwards.
             type: bool
           system_disk_kms_key_id:
             description:
-              - API field C(system_disk_kms_key_id). Used at creation, and not compared afterwards.
+            - API field C(system_disk_kms_key_id). Used at creation, and not compared
+              afterwards.
             type: str
           system_disk_performance_level:
             description:
-              - API field C(system_disk_performance_level). Used at creation, and not compared afterwards.
+            - API field C(system_disk_performance_level). Used at creation, and not
+              compared afterwards.
             type: str
           system_disk_size:
             description:
-              - API field C(system_disk_size). Used at creation, and not compared afterwards.
+            - API field C(system_disk_size). Used at creation, and not compared afterwards.
             type: int
           tags:
             description:
-              - Tags on each ECS instance.
-              - API field C(tags). Used at creation, and not compared afterwards. A mapping, or a list of C(key) and C(value). Order does not
-                matter.
+            - Tags on each ECS instance.
+            - API field C(tags). Used at creation, and not compared afterwards. A
+              mapping, or a list of C(key) and C(value). Order does not matter.
             type: raw
           vswitch_ids:
             description:
-              - The vSwitches of the nodes, best first. Required to create a pool.
-              - API field C(vswitch_ids). Used at creation, and not compared afterwards.
+            - The vSwitches of the nodes, best first. Required to create a pool.
+            - API field C(vswitch_ids). Used at creation, and not compared afterwards.
             type: list
             elements: str
   operation_policy:
     description:
-      - Whether ACK upgrades the cluster by itself, and from which channel.
-      - API field C(operation_policy). Changes in place.
+    - Whether ACK upgrades the cluster by itself, and from which channel.
+    - API field C(operation_policy). Changes in place.
     type: dict
     suboptions:
       cluster_auto_upgrade:
         description:
-          - API field C(cluster_auto_upgrade). Changes in place.
+        - API field C(cluster_auto_upgrade). Changes in place.
         type: dict
         suboptions:
           channel:
             description:
-              - API field C(channel). Changes in place.
+            - API field C(channel). Changes in place.
             type: str
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
   pod_vswitch_ids:
     description:
-      - The vSwitches of the pods, for Terway.
-      - API field C(pod_vswitch_ids). Used at creation, and not compared afterwards.
+    - The vSwitches of the pods, for Terway.
+    - API field C(pod_vswitch_ids). Used at creation, and not compared afterwards.
     type: list
     elements: str
   cluster_profile:
     description:
-      - The API's C(profile), such as C(Default) or C(Edge). The option I(profile) names credentials.
-      - API field C(profile). Set at creation only; a later difference fails the task.
+    - The API's C(profile), such as C(Default) or C(Edge). The option I(profile) names
+      credentials.
+    - API field C(profile). Set at creation only; a later difference fails the task.
     type: str
   proxy_mode:
     description:
-      - The mode of kube-proxy, such as C(ipvs).
-      - API field C(proxy_mode). Set at creation only; a later difference fails the task.
+    - The mode of kube-proxy, such as C(ipvs).
+    - API field C(proxy_mode). Set at creation only; a later difference fails the
+      task.
     type: str
   resource_group_id:
     description:
-      - The resource group that the cluster belongs to.
-      - API field C(resource_group_id). Changes in place.
+    - The resource group that the cluster belongs to.
+    - API field C(resource_group_id). Changes in place.
     type: str
   rrsa_config:
     description:
-      - Lets pods assume RAM roles through their service accounts.
-      - API field C(rrsa_config). Changes in place.
+    - Lets pods assume RAM roles through their service accounts.
+    - API field C(rrsa_config). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
   security_group_id:
     description:
-      - The security group of the control plane.
-      - API field C(security_group_id). Changes in place.
+    - The security group of the control plane.
+    - API field C(security_group_id). Changes in place.
     type: str
   service_account_issuer:
     description:
-      - The issuer that service account tokens name.
-      - API field C(service_account_issuer). Used at creation, and not compared afterwards.
+    - The issuer that service account tokens name.
+    - API field C(service_account_issuer). Used at creation, and not compared afterwards.
     type: str
   service_cidr:
     description:
-      - The address range of Services.
-      - API field C(service_cidr). Set at creation only; a later difference fails the task.
+    - The address range of Services.
+    - API field C(service_cidr). Set at creation only; a later difference fails the
+      task.
     type: str
   snat_entry:
     description:
-      - Whether ACK sets up NAT so that nodes reach the internet.
-      - API field C(snat_entry). Used at creation, and not compared afterwards.
+    - Whether ACK sets up NAT so that nodes reach the internet.
+    - API field C(snat_entry). Used at creation, and not compared afterwards.
     type: bool
   tags:
     description:
-      - The cluster's tags. ACK's own, and those that mark add-ons as installed by this collection, are kept.
-      - API field C(tags). Changes in place. A mapping, or a list of C(key) and C(value). Order does not matter. Entries that are not listed are
-        removed, unless I(purge_labels) is false.
+    - The cluster's tags. ACK's own, and those that mark add-ons as installed by this
+      collection, are kept.
+    - API field C(tags). Changes in place. A mapping, or a list of C(key) and C(value).
+      Order does not matter. Entries that are not listed are removed, unless I(purge_labels)
+      is false.
     type: raw
   timezone:
     description:
-      - The cluster's time zone, such as C(Asia/Shanghai).
-      - API field C(timezone). Changes in place.
+    - The cluster's time zone, such as C(Asia/Shanghai).
+    - API field C(timezone). Changes in place.
     type: str
   user_ca:
     description:
-      - Your own certificate authority for the cluster.
-      - API field C(user_ca). Used at creation, and not compared afterwards.
+    - Your own certificate authority for the cluster.
+    - API field C(user_ca). Used at creation, and not compared afterwards.
     type: str
   vpc_id:
     description:
-      - The VPC of the cluster.
-      - API field C(vpcid). Set at creation only; a later difference fails the task.
+    - The VPC of the cluster.
+    - API field C(vpcid). Set at creation only; a later difference fails the task.
     type: str
   vswitch_ids:
     description:
-      - The vSwitches of the control plane.
-      - API field C(vswitch_ids). Changes in place. Order does not matter.
+    - The vSwitches of the control plane.
+    - API field C(vswitch_ids). Changes in place. Order does not matter.
     type: list
     elements: str
   zone_ids:
     description:
-      - The zones in which ACK makes a VPC, if none is given.
-      - API field C(zone_ids). Used at creation, and not compared afterwards.
+    - The zones in which ACK makes a VPC, if none is given.
+    - API field C(zone_ids). Used at creation, and not compared afterwards.
     type: list
     elements: str
   name:
     description:
-      - The cluster's exact name. This or I(cluster_id) is required; with both, the cluster is renamed.
-      - Changes in place.
+    - The cluster's exact name. This or I(cluster_id) is required; with both, the
+      cluster is renamed.
+    - Changes in place.
     type: str
 """
 
@@ -781,52 +830,55 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 cluster_id:
   description:
-    - The cluster's id. Every other field that DescribeClusterDetail gives is returned beside it.
+  - The cluster's id. Every other field that DescribeClusterDetail gives is returned
+    beside it.
   returned: when the cluster exists
   type: str
 current_version:
   description:
-    - The version that the cluster runs.
+  - The version that the cluster runs.
   returned: when the cluster exists
   type: str
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 retained_resources:
   description:
-    - The C(resource_type) and C(instance_id) of each resource that ACK made for the cluster and that the deletion keeps.
+  - The C(resource_type) and C(instance_id) of each resource that ACK made for the
+    cluster and that the deletion keeps.
   returned: when the cluster is deleted
   type: list
   elements: dict
 state:
   description:
-    - The cluster's state, such as C(running).
+  - The cluster's state, such as C(running).
   returned: when the cluster exists
   type: str
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str

@@ -5,21 +5,24 @@
 
 DOCUMENTATION = r"""
 module: ali_cs_cluster_addons
-short_description: Install, upgrade, configure and uninstall the add-ons of an ACK cluster
+short_description: Install, upgrade, configure and uninstall the add-ons of an ACK
+  cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings add-ons of a Container Service for Kubernetes cluster to the given state, one at a time and in the order given.
-  - It can then wait until objects in the cluster meet conditions.
-  - "The property names of the ROS resource C(ALIYUN::CS::ClusterAddons), such as C(ClusterId) and C(WaitUntil), are accepted too."
+- Brings add-ons of a Container Service for Kubernetes cluster to the given state,
+  one at a time and in the order given.
+- It can then wait until objects in the cluster meet conditions.
+- The property names of the ROS resource C(ALIYUN::CS::ClusterAddons), such as C(ClusterId)
+  and C(WaitUntil), are accepted too.
 notes:
-  - A config is returned as it is. Use C(no_log) on a task whose config holds a password.
-  - I(wait_timeout) defaults to 3600 seconds.
+- A config is returned as it is. Use C(no_log) on a task whose config holds a password.
+- I(wait_timeout) defaults to 3600 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -30,140 +33,156 @@ attributes:
 options:
   installed_ignore:
     description:
-      - Whether add-ons that were already there are left alone, on C(present) and on C(absent). Each add-on that the task installs is then marked
-        with the cluster tag C(ansible-addon.NAME), and stays managed in later runs.
+    - Whether add-ons that were already there are left alone, on C(present) and on
+      C(absent). Each add-on that the task installs is then marked with the cluster
+      tag C(ansible-addon.NAME), and stays managed in later runs.
     type: bool
     default: false
   wait_until:
     description:
-      - Conditions on Kubernetes objects that must all hold before the task ends. An object or a kind that does not exist yet is waited for.
+    - Conditions on Kubernetes objects that must all hold before the task ends. An
+      object or a kind that does not exist yet is waited for.
     type: list
     elements: dict
     suboptions:
       api_version:
         description:
-          - The object's C(apiVersion). Without it, the kind is looked up, and Kubernetes' own groups are preferred.
+        - The object's C(apiVersion). Without it, the kind is looked up, and Kubernetes'
+          own groups are preferred.
         type: str
       kind:
         description:
-          - The object's kind, such as C(Deployment).
+        - The object's kind, such as C(Deployment).
         type: str
         required: true
       name:
         description:
-          - The object's name.
+        - The object's name.
         type: str
         required: true
       namespace:
         description:
-          - The object's namespace. A kind without namespaces ignores it.
+        - The object's namespace. A kind without namespaces ignores it.
         type: str
         default: default
       json_path:
         description:
-          - A JSONPath into the object, with filters if needed, such as C($.status.readyReplicas). The default is the whole object.
+        - A JSONPath into the object, with filters if needed, such as C($.status.readyReplicas).
+          The default is the whole object.
         type: str
       first_match:
         description:
-          - Whether the result is the first match, in place of the list of all matches.
+        - Whether the result is the first match, in place of the list of all matches.
         type: bool
         default: false
       operator:
         description:
-          - The test. No match, null, and an empty text, list or mapping are empty. No match meets neither C(Equals) nor C(NotEquals).
+        - The test. No match, null, and an empty text, list or mapping are empty.
+          No match meets neither C(Equals) nor C(NotEquals).
         type: str
         required: true
         choices:
-          - Empty
-          - NotEmpty
-          - Equals
-          - NotEquals
+        - Empty
+        - NotEmpty
+        - Equals
+        - NotEquals
       value:
         description:
-          - What C(Equals) and C(NotEquals) compare with. A list of one match also equals that match.
+        - What C(Equals) and C(NotEquals) compare with. A list of one match also equals
+          that match.
         type: raw
       value_type:
         description:
-          - Whether to compare as text, or by meaning as JSON.
+        - Whether to compare as text, or by meaning as JSON.
         type: str
         default: String
         choices:
-          - String
-          - Json
+        - String
+        - Json
       stage:
         description:
-          - When the condition counts. C(Create/Update) is every run with C(state=present), and C(Delete) every run with C(state=absent).
-            C(Create) is a run that installed an add-on, and C(Update) one that changed one.
+        - When the condition counts. C(Create/Update) is every run with C(state=present),
+          and C(Delete) every run with C(state=absent). C(Create) is a run that installed
+          an add-on, and C(Update) one that changed one.
         type: str
         default: Create/Update
         choices:
-          - Create/Update
-          - Create
-          - Update
-          - Delete
+        - Create/Update
+        - Create
+        - Update
+        - Delete
       timeout:
         description:
-          - The seconds to wait after the add-ons are done, up to 10800. The default of I(wait_timeout) grows by the longest of these.
+        - The seconds to wait after the add-ons are done, up to 10800. The default
+          of I(wait_timeout) grows by the longest of these.
         type: int
         default: 600
   role_policy:
     description:
-      - "C(EnsureAdminRoleAndBinding) keeps a ClusterRole C(ros:application-admin:UID) with all rights, bound to the caller. When omitted, that
-        is done only if I(wait_until) needs the Kubernetes API."
+    - C(EnsureAdminRoleAndBinding) keeps a ClusterRole C(ros:application-admin:UID)
+      with all rights, bound to the caller. When omitted, that is done only if I(wait_until)
+      needs the Kubernetes API.
     type: str
     choices:
-      - EnsureAdminRoleAndBinding
-      - None
+    - EnsureAdminRoleAndBinding
+    - None
   validation_mode:
     description:
-      - What is checked before any write. C(Basic) checks the options, the cluster, and each add-on's version and config. C(Strict) also tries
-        each condition of I(wait_until) on the API server.
+    - What is checked before any write. C(Basic) checks the options, the cluster,
+      and each add-on's version and config. C(Strict) also tries each condition of
+      I(wait_until) on the API server.
     type: str
     default: Basic
     choices:
-      - Basic
-      - Strict
+    - Basic
+    - Strict
   private_endpoint:
     description:
-      - Whether the Kubernetes API is reached at its private address. By default the public one is used, if the cluster has one.
+    - Whether the Kubernetes API is reached at its private address. By default the
+      public one is used, if the cluster has one.
     type: bool
   cluster_id:
     description:
-      - The cluster's id, or a registered result that holds it. This or I(cluster_name) is required.
+    - The cluster's id, or a registered result that holds it. This or I(cluster_name)
+      is required.
     type: raw
   cluster_name:
     description:
-      - The cluster's exact name. The task fails if the region has several of that name.
+    - The cluster's exact name. The task fails if the region has several of that name.
     type: str
   addons:
     description:
-      - The add-ons that the task is about. It is required. Add-ons that are not listed are left alone.
-      - API field C(addons). Changes in place. Order does not matter.
+    - The add-ons that the task is about. It is required. Add-ons that are not listed
+      are left alone.
+    - API field C(addons). Changes in place. Order does not matter.
     type: list
     elements: dict
     suboptions:
       cleanup_cloud_resources:
         description:
-          - Whether uninstalling also deletes the add-on's cloud resources. C(ack-virtual-node) needs it.
-          - API field C(cleanup_cloud_resources). Changes in place.
+        - Whether uninstalling also deletes the add-on's cloud resources. C(ack-virtual-node)
+          needs it.
+        - API field C(cleanup_cloud_resources). Changes in place.
         type: bool
       config:
         description:
-          - Settings, as a mapping or as JSON text. They are checked against the add-on's own schema before any write, and their types are not
-            converted. Keys that are not named stay as they are, and an empty value clears its key.
-          - API field C(config). Changes in place.
+        - Settings, as a mapping or as JSON text. They are checked against the add-on's
+          own schema before any write, and their types are not converted. Keys that
+          are not named stay as they are, and an empty value clears its key.
+        - API field C(config). Changes in place.
         type: raw
       name:
         description:
-          - The add-on's name.
-          - API field C(name). Changes in place.
+        - The add-on's name.
+        - API field C(name). Changes in place.
         type: str
         required: true
       version:
         description:
-          - The version to install or upgrade to, or C(latest). A newer one is left alone, with a warning. Without a version, the latest is
-            installed and then not managed.
-          - API field C(version). Changes in place.
+        - The version to install or upgrade to, or C(latest). A newer one is left
+          alone, with a warning. Without a version, the latest is installed and then
+          not managed.
+        - API field C(version). Changes in place.
         type: str
 """
 
@@ -196,48 +215,51 @@ EXAMPLES = r"""
 RETURN = r"""
 addons:
   description:
-    - The listed add-ons that are installed, each with C(name), C(version), C(state) and C(config) as the API gives them.
+  - The listed add-ons that are installed, each with C(name), C(version), C(state)
+    and C(config) as the API gives them.
   returned: unless the options were refused
   type: list
   elements: dict
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 cluster_id:
   description:
-    - The cluster's id.
+  - The cluster's id.
   returned: unless the options were refused
   type: str
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str
 wait_until_data:
   description:
-    - The last result of each condition, in order. It is null for one whose stage did not apply, and masked for a Secret.
+  - The last result of each condition, in order. It is null for one whose stage did
+    not apply, and masked for a Secret.
   returned: unless the options were refused
   type: list
   elements: raw

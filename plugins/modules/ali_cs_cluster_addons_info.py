@@ -8,15 +8,16 @@ module: ali_cs_cluster_addons_info
 short_description: List the installed and available add-ons of an ACK cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns each add-on that a Container Service for Kubernetes cluster has or can have, with its upgrades and the schema of its config.
+- Returns each add-on that a Container Service for Kubernetes cluster has or can have,
+  with its upgrades and the schema of its config.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,22 +28,24 @@ attributes:
 options:
   names:
     description:
-      - Returns only these add-ons.
+    - Returns only these add-ons.
     type: list
     elements: str
     aliases:
-      - name
+    - name
   installed:
     description:
-      - Returns only the add-ons that are installed, or if false only those that are not.
+    - Returns only the add-ons that are installed, or if false only those that are
+      not.
     type: bool
   cluster_id:
     description:
-      - The cluster's id, or a registered result that holds it. This or I(cluster_name) is required.
+    - The cluster's id, or a registered result that holds it. This or I(cluster_name)
+      is required.
     type: raw
   cluster_name:
     description:
-      - The cluster's exact name. The task fails if the region has several of that name.
+    - The cluster's exact name. The task fails if the region has several of that name.
     type: str
 """
 
@@ -58,9 +61,10 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The add-ons by name. Each has C(name), C(installed), C(latest_version), C(newer_versions), C(supported_actions) and C(config_schema), a
-      mapping. An installed one also has C(version), C(state), C(config) as a mapping, and C(owned), which tells whether it was installed under
-      I(installed_ignore).
+  - The add-ons by name. Each has C(name), C(installed), C(latest_version), C(newer_versions),
+    C(supported_actions) and C(config_schema), a mapping. An installed one also has
+    C(version), C(state), C(config) as a mapping, and C(owned), which tells whether
+    it was installed under I(installed_ignore).
   returned: success
   type: list
   elements: dict

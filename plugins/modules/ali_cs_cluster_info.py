@@ -8,15 +8,15 @@ module: ali_cs_cluster_info
 short_description: List ACK clusters
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the Container Service for Kubernetes clusters of one region, from all pages.
+- Returns the Container Service for Kubernetes clusters of one region, from all pages.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,11 +27,11 @@ attributes:
 options:
   name:
     description:
-      - Returns only clusters of exactly this name.
+    - Returns only clusters of exactly this name.
     type: str
   cluster_id:
     description:
-      - Returns only this cluster, in full detail.
+    - Returns only this cluster, in full detail.
     type: raw
 """
 
@@ -45,7 +45,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The clusters as the API spells them.
+  - The clusters as the API spells them.
   returned: success
   type: list
   elements: dict

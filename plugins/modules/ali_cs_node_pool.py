@@ -8,16 +8,18 @@ module: ali_cs_node_pool
 short_description: Create, change and delete an ACK node pool
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a node pool of a Container Service for Kubernetes cluster to the given state, and changes an existing one in place.
-  - Changes to machines, disks and the runtime reach new nodes only, and draw a warning that says so.
+- Brings a node pool of a Container Service for Kubernetes cluster to the given state,
+  and changes an existing one in place.
+- Changes to machines, disks and the runtime reach new nodes only, and draw a warning
+  that says so.
 notes:
-  - I(wait_timeout) defaults to 5400 seconds.
+- I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -28,441 +30,457 @@ attributes:
 options:
   nodepool_id:
     description:
-      - The id of an existing pool, or a registered result that holds it.
+    - The id of an existing pool, or a registered result that holds it.
     type: raw
   update_nodes:
     description:
-      - Whether new labels and taints are put on the nodes that already run, too.
+    - Whether new labels and taints are put on the nodes that already run, too.
     type: bool
     default: true
   force:
     description:
-      - For C(state=absent), whether a pool that has nodes is deleted with them. Otherwise the task fails before any write.
+    - For C(state=absent), whether a pool that has nodes is deleted with them. Otherwise
+      the task fails before any write.
     type: bool
     default: false
   cluster_id:
     description:
-      - The cluster's id, or a registered result that holds it. This or I(cluster_name) is required.
+    - The cluster's id, or a registered result that holds it. This or I(cluster_name)
+      is required.
     type: raw
   cluster_name:
     description:
-      - The cluster's exact name. The task fails if the region has several of that name.
+    - The cluster's exact name. The task fails if the region has several of that name.
     type: str
   auto_scaling:
     description:
-      - Lets the autoscaler size the pool within limits.
-      - API field C(auto_scaling).
+    - Lets the autoscaler size the pool within limits.
+    - API field C(auto_scaling).
     type: dict
     suboptions:
       enable:
         description:
-          - API field C(enable). Changes in place.
+        - API field C(enable). Changes in place.
         type: bool
       max_instances:
         description:
-          - API field C(max_instances). Changes in place.
+        - API field C(max_instances). Changes in place.
         type: int
       min_instances:
         description:
-          - API field C(min_instances). Changes in place.
+        - API field C(min_instances). Changes in place.
         type: int
       type:
         description:
-          - API field C(type). Set at creation only; a later difference fails the task.
+        - API field C(type). Set at creation only; a later difference fails the task.
         type: str
   kubernetes_config:
     description:
-      - How Kubernetes runs on the nodes.
-      - API field C(kubernetes_config).
+    - How Kubernetes runs on the nodes.
+    - API field C(kubernetes_config).
     type: dict
     suboptions:
       cms_enabled:
         description:
-          - API field C(cms_enabled). Changes in place.
+        - API field C(cms_enabled). Changes in place.
         type: bool
       cpu_policy:
         description:
-          - API field C(cpu_policy). Changes in place.
+        - API field C(cpu_policy). Changes in place.
         type: str
         choices:
-          - none
-          - static
+        - none
+        - static
       labels:
         description:
-          - Kubernetes labels on each node.
-          - API field C(labels). Changes in place. A mapping, or a list of C(key) and C(value). Order does not matter. Entries that are not
-            listed are removed, unless I(purge_labels) is false.
+        - Kubernetes labels on each node.
+        - API field C(labels). Changes in place. A mapping, or a list of C(key) and
+          C(value). Order does not matter. Entries that are not listed are removed,
+          unless I(purge_labels) is false.
         type: raw
       node_name_mode:
         description:
-          - API field C(node_name_mode). Set at creation only; a later difference fails the task.
+        - API field C(node_name_mode). Set at creation only; a later difference fails
+          the task.
         type: str
       pre_user_data:
         description:
-          - API field C(pre_user_data). Changes in place.
+        - API field C(pre_user_data). Changes in place.
         type: str
       runtime:
         description:
-          - API field C(runtime). Changes in place.
+        - API field C(runtime). Changes in place.
         type: str
       runtime_version:
         description:
-          - API field C(runtime_version). Changes in place.
+        - API field C(runtime_version). Changes in place.
         type: str
       taints:
         description:
-          - API field C(taints). Changes in place. Order does not matter.
+        - API field C(taints). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-              - API field C(effect). Changes in place.
+            - API field C(effect). Changes in place.
             type: str
             required: true
             choices:
-              - NoSchedule
-              - PreferNoSchedule
-              - NoExecute
+            - NoSchedule
+            - PreferNoSchedule
+            - NoExecute
           key:
             description:
-              - API field C(key). Changes in place.
+            - API field C(key). Changes in place.
             type: str
             required: true
           value:
             description:
-              - API field C(value). Changes in place.
+            - API field C(value). Changes in place.
             type: str
       unschedulable:
         description:
-          - API field C(unschedulable). Changes in place.
+        - API field C(unschedulable). Changes in place.
         type: bool
       user_data:
         description:
-          - A script that each new node runs, in Base64.
-          - API field C(user_data). Changes in place.
+        - A script that each new node runs, in Base64.
+        - API field C(user_data). Changes in place.
         type: str
   management:
     description:
-      - What ACK repairs, upgrades and patches by itself.
-      - API field C(management). Changes in place.
+    - What ACK repairs, upgrades and patches by itself.
+    - API field C(management). Changes in place.
     type: dict
     suboptions:
       auto_repair:
         description:
-          - API field C(auto_repair). Changes in place.
+        - API field C(auto_repair). Changes in place.
         type: bool
       auto_repair_policy:
         description:
-          - API field C(auto_repair_policy). Changes in place.
+        - API field C(auto_repair_policy). Changes in place.
         type: dict
         suboptions:
           approval_required:
             description:
-              - API field C(approval_required). Changes in place.
+            - API field C(approval_required). Changes in place.
             type: bool
           restart_node:
             description:
-              - API field C(restart_node). Changes in place.
+            - API field C(restart_node). Changes in place.
             type: bool
       auto_upgrade:
         description:
-          - API field C(auto_upgrade). Changes in place.
+        - API field C(auto_upgrade). Changes in place.
         type: bool
       auto_upgrade_policy:
         description:
-          - API field C(auto_upgrade_policy). Changes in place.
+        - API field C(auto_upgrade_policy). Changes in place.
         type: dict
         suboptions:
           auto_upgrade_kubelet:
             description:
-              - API field C(auto_upgrade_kubelet). Changes in place.
+            - API field C(auto_upgrade_kubelet). Changes in place.
             type: bool
       auto_vul_fix:
         description:
-          - API field C(auto_vul_fix). Changes in place.
+        - API field C(auto_vul_fix). Changes in place.
         type: bool
       auto_vul_fix_policy:
         description:
-          - API field C(auto_vul_fix_policy). Changes in place.
+        - API field C(auto_vul_fix_policy). Changes in place.
         type: dict
         suboptions:
           exclude_packages:
             description:
-              - API field C(exclude_packages). Changes in place.
+            - API field C(exclude_packages). Changes in place.
             type: str
           restart_node:
             description:
-              - API field C(restart_node). Changes in place.
+            - API field C(restart_node). Changes in place.
             type: bool
           vul_level:
             description:
-              - API field C(vul_level). Changes in place.
+            - API field C(vul_level). Changes in place.
             type: str
       enable:
         description:
-          - API field C(enable). Changes in place.
+        - API field C(enable). Changes in place.
         type: bool
   nodepool_info:
     description:
-      - The pool's type and resource group.
-      - API field C(nodepool_info).
+    - The pool's type and resource group.
+    - API field C(nodepool_info).
     type: dict
     suboptions:
       resource_group_id:
         description:
-          - API field C(resource_group_id). Changes in place.
+        - API field C(resource_group_id). Changes in place.
         type: str
       type:
         description:
-          - API field C(type). Set at creation only; a later difference fails the task.
+        - API field C(type). Set at creation only; a later difference fails the task.
         type: str
         choices:
-          - ess
-          - edge
-          - lingjun
-          - hybrid
+        - ess
+        - edge
+        - lingjun
+        - hybrid
   scaling_group:
     description:
-      - The pool's ECS instances, and how many there are.
-      - API field C(scaling_group).
+    - The pool's ECS instances, and how many there are.
+    - API field C(scaling_group).
     type: dict
     suboptions:
       auto_renew:
         description:
-          - API field C(auto_renew). Changes in place.
+        - API field C(auto_renew). Changes in place.
         type: bool
       auto_renew_period:
         description:
-          - API field C(auto_renew_period). Changes in place.
+        - API field C(auto_renew_period). Changes in place.
         type: int
       compensate_with_on_demand:
         description:
-          - API field C(compensate_with_on_demand). Changes in place.
+        - API field C(compensate_with_on_demand). Changes in place.
         type: bool
       data_disks:
         description:
-          - API field C(data_disks). Changes in place.
+        - API field C(data_disks). Changes in place.
         type: list
         elements: dict
         suboptions:
           auto_format:
             description:
-              - API field C(auto_format). Changes in place.
+            - API field C(auto_format). Changes in place.
             type: bool
           category:
             description:
-              - API field C(category). Changes in place.
+            - API field C(category). Changes in place.
             type: str
           disk_name:
             description:
-              - API field C(disk_name). Changes in place.
+            - API field C(disk_name). Changes in place.
             type: str
           encrypted:
             description:
-              - API field C(encrypted). Changes in place.
+            - API field C(encrypted). Changes in place.
             type: str
           file_system:
             description:
-              - API field C(file_system). Changes in place.
+            - API field C(file_system). Changes in place.
             type: str
           kms_key_id:
             description:
-              - API field C(kms_key_id). Changes in place.
+            - API field C(kms_key_id). Changes in place.
             type: str
           mount_target:
             description:
-              - API field C(mount_target). Changes in place.
+            - API field C(mount_target). Changes in place.
             type: str
           performance_level:
             description:
-              - API field C(performance_level). Changes in place.
+            - API field C(performance_level). Changes in place.
             type: str
           size:
             description:
-              - API field C(size). Changes in place.
+            - API field C(size). Changes in place.
             type: int
           snapshot_id:
             description:
-              - API field C(snapshot_id). Changes in place.
+            - API field C(snapshot_id). Changes in place.
             type: str
       deploymentset_id:
         description:
-          - API field C(deploymentset_id). Changes in place.
+        - API field C(deploymentset_id). Changes in place.
         type: str
       desired_size:
         description:
-          - How many nodes the pool has. While I(auto_scaling) is on, it draws a warning and is not enforced.
-          - API field C(desired_size). Changes in place; less of it removes nodes.
+        - How many nodes the pool has. While I(auto_scaling) is on, it draws a warning
+          and is not enforced.
+        - API field C(desired_size). Changes in place; less of it removes nodes.
         type: int
       image_id:
         description:
-          - API field C(image_id). Changes in place.
+        - API field C(image_id). Changes in place.
         type: str
       image_type:
         description:
-          - API field C(image_type). Changes in place.
+        - API field C(image_type). Changes in place.
         type: str
       instance_charge_type:
         description:
-          - How the instances are paid for. A new pool gets C(PostPaid) unless this says otherwise.
-          - API field C(instance_charge_type). Changes in place.
+        - How the instances are paid for. A new pool gets C(PostPaid) unless this
+          says otherwise.
+        - API field C(instance_charge_type). Changes in place.
         type: str
         choices:
-          - PostPaid
-          - PrePaid
+        - PostPaid
+        - PrePaid
       instance_metadata_options:
         description:
-          - API field C(instance_metadata_options). Set at creation only; a later difference fails the task.
+        - API field C(instance_metadata_options). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           http_tokens:
             description:
-              - API field C(http_tokens). Set at creation only; a later difference fails the task.
+            - API field C(http_tokens). Set at creation only; a later difference fails
+              the task.
             type: str
       instance_types:
         description:
-          - The ECS instance types, best first. Required to create a pool.
-          - API field C(instance_types). Changes in place.
+        - The ECS instance types, best first. Required to create a pool.
+        - API field C(instance_types). Changes in place.
         type: list
         elements: str
       internet_charge_type:
         description:
-          - API field C(internet_charge_type). Changes in place.
+        - API field C(internet_charge_type). Changes in place.
         type: str
       internet_max_bandwidth_out:
         description:
-          - API field C(internet_max_bandwidth_out). Changes in place.
+        - API field C(internet_max_bandwidth_out). Changes in place.
         type: int
       key_pair:
         description:
-          - API field C(key_pair). Changes in place.
+        - API field C(key_pair). Changes in place.
         type: str
       login_as_non_root:
         description:
-          - API field C(login_as_non_root). Set at creation only; a later difference fails the task.
+        - API field C(login_as_non_root). Set at creation only; a later difference
+          fails the task.
         type: bool
       login_password:
         description:
-          - The password for logging in to the nodes, in place of I(key_pair). It is never returned.
-          - API field C(login_password). Used at creation, and not compared afterwards.
+        - The password for logging in to the nodes, in place of I(key_pair). It is
+          never returned.
+        - API field C(login_password). Used at creation, and not compared afterwards.
         type: str
       multi_az_policy:
         description:
-          - API field C(multi_az_policy). Changes in place.
+        - API field C(multi_az_policy). Changes in place.
         type: str
         choices:
-          - PRIORITY
-          - COST_OPTIMIZED
-          - BALANCE
+        - PRIORITY
+        - COST_OPTIMIZED
+        - BALANCE
       on_demand_base_capacity:
         description:
-          - API field C(on_demand_base_capacity). Changes in place.
+        - API field C(on_demand_base_capacity). Changes in place.
         type: int
       on_demand_percentage_above_base_capacity:
         description:
-          - API field C(on_demand_percentage_above_base_capacity). Changes in place.
+        - API field C(on_demand_percentage_above_base_capacity). Changes in place.
         type: int
       period:
         description:
-          - API field C(period). Changes in place.
+        - API field C(period). Changes in place.
         type: int
       period_unit:
         description:
-          - API field C(period_unit). Changes in place.
+        - API field C(period_unit). Changes in place.
         type: str
       ram_role_name:
         description:
-          - API field C(ram_role_name). Set at creation only; a later difference fails the task.
+        - API field C(ram_role_name). Set at creation only; a later difference fails
+          the task.
         type: str
       rds_instances:
         description:
-          - API field C(rds_instances). Changes in place. Order does not matter.
+        - API field C(rds_instances). Changes in place. Order does not matter.
         type: list
         elements: str
       scaling_policy:
         description:
-          - API field C(scaling_policy). Changes in place.
+        - API field C(scaling_policy). Changes in place.
         type: str
       security_group_ids:
         description:
-          - API field C(security_group_ids). Set at creation only; a later difference fails the task. Order does not matter.
+        - API field C(security_group_ids). Set at creation only; a later difference
+          fails the task. Order does not matter.
         type: list
         elements: str
       security_hardening_os:
         description:
-          - API field C(security_hardening_os). Set at creation only; a later difference fails the task.
+        - API field C(security_hardening_os). Set at creation only; a later difference
+          fails the task.
         type: bool
       soc_enabled:
         description:
-          - API field C(soc_enabled). Set at creation only; a later difference fails the task.
+        - API field C(soc_enabled). Set at creation only; a later difference fails
+          the task.
         type: bool
       spot_instance_pools:
         description:
-          - API field C(spot_instance_pools). Changes in place.
+        - API field C(spot_instance_pools). Changes in place.
         type: int
       spot_instance_remedy:
         description:
-          - API field C(spot_instance_remedy). Changes in place.
+        - API field C(spot_instance_remedy). Changes in place.
         type: bool
       spot_price_limit:
         description:
-          - API field C(spot_price_limit). Changes in place. Order does not matter.
+        - API field C(spot_price_limit). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           instance_type:
             description:
-              - API field C(instance_type). Changes in place.
+            - API field C(instance_type). Changes in place.
             type: str
           price_limit:
             description:
-              - API field C(price_limit). Changes in place.
+            - API field C(price_limit). Changes in place.
             type: str
       spot_strategy:
         description:
-          - API field C(spot_strategy). Changes in place.
+        - API field C(spot_strategy). Changes in place.
         type: str
         choices:
-          - NoSpot
-          - SpotWithPriceLimit
-          - SpotAsPriceGo
+        - NoSpot
+        - SpotWithPriceLimit
+        - SpotAsPriceGo
       system_disk_category:
         description:
-          - API field C(system_disk_category). Changes in place.
+        - API field C(system_disk_category). Changes in place.
         type: str
       system_disk_encrypted:
         description:
-          - API field C(system_disk_encrypted). Changes in place.
+        - API field C(system_disk_encrypted). Changes in place.
         type: bool
       system_disk_kms_key_id:
         description:
-          - API field C(system_disk_kms_key_id). Changes in place.
+        - API field C(system_disk_kms_key_id). Changes in place.
         type: str
       system_disk_performance_level:
         description:
-          - API field C(system_disk_performance_level). Changes in place.
+        - API field C(system_disk_performance_level). Changes in place.
         type: str
       system_disk_size:
         description:
-          - API field C(system_disk_size). Changes in place.
+        - API field C(system_disk_size). Changes in place.
         type: int
       tags:
         description:
-          - Tags on each ECS instance.
-          - API field C(tags). Changes in place. A mapping, or a list of C(key) and C(value). Order does not matter. Entries that are not listed
-            are removed, unless I(purge_labels) is false.
+        - Tags on each ECS instance.
+        - API field C(tags). Changes in place. A mapping, or a list of C(key) and
+          C(value). Order does not matter. Entries that are not listed are removed,
+          unless I(purge_labels) is false.
         type: raw
       vswitch_ids:
         description:
-          - The vSwitches of the nodes, best first. Required to create a pool.
-          - API field C(vswitch_ids). Changes in place.
+        - The vSwitches of the nodes, best first. Required to create a pool.
+        - API field C(vswitch_ids). Changes in place.
         type: list
         elements: str
   name:
     description:
-      - The pool's exact name. This or I(nodepool_id) is required; with both, the pool is renamed.
-      - Changes in place.
+    - The pool's exact name. This or I(nodepool_id) is required; with both, the pool
+      is renamed.
+    - Changes in place.
     type: str
 """
 
@@ -484,41 +502,43 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 nodepool_info:
   description:
-    - The pool's name and C(nodepool_id). Every other section that DescribeClusterNodePoolDetail gives is returned beside it.
+  - The pool's name and C(nodepool_id). Every other section that DescribeClusterNodePoolDetail
+    gives is returned beside it.
   returned: when the pool exists
   type: dict
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 status:
   description:
-    - The pool's state and its counts of nodes.
+  - The pool's state and its counts of nodes.
   returned: when the pool exists
   type: dict
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str

@@ -8,15 +8,16 @@ module: ali_cs_node_pool_info
 short_description: List the node pools of an ACK cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the node pools of a Container Service for Kubernetes cluster. A cluster that does not exist gives an empty list and a warning.
+- Returns the node pools of a Container Service for Kubernetes cluster. A cluster
+  that does not exist gives an empty list and a warning.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,19 +28,20 @@ attributes:
 options:
   name:
     description:
-      - Returns only pools of exactly this name.
+    - Returns only pools of exactly this name.
     type: str
   nodepool_id:
     description:
-      - Returns only this pool.
+    - Returns only this pool.
     type: str
   cluster_id:
     description:
-      - The cluster's id, or a registered result that holds it. This or I(cluster_name) is required.
+    - The cluster's id, or a registered result that holds it. This or I(cluster_name)
+      is required.
     type: raw
   cluster_name:
     description:
-      - The cluster's exact name. The task fails if the region has several of that name.
+    - The cluster's exact name. The task fails if the region has several of that name.
     type: str
 """
 
@@ -54,7 +56,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The pools as the API spells them.
+  - The pools as the API spells them.
   returned: success
   type: list
   elements: dict

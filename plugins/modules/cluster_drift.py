@@ -8,18 +8,19 @@ module: cluster_drift
 short_description: Compare a cluster, its pools and its add-ons with a spec
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Finds what the cluster, pool and add-on modules would change, in one task and with one token. It never writes anything.
-  - The playbook C(cloudkube.clusters.drift) runs it for each cluster of an inventory.
+- Finds what the cluster, pool and add-on modules would change, in one task and with
+  one token. It never writes anything.
+- The playbook C(cloudkube.clusters.drift) runs it for each cluster of an inventory.
 notes:
-  - Pools and add-ons that the spec does not list are not looked at.
-  - If a pool cannot be read, the task fails and still returns the other differences.
-  - I(wait_timeout) defaults to 600 seconds.
+- Pools and add-ons that the spec does not list are not looked at.
+- If a pool cannot be read, the task fails and still returns the other differences.
+- I(wait_timeout) defaults to 600 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
+- cloudkube.clusters.gcp
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -30,50 +31,53 @@ attributes:
 options:
   cluster:
     description:
-      - The cluster, as a name, a path, an ACK id or a registered result.
+    - The cluster, as a name, a path, an ACK id or a registered result.
     type: raw
     aliases:
-      - name
-      - cluster_id
+    - name
+    - cluster_id
   provider:
     description:
-      - Which kind of cluster it is. Needed for a bare metal cluster's bare name, or if both a project and an Alibaba region are set.
+    - Which kind of cluster it is. Needed for a bare metal cluster's bare name, or
+      if both a project and an Alibaba region are set.
     type: str
     choices:
-      - gke
-      - bare_metal
-      - ack
+    - gke
+    - bare_metal
+    - ack
   spec:
     description:
-      - What is wanted. It cannot name another cluster, and its C(management_policies) are ignored.
+    - What is wanted. It cannot name another cluster, and its C(management_policies)
+      are ignored.
     type: dict
     required: true
     suboptions:
       cluster:
         description:
-          - Options of the provider's cluster module.
+        - Options of the provider's cluster module.
         type: dict
       node_pools:
         description:
-          - For each pool, options of the provider's pool module.
+        - For each pool, options of the provider's pool module.
         type: list
         elements: dict
       addons:
         description:
-          - For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
+        - For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
         type: raw
   location:
     description:
-      - The zone or the region, on either cloud. A path or a registered result has its own.
+    - The zone or the region, on either cloud. A path or a registered result has its
+      own.
     type: str
     aliases:
-      - zone
+    - zone
   wait_timeout:
     description:
-      - The seconds that each read may take with its retries.
+    - The seconds that each read may take with its retries.
     type: int
     aliases:
-      - timeout
+    - timeout
 """
 
 EXAMPLES = r"""
@@ -93,8 +97,8 @@ EXAMPLES = r"""
 RETURN = r"""
 drift:
   description:
-    - Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster), C(node_pool/<name>) or
-      C(addons).
+  - Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes).
+    C(resource) is C(cluster), C(node_pool/<name>) or C(addons).
   returned: unless an option is bad
   type: list
   elements: dict

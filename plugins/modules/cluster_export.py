@@ -8,18 +8,20 @@ module: cluster_export
 short_description: Turn an existing resource into tasks
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Describes a resource that already exists as short tasks of this collection, so that a playbook can take it over.
-  - The tasks leave out what the cloud sets, its defaults, credentials and secrets. Running them changes nothing.
+- Describes a resource that already exists as short tasks of this collection, so that
+  a playbook can take it over.
+- The tasks leave out what the cloud sets, its defaults, credentials and secrets.
+  Running them changes nothing.
 notes:
-  - A cluster's version is exported as a minimum of two numbers, such as C(1.33).
-  - What the cloud does not report cannot be exported, such as an ACK cluster's C(snat_entry).
-  - I(wait_timeout) defaults to 600 seconds.
+- A cluster's version is exported as a minimum of two numbers, such as C(1.33).
+- What the cloud does not report cannot be exported, such as an ACK cluster's C(snat_entry).
+- I(wait_timeout) defaults to 600 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
+- cloudkube.clusters.gcp
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -30,48 +32,51 @@ attributes:
 options:
   kind:
     description:
-      - The module that manages the resource.
+    - The module that manages the resource.
     type: str
     required: true
     choices:
-      - gcp_container_cluster
-      - gcp_container_node_pool
-      - gcp_compute_node_group
-      - gcp_compute_node_template
-      - gcp_gkeonprem_bare_metal_cluster
-      - gcp_gkeonprem_bare_metal_node_pool
-      - ali_cs_cluster
-      - ali_cs_node_pool
-      - ali_cs_cluster_addons
+    - gcp_container_cluster
+    - gcp_container_node_pool
+    - gcp_compute_node_group
+    - gcp_compute_node_template
+    - gcp_gkeonprem_bare_metal_cluster
+    - gcp_gkeonprem_bare_metal_node_pool
+    - ali_cs_cluster
+    - ali_cs_node_pool
+    - ali_cs_cluster_addons
   name:
     description:
-      - The resource, as a name, a path, an ACK id or a registered result.
+    - The resource, as a name, a path, an ACK id or a registered result.
     type: raw
   cluster:
     description:
-      - The cluster that holds a pool or add-ons, in the same forms.
+    - The cluster that holds a pool or add-ons, in the same forms.
     type: raw
   children:
     description:
-      - Whether a cluster's pools and add-ons, or a node group's template, are exported with it.
+    - Whether a cluster's pools and add-ons, or a node group's template, are exported
+      with it.
     type: bool
     default: true
   dest:
     description:
-      - A file to write the tasks to, for C(include_tasks). It is replaced if it differs. Text that looks like a template is marked C(!unsafe).
+    - A file to write the tasks to, for C(include_tasks). It is replaced if it differs.
+      Text that looks like a template is marked C(!unsafe).
     type: path
   location:
     description:
-      - The zone or the region, on either cloud. A path or a registered result has its own.
+    - The zone or the region, on either cloud. A path or a registered result has its
+      own.
     type: str
     aliases:
-      - zone
+    - zone
   wait_timeout:
     description:
-      - The seconds that each read may take with its retries.
+    - The seconds that each read may take with its retries.
     type: int
     aliases:
-      - timeout
+    - timeout
 """
 
 EXAMPLES = r"""
@@ -87,7 +92,7 @@ EXAMPLES = r"""
 RETURN = r"""
 tasks:
   description:
-    - The tasks, in the order in which they must run.
+  - The tasks, in the order in which they must run.
   returned: success
   type: list
   elements: dict

@@ -8,17 +8,20 @@ module: cluster_kubeconfig
 short_description: Get short-lived credentials for a GKE, bare metal or ACK cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns a kubeconfig that C(kubernetes.core) takes as it is, or merges one context into a file. It needs neither gcloud nor Alibaba's CLI.
+- Returns a kubeconfig that C(kubernetes.core) takes as it is, or merges one context
+  into a file. It needs neither gcloud nor Alibaba's CLI.
 notes:
-  - Without I(path), the result holds a secret, as no other result of this collection does. Give the task C(no_log).
-  - On Google, the credential is the task's own access token, with all of that account's rights.
-  - I(wait_timeout) defaults to 600 seconds.
+- Without I(path), the result holds a secret, as no other result of this collection
+  does. Give the task C(no_log).
+- On Google, the credential is the task's own access token, with all of that account's
+  rights.
+- I(wait_timeout) defaults to 600 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.alicloud
-  - cloudkube.clusters.profile
+- cloudkube.clusters.gcp
+- cloudkube.clusters.alicloud
+- cloudkube.clusters.profile
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -29,67 +32,74 @@ attributes:
 options:
   cluster:
     description:
-      - The cluster, as a name, a path, an ACK id or a registered result.
+    - The cluster, as a name, a path, an ACK id or a registered result.
     type: raw
     aliases:
-      - name
-      - cluster_id
+    - name
+    - cluster_id
   provider:
     description:
-      - The kind of cluster. A bare name needs it, unless only one of I(project) and I(alicloud_region) is set, which then means C(gke) or
-        C(ack).
+    - The kind of cluster. A bare name needs it, unless only one of I(project) and
+      I(alicloud_region) is set, which then means C(gke) or C(ack).
     type: str
     choices:
-      - gke
-      - bare_metal
-      - ack
+    - gke
+    - bare_metal
+    - ack
   endpoint:
     description:
-      - Which address to use. The default is the cluster's usual one. C(dns) is for GKE, and bare metal always goes through Connect Gateway.
+    - Which address to use. The default is the cluster's usual one. C(dns) is for
+      GKE, and bare metal always goes through Connect Gateway.
     type: str
     choices:
-      - public
-      - private
-      - dns
+    - public
+    - private
+    - dns
   exec_plugin:
     description:
-      - Whether the kubeconfig signs in through C(gke-gcloud-auth-plugin), and so holds no credential. For Google's clusters only.
+    - Whether the kubeconfig signs in through C(gke-gcloud-auth-plugin), and so holds
+      no credential. For Google's clusters only.
     type: bool
     default: false
   duration:
     description:
-      - The minutes that an ACK credential lasts, from 15 to 4320. Google's tokens last up to an hour, whatever this says.
+    - The minutes that an ACK credential lasts, from 15 to 4320. Google's tokens last
+      up to an hour, whatever this says.
     type: int
     default: 60
   path:
     description:
-      - A kubeconfig file to merge the context into, in place of returning it. The write is atomic and locked, the file gets mode 0600, and its
-        other entries stay. Nothing is written while the stored credential has more than ten minutes left.
+    - A kubeconfig file to merge the context into, in place of returning it. The write
+      is atomic and locked, the file gets mode 0600, and its other entries stay. Nothing
+      is written while the stored credential has more than ten minutes left.
     type: path
   context:
     description:
-      - The context's name. The default is the cluster's name, which never replaces a context that leads elsewhere.
+    - The context's name. The default is the cluster's name, which never replaces
+      a context that leads elsewhere.
     type: str
   state:
     description:
-      - C(absent) removes the context from I(path), if this collection wrote it. It sends no request.
+    - C(absent) removes the context from I(path), if this collection wrote it. It
+      sends no request.
     type: str
     default: present
     choices:
-      - present
-      - absent
+    - present
+    - absent
   location:
     description:
-      - The zone or the region, on either cloud. A path or a registered result has its own.
+    - The zone or the region, on either cloud. A path or a registered result has its
+      own.
     type: str
     aliases:
-      - zone
+    - zone
   wait_timeout:
     description:
-      - The seconds that each read may take with its retries.
+    - The seconds that each read may take with its retries.
     type: int
     aliases:
-      - timeout
+    - timeout
 """
 
 EXAMPLES = r"""
@@ -116,22 +126,23 @@ EXAMPLES = r"""
 RETURN = r"""
 context:
   description:
-    - The context's name.
+  - The context's name.
   returned: when the cluster exists
   type: str
 expiry:
   description:
-    - When the credential ends, in RFC 3339. It is null for the exec plugin, and for an I(access_token), whose end is not known.
+  - When the credential ends, in RFC 3339. It is null for the exec plugin, and for
+    an I(access_token), whose end is not known.
   returned: when the cluster exists
   type: str
 kubeconfig:
   description:
-    - A whole kubeconfig with one context. It holds a secret.
+  - A whole kubeconfig with one context. It holds a secret.
   returned: without I(path), when the cluster exists
   type: dict
 server:
   description:
-    - The URL of the API server.
+  - The URL of the API server.
   returned: when the cluster exists
   type: str
 """

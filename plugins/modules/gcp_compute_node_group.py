@@ -8,16 +8,18 @@ module: gcp_compute_node_group
 short_description: Create, change and delete a sole-tenant node group
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a Compute Engine sole-tenant node group to the given state, and changes an existing one in place.
-  - Takes the options of C(google.cloud.gcp_compute_node_group) and returns the same keys.
+- Brings a Compute Engine sole-tenant node group to the given state, and changes an
+  existing one in place.
+- Takes the options of C(google.cloud.gcp_compute_node_group) and returns the same
+  keys.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -28,372 +30,393 @@ attributes:
 options:
   name:
     description:
-      - The group's name.
+    - The group's name.
     type: str
     required: true
   zone:
     description:
-      - The group's zone.
-      - Required, unless a profile gives it. Takes a name, a path, a URL or a registered result.
+    - The group's zone.
+    - Required, unless a profile gives it. Takes a name, a path, a URL or a registered
+      result.
     type: raw
   autoscaling_policy:
     description:
-      - Lets Compute Engine size the group within limits, up to 100 nodes.
-      - API field C(autoscalingPolicy). Changes in place.
+    - Lets Compute Engine size the group within limits, up to 100 nodes.
+    - API field C(autoscalingPolicy). Changes in place.
     type: dict
     suboptions:
       max_nodes:
         description:
-          - API field C(maxNodes). Changes in place.
+        - API field C(maxNodes). Changes in place.
         type: int
       min_nodes:
         description:
-          - API field C(minNodes). Changes in place.
+        - API field C(minNodes). Changes in place.
         type: int
       mode:
         description:
-          - API field C(mode). Changes in place.
+        - API field C(mode). Changes in place.
         type: str
         choices:
-          - MODE_UNSPECIFIED
-          - "OFF"
-          - "ON"
-          - ONLY_SCALE_OUT
+        - MODE_UNSPECIFIED
+        - "OFF"
+        - "ON"
+        - ONLY_SCALE_OUT
   description:
     description:
-      - Free text about the group.
-      - API field C(description). Changes in place.
+    - Free text about the group.
+    - API field C(description). Changes in place.
     type: str
   maintenance_interval:
     description:
-      - How often the hosts get planned maintenance.
-      - API field C(maintenanceInterval). Changes in place.
+    - How often the hosts get planned maintenance.
+    - API field C(maintenanceInterval). Changes in place.
     type: str
     choices:
-      - AS_NEEDED
-      - RECURRENT
+    - AS_NEEDED
+    - RECURRENT
   maintenance_policy:
     description:
-      - What happens to the VMs while their host is in maintenance.
-      - API field C(maintenancePolicy). Changes in place.
+    - What happens to the VMs while their host is in maintenance.
+    - API field C(maintenancePolicy). Changes in place.
     type: str
     choices:
-      - DEFAULT
-      - MAINTENANCE_POLICY_UNSPECIFIED
-      - MIGRATE_WITHIN_NODE_GROUP
-      - RESTART_IN_PLACE
+    - DEFAULT
+    - MAINTENANCE_POLICY_UNSPECIFIED
+    - MIGRATE_WITHIN_NODE_GROUP
+    - RESTART_IN_PLACE
   maintenance_window:
     description:
-      - When maintenance may start.
-      - API field C(maintenanceWindow). Set at creation only; a later difference fails the task.
+    - When maintenance may start.
+    - API field C(maintenanceWindow). Set at creation only; a later difference fails
+      the task.
     type: dict
     suboptions:
       start_time:
         description:
-          - "One of C(00:00), C(04:00), C(08:00), C(12:00), C(16:00) and C(20:00)."
-          - "API field C(startTime). Set at creation only; a later difference fails the task. A time of day in UTC, such as C(03:00)."
+        - One of C(00:00), C(04:00), C(08:00), C(12:00), C(16:00) and C(20:00).
+        - API field C(startTime). Set at creation only; a later difference fails the
+          task. A time of day in UTC, such as C(03:00).
         type: str
   node_template:
     description:
-      - The template of the nodes, in the zone's region. Nodes that exist keep the one they were made from.
-      - API field C(nodeTemplate). Changes in place. Takes a name, a path, a URL or a registered result.
+    - The template of the nodes, in the zone's region. Nodes that exist keep the one
+      they were made from.
+    - API field C(nodeTemplate). Changes in place. Takes a name, a path, a URL or
+      a registered result.
     type: raw
   node_template_ref:
     description:
-      - Names the template, and checks that it exists.
-      - Changes in place.
+    - Names the template, and checks that it exists.
+    - Changes in place.
     type: dict
     suboptions:
       name:
         description:
-          - The name of what is meant.
-          - Changes in place.
+        - The name of what is meant.
+        - Changes in place.
         type: str
         required: true
       namespace:
         description:
-          - Accepted for Crossplane's sake. It has no effect.
-          - Changes in place.
+        - Accepted for Crossplane's sake. It has no effect.
+        - Changes in place.
         type: str
       policy:
         description:
-          - When to resolve, and what a miss means.
-          - Changes in place.
+        - When to resolve, and what a miss means.
+        - Changes in place.
         type: dict
         suboptions:
           resolution:
             description:
-              - C(Required), the default, fails when nothing is found. C(Optional) warns and keeps the live value.
-              - Changes in place.
+            - C(Required), the default, fails when nothing is found. C(Optional) warns
+              and keeps the live value.
+            - Changes in place.
             type: str
             choices:
-              - Required
-              - Optional
+            - Required
+            - Optional
           resolve:
             description:
-              - C(IfNotPresent), the default, yields to a literal option and to the live group's value. C(Always) resolves on every run and wins.
-              - Changes in place.
+            - C(IfNotPresent), the default, yields to a literal option and to the
+              live group's value. C(Always) resolves on every run and wins.
+            - Changes in place.
             type: str
             choices:
-              - IfNotPresent
-              - Always
+            - IfNotPresent
+            - Always
   node_template_selector:
     description:
-      - Finds the template by its node affinity labels. Several matches fail the task, unless the group already uses one of them.
-      - Changes in place.
+    - Finds the template by its node affinity labels. Several matches fail the task,
+      unless the group already uses one of them.
+    - Changes in place.
     type: dict
     suboptions:
       match_controller_ref:
         description:
-          - Refused if true, because no Kubernetes object owns a task.
-          - Changes in place.
+        - Refused if true, because no Kubernetes object owns a task.
+        - Changes in place.
         type: bool
       match_labels:
         description:
-          - The labels, all of which must match.
-          - Changes in place.
+        - The labels, all of which must match.
+        - Changes in place.
         type: dict
         required: true
       namespace:
         description:
-          - Accepted for Crossplane's sake. It has no effect.
-          - Changes in place.
+        - Accepted for Crossplane's sake. It has no effect.
+        - Changes in place.
         type: str
       policy:
         description:
-          - When to resolve, and what a miss means.
-          - Changes in place.
+        - When to resolve, and what a miss means.
+        - Changes in place.
         type: dict
         suboptions:
           resolution:
             description:
-              - C(Required), the default, fails when nothing is found. C(Optional) warns and keeps the live value.
-              - Changes in place.
+            - C(Required), the default, fails when nothing is found. C(Optional) warns
+              and keeps the live value.
+            - Changes in place.
             type: str
             choices:
-              - Required
-              - Optional
+            - Required
+            - Optional
           resolve:
             description:
-              - C(IfNotPresent), the default, yields to a literal option and to the live group's value. C(Always) resolves on every run and wins.
-              - Changes in place.
+            - C(IfNotPresent), the default, yields to a literal option and to the
+              live group's value. C(Always) resolves on every run and wins.
+            - Changes in place.
             type: str
             choices:
-              - IfNotPresent
-              - Always
+            - IfNotPresent
+            - Always
   share_settings:
     description:
-      - Which other projects may run VMs on the group.
-      - API field C(shareSettings). Changes in place.
+    - Which other projects may run VMs on the group.
+    - API field C(shareSettings). Changes in place.
     type: dict
     suboptions:
       project_map:
         description:
-          - The projects to share with. An entry can be a bare id or number, and the API's mapping is accepted too.
-          - API field C(projectMap). Changes in place. Order does not matter.
+        - The projects to share with. An entry can be a bare id or number, and the
+          API's mapping is accepted too.
+        - API field C(projectMap). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           id:
             description:
-              - The project's id or number. It means the same as I(project_id).
-              - Changes in place.
+            - The project's id or number. It means the same as I(project_id).
+            - Changes in place.
             type: str
           id_ref:
             description:
-              - Names the project, and checks it in Resource Manager.
-              - Changes in place.
+            - Names the project, and checks it in Resource Manager.
+            - Changes in place.
             type: dict
             suboptions:
               name:
                 description:
-                  - The name of what is meant.
-                  - Changes in place.
+                - The name of what is meant.
+                - Changes in place.
                 type: str
                 required: true
               namespace:
                 description:
-                  - Accepted for Crossplane's sake. It has no effect.
-                  - Changes in place.
+                - Accepted for Crossplane's sake. It has no effect.
+                - Changes in place.
                 type: str
               policy:
                 description:
-                  - When to resolve, and what a miss means.
-                  - Changes in place.
+                - When to resolve, and what a miss means.
+                - Changes in place.
                 type: dict
                 suboptions:
                   resolution:
                     description:
-                      - C(Required), the default, fails when nothing is found. C(Optional) warns and keeps the live value.
-                      - Changes in place.
+                    - C(Required), the default, fails when nothing is found. C(Optional)
+                      warns and keeps the live value.
+                    - Changes in place.
                     type: str
                     choices:
-                      - Required
-                      - Optional
+                    - Required
+                    - Optional
                   resolve:
                     description:
-                      - C(IfNotPresent), the default, yields to a literal option and to the live group's value. C(Always) resolves on every run
-                        and wins.
-                      - Changes in place.
+                    - C(IfNotPresent), the default, yields to a literal option and
+                      to the live group's value. C(Always) resolves on every run and
+                      wins.
+                    - Changes in place.
                     type: str
                     choices:
-                      - IfNotPresent
-                      - Always
+                    - IfNotPresent
+                    - Always
           id_selector:
             description:
-              - Finds the project by its labels.
-              - Changes in place.
+            - Finds the project by its labels.
+            - Changes in place.
             type: dict
             suboptions:
               match_controller_ref:
                 description:
-                  - Refused if true, because no Kubernetes object owns a task.
-                  - Changes in place.
+                - Refused if true, because no Kubernetes object owns a task.
+                - Changes in place.
                 type: bool
               match_labels:
                 description:
-                  - The labels, all of which must match.
-                  - Changes in place.
+                - The labels, all of which must match.
+                - Changes in place.
                 type: dict
                 required: true
               namespace:
                 description:
-                  - Accepted for Crossplane's sake. It has no effect.
-                  - Changes in place.
+                - Accepted for Crossplane's sake. It has no effect.
+                - Changes in place.
                 type: str
               policy:
                 description:
-                  - When to resolve, and what a miss means.
-                  - Changes in place.
+                - When to resolve, and what a miss means.
+                - Changes in place.
                 type: dict
                 suboptions:
                   resolution:
                     description:
-                      - C(Required), the default, fails when nothing is found. C(Optional) warns and keeps the live value.
-                      - Changes in place.
+                    - C(Required), the default, fails when nothing is found. C(Optional)
+                      warns and keeps the live value.
+                    - Changes in place.
                     type: str
                     choices:
-                      - Required
-                      - Optional
+                    - Required
+                    - Optional
                   resolve:
                     description:
-                      - C(IfNotPresent), the default, yields to a literal option and to the live group's value. C(Always) resolves on every run
-                        and wins.
-                      - Changes in place.
+                    - C(IfNotPresent), the default, yields to a literal option and
+                      to the live group's value. C(Always) resolves on every run and
+                      wins.
+                    - Changes in place.
                     type: str
                     choices:
-                      - IfNotPresent
-                      - Always
+                    - IfNotPresent
+                    - Always
           project_id:
             description:
-              - The project's id or number.
-              - API field C(projectId). Changes in place.
+            - The project's id or number.
+            - API field C(projectId). Changes in place.
             type: str
           project_id_ref:
             description:
-              - Names the project, and checks it in Resource Manager.
-              - Changes in place.
+            - Names the project, and checks it in Resource Manager.
+            - Changes in place.
             type: dict
             suboptions:
               name:
                 description:
-                  - The name of what is meant.
-                  - Changes in place.
+                - The name of what is meant.
+                - Changes in place.
                 type: str
                 required: true
               namespace:
                 description:
-                  - Accepted for Crossplane's sake. It has no effect.
-                  - Changes in place.
+                - Accepted for Crossplane's sake. It has no effect.
+                - Changes in place.
                 type: str
               policy:
                 description:
-                  - When to resolve, and what a miss means.
-                  - Changes in place.
+                - When to resolve, and what a miss means.
+                - Changes in place.
                 type: dict
                 suboptions:
                   resolution:
                     description:
-                      - C(Required), the default, fails when nothing is found. C(Optional) warns and keeps the live value.
-                      - Changes in place.
+                    - C(Required), the default, fails when nothing is found. C(Optional)
+                      warns and keeps the live value.
+                    - Changes in place.
                     type: str
                     choices:
-                      - Required
-                      - Optional
+                    - Required
+                    - Optional
                   resolve:
                     description:
-                      - C(IfNotPresent), the default, yields to a literal option and to the live group's value. C(Always) resolves on every run
-                        and wins.
-                      - Changes in place.
+                    - C(IfNotPresent), the default, yields to a literal option and
+                      to the live group's value. C(Always) resolves on every run and
+                      wins.
+                    - Changes in place.
                     type: str
                     choices:
-                      - IfNotPresent
-                      - Always
+                    - IfNotPresent
+                    - Always
           project_id_selector:
             description:
-              - Finds the project by its labels.
-              - Changes in place.
+            - Finds the project by its labels.
+            - Changes in place.
             type: dict
             suboptions:
               match_controller_ref:
                 description:
-                  - Refused if true, because no Kubernetes object owns a task.
-                  - Changes in place.
+                - Refused if true, because no Kubernetes object owns a task.
+                - Changes in place.
                 type: bool
               match_labels:
                 description:
-                  - The labels, all of which must match.
-                  - Changes in place.
+                - The labels, all of which must match.
+                - Changes in place.
                 type: dict
                 required: true
               namespace:
                 description:
-                  - Accepted for Crossplane's sake. It has no effect.
-                  - Changes in place.
+                - Accepted for Crossplane's sake. It has no effect.
+                - Changes in place.
                 type: str
               policy:
                 description:
-                  - When to resolve, and what a miss means.
-                  - Changes in place.
+                - When to resolve, and what a miss means.
+                - Changes in place.
                 type: dict
                 suboptions:
                   resolution:
                     description:
-                      - C(Required), the default, fails when nothing is found. C(Optional) warns and keeps the live value.
-                      - Changes in place.
+                    - C(Required), the default, fails when nothing is found. C(Optional)
+                      warns and keeps the live value.
+                    - Changes in place.
                     type: str
                     choices:
-                      - Required
-                      - Optional
+                    - Required
+                    - Optional
                   resolve:
                     description:
-                      - C(IfNotPresent), the default, yields to a literal option and to the live group's value. C(Always) resolves on every run
-                        and wins.
-                      - Changes in place.
+                    - C(IfNotPresent), the default, yields to a literal option and
+                      to the live group's value. C(Always) resolves on every run and
+                      wins.
+                    - Changes in place.
                     type: str
                     choices:
-                      - IfNotPresent
-                      - Always
+                    - IfNotPresent
+                    - Always
       share_type:
         description:
-          - Whom the group is shared with. A I(project_map) implies C(SPECIFIC_PROJECTS).
-          - API field C(shareType). Changes in place.
+        - Whom the group is shared with. A I(project_map) implies C(SPECIFIC_PROJECTS).
+        - API field C(shareType). Changes in place.
         type: str
         choices:
-          - LOCAL
-          - ORGANIZATION
-          - SHARE_TYPE_UNSPECIFIED
-          - SPECIFIC_PROJECTS
+        - LOCAL
+        - ORGANIZATION
+        - SHARE_TYPE_UNSPECIFIED
+        - SPECIFIC_PROJECTS
   size:
     description:
-      - How many nodes the group has. Shrinking removes only empty nodes, and fails before any write if too few are empty. While the autoscaler
-        is on, it draws a warning and counts at creation only. This, I(initial_size) or I(autoscaling_policy) is needed to create.
-      - Changes in place; less of it removes nodes.
+    - How many nodes the group has. Shrinking removes only empty nodes, and fails
+      before any write if too few are empty. While the autoscaler is on, it draws
+      a warning and counts at creation only. This, I(initial_size) or I(autoscaling_policy)
+      is needed to create.
+    - Changes in place; less of it removes nodes.
     type: int
   initial_size:
     description:
-      - How many nodes to create the group with. I(size) sets the number later.
-      - Used at creation, and not compared afterwards.
+    - How many nodes to create the group with. I(size) sets the number later.
+    - Used at creation, and not compared afterwards.
     type: int
 """
 
@@ -420,51 +443,53 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 name:
   description:
-    - The group's name. Every other field of the API's NodeGroup is returned beside it, as the API spells it.
+  - The group's name. Every other field of the API's NodeGroup is returned beside
+    it, as the API spells it.
   returned: when the group exists
   type: str
 nodeTemplate:
   description:
-    - The URL of the group's template.
+  - The URL of the group's template.
   returned: when the group exists
   type: str
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 selfLink:
   description:
-    - The group's URL.
+  - The group's URL.
   returned: when the group exists
   type: str
 size:
   description:
-    - How many nodes the group has.
+  - How many nodes the group has.
   returned: when the group exists
   type: int
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str

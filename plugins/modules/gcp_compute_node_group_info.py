@@ -8,15 +8,15 @@ module: gcp_compute_node_group_info
 short_description: List sole-tenant node groups
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the Compute Engine sole-tenant node groups of one zone, from all pages.
+- Returns the Compute Engine sole-tenant node groups of one zone, from all pages.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,21 +27,24 @@ attributes:
 options:
   zone:
     description:
-      - The zone to list.
-      - Required, unless a profile gives it. Takes a name, a path, a URL or a registered result.
+    - The zone to list.
+    - Required, unless a profile gives it. Takes a name, a path, a URL or a registered
+      result.
     type: raw
   include_nodes:
     description:
-      - Whether each group also has C(nodes), with the VMs on each. It costs a request for each group.
+    - Whether each group also has C(nodes), with the VMs on each. It costs a request
+      for each group.
     type: bool
     default: false
   name:
     description:
-      - Returns only the one of this name.
+    - Returns only the one of this name.
     type: str
   filters:
     description:
-      - Expressions in Compute Engine's filter language, such as C(name = web), as a list or as one text. All must hold.
+    - Expressions in Compute Engine's filter language, such as C(name = web), as a
+      list or as one text. All must hold.
     type: raw
 """
 
@@ -59,7 +62,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The groups as the API spells them.
+  - The groups as the API spells them.
   returned: success
   type: list
   elements: dict

@@ -8,17 +8,19 @@ module: gcp_compute_node_template
 short_description: Create and delete a sole-tenant node template
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a Compute Engine sole-tenant node template to the given state.
-  - A template cannot change, so a difference fails the task. Make one under a new name, and give that to the groups.
-  - Takes the options of C(google.cloud.gcp_compute_node_template) and returns the same keys.
+- Brings a Compute Engine sole-tenant node template to the given state.
+- A template cannot change, so a difference fails the task. Make one under a new name,
+  and give that to the groups.
+- Takes the options of C(google.cloud.gcp_compute_node_template) and returns the same
+  keys.
 notes:
-  - I(wait_timeout) defaults to 1200 seconds.
+- I(wait_timeout) defaults to 1200 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -29,105 +31,122 @@ attributes:
 options:
   name:
     description:
-      - The template's name.
+    - The template's name.
     type: str
     required: true
   region:
     description:
-      - The template's region.
-      - Required, unless a profile gives it. Takes a name, a path, a URL or a registered result.
+    - The template's region.
+    - Required, unless a profile gives it. Takes a name, a path, a URL or a registered
+      result.
     type: raw
   accelerators:
     description:
-      - The GPUs of each node.
-      - API field C(accelerators). Set at creation only; a later difference fails the task. Order does not matter.
+    - The GPUs of each node.
+    - API field C(accelerators). Set at creation only; a later difference fails the
+      task. Order does not matter.
     type: list
     elements: dict
     suboptions:
       accelerator_count:
         description:
-          - API field C(acceleratorCount). Set at creation only; a later difference fails the task.
+        - API field C(acceleratorCount). Set at creation only; a later difference
+          fails the task.
         type: int
       accelerator_type:
         description:
-          - API field C(acceleratorType). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered
-            result.
+        - API field C(acceleratorType). Set at creation only; a later difference fails
+          the task. Takes a name, a path, a URL or a registered result.
         type: raw
   cpu_overcommit_type:
     description:
-      - Whether VMs may share a node's CPUs.
-      - API field C(cpuOvercommitType). Set at creation only; a later difference fails the task.
+    - Whether VMs may share a node's CPUs.
+    - API field C(cpuOvercommitType). Set at creation only; a later difference fails
+      the task.
     type: str
     choices:
-      - CPU_OVERCOMMIT_TYPE_UNSPECIFIED
-      - ENABLED
-      - NONE
+    - CPU_OVERCOMMIT_TYPE_UNSPECIFIED
+    - ENABLED
+    - NONE
   description:
     description:
-      - Free text about the template.
-      - API field C(description). Set at creation only; a later difference fails the task.
+    - Free text about the template.
+    - API field C(description). Set at creation only; a later difference fails the
+      task.
     type: str
   disks:
     description:
-      - The local SSDs of each node.
-      - API field C(disks). Set at creation only; a later difference fails the task. Order does not matter.
+    - The local SSDs of each node.
+    - API field C(disks). Set at creation only; a later difference fails the task.
+      Order does not matter.
     type: list
     elements: dict
     suboptions:
       disk_count:
         description:
-          - API field C(diskCount). Set at creation only; a later difference fails the task.
+        - API field C(diskCount). Set at creation only; a later difference fails the
+          task.
         type: int
       disk_size_gb:
         description:
-          - API field C(diskSizeGb). Set at creation only; a later difference fails the task.
+        - API field C(diskSizeGb). Set at creation only; a later difference fails
+          the task.
         type: int
       disk_type:
         description:
-          - API field C(diskType). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+        - API field C(diskType). Set at creation only; a later difference fails the
+          task. Takes a name, a path, a URL or a registered result.
         type: raw
   node_affinity_labels:
     description:
-      - Labels on each node, which VMs and I(node_template_selector) can match.
-      - API field C(nodeAffinityLabels). Set at creation only; a later difference fails the task.
+    - Labels on each node, which VMs and I(node_template_selector) can match.
+    - API field C(nodeAffinityLabels). Set at creation only; a later difference fails
+      the task.
     type: dict
   node_type:
     description:
-      - The hardware, such as C(n2-node-80-640). This or I(node_type_flexibility) is needed to create.
-      - API field C(nodeType). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+    - The hardware, such as C(n2-node-80-640). This or I(node_type_flexibility) is
+      needed to create.
+    - API field C(nodeType). Set at creation only; a later difference fails the task.
+      Takes a name, a path, a URL or a registered result.
     type: raw
   node_type_flexibility:
     description:
-      - The CPUs and memory that a node must have, in place of one I(node_type).
-      - API field C(nodeTypeFlexibility). Set at creation only; a later difference fails the task.
+    - The CPUs and memory that a node must have, in place of one I(node_type).
+    - API field C(nodeTypeFlexibility). Set at creation only; a later difference fails
+      the task.
     type: dict
     suboptions:
       cpus:
         description:
-          - API field C(cpus). Set at creation only; a later difference fails the task.
+        - API field C(cpus). Set at creation only; a later difference fails the task.
         type: str
       local_ssd:
         description:
-          - API field C(localSsd). Set at creation only; a later difference fails the task.
+        - API field C(localSsd). Set at creation only; a later difference fails the
+          task.
         type: str
       memory:
         description:
-          - API field C(memory). Set at creation only; a later difference fails the task.
+        - API field C(memory). Set at creation only; a later difference fails the
+          task.
         type: str
   server_binding:
     description:
-      - Whether nodes come back on as few physical servers as possible after maintenance, for licences that count servers.
-      - API field C(serverBinding). Set at creation only; a later difference fails the task.
+    - Whether nodes come back on as few physical servers as possible after maintenance,
+      for licences that count servers.
+    - API field C(serverBinding). Set at creation only; a later difference fails the
+      task.
     type: dict
     suboptions:
       type:
         description:
-          - API field C(type). Set at creation only; a later difference fails the task.
+        - API field C(type). Set at creation only; a later difference fails the task.
         type: str
         choices:
-          - RESTART_NODE_ON_ANY_SERVER
-          - RESTART_NODE_ON_MINIMAL_SERVERS
-          - SERVER_BINDING_TYPE_UNSPECIFIED
+        - RESTART_NODE_ON_ANY_SERVER
+        - RESTART_NODE_ON_MINIMAL_SERVERS
+        - SERVER_BINDING_TYPE_UNSPECIFIED
 """
 
 EXAMPLES = r"""
@@ -144,47 +163,49 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 name:
   description:
-    - The template's name. Every other field of the API's NodeTemplate is returned beside it, as the API spells it.
+  - The template's name. Every other field of the API's NodeTemplate is returned beside
+    it, as the API spells it.
   returned: when the template exists
   type: str
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 selfLink:
   description:
-    - The template's URL.
+  - The template's URL.
   returned: when the template exists
   type: str
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str
 used_by:
   description:
-    - The names of those groups.
+  - The names of those groups.
   returned: when node groups keep the template from being deleted
   type: list
   elements: str

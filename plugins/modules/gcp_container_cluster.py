@@ -8,16 +8,18 @@ module: gcp_container_cluster
 short_description: Create, change and delete a GKE cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a Google Kubernetes Engine cluster to the given state, and changes an existing one in place, one call for each change.
-  - Takes the options of C(google.cloud.gcp_container_cluster) and returns the same keys.
+- Brings a Google Kubernetes Engine cluster to the given state, and changes an existing
+  one in place, one call for each change.
+- Takes the options of C(google.cloud.gcp_container_cluster) and returns the same
+  keys.
 notes:
-  - I(wait_timeout) defaults to 5400 seconds.
+- I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -28,5362 +30,5768 @@ attributes:
 options:
   name:
     description:
-      - The cluster's name, of at most 40 lower-case letters, digits and hyphens.
+    - The cluster's name, of at most 40 lower-case letters, digits and hyphens.
     type: str
     required: true
   location:
     description:
-      - The cluster's zone or region. This or I(zone) is required. Beside I(zone), a list here names the zones of the nodes, as I(locations)
-        does.
+    - The cluster's zone or region. This or I(zone) is required. Beside I(zone), a
+      list here names the zones of the nodes, as I(locations) does.
     type: raw
   zone:
     description:
-      - The cluster's zone or region, in place of a single I(location).
+    - The cluster's zone or region, in place of a single I(location).
     type: str
     aliases:
-      - region
+    - region
   kubectl_path:
     description:
-      - A kubeconfig file to merge a context for the cluster into. The file gets mode 0600 and its other entries stay. The context holds the
-        task's own access token, which usually lasts an hour; a later run renews it. C(state=absent) removes the context.
+    - A kubeconfig file to merge a context for the cluster into. The file gets mode
+      0600 and its other entries stay. The context holds the task's own access token,
+      which usually lasts an hour; a later run renews it. C(state=absent) removes
+      the context.
     type: path
     aliases:
-      - kubectlPath
+    - kubectlPath
   kubectl_context:
     description:
-      - The name of the context in I(kubectl_path). The default is the cluster's name.
+    - The name of the context in I(kubectl_path). The default is the cluster's name.
     type: str
     aliases:
-      - kubectlContext
+    - kubectlContext
   upgrade_trailing_pools:
     description:
-      - Nodes may be at most two minor versions behind the control plane. If I(master_version) would leave a pool further behind, this upgrades
-        the pool on the way, which recreates its nodes. Without it, such a task fails before any write.
+    - Nodes may be at most two minor versions behind the control plane. If I(master_version)
+      would leave a pool further behind, this upgrades the pool on the way, which
+      recreates its nodes. Without it, such a task fails before any write.
     type: bool
     default: false
   addons_config:
     description:
-      - Turns the add-ons that GKE runs on and off. Some have a key C(enabled) and some C(disabled). Add-ons that are not named stay as they are.
-      - API field C(addonsConfig).
+    - Turns the add-ons that GKE runs on and off. Some have a key C(enabled) and some
+      C(disabled). Add-ons that are not named stay as they are.
+    - API field C(addonsConfig).
     type: dict
     suboptions:
       agent_sandbox_config:
         description:
-          - API field C(agentSandboxConfig). Changes in place.
+        - API field C(agentSandboxConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       cloud_run_config:
         description:
-          - API field C(cloudRunConfig). Changes in place.
+        - API field C(cloudRunConfig). Changes in place.
         type: dict
         suboptions:
           disabled:
             description:
-              - API field C(disabled). Changes in place.
+            - API field C(disabled). Changes in place.
             type: bool
           load_balancer_type:
             description:
-              - API field C(loadBalancerType). Changes in place.
+            - API field C(loadBalancerType). Changes in place.
             type: str
             choices:
-              - LOAD_BALANCER_TYPE_UNSPECIFIED
-              - LOAD_BALANCER_TYPE_EXTERNAL
-              - LOAD_BALANCER_TYPE_INTERNAL
+            - LOAD_BALANCER_TYPE_UNSPECIFIED
+            - LOAD_BALANCER_TYPE_EXTERNAL
+            - LOAD_BALANCER_TYPE_INTERNAL
       config_connector_config:
         description:
-          - API field C(configConnectorConfig). Changes in place.
+        - API field C(configConnectorConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       dns_cache_config:
         description:
-          - NodeLocal DNSCache. GKE recreates the nodes afterwards, usually in the next maintenance window.
-          - API field C(dnsCacheConfig). A change recreates or removes nodes.
+        - NodeLocal DNSCache. GKE recreates the nodes afterwards, usually in the next
+          maintenance window.
+        - API field C(dnsCacheConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). A change recreates or removes nodes.
+            - API field C(enabled). A change recreates or removes nodes.
             type: bool
       gce_persistent_disk_csi_driver_config:
         description:
-          - The driver for persistent disks. GKE creates every cluster with it, so turning it off is a second step.
-          - API field C(gcePersistentDiskCsiDriverConfig). Changes in place.
+        - The driver for persistent disks. GKE creates every cluster with it, so turning
+          it off is a second step.
+        - API field C(gcePersistentDiskCsiDriverConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       gcp_filestore_csi_driver_config:
         description:
-          - API field C(gcpFilestoreCsiDriverConfig). Changes in place.
+        - API field C(gcpFilestoreCsiDriverConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       gcs_fuse_csi_driver_config:
         description:
-          - API field C(gcsFuseCsiDriverConfig). Changes in place.
+        - API field C(gcsFuseCsiDriverConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       gke_backup_agent_config:
         description:
-          - API field C(gkeBackupAgentConfig). Changes in place.
+        - API field C(gkeBackupAgentConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       high_scale_checkpointing_config:
         description:
-          - API field C(highScaleCheckpointingConfig). Changes in place.
+        - API field C(highScaleCheckpointingConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       horizontal_pod_autoscaling:
         description:
-          - API field C(horizontalPodAutoscaling). Changes in place.
+        - API field C(horizontalPodAutoscaling). Changes in place.
         type: dict
         suboptions:
           disabled:
             description:
-              - API field C(disabled). Changes in place.
+            - API field C(disabled). Changes in place.
             type: bool
       http_load_balancing:
         description:
-          - API field C(httpLoadBalancing). Changes in place.
+        - API field C(httpLoadBalancing). Changes in place.
         type: dict
         suboptions:
           disabled:
             description:
-              - API field C(disabled). Changes in place.
+            - API field C(disabled). Changes in place.
             type: bool
       kubernetes_dashboard:
         description:
-          - API field C(kubernetesDashboard). Changes in place. The API marks it as deprecated.
+        - API field C(kubernetesDashboard). Changes in place. The API marks it as
+          deprecated.
         type: dict
         suboptions:
           disabled:
             description:
-              - API field C(disabled). Changes in place.
+            - API field C(disabled). Changes in place.
             type: bool
       lustre_csi_driver_config:
         description:
-          - API field C(lustreCsiDriverConfig). Changes in place.
+        - API field C(lustreCsiDriverConfig). Changes in place.
         type: dict
         suboptions:
           disable_multi_nic:
             description:
-              - API field C(disableMultiNic). Changes in place.
+            - API field C(disableMultiNic). Changes in place.
             type: bool
           enable_legacy_lustre_port:
             description:
-              - API field C(enableLegacyLustrePort). Changes in place. The API marks it as deprecated.
+            - API field C(enableLegacyLustrePort). Changes in place. The API marks
+              it as deprecated.
             type: bool
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       network_policy_config:
         description:
-          - The add-on that I(network_policy) needs. The module orders the two calls.
-          - API field C(networkPolicyConfig). Changes in place.
+        - The add-on that I(network_policy) needs. The module orders the two calls.
+        - API field C(networkPolicyConfig). Changes in place.
         type: dict
         suboptions:
           disabled:
             description:
-              - API field C(disabled). Changes in place.
+            - API field C(disabled). Changes in place.
             type: bool
       node_readiness_config:
         description:
-          - API field C(nodeReadinessConfig). Changes in place.
+        - API field C(nodeReadinessConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       parallelstore_csi_driver_config:
         description:
-          - API field C(parallelstoreCsiDriverConfig). Changes in place. The API marks it as deprecated.
+        - API field C(parallelstoreCsiDriverConfig). Changes in place. The API marks
+          it as deprecated.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       pod_snapshot_config:
         description:
-          - API field C(podSnapshotConfig). Changes in place.
+        - API field C(podSnapshotConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       ray_operator_config:
         description:
-          - API field C(rayOperatorConfig). Changes in place.
+        - API field C(rayOperatorConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
           ray_cluster_logging_config:
             description:
-              - API field C(rayClusterLoggingConfig). Changes in place.
+            - API field C(rayClusterLoggingConfig). Changes in place.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place.
                 type: bool
           ray_cluster_monitoring_config:
             description:
-              - API field C(rayClusterMonitoringConfig). Changes in place.
+            - API field C(rayClusterMonitoringConfig). Changes in place.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place.
                 type: bool
       slice_controller_config:
         description:
-          - API field C(sliceControllerConfig). Changes in place.
+        - API field C(sliceControllerConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       slurm_operator_config:
         description:
-          - API field C(slurmOperatorConfig). Changes in place.
+        - API field C(slurmOperatorConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       stateful_ha_config:
         description:
-          - API field C(statefulHaConfig). Changes in place.
+        - API field C(statefulHaConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       wiz_sensor_config:
         description:
-          - API field C(wizSensorConfig). Changes in place.
+        - API field C(wizSensorConfig). Changes in place.
         type: dict
         suboptions:
           api_key_secret_uri:
             description:
-              - API field C(apiKeySecretUri). Changes in place.
+            - API field C(apiKeySecretUri). Changes in place.
             type: str
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
           proxy_secret_uri:
             description:
-              - API field C(proxySecretUri). Changes in place.
+            - API field C(proxySecretUri). Changes in place.
             type: str
           registry_secret_uri:
             description:
-              - API field C(registrySecretUri). Changes in place.
+            - API field C(registrySecretUri). Changes in place.
             type: str
   alpha_cluster_feature_gates:
     description:
-      - Kubernetes feature gates of an alpha cluster, each as C(Name=true) or C(Name=false).
-      - API field C(alphaClusterFeatureGates). Set at creation only; a later difference fails the task. Order does not matter.
+    - Kubernetes feature gates of an alpha cluster, each as C(Name=true) or C(Name=false).
+    - API field C(alphaClusterFeatureGates). Set at creation only; a later difference
+      fails the task. Order does not matter.
     type: list
     elements: str
   anonymous_authentication_config:
     description:
-      - Which endpoints of the API server answer callers without credentials.
-      - API field C(anonymousAuthenticationConfig). Changes in place.
+    - Which endpoints of the API server answer callers without credentials.
+    - API field C(anonymousAuthenticationConfig). Changes in place.
     type: dict
     suboptions:
       mode:
         description:
-          - API field C(mode). Changes in place.
+        - API field C(mode). Changes in place.
         type: str
         choices:
-          - MODE_UNSPECIFIED
-          - ENABLED
-          - LIMITED
+        - MODE_UNSPECIFIED
+        - ENABLED
+        - LIMITED
   authenticator_groups_config:
     description:
-      - Lets RBAC bindings name Google Groups.
-      - API field C(authenticatorGroupsConfig). Changes in place.
+    - Lets RBAC bindings name Google Groups.
+    - API field C(authenticatorGroupsConfig). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
       security_group:
         description:
-          - API field C(securityGroup). Changes in place.
+        - API field C(securityGroup). Changes in place.
         type: str
   autopilot:
     description:
-      - Autopilot, in which GKE manages the nodes. It needs a region and no pool options.
-      - API field C(autopilot).
+    - Autopilot, in which GKE manages the nodes. It needs a region and no pool options.
+    - API field C(autopilot).
     type: dict
     suboptions:
       cluster_policy_config:
         description:
-          - API field C(clusterPolicyConfig). Changes in place.
+        - API field C(clusterPolicyConfig). Changes in place.
         type: dict
         suboptions:
           no_standard_node_pools:
             description:
-              - API field C(noStandardNodePools). Changes in place.
+            - API field C(noStandardNodePools). Changes in place.
             type: bool
           no_system_impersonation:
             description:
-              - API field C(noSystemImpersonation). Changes in place.
+            - API field C(noSystemImpersonation). Changes in place.
             type: bool
           no_system_mutation:
             description:
-              - API field C(noSystemMutation). Changes in place.
+            - API field C(noSystemMutation). Changes in place.
             type: bool
           no_unsafe_webhooks:
             description:
-              - API field C(noUnsafeWebhooks). Changes in place.
+            - API field C(noUnsafeWebhooks). Changes in place.
             type: bool
       enabled:
         description:
-          - API field C(enabled). Set at creation only; a later difference fails the task.
+        - API field C(enabled). Set at creation only; a later difference fails the
+          task.
         type: bool
       privileged_admission_config:
         description:
-          - API field C(privilegedAdmissionConfig). Changes in place.
+        - API field C(privilegedAdmissionConfig). Changes in place.
         type: dict
         suboptions:
           allowlist_paths:
             description:
-              - API field C(allowlistPaths). Changes in place. Order does not matter.
+            - API field C(allowlistPaths). Changes in place. Order does not matter.
             type: list
             elements: str
       workload_policy_config:
         description:
-          - API field C(workloadPolicyConfig). Changes in place.
+        - API field C(workloadPolicyConfig). Changes in place.
         type: dict
         suboptions:
           allow_net_admin:
             description:
-              - API field C(allowNetAdmin). Changes in place.
+            - API field C(allowNetAdmin). Changes in place.
             type: bool
           autopilot_compatibility_auditing_enabled:
             description:
-              - API field C(autopilotCompatibilityAuditingEnabled). Changes in place.
+            - API field C(autopilotCompatibilityAuditingEnabled). Changes in place.
             type: bool
   autoscaling:
     description:
-      - Node auto-provisioning and the autoscaler's profile. The limits of one pool are set with M(cloudkube.clusters.gcp_container_node_pool).
-      - API field C(autoscaling). Changes in place.
+    - Node auto-provisioning and the autoscaler's profile. The limits of one pool
+      are set with M(cloudkube.clusters.gcp_container_node_pool).
+    - API field C(autoscaling). Changes in place.
     type: dict
     suboptions:
       autopilot_general_profile:
         description:
-          - API field C(autopilotGeneralProfile). Changes in place.
+        - API field C(autopilotGeneralProfile). Changes in place.
         type: str
         choices:
-          - AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED
-          - NO_PERFORMANCE
-          - NONE
+        - AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED
+        - NO_PERFORMANCE
+        - NONE
       autoprovisioning_locations:
         description:
-          - API field C(autoprovisioningLocations). Changes in place. Order does not matter.
+        - API field C(autoprovisioningLocations). Changes in place. Order does not
+          matter.
         type: list
         elements: str
       autoprovisioning_node_pool_defaults:
         description:
-          - API field C(autoprovisioningNodePoolDefaults). Changes in place.
+        - API field C(autoprovisioningNodePoolDefaults). Changes in place.
         type: dict
         suboptions:
           boot_disk_kms_key:
             description:
-              - API field C(bootDiskKmsKey). Changes in place. Takes a name, a path, a URL or a registered result.
+            - API field C(bootDiskKmsKey). Changes in place. Takes a name, a path,
+              a URL or a registered result.
             type: raw
           disk_size_gb:
             description:
-              - API field C(diskSizeGb). Changes in place.
+            - API field C(diskSizeGb). Changes in place.
             type: int
           disk_type:
             description:
-              - API field C(diskType). Changes in place.
+            - API field C(diskType). Changes in place.
             type: str
           image_type:
             description:
-              - API field C(imageType). Changes in place.
+            - API field C(imageType). Changes in place.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-              - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
+            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
             type: bool
           management:
             description:
-              - API field C(management). Changes in place.
+            - API field C(management). Changes in place.
             type: dict
             suboptions:
               auto_repair:
                 description:
-                  - API field C(autoRepair). Changes in place.
+                - API field C(autoRepair). Changes in place.
                 type: bool
               auto_upgrade:
                 description:
-                  - API field C(autoUpgrade). Changes in place.
+                - API field C(autoUpgrade). Changes in place.
                 type: bool
               upgrade_options:
                 description:
-                  - API field C(upgradeOptions). Changes in place.
+                - API field C(upgradeOptions). Changes in place.
                 type: dict
           min_cpu_platform:
             description:
-              - API field C(minCpuPlatform). Changes in place. The API marks it as deprecated.
+            - API field C(minCpuPlatform). Changes in place. The API marks it as deprecated.
             type: str
           oauth_scopes:
             description:
-              - API field C(oauthScopes). Changes in place. Takes URLs or gcloud's short names, such as C(cloud-platform). Order does not matter.
+            - API field C(oauthScopes). Changes in place. Takes URLs or gcloud's short
+              names, such as C(cloud-platform). Order does not matter.
             type: list
             elements: str
           service_account:
             description:
-              - API field C(serviceAccount). Changes in place.
+            - API field C(serviceAccount). Changes in place.
             type: str
           shielded_instance_config:
             description:
-              - API field C(shieldedInstanceConfig). Changes in place.
+            - API field C(shieldedInstanceConfig). Changes in place.
             type: dict
             suboptions:
               enable_integrity_monitoring:
                 description:
-                  - API field C(enableIntegrityMonitoring). Changes in place.
+                - API field C(enableIntegrityMonitoring). Changes in place.
                 type: bool
               enable_secure_boot:
                 description:
-                  - API field C(enableSecureBoot). Changes in place.
+                - API field C(enableSecureBoot). Changes in place.
                 type: bool
           upgrade_settings:
             description:
-              - API field C(upgradeSettings). Changes in place.
+            - API field C(upgradeSettings). Changes in place.
             type: dict
             suboptions:
               blue_green_settings:
                 description:
-                  - API field C(blueGreenSettings). Changes in place.
+                - API field C(blueGreenSettings). Changes in place.
                 type: dict
                 suboptions:
                   autoscaled_rollout_policy:
                     description:
-                      - API field C(autoscaledRolloutPolicy). Changes in place.
+                    - API field C(autoscaledRolloutPolicy). Changes in place.
                     type: dict
                     suboptions:
                       wait_for_drain_duration:
                         description:
-                          - API field C(waitForDrainDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+                        - API field C(waitForDrainDuration). Changes in place. Seconds,
+                          or a duration such as C(1h30m).
                         type: str
                   node_pool_soak_duration:
                     description:
-                      - API field C(nodePoolSoakDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+                    - API field C(nodePoolSoakDuration). Changes in place. Seconds,
+                      or a duration such as C(1h30m).
                     type: str
                   standard_rollout_policy:
                     description:
-                      - API field C(standardRolloutPolicy). Changes in place.
+                    - API field C(standardRolloutPolicy). Changes in place.
                     type: dict
                     suboptions:
                       batch_node_count:
                         description:
-                          - API field C(batchNodeCount). Changes in place.
+                        - API field C(batchNodeCount). Changes in place.
                         type: int
                       batch_percentage:
                         description:
-                          - API field C(batchPercentage). Changes in place.
+                        - API field C(batchPercentage). Changes in place.
                         type: float
                       batch_soak_duration:
                         description:
-                          - API field C(batchSoakDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+                        - API field C(batchSoakDuration). Changes in place. Seconds,
+                          or a duration such as C(1h30m).
                         type: str
               max_surge:
                 description:
-                  - How many extra nodes may exist during an upgrade.
-                  - API field C(maxSurge). Changes in place.
+                - How many extra nodes may exist during an upgrade.
+                - API field C(maxSurge). Changes in place.
                 type: int
               max_unavailable:
                 description:
-                  - How many nodes may be out of service during an upgrade.
-                  - API field C(maxUnavailable). Changes in place.
+                - How many nodes may be out of service during an upgrade.
+                - API field C(maxUnavailable). Changes in place.
                 type: int
               strategy:
                 description:
-                  - API field C(strategy). Changes in place.
+                - API field C(strategy). Changes in place.
                 type: str
                 choices:
-                  - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
-                  - BLUE_GREEN
-                  - SURGE
-                  - SHORT_LIVED
+                - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
+                - BLUE_GREEN
+                - SURGE
+                - SHORT_LIVED
       autoprovisioning_restriction_config:
         description:
-          - API field C(autoprovisioningRestrictionConfig). Changes in place.
+        - API field C(autoprovisioningRestrictionConfig). Changes in place.
         type: dict
         suboptions:
           authorized_service_accounts:
             description:
-              - API field C(authorizedServiceAccounts). Changes in place. Order does not matter.
+            - API field C(authorizedServiceAccounts). Changes in place. Order does
+              not matter.
             type: list
             elements: str
           service_account_permission_check:
             description:
-              - API field C(serviceAccountPermissionCheck). Changes in place.
+            - API field C(serviceAccountPermissionCheck). Changes in place.
             type: str
             choices:
-              - PERMISSION_CHECK_MODE_UNSPECIFIED
-              - DISABLED
-              - ENABLED
+            - PERMISSION_CHECK_MODE_UNSPECIFIED
+            - DISABLED
+            - ENABLED
       autoscaling_profile:
         description:
-          - API field C(autoscalingProfile). Changes in place.
+        - API field C(autoscalingProfile). Changes in place.
         type: str
         choices:
-          - PROFILE_UNSPECIFIED
-          - OPTIMIZE_UTILIZATION
-          - BALANCED
+        - PROFILE_UNSPECIFIED
+        - OPTIMIZE_UTILIZATION
+        - BALANCED
       default_compute_class_config:
         description:
-          - API field C(defaultComputeClassConfig). Changes in place.
+        - API field C(defaultComputeClassConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       enable_node_autoprovisioning:
         description:
-          - API field C(enableNodeAutoprovisioning). Changes in place.
+        - API field C(enableNodeAutoprovisioning). Changes in place.
         type: bool
       resource_limits:
         description:
-          - Bounds on the whole cluster's C(cpu), C(memory) in GB, and GPUs by type.
-          - API field C(resourceLimits). Changes in place. Order does not matter.
+        - Bounds on the whole cluster's C(cpu), C(memory) in GB, and GPUs by type.
+        - API field C(resourceLimits). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           maximum:
             description:
-              - API field C(maximum). Changes in place.
+            - API field C(maximum). Changes in place.
             type: int
           minimum:
             description:
-              - API field C(minimum). Changes in place.
+            - API field C(minimum). Changes in place.
             type: int
           resource_type:
             description:
-              - API field C(resourceType). Changes in place.
+            - API field C(resourceType). Changes in place.
             type: str
   binary_authorization:
     description:
-      - Whether images must pass the project's Binary Authorization policy.
-      - API field C(binaryAuthorization). Changes in place.
+    - Whether images must pass the project's Binary Authorization policy.
+    - API field C(binaryAuthorization). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - The older switch. On a cluster that has an I(evaluation_mode), it is translated into one.
-          - API field C(enabled). Changes in place. The API marks it as deprecated.
+        - The older switch. On a cluster that has an I(evaluation_mode), it is translated
+          into one.
+        - API field C(enabled). Changes in place. The API marks it as deprecated.
         type: bool
       evaluation_mode:
         description:
-          - API field C(evaluationMode). Changes in place.
+        - API field C(evaluationMode). Changes in place.
         type: str
         choices:
-          - EVALUATION_MODE_UNSPECIFIED
-          - DISABLED
-          - PROJECT_SINGLETON_POLICY_ENFORCE
+        - EVALUATION_MODE_UNSPECIFIED
+        - DISABLED
+        - PROJECT_SINGLETON_POLICY_ENFORCE
   cluster_ipv4_cidr:
     description:
-      - The address range of the pods. An empty text lets GKE choose.
-      - API field C(clusterIpv4Cidr). Set at creation only; a later difference fails the task. Takes a range, or only its size, such as C(/20).
+    - The address range of the pods. An empty text lets GKE choose.
+    - API field C(clusterIpv4Cidr). Set at creation only; a later difference fails
+      the task. Takes a range, or only its size, such as C(/20).
     type: str
   compliance_posture_config:
     description:
-      - Audits of the cluster against compliance standards.
-      - API field C(compliancePostureConfig). Changes in place. The API marks it as deprecated.
+    - Audits of the cluster against compliance standards.
+    - API field C(compliancePostureConfig). Changes in place. The API marks it as
+      deprecated.
     type: dict
     suboptions:
       compliance_standards:
         description:
-          - API field C(complianceStandards). Changes in place. Order does not matter.
+        - API field C(complianceStandards). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           standard:
             description:
-              - API field C(standard). Changes in place.
+            - API field C(standard). Changes in place.
             type: str
       mode:
         description:
-          - API field C(mode). Changes in place.
+        - API field C(mode). Changes in place.
         type: str
         choices:
-          - MODE_UNSPECIFIED
-          - DISABLED
-          - ENABLED
+        - MODE_UNSPECIFIED
+        - DISABLED
+        - ENABLED
   confidential_nodes:
     description:
-      - Whether all nodes are Confidential VMs, with encrypted memory.
-      - API field C(confidentialNodes). Set at creation only; a later difference fails the task.
+    - Whether all nodes are Confidential VMs, with encrypted memory.
+    - API field C(confidentialNodes). Set at creation only; a later difference fails
+      the task.
     type: dict
     suboptions:
       confidential_instance_type:
         description:
-          - API field C(confidentialInstanceType). Set at creation only; a later difference fails the task.
+        - API field C(confidentialInstanceType). Set at creation only; a later difference
+          fails the task.
         type: str
         choices:
-          - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
-          - SEV
-          - SEV_SNP
-          - TDX
+        - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
+        - SEV
+        - SEV_SNP
+        - TDX
       enabled:
         description:
-          - API field C(enabled). Set at creation only; a later difference fails the task.
+        - API field C(enabled). Set at creation only; a later difference fails the
+          task.
         type: bool
   control_plane_egress:
     description:
-      - How traffic from the control plane reaches other networks.
-      - API field C(controlPlaneEgress). Changes in place.
+    - How traffic from the control plane reaches other networks.
+    - API field C(controlPlaneEgress). Changes in place.
     type: dict
     suboptions:
       mode:
         description:
-          - API field C(mode). Changes in place.
+        - API field C(mode). Changes in place.
         type: str
         choices:
-          - MODE_UNSPECIFIED
-          - VIA_CONTROL_PLANE
-          - NONE
+        - MODE_UNSPECIFIED
+        - VIA_CONTROL_PLANE
+        - NONE
   control_plane_endpoints_config:
     description:
-      - The DNS and IP endpoints of the API server, and who may reach them.
-      - API field C(controlPlaneEndpointsConfig).
+    - The DNS and IP endpoints of the API server, and who may reach them.
+    - API field C(controlPlaneEndpointsConfig).
     type: dict
     suboptions:
       dns_endpoint_config:
         description:
-          - API field C(dnsEndpointConfig). Changes in place.
+        - API field C(dnsEndpointConfig). Changes in place.
         type: dict
         suboptions:
           allow_external_traffic:
             description:
-              - API field C(allowExternalTraffic). Changes in place.
+            - API field C(allowExternalTraffic). Changes in place.
             type: bool
           enable_k8s_certs_via_dns:
             description:
-              - API field C(enableK8sCertsViaDns). Changes in place.
+            - API field C(enableK8sCertsViaDns). Changes in place.
             type: bool
           enable_k8s_tokens_via_dns:
             description:
-              - API field C(enableK8sTokensViaDns). Changes in place.
+            - API field C(enableK8sTokensViaDns). Changes in place.
             type: bool
       ip_endpoints_config:
         description:
-          - API field C(ipEndpointsConfig).
+        - API field C(ipEndpointsConfig).
         type: dict
         suboptions:
           authorized_networks_config:
             description:
-              - API field C(authorizedNetworksConfig). Changes in place.
+            - API field C(authorizedNetworksConfig). Changes in place.
             type: dict
             suboptions:
               cidr_blocks:
                 description:
-                  - API field C(cidrBlocks). Changes in place. Order does not matter.
+                - API field C(cidrBlocks). Changes in place. Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
                   cidr_block:
                     description:
-                      - API field C(cidrBlock). Changes in place.
+                    - API field C(cidrBlock). Changes in place.
                     type: str
                     required: true
                   display_name:
                     description:
-                      - API field C(displayName). Changes in place.
+                    - API field C(displayName). Changes in place.
                     type: str
               enabled:
                 description:
-                  - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place.
                 type: bool
               gcp_public_cidrs_access_enabled:
                 description:
-                  - API field C(gcpPublicCidrsAccessEnabled). Changes in place.
+                - API field C(gcpPublicCidrsAccessEnabled). Changes in place.
                 type: bool
               private_endpoint_enforcement_enabled:
                 description:
-                  - API field C(privateEndpointEnforcementEnabled). Changes in place.
+                - API field C(privateEndpointEnforcementEnabled). Changes in place.
                 type: bool
           enable_public_endpoint:
             description:
-              - API field C(enablePublicEndpoint). Changes in place.
+            - API field C(enablePublicEndpoint). Changes in place.
             type: bool
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
           global_access:
             description:
-              - API field C(globalAccess). Changes in place.
+            - API field C(globalAccess). Changes in place.
             type: bool
           private_endpoint_subnetwork:
             description:
-              - API field C(privateEndpointSubnetwork). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a
-                registered result.
+            - API field C(privateEndpointSubnetwork). Set at creation only; a later
+              difference fails the task. Takes a name, a path, a URL or a registered
+              result.
             type: raw
   cost_management_config:
     description:
-      - Whether billing data is broken down by namespace and label.
-      - API field C(costManagementConfig). Changes in place.
+    - Whether billing data is broken down by namespace and label.
+    - API field C(costManagementConfig). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
   database_encryption:
     description:
-      - Encrypts the Secrets in etcd with a Cloud KMS key.
-      - API field C(databaseEncryption). Changes in place.
+    - Encrypts the Secrets in etcd with a Cloud KMS key.
+    - API field C(databaseEncryption). Changes in place.
     type: dict
     suboptions:
       key_name:
         description:
-          - API field C(keyName). Changes in place. Takes a name, a path, a URL or a registered result.
+        - API field C(keyName). Changes in place. Takes a name, a path, a URL or a
+          registered result.
         type: raw
       state:
         description:
-          - API field C(state). Changes in place.
+        - API field C(state). Changes in place.
         type: str
         choices:
-          - UNKNOWN
-          - ENCRYPTED
-          - DECRYPTED
-          - ALL_OBJECTS_ENCRYPTION_ENABLED
+        - UNKNOWN
+        - ENCRYPTED
+        - DECRYPTED
+        - ALL_OBJECTS_ENCRYPTION_ENABLED
   default_max_pods_constraint:
     description:
-      - How many pods a node may run, for pools that do not say.
-      - API field C(defaultMaxPodsConstraint). Set at creation only; a later difference fails the task.
+    - How many pods a node may run, for pools that do not say.
+    - API field C(defaultMaxPodsConstraint). Set at creation only; a later difference
+      fails the task.
     type: dict
     suboptions:
       max_pods_per_node:
         description:
-          - API field C(maxPodsPerNode). Set at creation only; a later difference fails the task.
+        - API field C(maxPodsPerNode). Set at creation only; a later difference fails
+          the task.
         type: int
   description:
     description:
-      - Free text about the cluster.
-      - API field C(description). Set at creation only; a later difference fails the task.
+    - Free text about the cluster.
+    - API field C(description). Set at creation only; a later difference fails the
+      task.
     type: str
   enable_k8s_beta_apis:
     description:
-      - Beta APIs of Kubernetes to serve.
-      - API field C(enableK8sBetaApis). Changes in place.
+    - Beta APIs of Kubernetes to serve.
+    - API field C(enableK8sBetaApis). Changes in place.
     type: dict
     suboptions:
       enabled_apis:
         description:
-          - API field C(enabledApis). Changes in place. Order does not matter. What has been turned on cannot be turned off.
+        - API field C(enabledApis). Changes in place. Order does not matter. What
+          has been turned on cannot be turned off.
         type: list
         elements: str
   enable_kubernetes_alpha:
     description:
-      - Whether this is an alpha cluster, which cannot be upgraded and is deleted after 30 days.
-      - API field C(enableKubernetesAlpha). Set at creation only; a later difference fails the task.
+    - Whether this is an alpha cluster, which cannot be upgraded and is deleted after
+      30 days.
+    - API field C(enableKubernetesAlpha). Set at creation only; a later difference
+      fails the task.
     type: bool
   enable_tpu:
     description:
-      - Whether the cluster can use Cloud TPU nodes of the older kind.
-      - API field C(enableTpu). Set at creation only; a later difference fails the task. The API marks it as deprecated.
+    - Whether the cluster can use Cloud TPU nodes of the older kind.
+    - API field C(enableTpu). Set at creation only; a later difference fails the task.
+      The API marks it as deprecated.
     type: bool
   enterprise_config:
     description:
-      - The cluster's GKE tier.
-      - API field C(enterpriseConfig). Changes in place. The API marks it as deprecated.
+    - The cluster's GKE tier.
+    - API field C(enterpriseConfig). Changes in place. The API marks it as deprecated.
     type: dict
     suboptions:
       desired_tier:
         description:
-          - API field C(desiredTier). Changes in place.
+        - API field C(desiredTier). Changes in place.
         type: str
         choices:
-          - CLUSTER_TIER_UNSPECIFIED
-          - STANDARD
-          - ENTERPRISE
+        - CLUSTER_TIER_UNSPECIFIED
+        - STANDARD
+        - ENTERPRISE
   fleet:
     description:
-      - The fleet that the cluster belongs to. An empty I(project) leaves it; moving to another takes two tasks.
-      - API field C(fleet). Changes in place.
+    - The fleet that the cluster belongs to. An empty I(project) leaves it; moving
+      to another takes two tasks.
+    - API field C(fleet). Changes in place.
     type: dict
     suboptions:
       membership_type:
         description:
-          - API field C(membershipType). Changes in place.
+        - API field C(membershipType). Changes in place.
         type: str
         choices:
-          - MEMBERSHIP_TYPE_UNSPECIFIED
-          - LIGHTWEIGHT
+        - MEMBERSHIP_TYPE_UNSPECIFIED
+        - LIGHTWEIGHT
       project:
         description:
-          - API field C(project). Changes in place.
+        - API field C(project). Changes in place.
         type: str
   gke_auto_upgrade_config:
     description:
-      - How eagerly GKE applies patch versions.
-      - API field C(gkeAutoUpgradeConfig). Changes in place.
+    - How eagerly GKE applies patch versions.
+    - API field C(gkeAutoUpgradeConfig). Changes in place.
     type: dict
     suboptions:
       patch_mode:
         description:
-          - API field C(patchMode). Changes in place.
+        - API field C(patchMode). Changes in place.
         type: str
         choices:
-          - PATCH_MODE_UNSPECIFIED
-          - ACCELERATED
+        - PATCH_MODE_UNSPECIFIED
+        - ACCELERATED
   identity_service_config:
     description:
-      - Lets users of an external OIDC provider sign in.
-      - API field C(identityServiceConfig). Changes in place.
+    - Lets users of an external OIDC provider sign in.
+    - API field C(identityServiceConfig). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
   initial_cluster_version:
     description:
-      - The version to create the cluster with. I(master_version) upgrades it later.
-      - API field C(initialClusterVersion). Used at creation, and not compared afterwards. Quote it, because YAML reads 1.30 as 1.3.
+    - The version to create the cluster with. I(master_version) upgrades it later.
+    - API field C(initialClusterVersion). Used at creation, and not compared afterwards.
+      Quote it, because YAML reads 1.30 as 1.3.
     type: str
   initial_node_count:
     description:
-      - The nodes in each zone of the pool C(default-pool). A Standard cluster needs this, I(node_pools) or I(remove_default_node_pool) to be
-        created. M(cloudkube.clusters.gcp_container_node_pool) resizes the pool later.
-      - API field C(initialNodeCount). Used at creation, and not compared afterwards. The API marks it as deprecated.
+    - The nodes in each zone of the pool C(default-pool). A Standard cluster needs
+      this, I(node_pools) or I(remove_default_node_pool) to be created. M(cloudkube.clusters.gcp_container_node_pool)
+      resizes the pool later.
+    - API field C(initialNodeCount). Used at creation, and not compared afterwards.
+      The API marks it as deprecated.
     type: int
   ip_allocation_policy:
     description:
-      - Where the addresses of pods and Services come from.
-      - API field C(ipAllocationPolicy).
+    - Where the addresses of pods and Services come from.
+    - API field C(ipAllocationPolicy).
     type: dict
     suboptions:
       additional_ip_ranges_configs:
         description:
-          - More subnetworks for nodes and pods. On a new cluster they are added in a second step.
-          - API field C(additionalIpRangesConfigs). Changes in place. Order does not matter.
+        - More subnetworks for nodes and pods. On a new cluster they are added in
+          a second step.
+        - API field C(additionalIpRangesConfigs). Changes in place. Order does not
+          matter.
         type: list
         elements: dict
         suboptions:
           pod_ipv4_range_names:
             description:
-              - API field C(podIpv4RangeNames). Changes in place. Order does not matter.
+            - API field C(podIpv4RangeNames). Changes in place. Order does not matter.
             type: list
             elements: str
           status:
             description:
-              - API field C(status). Changes in place.
+            - API field C(status). Changes in place.
             type: str
             choices:
-              - STATUS_UNSPECIFIED
-              - ACTIVE
-              - DRAINING
+            - STATUS_UNSPECIFIED
+            - ACTIVE
+            - DRAINING
           subnetwork:
             description:
-              - API field C(subnetwork). Changes in place. Takes a name, a path, a URL or a registered result.
+            - API field C(subnetwork). Changes in place. Takes a name, a path, a URL
+              or a registered result.
             type: raw
       additional_pod_ranges_config:
         description:
-          - More secondary ranges for pods. On a new cluster they are added in a second step.
-          - API field C(additionalPodRangesConfig). Changes in place.
+        - More secondary ranges for pods. On a new cluster they are added in a second
+          step.
+        - API field C(additionalPodRangesConfig). Changes in place.
         type: dict
         suboptions:
           pod_range_names:
             description:
-              - API field C(podRangeNames). Changes in place. Order does not matter.
+            - API field C(podRangeNames). Changes in place. Order does not matter.
             type: list
             elements: str
       auto_ipam_config:
         description:
-          - API field C(autoIpamConfig). Changes in place.
+        - API field C(autoIpamConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       cluster_ipv4_cidr:
         description:
-          - API field C(clusterIpv4Cidr). Set at creation only; a later difference fails the task. The API marks it as deprecated. Takes a range,
-            or only its size, such as C(/20).
+        - API field C(clusterIpv4Cidr). Set at creation only; a later difference fails
+          the task. The API marks it as deprecated. Takes a range, or only its size,
+          such as C(/20).
         type: str
       cluster_ipv4_cidr_block:
         description:
-          - API field C(clusterIpv4CidrBlock). Set at creation only; a later difference fails the task. Takes a range, or only its size, such as
-            C(/20).
+        - API field C(clusterIpv4CidrBlock). Set at creation only; a later difference
+          fails the task. Takes a range, or only its size, such as C(/20).
         type: str
       cluster_secondary_range_name:
         description:
-          - API field C(clusterSecondaryRangeName). Set at creation only; a later difference fails the task.
+        - API field C(clusterSecondaryRangeName). Set at creation only; a later difference
+          fails the task.
         type: str
       create_subnetwork:
         description:
-          - API field C(createSubnetwork). Used at creation, and not compared afterwards.
+        - API field C(createSubnetwork). Used at creation, and not compared afterwards.
         type: bool
       ipv6_access_type:
         description:
-          - API field C(ipv6AccessType). Set at creation only; a later difference fails the task.
+        - API field C(ipv6AccessType). Set at creation only; a later difference fails
+          the task.
         type: str
         choices:
-          - IPV6_ACCESS_TYPE_UNSPECIFIED
-          - INTERNAL
-          - EXTERNAL
+        - IPV6_ACCESS_TYPE_UNSPECIFIED
+        - INTERNAL
+        - EXTERNAL
       network_tier_config:
         description:
-          - API field C(networkTierConfig). Changes in place.
+        - API field C(networkTierConfig). Changes in place.
         type: dict
         suboptions:
           network_tier:
             description:
-              - API field C(networkTier). Changes in place.
+            - API field C(networkTier). Changes in place.
             type: str
             choices:
-              - NETWORK_TIER_UNSPECIFIED
-              - NETWORK_TIER_DEFAULT
-              - NETWORK_TIER_PREMIUM
-              - NETWORK_TIER_STANDARD
+            - NETWORK_TIER_UNSPECIFIED
+            - NETWORK_TIER_DEFAULT
+            - NETWORK_TIER_PREMIUM
+            - NETWORK_TIER_STANDARD
       node_ipv4_cidr:
         description:
-          - API field C(nodeIpv4Cidr). Used at creation, and not compared afterwards. The API marks it as deprecated. Takes a range, or only its
-            size, such as C(/20).
+        - API field C(nodeIpv4Cidr). Used at creation, and not compared afterwards.
+          The API marks it as deprecated. Takes a range, or only its size, such as
+          C(/20).
         type: str
       node_ipv4_cidr_block:
         description:
-          - API field C(nodeIpv4CidrBlock). Used at creation, and not compared afterwards. Takes a range, or only its size, such as C(/20).
+        - API field C(nodeIpv4CidrBlock). Used at creation, and not compared afterwards.
+          Takes a range, or only its size, such as C(/20).
         type: str
       pod_cidr_overprovision_config:
         description:
-          - API field C(podCidrOverprovisionConfig). Set at creation only; a later difference fails the task.
+        - API field C(podCidrOverprovisionConfig). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           disable:
             description:
-              - API field C(disable). Set at creation only; a later difference fails the task.
+            - API field C(disable). Set at creation only; a later difference fails
+              the task.
             type: bool
       services_ipv4_cidr:
         description:
-          - API field C(servicesIpv4Cidr). Set at creation only; a later difference fails the task. The API marks it as deprecated. Takes a
-            range, or only its size, such as C(/20).
+        - API field C(servicesIpv4Cidr). Set at creation only; a later difference
+          fails the task. The API marks it as deprecated. Takes a range, or only its
+          size, such as C(/20).
         type: str
       services_ipv4_cidr_block:
         description:
-          - API field C(servicesIpv4CidrBlock). Set at creation only; a later difference fails the task. Takes a range, or only its size, such as
-            C(/20).
+        - API field C(servicesIpv4CidrBlock). Set at creation only; a later difference
+          fails the task. Takes a range, or only its size, such as C(/20).
         type: str
       services_secondary_range_name:
         description:
-          - API field C(servicesSecondaryRangeName). Set at creation only; a later difference fails the task.
+        - API field C(servicesSecondaryRangeName). Set at creation only; a later difference
+          fails the task.
         type: str
       stack_type:
         description:
-          - API field C(stackType). Changes in place.
+        - API field C(stackType). Changes in place.
         type: str
         choices:
-          - STACK_TYPE_UNSPECIFIED
-          - IPV4
-          - IPV4_IPV6
+        - STACK_TYPE_UNSPECIFIED
+        - IPV4
+        - IPV4_IPV6
       subnetwork_name:
         description:
-          - API field C(subnetworkName). Used at creation, and not compared afterwards.
+        - API field C(subnetworkName). Used at creation, and not compared afterwards.
         type: str
       tpu_ipv4_cidr_block:
         description:
-          - API field C(tpuIpv4CidrBlock). Set at creation only; a later difference fails the task. The API marks it as deprecated. Takes a
-            range, or only its size, such as C(/20).
+        - API field C(tpuIpv4CidrBlock). Set at creation only; a later difference
+          fails the task. The API marks it as deprecated. Takes a range, or only its
+          size, such as C(/20).
         type: str
       use_ip_aliases:
         description:
-          - Whether the cluster is VPC-native. GKE reads false as unset; a routes-based cluster needs I(use_routes).
-          - API field C(useIpAliases). Set at creation only; a later difference fails the task.
+        - Whether the cluster is VPC-native. GKE reads false as unset; a routes-based
+          cluster needs I(use_routes).
+        - API field C(useIpAliases). Set at creation only; a later difference fails
+          the task.
         type: bool
       use_routes:
         description:
-          - API field C(useRoutes). Set at creation only; a later difference fails the task.
+        - API field C(useRoutes). Set at creation only; a later difference fails the
+          task.
         type: bool
   legacy_abac:
     description:
-      - Attribute-based access control, which grants rights beside those of RBAC.
-      - API field C(legacyAbac). Changes in place.
+    - Attribute-based access control, which grants rights beside those of RBAC.
+    - API field C(legacyAbac). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
   locations:
     description:
-      - The zones of the nodes, which for a zonal cluster include its own. A change applies to every pool, and adds zones before it removes any.
-      - API field C(locations). Changes in place; less of it removes nodes. Order does not matter.
+    - The zones of the nodes, which for a zonal cluster include its own. A change
+      applies to every pool, and adds zones before it removes any.
+    - API field C(locations). Changes in place; less of it removes nodes. Order does
+      not matter.
     type: list
     elements: str
     aliases:
-      - nodeLocations
-      - node_locations
+    - nodeLocations
+    - node_locations
   logging_config:
     description:
-      - Which components send logs to Cloud Logging.
-      - API field C(loggingConfig). Changes in place.
+    - Which components send logs to Cloud Logging.
+    - API field C(loggingConfig). Changes in place.
     type: dict
     suboptions:
       component_config:
         description:
-          - API field C(componentConfig). Changes in place.
+        - API field C(componentConfig). Changes in place.
         type: dict
         suboptions:
           enable_components:
             description:
-              - API field C(enableComponents). Changes in place. Order does not matter.
+            - API field C(enableComponents). Changes in place. Order does not matter.
             type: list
             elements: str
             choices:
-              - COMPONENT_UNSPECIFIED
-              - SYSTEM_COMPONENTS
-              - WORKLOADS
-              - APISERVER
-              - SCHEDULER
-              - CONTROLLER_MANAGER
-              - KCP_SSHD
-              - KCP_CONNECTION
-              - KCP_HPA
-              - KCP_VPA
+            - COMPONENT_UNSPECIFIED
+            - SYSTEM_COMPONENTS
+            - WORKLOADS
+            - APISERVER
+            - SCHEDULER
+            - CONTROLLER_MANAGER
+            - KCP_SSHD
+            - KCP_CONNECTION
+            - KCP_HPA
+            - KCP_VPA
   logging_service:
     description:
-      - C(logging.googleapis.com/kubernetes) or C(none). The retired C(logging.googleapis.com) is read as the first, with a warning.
-      - API field C(loggingService). Changes in place.
+    - C(logging.googleapis.com/kubernetes) or C(none). The retired C(logging.googleapis.com)
+      is read as the first, with a warning.
+    - API field C(loggingService). Changes in place.
     type: str
   maintenance_policy:
     description:
-      - When GKE may do maintenance, and when it may not.
-      - API field C(maintenancePolicy). Changes in place.
+    - When GKE may do maintenance, and when it may not.
+    - API field C(maintenancePolicy). Changes in place.
     type: dict
     suboptions:
       disruption_budget:
         description:
-          - API field C(disruptionBudget). Changes in place.
+        - API field C(disruptionBudget). Changes in place.
         type: dict
         suboptions:
           minor_version_disruption_interval:
             description:
-              - API field C(minorVersionDisruptionInterval). Changes in place. Seconds, or a duration such as C(1h30m).
+            - API field C(minorVersionDisruptionInterval). Changes in place. Seconds,
+              or a duration such as C(1h30m).
             type: str
           patch_version_disruption_interval:
             description:
-              - API field C(patchVersionDisruptionInterval). Changes in place. Seconds, or a duration such as C(1h30m).
+            - API field C(patchVersionDisruptionInterval). Changes in place. Seconds,
+              or a duration such as C(1h30m).
             type: str
       window:
         description:
-          - One kind of window, and any exclusions. Giving another kind replaces the one in force. An empty C(start_time) removes a daily window,
-            and an empty C(recurrence) a recurring one.
-          - API field C(window). Changes in place.
+        - One kind of window, and any exclusions. Giving another kind replaces the
+          one in force. An empty C(start_time) removes a daily window, and an empty
+          C(recurrence) a recurring one.
+        - API field C(window). Changes in place.
         type: dict
         suboptions:
           daily_maintenance_window:
             description:
-              - API field C(dailyMaintenanceWindow). Changes in place.
+            - API field C(dailyMaintenanceWindow). Changes in place.
             type: dict
             suboptions:
               start_time:
                 description:
-                  - "API field C(startTime). Changes in place. A time of day in UTC, such as C(03:00)."
+                - API field C(startTime). Changes in place. A time of day in UTC,
+                  such as C(03:00).
                 type: str
           maintenance_exclusions:
             description:
-              - Periods without maintenance, by a name of your choice.
-              - API field C(maintenanceExclusions). Changes in place. Each value is a mapping that can hold C(end_time),
-                C(maintenance_exclusion_options), C(maintenance_exclusion_options.end_time_behavior), C(maintenance_exclusion_options.scope),
-                C(start_time).
+            - Periods without maintenance, by a name of your choice.
+            - API field C(maintenanceExclusions). Changes in place. Each value is
+              a mapping that can hold C(end_time), C(maintenance_exclusion_options),
+              C(maintenance_exclusion_options.end_time_behavior), C(maintenance_exclusion_options.scope),
+              C(start_time).
             type: dict
           recurring_maintenance_window:
             description:
-              - API field C(recurringMaintenanceWindow). Changes in place.
+            - API field C(recurringMaintenanceWindow). Changes in place.
             type: dict
             suboptions:
               delay_until:
                 description:
-                  - API field C(delayUntil). Changes in place.
+                - API field C(delayUntil). Changes in place.
                 type: dict
                 suboptions:
                   day:
                     description:
-                      - API field C(day). Changes in place.
+                    - API field C(day). Changes in place.
                     type: int
                   month:
                     description:
-                      - API field C(month). Changes in place.
+                    - API field C(month). Changes in place.
                     type: int
                   year:
                     description:
-                      - API field C(year). Changes in place.
+                    - API field C(year). Changes in place.
                     type: int
               recurrence:
                 description:
-                  - API field C(recurrence). Changes in place.
+                - API field C(recurrence). Changes in place.
                 type: str
               window_duration:
                 description:
-                  - API field C(windowDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+                - API field C(windowDuration). Changes in place. Seconds, or a duration
+                  such as C(1h30m).
                 type: str
               window_start_time:
                 description:
-                  - API field C(windowStartTime). Changes in place.
+                - API field C(windowStartTime). Changes in place.
                 type: dict
                 suboptions:
                   hours:
                     description:
-                      - API field C(hours). Changes in place.
+                    - API field C(hours). Changes in place.
                     type: int
                   minutes:
                     description:
-                      - API field C(minutes). Changes in place.
+                    - API field C(minutes). Changes in place.
                     type: int
                   nanos:
                     description:
-                      - API field C(nanos). Changes in place.
+                    - API field C(nanos). Changes in place.
                     type: int
                   seconds:
                     description:
-                      - API field C(seconds). Changes in place.
+                    - API field C(seconds). Changes in place.
                     type: int
           recurring_window:
             description:
-              - API field C(recurringWindow). Changes in place.
+            - API field C(recurringWindow). Changes in place.
             type: dict
             suboptions:
               recurrence:
                 description:
-                  - API field C(recurrence). Changes in place.
+                - API field C(recurrence). Changes in place.
                 type: str
               window:
                 description:
-                  - API field C(window). Changes in place.
+                - API field C(window). Changes in place.
                 type: dict
                 suboptions:
                   end_time:
                     description:
-                      - "API field C(endTime). Changes in place. An RFC 3339 time, such as C(2030-01-31T04:00:00Z)."
+                    - API field C(endTime). Changes in place. An RFC 3339 time, such
+                      as C(2030-01-31T04:00:00Z).
                     type: str
                   maintenance_exclusion_options:
                     description:
-                      - API field C(maintenanceExclusionOptions). Changes in place.
+                    - API field C(maintenanceExclusionOptions). Changes in place.
                     type: dict
                     suboptions:
                       end_time_behavior:
                         description:
-                          - API field C(endTimeBehavior). Changes in place.
+                        - API field C(endTimeBehavior). Changes in place.
                         type: str
                         choices:
-                          - END_TIME_BEHAVIOR_UNSPECIFIED
-                          - UNTIL_END_OF_SUPPORT
+                        - END_TIME_BEHAVIOR_UNSPECIFIED
+                        - UNTIL_END_OF_SUPPORT
                       scope:
                         description:
-                          - API field C(scope). Changes in place.
+                        - API field C(scope). Changes in place.
                         type: str
                         choices:
-                          - NO_UPGRADES
-                          - NO_MINOR_UPGRADES
-                          - NO_MINOR_OR_NODE_UPGRADES
+                        - NO_UPGRADES
+                        - NO_MINOR_UPGRADES
+                        - NO_MINOR_OR_NODE_UPGRADES
                   start_time:
                     description:
-                      - "API field C(startTime). Changes in place. An RFC 3339 time, such as C(2030-01-31T04:00:00Z)."
+                    - API field C(startTime). Changes in place. An RFC 3339 time,
+                      such as C(2030-01-31T04:00:00Z).
                     type: str
   managed_machine_learning_diagnostics_config:
     description:
-      - Google's diagnostics for machine learning workloads.
-      - API field C(managedMachineLearningDiagnosticsConfig). Changes in place.
+    - Google's diagnostics for machine learning workloads.
+    - API field C(managedMachineLearningDiagnosticsConfig). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
   managed_opentelemetry_config:
     description:
-      - The OpenTelemetry collector that GKE runs.
-      - API field C(managedOpentelemetryConfig). Changes in place.
+    - The OpenTelemetry collector that GKE runs.
+    - API field C(managedOpentelemetryConfig). Changes in place.
     type: dict
     suboptions:
       scope:
         description:
-          - API field C(scope). Changes in place.
+        - API field C(scope). Changes in place.
         type: str
         choices:
-          - SCOPE_UNSPECIFIED
-          - NONE
-          - COLLECTION_AND_INSTRUMENTATION_COMPONENTS
+        - SCOPE_UNSPECIFIED
+        - NONE
+        - COLLECTION_AND_INSTRUMENTATION_COMPONENTS
   master_auth:
     description:
-      - Whether GKE issues a client certificate. Its private key is never returned.
-      - API field C(masterAuth). Set at creation only; a later difference fails the task.
+    - Whether GKE issues a client certificate. Its private key is never returned.
+    - API field C(masterAuth). Set at creation only; a later difference fails the
+      task.
     type: dict
     suboptions:
       client_certificate_config:
         description:
-          - API field C(clientCertificateConfig). Set at creation only; a later difference fails the task.
+        - API field C(clientCertificateConfig). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           issue_client_certificate:
             description:
-              - API field C(issueClientCertificate). Set at creation only; a later difference fails the task.
+            - API field C(issueClientCertificate). Set at creation only; a later difference
+              fails the task.
             type: bool
       password:
         description:
-          - Refused unless empty, because GKE has removed basic authentication.
-          - API field C(password). Set at creation only; a later difference fails the task. The API marks it as deprecated.
+        - Refused unless empty, because GKE has removed basic authentication.
+        - API field C(password). Set at creation only; a later difference fails the
+          task. The API marks it as deprecated.
         type: str
       username:
         description:
-          - Refused unless empty, because GKE has removed basic authentication.
-          - API field C(username). Set at creation only; a later difference fails the task. The API marks it as deprecated.
+        - Refused unless empty, because GKE has removed basic authentication.
+        - API field C(username). Set at creation only; a later difference fails the
+          task. The API marks it as deprecated.
         type: str
   master_authorized_networks_config:
     description:
-      - The ranges that may reach the API server. I(control_plane_endpoints_config) has the same setting; give one of the two.
-      - API field C(masterAuthorizedNetworksConfig). Changes in place. The API marks it as deprecated.
+    - The ranges that may reach the API server. I(control_plane_endpoints_config)
+      has the same setting; give one of the two.
+    - API field C(masterAuthorizedNetworksConfig). Changes in place. The API marks
+      it as deprecated.
     type: dict
     suboptions:
       cidr_blocks:
         description:
-          - API field C(cidrBlocks). Changes in place. Order does not matter.
+        - API field C(cidrBlocks). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           cidr_block:
             description:
-              - API field C(cidrBlock). Changes in place.
+            - API field C(cidrBlock). Changes in place.
             type: str
             required: true
           display_name:
             description:
-              - API field C(displayName). Changes in place.
+            - API field C(displayName). Changes in place.
             type: str
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
       gcp_public_cidrs_access_enabled:
         description:
-          - API field C(gcpPublicCidrsAccessEnabled). Changes in place.
+        - API field C(gcpPublicCidrsAccessEnabled). Changes in place.
         type: bool
       private_endpoint_enforcement_enabled:
         description:
-          - API field C(privateEndpointEnforcementEnabled). Changes in place.
+        - API field C(privateEndpointEnforcementEnabled). Changes in place.
         type: bool
   mesh_certificates:
     description:
-      - Whether workloads get certificates for mutual TLS.
-      - API field C(meshCertificates). Changes in place.
+    - Whether workloads get certificates for mutual TLS.
+    - API field C(meshCertificates). Changes in place.
     type: dict
     suboptions:
       enable_certificates:
         description:
-          - API field C(enableCertificates). Changes in place.
+        - API field C(enableCertificates). Changes in place.
         type: bool
   monitoring_config:
     description:
-      - Which components send metrics, and managed Prometheus.
-      - API field C(monitoringConfig). Changes in place.
+    - Which components send metrics, and managed Prometheus.
+    - API field C(monitoringConfig). Changes in place.
     type: dict
     suboptions:
       advanced_datapath_observability_config:
         description:
-          - API field C(advancedDatapathObservabilityConfig). Changes in place.
+        - API field C(advancedDatapathObservabilityConfig). Changes in place.
         type: dict
         suboptions:
           enable_metrics:
             description:
-              - API field C(enableMetrics). Changes in place.
+            - API field C(enableMetrics). Changes in place.
             type: bool
           enable_relay:
             description:
-              - API field C(enableRelay). Changes in place.
+            - API field C(enableRelay). Changes in place.
             type: bool
           relay_mode:
             description:
-              - API field C(relayMode). Changes in place.
+            - API field C(relayMode). Changes in place.
             type: str
             choices:
-              - RELAY_MODE_UNSPECIFIED
-              - DISABLED
-              - INTERNAL_VPC_LB
-              - EXTERNAL_LB
+            - RELAY_MODE_UNSPECIFIED
+            - DISABLED
+            - INTERNAL_VPC_LB
+            - EXTERNAL_LB
       component_config:
         description:
-          - API field C(componentConfig). Changes in place.
+        - API field C(componentConfig). Changes in place.
         type: dict
         suboptions:
           enable_components:
             description:
-              - API field C(enableComponents). Changes in place. Order does not matter.
+            - API field C(enableComponents). Changes in place. Order does not matter.
             type: list
             elements: str
             choices:
-              - COMPONENT_UNSPECIFIED
-              - SYSTEM_COMPONENTS
-              - APISERVER
-              - SCHEDULER
-              - CONTROLLER_MANAGER
-              - STORAGE
-              - HPA
-              - POD
-              - DAEMONSET
-              - DEPLOYMENT
-              - STATEFULSET
-              - CADVISOR
-              - KUBELET
-              - DCGM
-              - JOBSET
+            - COMPONENT_UNSPECIFIED
+            - SYSTEM_COMPONENTS
+            - APISERVER
+            - SCHEDULER
+            - CONTROLLER_MANAGER
+            - STORAGE
+            - HPA
+            - POD
+            - DAEMONSET
+            - DEPLOYMENT
+            - STATEFULSET
+            - CADVISOR
+            - KUBELET
+            - DCGM
+            - JOBSET
       managed_prometheus_config:
         description:
-          - API field C(managedPrometheusConfig). Changes in place.
+        - API field C(managedPrometheusConfig). Changes in place.
         type: dict
         suboptions:
           auto_monitoring_config:
             description:
-              - API field C(autoMonitoringConfig). Changes in place.
+            - API field C(autoMonitoringConfig). Changes in place.
             type: dict
             suboptions:
               scope:
                 description:
-                  - API field C(scope). Changes in place.
+                - API field C(scope). Changes in place.
                 type: str
                 choices:
-                  - SCOPE_UNSPECIFIED
-                  - ALL
-                  - NONE
+                - SCOPE_UNSPECIFIED
+                - ALL
+                - NONE
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
   monitoring_service:
     description:
-      - C(monitoring.googleapis.com/kubernetes) or C(none). The retired C(monitoring.googleapis.com) is read as the first, with a warning.
-      - API field C(monitoringService). Changes in place.
+    - C(monitoring.googleapis.com/kubernetes) or C(none). The retired C(monitoring.googleapis.com)
+      is read as the first, with a warning.
+    - API field C(monitoringService). Changes in place.
     type: str
   network:
     description:
-      - The VPC network. GKE's default is the network C(default).
-      - API field C(network). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+    - The VPC network. GKE's default is the network C(default).
+    - API field C(network). Set at creation only; a later difference fails the task.
+      Takes a name, a path, a URL or a registered result.
     type: raw
   network_config:
     description:
-      - The dataplane, DNS, the Gateway API and other networking of the whole cluster.
-      - API field C(networkConfig).
+    - The dataplane, DNS, the Gateway API and other networking of the whole cluster.
+    - API field C(networkConfig).
     type: dict
     suboptions:
       ambient_networking_config:
         description:
-          - API field C(ambientNetworkingConfig). Changes in place.
+        - API field C(ambientNetworkingConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       datapath_provider:
         description:
-          - API field C(datapathProvider). Set at creation only; a later difference fails the task.
+        - API field C(datapathProvider). Set at creation only; a later difference
+          fails the task.
         type: str
         choices:
-          - DATAPATH_PROVIDER_UNSPECIFIED
-          - LEGACY_DATAPATH
-          - ADVANCED_DATAPATH
-          - MIGRATE_TO_ADVANCED_DATAPATH
-          - MIGRATE_TO_LEGACY_DATAPATH
+        - DATAPATH_PROVIDER_UNSPECIFIED
+        - LEGACY_DATAPATH
+        - ADVANCED_DATAPATH
+        - MIGRATE_TO_ADVANCED_DATAPATH
+        - MIGRATE_TO_LEGACY_DATAPATH
       dataplane_v2_config:
         description:
-          - API field C(dataplaneV2Config). Set at creation only; a later difference fails the task.
+        - API field C(dataplaneV2Config). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           scalability_mode:
             description:
-              - API field C(scalabilityMode). Set at creation only; a later difference fails the task.
+            - API field C(scalabilityMode). Set at creation only; a later difference
+              fails the task.
             type: str
             choices:
-              - SCALABILITY_MODE_UNSPECIFIED
-              - DISABLED
-              - SCALE_OPTIMIZED
+            - SCALABILITY_MODE_UNSPECIFIED
+            - DISABLED
+            - SCALE_OPTIMIZED
       default_enable_private_nodes:
         description:
-          - API field C(defaultEnablePrivateNodes). Changes in place.
+        - API field C(defaultEnablePrivateNodes). Changes in place.
         type: bool
       default_snat_status:
         description:
-          - Source NAT of pod traffic, as a mapping with the key C(disabled). A bare boolean is refused as ambiguous.
-          - API field C(defaultSnatStatus). Changes in place.
+        - Source NAT of pod traffic, as a mapping with the key C(disabled). A bare
+          boolean is refused as ambiguous.
+        - API field C(defaultSnatStatus). Changes in place.
         type: dict
         suboptions:
           disabled:
             description:
-              - API field C(disabled). Changes in place.
+            - API field C(disabled). Changes in place.
             type: bool
       disable_l4_lb_firewall_reconciliation:
         description:
-          - API field C(disableL4LbFirewallReconciliation). Changes in place.
+        - API field C(disableL4LbFirewallReconciliation). Changes in place.
         type: bool
       dns_config:
         description:
-          - API field C(dnsConfig). Changes in place.
+        - API field C(dnsConfig). Changes in place.
         type: dict
         suboptions:
           additive_vpc_scope_dns_domain:
             description:
-              - API field C(additiveVpcScopeDnsDomain). Changes in place.
+            - API field C(additiveVpcScopeDnsDomain). Changes in place.
             type: str
           cluster_dns:
             description:
-              - API field C(clusterDns). Changes in place.
+            - API field C(clusterDns). Changes in place.
             type: str
             choices:
-              - PROVIDER_UNSPECIFIED
-              - PLATFORM_DEFAULT
-              - CLOUD_DNS
-              - KUBE_DNS
+            - PROVIDER_UNSPECIFIED
+            - PLATFORM_DEFAULT
+            - CLOUD_DNS
+            - KUBE_DNS
           cluster_dns_domain:
             description:
-              - API field C(clusterDnsDomain). Changes in place.
+            - API field C(clusterDnsDomain). Changes in place.
             type: str
           cluster_dns_scope:
             description:
-              - API field C(clusterDnsScope). Changes in place.
+            - API field C(clusterDnsScope). Changes in place.
             type: str
             choices:
-              - DNS_SCOPE_UNSPECIFIED
-              - CLUSTER_SCOPE
-              - VPC_SCOPE
+            - DNS_SCOPE_UNSPECIFIED
+            - CLUSTER_SCOPE
+            - VPC_SCOPE
       enable_cilium_clusterwide_network_policy:
         description:
-          - API field C(enableCiliumClusterwideNetworkPolicy). Changes in place.
+        - API field C(enableCiliumClusterwideNetworkPolicy). Changes in place.
         type: bool
       enable_fqdn_network_policy:
         description:
-          - API field C(enableFqdnNetworkPolicy). Changes in place.
+        - API field C(enableFqdnNetworkPolicy). Changes in place.
         type: bool
       enable_intra_node_visibility:
         description:
-          - API field C(enableIntraNodeVisibility). A change recreates or removes nodes.
+        - API field C(enableIntraNodeVisibility). A change recreates or removes nodes.
         type: bool
       enable_l4ilb_subsetting:
         description:
-          - API field C(enableL4ilbSubsetting). Changes in place. What has been turned on cannot be turned off.
+        - API field C(enableL4ilbSubsetting). Changes in place. What has been turned
+          on cannot be turned off.
         type: bool
       enable_multi_networking:
         description:
-          - API field C(enableMultiNetworking). Changes in place.
+        - API field C(enableMultiNetworking). Changes in place.
         type: bool
       gateway_api_config:
         description:
-          - API field C(gatewayApiConfig). Changes in place.
+        - API field C(gatewayApiConfig). Changes in place.
         type: dict
         suboptions:
           channel:
             description:
-              - API field C(channel). Changes in place.
+            - API field C(channel). Changes in place.
             type: str
             choices:
-              - CHANNEL_UNSPECIFIED
-              - CHANNEL_DISABLED
-              - CHANNEL_EXPERIMENTAL
-              - CHANNEL_STANDARD
+            - CHANNEL_UNSPECIFIED
+            - CHANNEL_DISABLED
+            - CHANNEL_EXPERIMENTAL
+            - CHANNEL_STANDARD
       in_transit_encryption_config:
         description:
-          - API field C(inTransitEncryptionConfig). Changes in place.
+        - API field C(inTransitEncryptionConfig). Changes in place.
         type: str
         choices:
-          - IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED
-          - IN_TRANSIT_ENCRYPTION_DISABLED
-          - IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT
+        - IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED
+        - IN_TRANSIT_ENCRYPTION_DISABLED
+        - IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT
       network_performance_config:
         description:
-          - API field C(networkPerformanceConfig). Changes in place.
+        - API field C(networkPerformanceConfig). Changes in place.
         type: dict
         suboptions:
           total_egress_bandwidth_tier:
             description:
-              - API field C(totalEgressBandwidthTier). Changes in place.
+            - API field C(totalEgressBandwidthTier). Changes in place.
             type: str
             choices:
-              - TIER_UNSPECIFIED
-              - TIER_1
+            - TIER_UNSPECIFIED
+            - TIER_1
       private_ipv6_google_access:
         description:
-          - API field C(privateIpv6GoogleAccess). Changes in place.
+        - API field C(privateIpv6GoogleAccess). Changes in place.
         type: str
         choices:
-          - PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED
-          - PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED
-          - PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE
-          - PRIVATE_IPV6_GOOGLE_ACCESS_BIDIRECTIONAL
+        - PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED
+        - PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED
+        - PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE
+        - PRIVATE_IPV6_GOOGLE_ACCESS_BIDIRECTIONAL
       service_external_ips_config:
         description:
-          - API field C(serviceExternalIpsConfig). Changes in place.
+        - API field C(serviceExternalIpsConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
   network_policy:
     description:
-      - Enforces NetworkPolicy objects with Calico. It needs I(addons_config.network_policy_config), and does not go with Dataplane V2.
-      - API field C(networkPolicy). A change recreates or removes nodes.
+    - Enforces NetworkPolicy objects with Calico. It needs I(addons_config.network_policy_config),
+      and does not go with Dataplane V2.
+    - API field C(networkPolicy). A change recreates or removes nodes.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). A change recreates or removes nodes.
+        - API field C(enabled). A change recreates or removes nodes.
         type: bool
       provider:
         description:
-          - API field C(provider). A change recreates or removes nodes.
+        - API field C(provider). A change recreates or removes nodes.
         type: str
         choices:
-          - PROVIDER_UNSPECIFIED
-          - CALICO
+        - PROVIDER_UNSPECIFIED
+        - CALICO
   node_config:
     description:
-      - The nodes of the pool C(default-pool). M(cloudkube.clusters.gcp_container_node_pool) changes them later.
-      - API field C(nodeConfig). Used at creation, and not compared afterwards. The API marks it as deprecated.
+    - The nodes of the pool C(default-pool). M(cloudkube.clusters.gcp_container_node_pool)
+      changes them later.
+    - API field C(nodeConfig). Used at creation, and not compared afterwards. The
+      API marks it as deprecated.
     type: dict
     suboptions:
       accelerators:
         description:
-          - The GPUs of each node.
-          - API field C(accelerators). Used at creation, and not compared afterwards. Order does not matter.
+        - The GPUs of each node.
+        - API field C(accelerators). Used at creation, and not compared afterwards.
+          Order does not matter.
         type: list
         elements: dict
         suboptions:
           accelerator_count:
             description:
-              - API field C(acceleratorCount). Used at creation, and not compared afterwards.
+            - API field C(acceleratorCount). Used at creation, and not compared afterwards.
             type: int
           accelerator_type:
             description:
-              - API field C(acceleratorType). Used at creation, and not compared afterwards.
+            - API field C(acceleratorType). Used at creation, and not compared afterwards.
             type: str
           gpu_driver_installation_config:
             description:
-              - API field C(gpuDriverInstallationConfig). Used at creation, and not compared afterwards.
+            - API field C(gpuDriverInstallationConfig). Used at creation, and not
+              compared afterwards.
             type: dict
             suboptions:
               gpu_driver_version:
                 description:
-                  - API field C(gpuDriverVersion). Used at creation, and not compared afterwards.
+                - API field C(gpuDriverVersion). Used at creation, and not compared
+                  afterwards.
                 type: str
                 choices:
-                  - GPU_DRIVER_VERSION_UNSPECIFIED
-                  - INSTALLATION_DISABLED
-                  - DEFAULT
-                  - LATEST
-                  - SPECIFIC
+                - GPU_DRIVER_VERSION_UNSPECIFIED
+                - INSTALLATION_DISABLED
+                - DEFAULT
+                - LATEST
+                - SPECIFIC
               specific_version:
                 description:
-                  - API field C(specificVersion). Used at creation, and not compared afterwards.
+                - API field C(specificVersion). Used at creation, and not compared
+                  afterwards.
                 type: str
           gpu_partition_size:
             description:
-              - API field C(gpuPartitionSize). Used at creation, and not compared afterwards.
+            - API field C(gpuPartitionSize). Used at creation, and not compared afterwards.
             type: str
           gpu_sharing_config:
             description:
-              - API field C(gpuSharingConfig). Used at creation, and not compared afterwards.
+            - API field C(gpuSharingConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               gpu_sharing_strategy:
                 description:
-                  - API field C(gpuSharingStrategy). Used at creation, and not compared afterwards.
+                - API field C(gpuSharingStrategy). Used at creation, and not compared
+                  afterwards.
                 type: str
                 choices:
-                  - GPU_SHARING_STRATEGY_UNSPECIFIED
-                  - TIME_SHARING
-                  - MPS
+                - GPU_SHARING_STRATEGY_UNSPECIFIED
+                - TIME_SHARING
+                - MPS
               max_shared_clients_per_gpu:
                 description:
-                  - API field C(maxSharedClientsPerGpu). Used at creation, and not compared afterwards.
+                - API field C(maxSharedClientsPerGpu). Used at creation, and not compared
+                  afterwards.
                 type: int
       advanced_machine_features:
         description:
-          - API field C(advancedMachineFeatures). Used at creation, and not compared afterwards.
+        - API field C(advancedMachineFeatures). Used at creation, and not compared
+          afterwards.
         type: dict
         suboptions:
           enable_nested_virtualization:
             description:
-              - API field C(enableNestedVirtualization). Used at creation, and not compared afterwards.
+            - API field C(enableNestedVirtualization). Used at creation, and not compared
+              afterwards.
             type: bool
           performance_monitoring_unit:
             description:
-              - API field C(performanceMonitoringUnit). Used at creation, and not compared afterwards.
+            - API field C(performanceMonitoringUnit). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
-              - ARCHITECTURAL
-              - STANDARD
-              - ENHANCED
+            - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
+            - ARCHITECTURAL
+            - STANDARD
+            - ENHANCED
           threads_per_core:
             description:
-              - API field C(threadsPerCore). Used at creation, and not compared afterwards.
+            - API field C(threadsPerCore). Used at creation, and not compared afterwards.
             type: int
       boot_disk:
         description:
-          - The boot disk in its newer form, which also takes Hyperdisk performance settings.
-          - API field C(bootDisk). Used at creation, and not compared afterwards.
+        - The boot disk in its newer form, which also takes Hyperdisk performance
+          settings.
+        - API field C(bootDisk). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           disk_type:
             description:
-              - API field C(diskType). Used at creation, and not compared afterwards.
+            - API field C(diskType). Used at creation, and not compared afterwards.
             type: str
           provisioned_iops:
             description:
-              - API field C(provisionedIops). Used at creation, and not compared afterwards.
+            - API field C(provisionedIops). Used at creation, and not compared afterwards.
             type: int
           provisioned_throughput:
             description:
-              - API field C(provisionedThroughput). Used at creation, and not compared afterwards.
+            - API field C(provisionedThroughput). Used at creation, and not compared
+              afterwards.
             type: int
           size_gb:
             description:
-              - API field C(sizeGb). Used at creation, and not compared afterwards.
+            - API field C(sizeGb). Used at creation, and not compared afterwards.
             type: int
       boot_disk_kms_key:
         description:
-          - API field C(bootDiskKmsKey). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+        - API field C(bootDiskKmsKey). Used at creation, and not compared afterwards.
+          Takes a name, a path, a URL or a registered result.
         type: raw
       confidential_nodes:
         description:
-          - API field C(confidentialNodes). Used at creation, and not compared afterwards.
+        - API field C(confidentialNodes). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           confidential_instance_type:
             description:
-              - API field C(confidentialInstanceType). Used at creation, and not compared afterwards.
+            - API field C(confidentialInstanceType). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
-              - SEV
-              - SEV_SNP
-              - TDX
+            - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
+            - SEV
+            - SEV_SNP
+            - TDX
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
       consolidation_delay:
         description:
-          - API field C(consolidationDelay). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+        - API field C(consolidationDelay). Used at creation, and not compared afterwards.
+          Seconds, or a duration such as C(1h30m).
         type: str
       containerd_config:
         description:
-          - API field C(containerdConfig). Used at creation, and not compared afterwards.
+        - API field C(containerdConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           private_registry_access_config:
             description:
-              - API field C(privateRegistryAccessConfig). Used at creation, and not compared afterwards.
+            - API field C(privateRegistryAccessConfig). Used at creation, and not
+              compared afterwards.
             type: dict
             suboptions:
               certificate_authority_domain_config:
                 description:
-                  - API field C(certificateAuthorityDomainConfig). Used at creation, and not compared afterwards.
+                - API field C(certificateAuthorityDomainConfig). Used at creation,
+                  and not compared afterwards.
                 type: list
                 elements: dict
                 suboptions:
                   fqdns:
                     description:
-                      - API field C(fqdns). Used at creation, and not compared afterwards.
+                    - API field C(fqdns). Used at creation, and not compared afterwards.
                     type: list
                     elements: str
                   gcp_secret_manager_certificate_config:
                     description:
-                      - API field C(gcpSecretManagerCertificateConfig). Used at creation, and not compared afterwards.
+                    - API field C(gcpSecretManagerCertificateConfig). Used at creation,
+                      and not compared afterwards.
                     type: dict
                     suboptions:
                       secret_uri:
                         description:
-                          - API field C(secretUri). Used at creation, and not compared afterwards.
+                        - API field C(secretUri). Used at creation, and not compared
+                          afterwards.
                         type: str
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
           registry_hosts:
             description:
-              - API field C(registryHosts). Used at creation, and not compared afterwards.
+            - API field C(registryHosts). Used at creation, and not compared afterwards.
             type: list
             elements: dict
             suboptions:
               hosts:
                 description:
-                  - API field C(hosts). Used at creation, and not compared afterwards.
+                - API field C(hosts). Used at creation, and not compared afterwards.
                 type: list
                 elements: dict
                 suboptions:
                   ca:
                     description:
-                      - API field C(ca). Used at creation, and not compared afterwards.
+                    - API field C(ca). Used at creation, and not compared afterwards.
                     type: list
                     elements: dict
                     suboptions:
                       gcp_secret_manager_secret_uri:
                         description:
-                          - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                        - API field C(gcpSecretManagerSecretUri). Used at creation,
+                          and not compared afterwards.
                         type: str
                   capabilities:
                     description:
-                      - API field C(capabilities). Used at creation, and not compared afterwards.
+                    - API field C(capabilities). Used at creation, and not compared
+                      afterwards.
                     type: list
                     elements: str
                     choices:
-                      - HOST_CAPABILITY_UNSPECIFIED
-                      - HOST_CAPABILITY_PULL
-                      - HOST_CAPABILITY_RESOLVE
-                      - HOST_CAPABILITY_PUSH
+                    - HOST_CAPABILITY_UNSPECIFIED
+                    - HOST_CAPABILITY_PULL
+                    - HOST_CAPABILITY_RESOLVE
+                    - HOST_CAPABILITY_PUSH
                   client:
                     description:
-                      - API field C(client). Used at creation, and not compared afterwards.
+                    - API field C(client). Used at creation, and not compared afterwards.
                     type: list
                     elements: dict
                     suboptions:
                       cert:
                         description:
-                          - API field C(cert). Used at creation, and not compared afterwards.
+                        - API field C(cert). Used at creation, and not compared afterwards.
                         type: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                              - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                            - API field C(gcpSecretManagerSecretUri). Used at creation,
+                              and not compared afterwards.
                             type: str
                       key:
                         description:
-                          - API field C(key). Used at creation, and not compared afterwards.
+                        - API field C(key). Used at creation, and not compared afterwards.
                         type: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                              - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                            - API field C(gcpSecretManagerSecretUri). Used at creation,
+                              and not compared afterwards.
                             type: str
                   dial_timeout:
                     description:
-                      - API field C(dialTimeout). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+                    - API field C(dialTimeout). Used at creation, and not compared
+                      afterwards. Seconds, or a duration such as C(1h30m).
                     type: str
                   header:
                     description:
-                      - API field C(header). Used at creation, and not compared afterwards.
+                    - API field C(header). Used at creation, and not compared afterwards.
                     type: list
                     elements: dict
                     suboptions:
                       key:
                         description:
-                          - API field C(key). Used at creation, and not compared afterwards.
+                        - API field C(key). Used at creation, and not compared afterwards.
                         type: str
                       value:
                         description:
-                          - API field C(value). Used at creation, and not compared afterwards.
+                        - API field C(value). Used at creation, and not compared afterwards.
                         type: list
                         elements: str
                   host:
                     description:
-                      - API field C(host). Used at creation, and not compared afterwards.
+                    - API field C(host). Used at creation, and not compared afterwards.
                     type: str
                   override_path:
                     description:
-                      - API field C(overridePath). Used at creation, and not compared afterwards.
+                    - API field C(overridePath). Used at creation, and not compared
+                      afterwards.
                     type: bool
               server:
                 description:
-                  - API field C(server). Used at creation, and not compared afterwards.
+                - API field C(server). Used at creation, and not compared afterwards.
                 type: str
           writable_cgroups:
             description:
-              - API field C(writableCgroups). Used at creation, and not compared afterwards.
+            - API field C(writableCgroups). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
       disk_size_gb:
         description:
-          - The boot disk's size in GB.
-          - API field C(diskSizeGb). Used at creation, and not compared afterwards.
+        - The boot disk's size in GB.
+        - API field C(diskSizeGb). Used at creation, and not compared afterwards.
         type: int
       disk_type:
         description:
-          - API field C(diskType). Used at creation, and not compared afterwards.
+        - API field C(diskType). Used at creation, and not compared afterwards.
         type: str
       enable_confidential_storage:
         description:
-          - API field C(enableConfidentialStorage). Used at creation, and not compared afterwards.
+        - API field C(enableConfidentialStorage). Used at creation, and not compared
+          afterwards.
         type: bool
       ephemeral_storage_local_ssd_config:
         description:
-          - API field C(ephemeralStorageLocalSsdConfig). Used at creation, and not compared afterwards.
+        - API field C(ephemeralStorageLocalSsdConfig). Used at creation, and not compared
+          afterwards.
         type: dict
         suboptions:
           data_cache_count:
             description:
-              - API field C(dataCacheCount). Used at creation, and not compared afterwards.
+            - API field C(dataCacheCount). Used at creation, and not compared afterwards.
             type: int
           ephemeral_capacity_gb:
             description:
-              - API field C(ephemeralCapacityGb). Used at creation, and not compared afterwards.
+            - API field C(ephemeralCapacityGb). Used at creation, and not compared
+              afterwards.
             type: int
           local_ssd_count:
             description:
-              - API field C(localSsdCount). Used at creation, and not compared afterwards.
+            - API field C(localSsdCount). Used at creation, and not compared afterwards.
             type: int
       fast_socket:
         description:
-          - API field C(fastSocket). Used at creation, and not compared afterwards.
+        - API field C(fastSocket). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
       flex_start:
         description:
-          - API field C(flexStart). Used at creation, and not compared afterwards.
+        - API field C(flexStart). Used at creation, and not compared afterwards.
         type: bool
       gcfs_config:
         description:
-          - API field C(gcfsConfig). Used at creation, and not compared afterwards.
+        - API field C(gcfsConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
       gpu_direct_config:
         description:
-          - API field C(gpuDirectConfig). Used at creation, and not compared afterwards.
+        - API field C(gpuDirectConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           gpu_direct_strategy:
             description:
-              - API field C(gpuDirectStrategy). Used at creation, and not compared afterwards.
+            - API field C(gpuDirectStrategy). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - GPU_DIRECT_STRATEGY_UNSPECIFIED
-              - RDMA
+            - GPU_DIRECT_STRATEGY_UNSPECIFIED
+            - RDMA
       gvnic:
         description:
-          - API field C(gvnic). Used at creation, and not compared afterwards.
+        - API field C(gvnic). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
       image_type:
         description:
-          - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in any letter case.
-          - API field C(imageType). Used at creation, and not compared afterwards.
+        - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in any
+          letter case.
+        - API field C(imageType). Used at creation, and not compared afterwards.
         type: str
       kubelet_config:
         description:
-          - API field C(kubeletConfig). Used at creation, and not compared afterwards.
+        - API field C(kubeletConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           allowed_unsafe_sysctls:
             description:
-              - API field C(allowedUnsafeSysctls). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(allowedUnsafeSysctls). Used at creation, and not compared
+              afterwards. Order does not matter.
             type: list
             elements: str
           container_log_max_files:
             description:
-              - API field C(containerLogMaxFiles). Used at creation, and not compared afterwards.
+            - API field C(containerLogMaxFiles). Used at creation, and not compared
+              afterwards.
             type: int
           container_log_max_size:
             description:
-              - API field C(containerLogMaxSize). Used at creation, and not compared afterwards.
+            - API field C(containerLogMaxSize). Used at creation, and not compared
+              afterwards.
             type: str
           container_log_max_workers:
             description:
-              - API field C(containerLogMaxWorkers). Used at creation, and not compared afterwards.
+            - API field C(containerLogMaxWorkers). Used at creation, and not compared
+              afterwards.
             type: int
           container_log_monitor_interval:
             description:
-              - API field C(containerLogMonitorInterval). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(containerLogMonitorInterval). Used at creation, and not
+              compared afterwards. Seconds, or a duration such as C(1h30m).
             type: str
           cpu_cfs_quota:
             description:
-              - API field C(cpuCfsQuota). Used at creation, and not compared afterwards.
+            - API field C(cpuCfsQuota). Used at creation, and not compared afterwards.
             type: bool
           cpu_cfs_quota_period:
             description:
-              - API field C(cpuCfsQuotaPeriod). Used at creation, and not compared afterwards.
+            - API field C(cpuCfsQuotaPeriod). Used at creation, and not compared afterwards.
             type: str
           cpu_manager_policy:
             description:
-              - API field C(cpuManagerPolicy). Used at creation, and not compared afterwards.
+            - API field C(cpuManagerPolicy). Used at creation, and not compared afterwards.
             type: str
           crash_loop_back_off:
             description:
-              - API field C(crashLoopBackOff). Used at creation, and not compared afterwards.
+            - API field C(crashLoopBackOff). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               max_container_restart_period:
                 description:
-                  - API field C(maxContainerRestartPeriod). Used at creation, and not compared afterwards.
+                - API field C(maxContainerRestartPeriod). Used at creation, and not
+                  compared afterwards.
                 type: str
           eviction_max_pod_grace_period_seconds:
             description:
-              - API field C(evictionMaxPodGracePeriodSeconds). Used at creation, and not compared afterwards.
+            - API field C(evictionMaxPodGracePeriodSeconds). Used at creation, and
+              not compared afterwards.
             type: int
           eviction_minimum_reclaim:
             description:
-              - API field C(evictionMinimumReclaim). Used at creation, and not compared afterwards.
+            - API field C(evictionMinimumReclaim). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). Used at creation, and not compared afterwards.
+                - API field C(imagefsAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). Used at creation, and not compared afterwards.
+                - API field C(imagefsInodesFree). Used at creation, and not compared
+                  afterwards.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). Used at creation, and not compared afterwards.
+                - API field C(memoryAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). Used at creation, and not compared afterwards.
+                - API field C(nodefsAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). Used at creation, and not compared afterwards.
+                - API field C(nodefsInodesFree). Used at creation, and not compared
+                  afterwards.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                - API field C(pidAvailable). Used at creation, and not compared afterwards.
                 type: str
           eviction_soft:
             description:
-              - API field C(evictionSoft). Used at creation, and not compared afterwards.
+            - API field C(evictionSoft). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). Used at creation, and not compared afterwards.
+                - API field C(imagefsAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). Used at creation, and not compared afterwards.
+                - API field C(imagefsInodesFree). Used at creation, and not compared
+                  afterwards.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). Used at creation, and not compared afterwards.
+                - API field C(memoryAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). Used at creation, and not compared afterwards.
+                - API field C(nodefsAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). Used at creation, and not compared afterwards.
+                - API field C(nodefsInodesFree). Used at creation, and not compared
+                  afterwards.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                - API field C(pidAvailable). Used at creation, and not compared afterwards.
                 type: str
           eviction_soft_grace_period:
             description:
-              - API field C(evictionSoftGracePeriod). Used at creation, and not compared afterwards.
+            - API field C(evictionSoftGracePeriod). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). Used at creation, and not compared afterwards.
+                - API field C(imagefsAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). Used at creation, and not compared afterwards.
+                - API field C(imagefsInodesFree). Used at creation, and not compared
+                  afterwards.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). Used at creation, and not compared afterwards.
+                - API field C(memoryAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). Used at creation, and not compared afterwards.
+                - API field C(nodefsAvailable). Used at creation, and not compared
+                  afterwards.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). Used at creation, and not compared afterwards.
+                - API field C(nodefsInodesFree). Used at creation, and not compared
+                  afterwards.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                - API field C(pidAvailable). Used at creation, and not compared afterwards.
                 type: str
           image_gc_high_threshold_percent:
             description:
-              - API field C(imageGcHighThresholdPercent). Used at creation, and not compared afterwards.
+            - API field C(imageGcHighThresholdPercent). Used at creation, and not
+              compared afterwards.
             type: int
           image_gc_low_threshold_percent:
             description:
-              - API field C(imageGcLowThresholdPercent). Used at creation, and not compared afterwards.
+            - API field C(imageGcLowThresholdPercent). Used at creation, and not compared
+              afterwards.
             type: int
           image_maximum_gc_age:
             description:
-              - API field C(imageMaximumGcAge). Used at creation, and not compared afterwards.
+            - API field C(imageMaximumGcAge). Used at creation, and not compared afterwards.
             type: str
           image_minimum_gc_age:
             description:
-              - API field C(imageMinimumGcAge). Used at creation, and not compared afterwards.
+            - API field C(imageMinimumGcAge). Used at creation, and not compared afterwards.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-              - API field C(insecureKubeletReadonlyPortEnabled). Used at creation, and not compared afterwards.
+            - API field C(insecureKubeletReadonlyPortEnabled). Used at creation, and
+              not compared afterwards.
             type: bool
           max_parallel_image_pulls:
             description:
-              - API field C(maxParallelImagePulls). Used at creation, and not compared afterwards.
+            - API field C(maxParallelImagePulls). Used at creation, and not compared
+              afterwards.
             type: int
           memory_manager:
             description:
-              - API field C(memoryManager). Used at creation, and not compared afterwards.
+            - API field C(memoryManager). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). Used at creation, and not compared afterwards.
+                - API field C(policy). Used at creation, and not compared afterwards.
                 type: str
           pod_pids_limit:
             description:
-              - API field C(podPidsLimit). Used at creation, and not compared afterwards.
+            - API field C(podPidsLimit). Used at creation, and not compared afterwards.
             type: int
           reserved_resources_config:
             description:
-              - API field C(reservedResourcesConfig). Used at creation, and not compared afterwards.
+            - API field C(reservedResourcesConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               cpu_reserved_millicore:
                 description:
-                  - API field C(cpuReservedMillicore). Used at creation, and not compared afterwards.
+                - API field C(cpuReservedMillicore). Used at creation, and not compared
+                  afterwards.
                 type: int
               memory_reserved_mib:
                 description:
-                  - API field C(memoryReservedMib). Used at creation, and not compared afterwards.
+                - API field C(memoryReservedMib). Used at creation, and not compared
+                  afterwards.
                 type: int
           reserved_system_cpus:
             description:
-              - API field C(reservedSystemCpus). Used at creation, and not compared afterwards.
+            - API field C(reservedSystemCpus). Used at creation, and not compared
+              afterwards.
             type: str
           shutdown_grace_period_critical_pods_seconds:
             description:
-              - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation, and not compared afterwards.
+            - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation,
+              and not compared afterwards.
             type: int
           shutdown_grace_period_seconds:
             description:
-              - API field C(shutdownGracePeriodSeconds). Used at creation, and not compared afterwards.
+            - API field C(shutdownGracePeriodSeconds). Used at creation, and not compared
+              afterwards.
             type: int
           single_process_oom_kill:
             description:
-              - API field C(singleProcessOomKill). Used at creation, and not compared afterwards.
+            - API field C(singleProcessOomKill). Used at creation, and not compared
+              afterwards.
             type: bool
           topology_manager:
             description:
-              - API field C(topologyManager). Used at creation, and not compared afterwards.
+            - API field C(topologyManager). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). Used at creation, and not compared afterwards.
+                - API field C(policy). Used at creation, and not compared afterwards.
                 type: str
               scope:
                 description:
-                  - API field C(scope). Used at creation, and not compared afterwards.
+                - API field C(scope). Used at creation, and not compared afterwards.
                 type: str
       labels:
         description:
-          - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's labels.
-          - API field C(labels). Used at creation, and not compared afterwards.
+        - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's
+          labels.
+        - API field C(labels). Used at creation, and not compared afterwards.
         type: dict
       linux_node_config:
         description:
-          - API field C(linuxNodeConfig). Used at creation, and not compared afterwards.
+        - API field C(linuxNodeConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           accurate_time_config:
             description:
-              - API field C(accurateTimeConfig). Used at creation, and not compared afterwards.
+            - API field C(accurateTimeConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               enable_ptp_kvm_time_sync:
                 description:
-                  - API field C(enablePtpKvmTimeSync). Used at creation, and not compared afterwards.
+                - API field C(enablePtpKvmTimeSync). Used at creation, and not compared
+                  afterwards.
                 type: bool
           additional_etc_hosts:
             description:
-              - API field C(additionalEtcHosts). Used at creation, and not compared afterwards.
+            - API field C(additionalEtcHosts). Used at creation, and not compared
+              afterwards.
             type: list
             elements: dict
             suboptions:
               host:
                 description:
-                  - API field C(host). Used at creation, and not compared afterwards.
+                - API field C(host). Used at creation, and not compared afterwards.
                 type: str
               ip:
                 description:
-                  - API field C(ip). Used at creation, and not compared afterwards.
+                - API field C(ip). Used at creation, and not compared afterwards.
                 type: str
           additional_etc_resolv_conf:
             description:
-              - API field C(additionalEtcResolvConf). Used at creation, and not compared afterwards.
+            - API field C(additionalEtcResolvConf). Used at creation, and not compared
+              afterwards.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation, and not compared afterwards.
                 type: str
               value:
                 description:
-                  - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation, and not compared afterwards.
                 type: list
                 elements: str
           additional_etc_systemd_resolved_conf:
             description:
-              - API field C(additionalEtcSystemdResolvedConf). Used at creation, and not compared afterwards.
+            - API field C(additionalEtcSystemdResolvedConf). Used at creation, and
+              not compared afterwards.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation, and not compared afterwards.
                 type: str
               value:
                 description:
-                  - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation, and not compared afterwards.
                 type: list
                 elements: str
           cgroup_mode:
             description:
-              - API field C(cgroupMode). Used at creation, and not compared afterwards.
+            - API field C(cgroupMode). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - CGROUP_MODE_UNSPECIFIED
-              - CGROUP_MODE_V1
-              - CGROUP_MODE_V2
+            - CGROUP_MODE_UNSPECIFIED
+            - CGROUP_MODE_V1
+            - CGROUP_MODE_V2
           custom_node_init:
             description:
-              - API field C(customNodeInit). Used at creation, and not compared afterwards.
+            - API field C(customNodeInit). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               init_script:
                 description:
-                  - API field C(initScript). Used at creation, and not compared afterwards.
+                - API field C(initScript). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   args:
                     description:
-                      - API field C(args). Used at creation, and not compared afterwards.
+                    - API field C(args). Used at creation, and not compared afterwards.
                     type: list
                     elements: str
                   gcp_secret_manager_secret_uri:
                     description:
-                      - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                    - API field C(gcpSecretManagerSecretUri). Used at creation, and
+                      not compared afterwards.
                     type: str
                   gcs_generation:
                     description:
-                      - API field C(gcsGeneration). Used at creation, and not compared afterwards.
+                    - API field C(gcsGeneration). Used at creation, and not compared
+                      afterwards.
                     type: int
                   gcs_uri:
                     description:
-                      - API field C(gcsUri). Used at creation, and not compared afterwards.
+                    - API field C(gcsUri). Used at creation, and not compared afterwards.
                     type: str
           disk_io_scheduler:
             description:
-              - API field C(diskIoScheduler). Used at creation, and not compared afterwards.
+            - API field C(diskIoScheduler). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               node_attached_disk_io_scheduler:
                 description:
-                  - API field C(nodeAttachedDiskIoScheduler). Used at creation, and not compared afterwards.
+                - API field C(nodeAttachedDiskIoScheduler). Used at creation, and
+                  not compared afterwards.
                 type: str
               node_system_io_scheduler:
                 description:
-                  - API field C(nodeSystemIoScheduler). Used at creation, and not compared afterwards.
+                - API field C(nodeSystemIoScheduler). Used at creation, and not compared
+                  afterwards.
                 type: str
           hugepages:
             description:
-              - API field C(hugepages). Used at creation, and not compared afterwards.
+            - API field C(hugepages). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               hugepage_size1g:
                 description:
-                  - API field C(hugepageSize1g). Used at creation, and not compared afterwards.
+                - API field C(hugepageSize1g). Used at creation, and not compared
+                  afterwards.
                 type: int
               hugepage_size2m:
                 description:
-                  - API field C(hugepageSize2m). Used at creation, and not compared afterwards.
+                - API field C(hugepageSize2m). Used at creation, and not compared
+                  afterwards.
                 type: int
           kernel_overrides:
             description:
-              - API field C(kernelOverrides). Used at creation, and not compared afterwards.
+            - API field C(kernelOverrides). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               kernel_commandline_overrides:
                 description:
-                  - API field C(kernelCommandlineOverrides). Used at creation, and not compared afterwards.
+                - API field C(kernelCommandlineOverrides). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   init_on_alloc:
                     description:
-                      - API field C(initOnAlloc). Used at creation, and not compared afterwards.
+                    - API field C(initOnAlloc). Used at creation, and not compared
+                      afterwards.
                     type: str
                     choices:
-                      - INIT_ON_ALLOC_UNSPECIFIED
-                      - INIT_ON_ALLOC_OFF
+                    - INIT_ON_ALLOC_UNSPECIFIED
+                    - INIT_ON_ALLOC_OFF
                   spec_rstack_overflow:
                     description:
-                      - API field C(specRstackOverflow). Used at creation, and not compared afterwards.
+                    - API field C(specRstackOverflow). Used at creation, and not compared
+                      afterwards.
                     type: str
                     choices:
-                      - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
-                      - SPEC_RSTACK_OVERFLOW_OFF
+                    - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
+                    - SPEC_RSTACK_OVERFLOW_OFF
               lru_gen:
                 description:
-                  - API field C(lruGen). Used at creation, and not compared afterwards.
+                - API field C(lruGen). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                      - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation, and not compared afterwards.
                     type: bool
                   min_ttl_ms:
                     description:
-                      - API field C(minTtlMs). Used at creation, and not compared afterwards.
+                    - API field C(minTtlMs). Used at creation, and not compared afterwards.
                     type: int
           node_kernel_module_loading:
             description:
-              - API field C(nodeKernelModuleLoading). Used at creation, and not compared afterwards.
+            - API field C(nodeKernelModuleLoading). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). Used at creation, and not compared afterwards.
+                - API field C(policy). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - POLICY_UNSPECIFIED
-                  - ENFORCE_SIGNED_MODULES
-                  - DO_NOT_ENFORCE_SIGNED_MODULES
+                - POLICY_UNSPECIFIED
+                - ENFORCE_SIGNED_MODULES
+                - DO_NOT_ENFORCE_SIGNED_MODULES
           node_vfio_config:
             description:
-              - API field C(nodeVfioConfig). Used at creation, and not compared afterwards.
+            - API field C(nodeVfioConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               dma_entry_limit:
                 description:
-                  - API field C(dmaEntryLimit). Used at creation, and not compared afterwards.
+                - API field C(dmaEntryLimit). Used at creation, and not compared afterwards.
                 type: int
           swap_config:
             description:
-              - API field C(swapConfig). Used at creation, and not compared afterwards.
+            - API field C(swapConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               boot_disk_profile:
                 description:
-                  - API field C(bootDiskProfile). Used at creation, and not compared afterwards.
+                - API field C(bootDiskProfile). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                      - API field C(swapSizeGib). Used at creation, and not compared afterwards.
+                    - API field C(swapSizeGib). Used at creation, and not compared
+                      afterwards.
                     type: int
                   swap_size_percent:
                     description:
-                      - API field C(swapSizePercent). Used at creation, and not compared afterwards.
+                    - API field C(swapSizePercent). Used at creation, and not compared
+                      afterwards.
                     type: int
               dedicated_local_ssd_profile:
                 description:
-                  - API field C(dedicatedLocalSsdProfile). Used at creation, and not compared afterwards.
+                - API field C(dedicatedLocalSsdProfile). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   disk_count:
                     description:
-                      - API field C(diskCount). Used at creation, and not compared afterwards.
+                    - API field C(diskCount). Used at creation, and not compared afterwards.
                     type: int
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
               encryption_config:
                 description:
-                  - API field C(encryptionConfig). Used at creation, and not compared afterwards.
+                - API field C(encryptionConfig). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   disabled:
                     description:
-                      - API field C(disabled). Used at creation, and not compared afterwards.
+                    - API field C(disabled). Used at creation, and not compared afterwards.
                     type: bool
               ephemeral_local_ssd_profile:
                 description:
-                  - API field C(ephemeralLocalSsdProfile). Used at creation, and not compared afterwards.
+                - API field C(ephemeralLocalSsdProfile). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                      - API field C(swapSizeGib). Used at creation, and not compared afterwards.
+                    - API field C(swapSizeGib). Used at creation, and not compared
+                      afterwards.
                     type: int
                   swap_size_percent:
                     description:
-                      - API field C(swapSizePercent). Used at creation, and not compared afterwards.
+                    - API field C(swapSizePercent). Used at creation, and not compared
+                      afterwards.
                     type: int
           sysctls:
             description:
-              - API field C(sysctls). Used at creation, and not compared afterwards.
+            - API field C(sysctls). Used at creation, and not compared afterwards.
             type: dict
           time_zone:
             description:
-              - API field C(timeZone). Used at creation, and not compared afterwards.
+            - API field C(timeZone). Used at creation, and not compared afterwards.
             type: str
           transparent_hugepage_defrag:
             description:
-              - API field C(transparentHugepageDefrag). Used at creation, and not compared afterwards.
+            - API field C(transparentHugepageDefrag). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
-              - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
-              - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
-              - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
-              - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
-              - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
+            - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
+            - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
+            - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
+            - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
+            - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
+            - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
           transparent_hugepage_enabled:
             description:
-              - API field C(transparentHugepageEnabled). Used at creation, and not compared afterwards.
+            - API field C(transparentHugepageEnabled). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
-              - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
-              - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
-              - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
+            - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
+            - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
+            - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
+            - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
       local_nvme_ssd_block_config:
         description:
-          - API field C(localNvmeSsdBlockConfig). Used at creation, and not compared afterwards.
+        - API field C(localNvmeSsdBlockConfig). Used at creation, and not compared
+          afterwards.
         type: dict
         suboptions:
           local_ssd_count:
             description:
-              - API field C(localSsdCount). Used at creation, and not compared afterwards.
+            - API field C(localSsdCount). Used at creation, and not compared afterwards.
             type: int
       local_ssd_count:
         description:
-          - API field C(localSsdCount). Used at creation, and not compared afterwards.
+        - API field C(localSsdCount). Used at creation, and not compared afterwards.
         type: int
       local_ssd_encryption_mode:
         description:
-          - API field C(localSsdEncryptionMode). Used at creation, and not compared afterwards.
+        - API field C(localSsdEncryptionMode). Used at creation, and not compared
+          afterwards.
         type: str
         choices:
-          - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
-          - STANDARD_ENCRYPTION
-          - EPHEMERAL_KEY_ENCRYPTION
+        - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
+        - STANDARD_ENCRYPTION
+        - EPHEMERAL_KEY_ENCRYPTION
       logging_config:
         description:
-          - API field C(loggingConfig). Used at creation, and not compared afterwards.
+        - API field C(loggingConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           variant_config:
             description:
-              - API field C(variantConfig). Used at creation, and not compared afterwards.
+            - API field C(variantConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               variant:
                 description:
-                  - API field C(variant). Used at creation, and not compared afterwards.
+                - API field C(variant). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - VARIANT_UNSPECIFIED
-                  - DEFAULT
-                  - MAX_THROUGHPUT
+                - VARIANT_UNSPECIFIED
+                - DEFAULT
+                - MAX_THROUGHPUT
       machine_type:
         description:
-          - The Compute Engine machine type, such as C(e2-standard-4).
-          - API field C(machineType). Used at creation, and not compared afterwards.
+        - The Compute Engine machine type, such as C(e2-standard-4).
+        - API field C(machineType). Used at creation, and not compared afterwards.
         type: str
       max_run_duration:
         description:
-          - API field C(maxRunDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+        - API field C(maxRunDuration). Used at creation, and not compared afterwards.
+          Seconds, or a duration such as C(1h30m).
         type: str
       metadata:
         description:
-          - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
-          - API field C(metadata). Used at creation, and not compared afterwards.
+        - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
+        - API field C(metadata). Used at creation, and not compared afterwards.
         type: dict
       min_cpu_platform:
         description:
-          - API field C(minCpuPlatform). Used at creation, and not compared afterwards.
+        - API field C(minCpuPlatform). Used at creation, and not compared afterwards.
         type: str
       node_group:
         description:
-          - The sole-tenant node group that the VMs run on.
-          - API field C(nodeGroup). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+        - The sole-tenant node group that the VMs run on.
+        - API field C(nodeGroup). Used at creation, and not compared afterwards. Takes
+          a name, a path, a URL or a registered result.
         type: raw
       node_image_config:
         description:
-          - API field C(nodeImageConfig). Used at creation, and not compared afterwards.
+        - API field C(nodeImageConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           image:
             description:
-              - API field C(image). Used at creation, and not compared afterwards.
+            - API field C(image). Used at creation, and not compared afterwards.
             type: str
           image_project:
             description:
-              - API field C(imageProject). Used at creation, and not compared afterwards.
+            - API field C(imageProject). Used at creation, and not compared afterwards.
             type: str
       oauth_scopes:
         description:
-          - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
-          - API field C(oauthScopes). Used at creation, and not compared afterwards. Takes URLs or gcloud's short names, such as
-            C(cloud-platform). Order does not matter.
+        - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
+        - API field C(oauthScopes). Used at creation, and not compared afterwards.
+          Takes URLs or gcloud's short names, such as C(cloud-platform). Order does
+          not matter.
         type: list
         elements: str
       preemptible:
         description:
-          - Whether to use preemptible VMs, which end within 24 hours. I(spot) is the successor.
-          - API field C(preemptible). Used at creation, and not compared afterwards.
+        - Whether to use preemptible VMs, which end within 24 hours. I(spot) is the
+          successor.
+        - API field C(preemptible). Used at creation, and not compared afterwards.
         type: bool
       reservation_affinity:
         description:
-          - API field C(reservationAffinity). Used at creation, and not compared afterwards.
+        - API field C(reservationAffinity). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           consume_reservation_type:
             description:
-              - API field C(consumeReservationType). Used at creation, and not compared afterwards.
+            - API field C(consumeReservationType). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - UNSPECIFIED
-              - NO_RESERVATION
-              - ANY_RESERVATION
-              - SPECIFIC_RESERVATION
-              - ANY_RESERVATION_THEN_FAIL
+            - UNSPECIFIED
+            - NO_RESERVATION
+            - ANY_RESERVATION
+            - SPECIFIC_RESERVATION
+            - ANY_RESERVATION_THEN_FAIL
           key:
             description:
-              - API field C(key). Used at creation, and not compared afterwards.
+            - API field C(key). Used at creation, and not compared afterwards.
             type: str
           values:
             description:
-              - API field C(values). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(values). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: str
       resource_labels:
         description:
-          - Google Cloud labels on each VM, as used in billing. Those that start with C(goog-) are kept.
-          - API field C(resourceLabels). Used at creation, and not compared afterwards.
+        - Google Cloud labels on each VM, as used in billing. Those that start with
+          C(goog-) are kept.
+        - API field C(resourceLabels). Used at creation, and not compared afterwards.
         type: dict
       resource_manager_tags:
         description:
-          - API field C(resourceManagerTags). Used at creation, and not compared afterwards.
+        - API field C(resourceManagerTags). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           tags:
             description:
-              - API field C(tags). Used at creation, and not compared afterwards.
+            - API field C(tags). Used at creation, and not compared afterwards.
             type: dict
       sandbox_config:
         description:
-          - API field C(sandboxConfig). Used at creation, and not compared afterwards.
+        - API field C(sandboxConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           type:
             description:
-              - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - UNSPECIFIED
-              - GVISOR
-              - MICROVM
+            - UNSPECIFIED
+            - GVISOR
+            - MICROVM
       secondary_boot_disk_update_strategy:
         description:
-          - API field C(secondaryBootDiskUpdateStrategy). Used at creation, and not compared afterwards.
+        - API field C(secondaryBootDiskUpdateStrategy). Used at creation, and not
+          compared afterwards.
         type: dict
       secondary_boot_disks:
         description:
-          - API field C(secondaryBootDisks). Used at creation, and not compared afterwards.
+        - API field C(secondaryBootDisks). Used at creation, and not compared afterwards.
         type: list
         elements: dict
         suboptions:
           disk_image:
             description:
-              - API field C(diskImage). Used at creation, and not compared afterwards.
+            - API field C(diskImage). Used at creation, and not compared afterwards.
             type: str
           mode:
             description:
-              - API field C(mode). Used at creation, and not compared afterwards.
+            - API field C(mode). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - MODE_UNSPECIFIED
-              - CONTAINER_IMAGE_CACHE
+            - MODE_UNSPECIFIED
+            - CONTAINER_IMAGE_CACHE
       service_account:
         description:
-          - The email address of the service account that the VMs run as.
-          - API field C(serviceAccount). Used at creation, and not compared afterwards.
+        - The email address of the service account that the VMs run as.
+        - API field C(serviceAccount). Used at creation, and not compared afterwards.
         type: str
       shielded_instance_config:
         description:
-          - API field C(shieldedInstanceConfig). Used at creation, and not compared afterwards.
+        - API field C(shieldedInstanceConfig). Used at creation, and not compared
+          afterwards.
         type: dict
         suboptions:
           enable_integrity_monitoring:
             description:
-              - API field C(enableIntegrityMonitoring). Used at creation, and not compared afterwards.
+            - API field C(enableIntegrityMonitoring). Used at creation, and not compared
+              afterwards.
             type: bool
           enable_secure_boot:
             description:
-              - API field C(enableSecureBoot). Used at creation, and not compared afterwards.
+            - API field C(enableSecureBoot). Used at creation, and not compared afterwards.
             type: bool
       sole_tenant_config:
         description:
-          - API field C(soleTenantConfig). Used at creation, and not compared afterwards.
+        - API field C(soleTenantConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           min_node_cpus:
             description:
-              - API field C(minNodeCpus). Used at creation, and not compared afterwards.
+            - API field C(minNodeCpus). Used at creation, and not compared afterwards.
             type: int
           node_affinities:
             description:
-              - API field C(nodeAffinities). Used at creation, and not compared afterwards. Order does not matter.
+            - API field C(nodeAffinities). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation, and not compared afterwards.
                 type: str
               operator:
                 description:
-                  - API field C(operator). Used at creation, and not compared afterwards.
+                - API field C(operator). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - OPERATOR_UNSPECIFIED
-                  - IN
-                  - NOT_IN
+                - OPERATOR_UNSPECIFIED
+                - IN
+                - NOT_IN
               values:
                 description:
-                  - API field C(values). Used at creation, and not compared afterwards. Order does not matter.
+                - API field C(values). Used at creation, and not compared afterwards.
+                  Order does not matter.
                 type: list
                 elements: str
       spot:
         description:
-          - Whether to use Spot VMs, which Compute Engine can take back at any time.
-          - API field C(spot). Used at creation, and not compared afterwards.
+        - Whether to use Spot VMs, which Compute Engine can take back at any time.
+        - API field C(spot). Used at creation, and not compared afterwards.
         type: bool
       storage_pools:
         description:
-          - API field C(storagePools). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result. Order
-            does not matter.
+        - API field C(storagePools). Used at creation, and not compared afterwards.
+          Takes a name, a path, a URL or a registered result. Order does not matter.
         type: list
         elements: raw
       tags:
         description:
-          - Network tags on each VM, for firewall rules. The list is always the whole wanted value.
-          - API field C(tags). Used at creation, and not compared afterwards. Order does not matter.
+        - Network tags on each VM, for firewall rules. The list is always the whole
+          wanted value.
+        - API field C(tags). Used at creation, and not compared afterwards. Order
+          does not matter.
         type: list
         elements: str
       taint_config:
         description:
-          - API field C(taintConfig). Used at creation, and not compared afterwards.
+        - API field C(taintConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           architecture_taint_behavior:
             description:
-              - API field C(architectureTaintBehavior). Used at creation, and not compared afterwards.
+            - API field C(architectureTaintBehavior). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
-              - NONE
-              - ARM
+            - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
+            - NONE
+            - ARM
       taints:
         description:
-          - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm and sandboxes are kept.
-          - API field C(taints). Used at creation, and not compared afterwards. Order does not matter.
+        - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm
+          and sandboxes are kept.
+        - API field C(taints). Used at creation, and not compared afterwards. Order
+          does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-              - API field C(effect). Used at creation, and not compared afterwards.
+            - API field C(effect). Used at creation, and not compared afterwards.
             type: str
             required: true
             choices:
-              - EFFECT_UNSPECIFIED
-              - NO_SCHEDULE
-              - PREFER_NO_SCHEDULE
-              - NO_EXECUTE
+            - EFFECT_UNSPECIFIED
+            - NO_SCHEDULE
+            - PREFER_NO_SCHEDULE
+            - NO_EXECUTE
           key:
             description:
-              - API field C(key). Used at creation, and not compared afterwards.
+            - API field C(key). Used at creation, and not compared afterwards.
             type: str
             required: true
           value:
             description:
-              - API field C(value). Used at creation, and not compared afterwards.
+            - API field C(value). Used at creation, and not compared afterwards.
             type: str
       windows_node_config:
         description:
-          - API field C(windowsNodeConfig). Used at creation, and not compared afterwards.
+        - API field C(windowsNodeConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           os_version:
             description:
-              - API field C(osVersion). Used at creation, and not compared afterwards.
+            - API field C(osVersion). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - OS_VERSION_UNSPECIFIED
-              - OS_VERSION_LTSC2019
-              - OS_VERSION_LTSC2022
+            - OS_VERSION_UNSPECIFIED
+            - OS_VERSION_LTSC2019
+            - OS_VERSION_LTSC2022
       workload_metadata_config:
         description:
-          - What pods see as their metadata server. C(GKE_METADATA) needs Workload Identity on the cluster.
-          - API field C(workloadMetadataConfig). Used at creation, and not compared afterwards.
+        - What pods see as their metadata server. C(GKE_METADATA) needs Workload Identity
+          on the cluster.
+        - API field C(workloadMetadataConfig). Used at creation, and not compared
+          afterwards.
         type: dict
         aliases:
-          - workload_meta_config
+        - workload_meta_config
         suboptions:
           mode:
             description:
-              - API field C(mode). Used at creation, and not compared afterwards.
+            - API field C(mode). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - MODE_UNSPECIFIED
-              - GCE_METADATA
-              - GKE_METADATA
+            - MODE_UNSPECIFIED
+            - GCE_METADATA
+            - GKE_METADATA
   node_creation_config:
     description:
-      - Whether the kubelet or the control plane registers new nodes.
-      - API field C(nodeCreationConfig). Changes in place.
+    - Whether the kubelet or the control plane registers new nodes.
+    - API field C(nodeCreationConfig). Changes in place.
     type: dict
     suboptions:
       node_creation_mode:
         description:
-          - API field C(nodeCreationMode). Changes in place.
+        - API field C(nodeCreationMode). Changes in place.
         type: str
         choices:
-          - MODE_UNSPECIFIED
-          - VIA_KUBELET
-          - VIA_CONTROL_PLANE
+        - MODE_UNSPECIFIED
+        - VIA_KUBELET
+        - VIA_CONTROL_PLANE
   node_pool_auto_config:
     description:
-      - Settings for the pools that Autopilot or auto-provisioning makes.
-      - API field C(nodePoolAutoConfig). Changes in place.
+    - Settings for the pools that Autopilot or auto-provisioning makes.
+    - API field C(nodePoolAutoConfig). Changes in place.
     type: dict
     suboptions:
       linux_node_config:
         description:
-          - API field C(linuxNodeConfig). Changes in place.
+        - API field C(linuxNodeConfig). Changes in place.
         type: dict
         suboptions:
           accurate_time_config:
             description:
-              - API field C(accurateTimeConfig). Changes in place.
+            - API field C(accurateTimeConfig). Changes in place.
             type: dict
             suboptions:
               enable_ptp_kvm_time_sync:
                 description:
-                  - API field C(enablePtpKvmTimeSync). Changes in place.
+                - API field C(enablePtpKvmTimeSync). Changes in place.
                 type: bool
           additional_etc_hosts:
             description:
-              - API field C(additionalEtcHosts). Changes in place.
+            - API field C(additionalEtcHosts). Changes in place.
             type: list
             elements: dict
             suboptions:
               host:
                 description:
-                  - API field C(host). Changes in place.
+                - API field C(host). Changes in place.
                 type: str
               ip:
                 description:
-                  - API field C(ip). Changes in place.
+                - API field C(ip). Changes in place.
                 type: str
           additional_etc_resolv_conf:
             description:
-              - API field C(additionalEtcResolvConf). Changes in place.
+            - API field C(additionalEtcResolvConf). Changes in place.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). Changes in place.
+                - API field C(key). Changes in place.
                 type: str
               value:
                 description:
-                  - API field C(value). Changes in place.
+                - API field C(value). Changes in place.
                 type: list
                 elements: str
           additional_etc_systemd_resolved_conf:
             description:
-              - API field C(additionalEtcSystemdResolvedConf). Changes in place.
+            - API field C(additionalEtcSystemdResolvedConf). Changes in place.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). Changes in place.
+                - API field C(key). Changes in place.
                 type: str
               value:
                 description:
-                  - API field C(value). Changes in place.
+                - API field C(value). Changes in place.
                 type: list
                 elements: str
           cgroup_mode:
             description:
-              - API field C(cgroupMode). Changes in place.
+            - API field C(cgroupMode). Changes in place.
             type: str
             choices:
-              - CGROUP_MODE_UNSPECIFIED
-              - CGROUP_MODE_V1
-              - CGROUP_MODE_V2
+            - CGROUP_MODE_UNSPECIFIED
+            - CGROUP_MODE_V1
+            - CGROUP_MODE_V2
           custom_node_init:
             description:
-              - API field C(customNodeInit). Changes in place.
+            - API field C(customNodeInit). Changes in place.
             type: dict
             suboptions:
               init_script:
                 description:
-                  - API field C(initScript). Changes in place.
+                - API field C(initScript). Changes in place.
                 type: dict
                 suboptions:
                   args:
                     description:
-                      - API field C(args). Changes in place.
+                    - API field C(args). Changes in place.
                     type: list
                     elements: str
                   gcp_secret_manager_secret_uri:
                     description:
-                      - API field C(gcpSecretManagerSecretUri). Changes in place.
+                    - API field C(gcpSecretManagerSecretUri). Changes in place.
                     type: str
                   gcs_generation:
                     description:
-                      - API field C(gcsGeneration). Changes in place.
+                    - API field C(gcsGeneration). Changes in place.
                     type: int
                   gcs_uri:
                     description:
-                      - API field C(gcsUri). Changes in place.
+                    - API field C(gcsUri). Changes in place.
                     type: str
           disk_io_scheduler:
             description:
-              - API field C(diskIoScheduler). Changes in place.
+            - API field C(diskIoScheduler). Changes in place.
             type: dict
             suboptions:
               node_attached_disk_io_scheduler:
                 description:
-                  - API field C(nodeAttachedDiskIoScheduler). Changes in place.
+                - API field C(nodeAttachedDiskIoScheduler). Changes in place.
                 type: str
               node_system_io_scheduler:
                 description:
-                  - API field C(nodeSystemIoScheduler). Changes in place.
+                - API field C(nodeSystemIoScheduler). Changes in place.
                 type: str
           hugepages:
             description:
-              - API field C(hugepages). Changes in place.
+            - API field C(hugepages). Changes in place.
             type: dict
             suboptions:
               hugepage_size1g:
                 description:
-                  - API field C(hugepageSize1g). Changes in place.
+                - API field C(hugepageSize1g). Changes in place.
                 type: int
               hugepage_size2m:
                 description:
-                  - API field C(hugepageSize2m). Changes in place.
+                - API field C(hugepageSize2m). Changes in place.
                 type: int
           kernel_overrides:
             description:
-              - API field C(kernelOverrides). Changes in place.
+            - API field C(kernelOverrides). Changes in place.
             type: dict
             suboptions:
               kernel_commandline_overrides:
                 description:
-                  - API field C(kernelCommandlineOverrides). Changes in place.
+                - API field C(kernelCommandlineOverrides). Changes in place.
                 type: dict
                 suboptions:
                   init_on_alloc:
                     description:
-                      - API field C(initOnAlloc). Changes in place.
+                    - API field C(initOnAlloc). Changes in place.
                     type: str
                     choices:
-                      - INIT_ON_ALLOC_UNSPECIFIED
-                      - INIT_ON_ALLOC_OFF
+                    - INIT_ON_ALLOC_UNSPECIFIED
+                    - INIT_ON_ALLOC_OFF
                   spec_rstack_overflow:
                     description:
-                      - API field C(specRstackOverflow). Changes in place.
+                    - API field C(specRstackOverflow). Changes in place.
                     type: str
                     choices:
-                      - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
-                      - SPEC_RSTACK_OVERFLOW_OFF
+                    - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
+                    - SPEC_RSTACK_OVERFLOW_OFF
               lru_gen:
                 description:
-                  - API field C(lruGen). Changes in place.
+                - API field C(lruGen). Changes in place.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                      - API field C(enabled). Changes in place.
+                    - API field C(enabled). Changes in place.
                     type: bool
                   min_ttl_ms:
                     description:
-                      - API field C(minTtlMs). Changes in place.
+                    - API field C(minTtlMs). Changes in place.
                     type: int
           node_kernel_module_loading:
             description:
-              - API field C(nodeKernelModuleLoading). Changes in place.
+            - API field C(nodeKernelModuleLoading). Changes in place.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). Changes in place.
+                - API field C(policy). Changes in place.
                 type: str
                 choices:
-                  - POLICY_UNSPECIFIED
-                  - ENFORCE_SIGNED_MODULES
-                  - DO_NOT_ENFORCE_SIGNED_MODULES
+                - POLICY_UNSPECIFIED
+                - ENFORCE_SIGNED_MODULES
+                - DO_NOT_ENFORCE_SIGNED_MODULES
           node_vfio_config:
             description:
-              - API field C(nodeVfioConfig). Changes in place.
+            - API field C(nodeVfioConfig). Changes in place.
             type: dict
             suboptions:
               dma_entry_limit:
                 description:
-                  - API field C(dmaEntryLimit). Changes in place.
+                - API field C(dmaEntryLimit). Changes in place.
                 type: int
           swap_config:
             description:
-              - API field C(swapConfig). Changes in place.
+            - API field C(swapConfig). Changes in place.
             type: dict
             suboptions:
               boot_disk_profile:
                 description:
-                  - API field C(bootDiskProfile). Changes in place.
+                - API field C(bootDiskProfile). Changes in place.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                      - API field C(swapSizeGib). Changes in place.
+                    - API field C(swapSizeGib). Changes in place.
                     type: int
                   swap_size_percent:
                     description:
-                      - API field C(swapSizePercent). Changes in place.
+                    - API field C(swapSizePercent). Changes in place.
                     type: int
               dedicated_local_ssd_profile:
                 description:
-                  - API field C(dedicatedLocalSsdProfile). Changes in place.
+                - API field C(dedicatedLocalSsdProfile). Changes in place.
                 type: dict
                 suboptions:
                   disk_count:
                     description:
-                      - API field C(diskCount). Changes in place.
+                    - API field C(diskCount). Changes in place.
                     type: int
               enabled:
                 description:
-                  - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place.
                 type: bool
               encryption_config:
                 description:
-                  - API field C(encryptionConfig). Changes in place.
+                - API field C(encryptionConfig). Changes in place.
                 type: dict
                 suboptions:
                   disabled:
                     description:
-                      - API field C(disabled). Changes in place.
+                    - API field C(disabled). Changes in place.
                     type: bool
               ephemeral_local_ssd_profile:
                 description:
-                  - API field C(ephemeralLocalSsdProfile). Changes in place.
+                - API field C(ephemeralLocalSsdProfile). Changes in place.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                      - API field C(swapSizeGib). Changes in place.
+                    - API field C(swapSizeGib). Changes in place.
                     type: int
                   swap_size_percent:
                     description:
-                      - API field C(swapSizePercent). Changes in place.
+                    - API field C(swapSizePercent). Changes in place.
                     type: int
           sysctls:
             description:
-              - API field C(sysctls). Changes in place.
+            - API field C(sysctls). Changes in place.
             type: dict
           time_zone:
             description:
-              - API field C(timeZone). Changes in place.
+            - API field C(timeZone). Changes in place.
             type: str
           transparent_hugepage_defrag:
             description:
-              - API field C(transparentHugepageDefrag). Changes in place.
+            - API field C(transparentHugepageDefrag). Changes in place.
             type: str
             choices:
-              - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
-              - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
-              - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
-              - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
-              - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
-              - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
+            - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
+            - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
+            - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
+            - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
+            - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
+            - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
           transparent_hugepage_enabled:
             description:
-              - API field C(transparentHugepageEnabled). Changes in place.
+            - API field C(transparentHugepageEnabled). Changes in place.
             type: str
             choices:
-              - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
-              - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
-              - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
-              - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
+            - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
+            - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
+            - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
+            - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
       network_tags:
         description:
-          - API field C(networkTags). Changes in place.
+        - API field C(networkTags). Changes in place.
         type: dict
         suboptions:
           tags:
             description:
-              - API field C(tags). Changes in place. Order does not matter.
+            - API field C(tags). Changes in place. Order does not matter.
             type: list
             elements: str
       node_kubelet_config:
         description:
-          - API field C(nodeKubeletConfig). Changes in place.
+        - API field C(nodeKubeletConfig). Changes in place.
         type: dict
         suboptions:
           allowed_unsafe_sysctls:
             description:
-              - API field C(allowedUnsafeSysctls). Changes in place. Order does not matter.
+            - API field C(allowedUnsafeSysctls). Changes in place. Order does not
+              matter.
             type: list
             elements: str
           container_log_max_files:
             description:
-              - API field C(containerLogMaxFiles). Changes in place.
+            - API field C(containerLogMaxFiles). Changes in place.
             type: int
           container_log_max_size:
             description:
-              - API field C(containerLogMaxSize). Changes in place.
+            - API field C(containerLogMaxSize). Changes in place.
             type: str
           container_log_max_workers:
             description:
-              - API field C(containerLogMaxWorkers). Changes in place.
+            - API field C(containerLogMaxWorkers). Changes in place.
             type: int
           container_log_monitor_interval:
             description:
-              - API field C(containerLogMonitorInterval). Changes in place. Seconds, or a duration such as C(1h30m).
+            - API field C(containerLogMonitorInterval). Changes in place. Seconds,
+              or a duration such as C(1h30m).
             type: str
           cpu_cfs_quota:
             description:
-              - API field C(cpuCfsQuota). Changes in place.
+            - API field C(cpuCfsQuota). Changes in place.
             type: bool
           cpu_cfs_quota_period:
             description:
-              - API field C(cpuCfsQuotaPeriod). Changes in place.
+            - API field C(cpuCfsQuotaPeriod). Changes in place.
             type: str
           cpu_manager_policy:
             description:
-              - API field C(cpuManagerPolicy). Changes in place.
+            - API field C(cpuManagerPolicy). Changes in place.
             type: str
           crash_loop_back_off:
             description:
-              - API field C(crashLoopBackOff). Changes in place.
+            - API field C(crashLoopBackOff). Changes in place.
             type: dict
             suboptions:
               max_container_restart_period:
                 description:
-                  - API field C(maxContainerRestartPeriod). Changes in place.
+                - API field C(maxContainerRestartPeriod). Changes in place.
                 type: str
           eviction_max_pod_grace_period_seconds:
             description:
-              - API field C(evictionMaxPodGracePeriodSeconds). Changes in place.
+            - API field C(evictionMaxPodGracePeriodSeconds). Changes in place.
             type: int
           eviction_minimum_reclaim:
             description:
-              - API field C(evictionMinimumReclaim). Changes in place.
+            - API field C(evictionMinimumReclaim). Changes in place.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). Changes in place.
+                - API field C(imagefsAvailable). Changes in place.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). Changes in place.
+                - API field C(imagefsInodesFree). Changes in place.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). Changes in place.
+                - API field C(memoryAvailable). Changes in place.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). Changes in place.
+                - API field C(nodefsAvailable). Changes in place.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). Changes in place.
+                - API field C(nodefsInodesFree). Changes in place.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). Changes in place.
+                - API field C(pidAvailable). Changes in place.
                 type: str
           eviction_soft:
             description:
-              - API field C(evictionSoft). Changes in place.
+            - API field C(evictionSoft). Changes in place.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). Changes in place.
+                - API field C(imagefsAvailable). Changes in place.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). Changes in place.
+                - API field C(imagefsInodesFree). Changes in place.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). Changes in place.
+                - API field C(memoryAvailable). Changes in place.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). Changes in place.
+                - API field C(nodefsAvailable). Changes in place.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). Changes in place.
+                - API field C(nodefsInodesFree). Changes in place.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). Changes in place.
+                - API field C(pidAvailable). Changes in place.
                 type: str
           eviction_soft_grace_period:
             description:
-              - API field C(evictionSoftGracePeriod). Changes in place.
+            - API field C(evictionSoftGracePeriod). Changes in place.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). Changes in place.
+                - API field C(imagefsAvailable). Changes in place.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). Changes in place.
+                - API field C(imagefsInodesFree). Changes in place.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). Changes in place.
+                - API field C(memoryAvailable). Changes in place.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). Changes in place.
+                - API field C(nodefsAvailable). Changes in place.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). Changes in place.
+                - API field C(nodefsInodesFree). Changes in place.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). Changes in place.
+                - API field C(pidAvailable). Changes in place.
                 type: str
           image_gc_high_threshold_percent:
             description:
-              - API field C(imageGcHighThresholdPercent). Changes in place.
+            - API field C(imageGcHighThresholdPercent). Changes in place.
             type: int
           image_gc_low_threshold_percent:
             description:
-              - API field C(imageGcLowThresholdPercent). Changes in place.
+            - API field C(imageGcLowThresholdPercent). Changes in place.
             type: int
           image_maximum_gc_age:
             description:
-              - API field C(imageMaximumGcAge). Changes in place.
+            - API field C(imageMaximumGcAge). Changes in place.
             type: str
           image_minimum_gc_age:
             description:
-              - API field C(imageMinimumGcAge). Changes in place.
+            - API field C(imageMinimumGcAge). Changes in place.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-              - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
+            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
             type: bool
           max_parallel_image_pulls:
             description:
-              - API field C(maxParallelImagePulls). Changes in place.
+            - API field C(maxParallelImagePulls). Changes in place.
             type: int
           memory_manager:
             description:
-              - API field C(memoryManager). Changes in place.
+            - API field C(memoryManager). Changes in place.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). Changes in place.
+                - API field C(policy). Changes in place.
                 type: str
           pod_pids_limit:
             description:
-              - API field C(podPidsLimit). Changes in place.
+            - API field C(podPidsLimit). Changes in place.
             type: int
           reserved_resources_config:
             description:
-              - API field C(reservedResourcesConfig). Changes in place.
+            - API field C(reservedResourcesConfig). Changes in place.
             type: dict
             suboptions:
               cpu_reserved_millicore:
                 description:
-                  - API field C(cpuReservedMillicore). Changes in place.
+                - API field C(cpuReservedMillicore). Changes in place.
                 type: int
               memory_reserved_mib:
                 description:
-                  - API field C(memoryReservedMib). Changes in place.
+                - API field C(memoryReservedMib). Changes in place.
                 type: int
           reserved_system_cpus:
             description:
-              - API field C(reservedSystemCpus). Changes in place.
+            - API field C(reservedSystemCpus). Changes in place.
             type: str
           shutdown_grace_period_critical_pods_seconds:
             description:
-              - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place.
+            - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place.
             type: int
           shutdown_grace_period_seconds:
             description:
-              - API field C(shutdownGracePeriodSeconds). Changes in place.
+            - API field C(shutdownGracePeriodSeconds). Changes in place.
             type: int
           single_process_oom_kill:
             description:
-              - API field C(singleProcessOomKill). Changes in place.
+            - API field C(singleProcessOomKill). Changes in place.
             type: bool
           topology_manager:
             description:
-              - API field C(topologyManager). Changes in place.
+            - API field C(topologyManager). Changes in place.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). Changes in place.
+                - API field C(policy). Changes in place.
                 type: str
               scope:
                 description:
-                  - API field C(scope). Changes in place.
+                - API field C(scope). Changes in place.
                 type: str
       resource_manager_tags:
         description:
-          - API field C(resourceManagerTags). Changes in place.
+        - API field C(resourceManagerTags). Changes in place.
         type: dict
         suboptions:
           tags:
             description:
-              - API field C(tags). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+            - API field C(tags). Changes in place. Entries that are not listed are
+              removed, unless I(purge_labels) is false.
             type: dict
   node_pool_defaults:
     description:
-      - Settings that new pools start from.
-      - API field C(nodePoolDefaults). Changes in place.
+    - Settings that new pools start from.
+    - API field C(nodePoolDefaults). Changes in place.
     type: dict
     suboptions:
       node_config_defaults:
         description:
-          - API field C(nodeConfigDefaults). Changes in place.
+        - API field C(nodeConfigDefaults). Changes in place.
         type: dict
         suboptions:
           containerd_config:
             description:
-              - API field C(containerdConfig). Changes in place.
+            - API field C(containerdConfig). Changes in place.
             type: dict
             suboptions:
               private_registry_access_config:
                 description:
-                  - API field C(privateRegistryAccessConfig). Changes in place.
+                - API field C(privateRegistryAccessConfig). Changes in place.
                 type: dict
                 suboptions:
                   certificate_authority_domain_config:
                     description:
-                      - API field C(certificateAuthorityDomainConfig). Changes in place.
+                    - API field C(certificateAuthorityDomainConfig). Changes in place.
                     type: list
                     elements: dict
                     suboptions:
                       fqdns:
                         description:
-                          - API field C(fqdns). Changes in place.
+                        - API field C(fqdns). Changes in place.
                         type: list
                         elements: str
                       gcp_secret_manager_certificate_config:
                         description:
-                          - API field C(gcpSecretManagerCertificateConfig). Changes in place.
+                        - API field C(gcpSecretManagerCertificateConfig). Changes
+                          in place.
                         type: dict
                         suboptions:
                           secret_uri:
                             description:
-                              - API field C(secretUri). Changes in place.
+                            - API field C(secretUri). Changes in place.
                             type: str
                   enabled:
                     description:
-                      - API field C(enabled). Changes in place.
+                    - API field C(enabled). Changes in place.
                     type: bool
               registry_hosts:
                 description:
-                  - API field C(registryHosts). Changes in place.
+                - API field C(registryHosts). Changes in place.
                 type: list
                 elements: dict
                 suboptions:
                   hosts:
                     description:
-                      - API field C(hosts). Changes in place.
+                    - API field C(hosts). Changes in place.
                     type: list
                     elements: dict
                     suboptions:
                       ca:
                         description:
-                          - API field C(ca). Changes in place.
+                        - API field C(ca). Changes in place.
                         type: list
                         elements: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                              - API field C(gcpSecretManagerSecretUri). Changes in place.
+                            - API field C(gcpSecretManagerSecretUri). Changes in place.
                             type: str
                       capabilities:
                         description:
-                          - API field C(capabilities). Changes in place.
+                        - API field C(capabilities). Changes in place.
                         type: list
                         elements: str
                         choices:
-                          - HOST_CAPABILITY_UNSPECIFIED
-                          - HOST_CAPABILITY_PULL
-                          - HOST_CAPABILITY_RESOLVE
-                          - HOST_CAPABILITY_PUSH
+                        - HOST_CAPABILITY_UNSPECIFIED
+                        - HOST_CAPABILITY_PULL
+                        - HOST_CAPABILITY_RESOLVE
+                        - HOST_CAPABILITY_PUSH
                       client:
                         description:
-                          - API field C(client). Changes in place.
+                        - API field C(client). Changes in place.
                         type: list
                         elements: dict
                         suboptions:
                           cert:
                             description:
-                              - API field C(cert). Changes in place.
+                            - API field C(cert). Changes in place.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
-                                  - API field C(gcpSecretManagerSecretUri). Changes in place.
+                                - API field C(gcpSecretManagerSecretUri). Changes
+                                  in place.
                                 type: str
                           key:
                             description:
-                              - API field C(key). Changes in place.
+                            - API field C(key). Changes in place.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
-                                  - API field C(gcpSecretManagerSecretUri). Changes in place.
+                                - API field C(gcpSecretManagerSecretUri). Changes
+                                  in place.
                                 type: str
                       dial_timeout:
                         description:
-                          - API field C(dialTimeout). Changes in place. Seconds, or a duration such as C(1h30m).
+                        - API field C(dialTimeout). Changes in place. Seconds, or
+                          a duration such as C(1h30m).
                         type: str
                       header:
                         description:
-                          - API field C(header). Changes in place.
+                        - API field C(header). Changes in place.
                         type: list
                         elements: dict
                         suboptions:
                           key:
                             description:
-                              - API field C(key). Changes in place.
+                            - API field C(key). Changes in place.
                             type: str
                           value:
                             description:
-                              - API field C(value). Changes in place.
+                            - API field C(value). Changes in place.
                             type: list
                             elements: str
                       host:
                         description:
-                          - API field C(host). Changes in place.
+                        - API field C(host). Changes in place.
                         type: str
                       override_path:
                         description:
-                          - API field C(overridePath). Changes in place.
+                        - API field C(overridePath). Changes in place.
                         type: bool
                   server:
                     description:
-                      - API field C(server). Changes in place.
+                    - API field C(server). Changes in place.
                     type: str
               writable_cgroups:
                 description:
-                  - API field C(writableCgroups). Changes in place.
+                - API field C(writableCgroups). Changes in place.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                      - API field C(enabled). Changes in place.
+                    - API field C(enabled). Changes in place.
                     type: bool
           gcfs_config:
             description:
-              - API field C(gcfsConfig). Changes in place.
+            - API field C(gcfsConfig). Changes in place.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place.
                 type: bool
           logging_config:
             description:
-              - API field C(loggingConfig). Changes in place.
+            - API field C(loggingConfig). Changes in place.
             type: dict
             suboptions:
               variant_config:
                 description:
-                  - API field C(variantConfig). Changes in place.
+                - API field C(variantConfig). Changes in place.
                 type: dict
                 suboptions:
                   variant:
                     description:
-                      - API field C(variant). Changes in place.
+                    - API field C(variant). Changes in place.
                     type: str
                     choices:
-                      - VARIANT_UNSPECIFIED
-                      - DEFAULT
-                      - MAX_THROUGHPUT
+                    - VARIANT_UNSPECIFIED
+                    - DEFAULT
+                    - MAX_THROUGHPUT
           node_kubelet_config:
             description:
-              - API field C(nodeKubeletConfig). Changes in place.
+            - API field C(nodeKubeletConfig). Changes in place.
             type: dict
             suboptions:
               allowed_unsafe_sysctls:
                 description:
-                  - API field C(allowedUnsafeSysctls). Changes in place. Order does not matter.
+                - API field C(allowedUnsafeSysctls). Changes in place. Order does
+                  not matter.
                 type: list
                 elements: str
               container_log_max_files:
                 description:
-                  - API field C(containerLogMaxFiles). Changes in place.
+                - API field C(containerLogMaxFiles). Changes in place.
                 type: int
               container_log_max_size:
                 description:
-                  - API field C(containerLogMaxSize). Changes in place.
+                - API field C(containerLogMaxSize). Changes in place.
                 type: str
               container_log_max_workers:
                 description:
-                  - API field C(containerLogMaxWorkers). Changes in place.
+                - API field C(containerLogMaxWorkers). Changes in place.
                 type: int
               container_log_monitor_interval:
                 description:
-                  - API field C(containerLogMonitorInterval). Changes in place. Seconds, or a duration such as C(1h30m).
+                - API field C(containerLogMonitorInterval). Changes in place. Seconds,
+                  or a duration such as C(1h30m).
                 type: str
               cpu_cfs_quota:
                 description:
-                  - API field C(cpuCfsQuota). Changes in place.
+                - API field C(cpuCfsQuota). Changes in place.
                 type: bool
               cpu_cfs_quota_period:
                 description:
-                  - API field C(cpuCfsQuotaPeriod). Changes in place.
+                - API field C(cpuCfsQuotaPeriod). Changes in place.
                 type: str
               cpu_manager_policy:
                 description:
-                  - API field C(cpuManagerPolicy). Changes in place.
+                - API field C(cpuManagerPolicy). Changes in place.
                 type: str
               crash_loop_back_off:
                 description:
-                  - API field C(crashLoopBackOff). Changes in place.
+                - API field C(crashLoopBackOff). Changes in place.
                 type: dict
                 suboptions:
                   max_container_restart_period:
                     description:
-                      - API field C(maxContainerRestartPeriod). Changes in place.
+                    - API field C(maxContainerRestartPeriod). Changes in place.
                     type: str
               eviction_max_pod_grace_period_seconds:
                 description:
-                  - API field C(evictionMaxPodGracePeriodSeconds). Changes in place.
+                - API field C(evictionMaxPodGracePeriodSeconds). Changes in place.
                 type: int
               eviction_minimum_reclaim:
                 description:
-                  - API field C(evictionMinimumReclaim). Changes in place.
+                - API field C(evictionMinimumReclaim). Changes in place.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                      - API field C(imagefsAvailable). Changes in place.
+                    - API field C(imagefsAvailable). Changes in place.
                     type: str
                   imagefs_inodes_free:
                     description:
-                      - API field C(imagefsInodesFree). Changes in place.
+                    - API field C(imagefsInodesFree). Changes in place.
                     type: str
                   memory_available:
                     description:
-                      - API field C(memoryAvailable). Changes in place.
+                    - API field C(memoryAvailable). Changes in place.
                     type: str
                   nodefs_available:
                     description:
-                      - API field C(nodefsAvailable). Changes in place.
+                    - API field C(nodefsAvailable). Changes in place.
                     type: str
                   nodefs_inodes_free:
                     description:
-                      - API field C(nodefsInodesFree). Changes in place.
+                    - API field C(nodefsInodesFree). Changes in place.
                     type: str
                   pid_available:
                     description:
-                      - API field C(pidAvailable). Changes in place.
+                    - API field C(pidAvailable). Changes in place.
                     type: str
               eviction_soft:
                 description:
-                  - API field C(evictionSoft). Changes in place.
+                - API field C(evictionSoft). Changes in place.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                      - API field C(imagefsAvailable). Changes in place.
+                    - API field C(imagefsAvailable). Changes in place.
                     type: str
                   imagefs_inodes_free:
                     description:
-                      - API field C(imagefsInodesFree). Changes in place.
+                    - API field C(imagefsInodesFree). Changes in place.
                     type: str
                   memory_available:
                     description:
-                      - API field C(memoryAvailable). Changes in place.
+                    - API field C(memoryAvailable). Changes in place.
                     type: str
                   nodefs_available:
                     description:
-                      - API field C(nodefsAvailable). Changes in place.
+                    - API field C(nodefsAvailable). Changes in place.
                     type: str
                   nodefs_inodes_free:
                     description:
-                      - API field C(nodefsInodesFree). Changes in place.
+                    - API field C(nodefsInodesFree). Changes in place.
                     type: str
                   pid_available:
                     description:
-                      - API field C(pidAvailable). Changes in place.
+                    - API field C(pidAvailable). Changes in place.
                     type: str
               eviction_soft_grace_period:
                 description:
-                  - API field C(evictionSoftGracePeriod). Changes in place.
+                - API field C(evictionSoftGracePeriod). Changes in place.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                      - API field C(imagefsAvailable). Changes in place.
+                    - API field C(imagefsAvailable). Changes in place.
                     type: str
                   imagefs_inodes_free:
                     description:
-                      - API field C(imagefsInodesFree). Changes in place.
+                    - API field C(imagefsInodesFree). Changes in place.
                     type: str
                   memory_available:
                     description:
-                      - API field C(memoryAvailable). Changes in place.
+                    - API field C(memoryAvailable). Changes in place.
                     type: str
                   nodefs_available:
                     description:
-                      - API field C(nodefsAvailable). Changes in place.
+                    - API field C(nodefsAvailable). Changes in place.
                     type: str
                   nodefs_inodes_free:
                     description:
-                      - API field C(nodefsInodesFree). Changes in place.
+                    - API field C(nodefsInodesFree). Changes in place.
                     type: str
                   pid_available:
                     description:
-                      - API field C(pidAvailable). Changes in place.
+                    - API field C(pidAvailable). Changes in place.
                     type: str
               image_gc_high_threshold_percent:
                 description:
-                  - API field C(imageGcHighThresholdPercent). Changes in place.
+                - API field C(imageGcHighThresholdPercent). Changes in place.
                 type: int
               image_gc_low_threshold_percent:
                 description:
-                  - API field C(imageGcLowThresholdPercent). Changes in place.
+                - API field C(imageGcLowThresholdPercent). Changes in place.
                 type: int
               image_maximum_gc_age:
                 description:
-                  - API field C(imageMaximumGcAge). Changes in place.
+                - API field C(imageMaximumGcAge). Changes in place.
                 type: str
               image_minimum_gc_age:
                 description:
-                  - API field C(imageMinimumGcAge). Changes in place.
+                - API field C(imageMinimumGcAge). Changes in place.
                 type: str
               insecure_kubelet_readonly_port_enabled:
                 description:
-                  - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
+                - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
                 type: bool
               max_parallel_image_pulls:
                 description:
-                  - API field C(maxParallelImagePulls). Changes in place.
+                - API field C(maxParallelImagePulls). Changes in place.
                 type: int
               memory_manager:
                 description:
-                  - API field C(memoryManager). Changes in place.
+                - API field C(memoryManager). Changes in place.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                      - API field C(policy). Changes in place.
+                    - API field C(policy). Changes in place.
                     type: str
               pod_pids_limit:
                 description:
-                  - API field C(podPidsLimit). Changes in place.
+                - API field C(podPidsLimit). Changes in place.
                 type: int
               reserved_resources_config:
                 description:
-                  - API field C(reservedResourcesConfig). Changes in place.
+                - API field C(reservedResourcesConfig). Changes in place.
                 type: dict
                 suboptions:
                   cpu_reserved_millicore:
                     description:
-                      - API field C(cpuReservedMillicore). Changes in place.
+                    - API field C(cpuReservedMillicore). Changes in place.
                     type: int
                   memory_reserved_mib:
                     description:
-                      - API field C(memoryReservedMib). Changes in place.
+                    - API field C(memoryReservedMib). Changes in place.
                     type: int
               reserved_system_cpus:
                 description:
-                  - API field C(reservedSystemCpus). Changes in place.
+                - API field C(reservedSystemCpus). Changes in place.
                 type: str
               shutdown_grace_period_critical_pods_seconds:
                 description:
-                  - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place.
+                - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in
+                  place.
                 type: int
               shutdown_grace_period_seconds:
                 description:
-                  - API field C(shutdownGracePeriodSeconds). Changes in place.
+                - API field C(shutdownGracePeriodSeconds). Changes in place.
                 type: int
               single_process_oom_kill:
                 description:
-                  - API field C(singleProcessOomKill). Changes in place.
+                - API field C(singleProcessOomKill). Changes in place.
                 type: bool
               topology_manager:
                 description:
-                  - API field C(topologyManager). Changes in place.
+                - API field C(topologyManager). Changes in place.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                      - API field C(policy). Changes in place.
+                    - API field C(policy). Changes in place.
                     type: str
                   scope:
                     description:
-                      - API field C(scope). Changes in place.
+                    - API field C(scope). Changes in place.
                     type: str
   node_pools:
     description:
-      - The pools to create with the cluster, in place of I(initial_node_count) and I(node_config). M(cloudkube.clusters.gcp_container_node_pool)
-        adds, changes and deletes pools later.
-      - API field C(nodePools). Used at creation, and not compared afterwards.
+    - The pools to create with the cluster, in place of I(initial_node_count) and
+      I(node_config). M(cloudkube.clusters.gcp_container_node_pool) adds, changes
+      and deletes pools later.
+    - API field C(nodePools). Used at creation, and not compared afterwards.
     type: list
     elements: dict
     suboptions:
       autopilot_config:
         description:
-          - API field C(autopilotConfig). Used at creation, and not compared afterwards.
+        - API field C(autopilotConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
       autoscaling:
         description:
-          - API field C(autoscaling). Used at creation, and not compared afterwards.
+        - API field C(autoscaling). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           autoprovisioned:
             description:
-              - API field C(autoprovisioned). Used at creation, and not compared afterwards.
+            - API field C(autoprovisioned). Used at creation, and not compared afterwards.
             type: bool
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
           location_policy:
             description:
-              - API field C(locationPolicy). Used at creation, and not compared afterwards.
+            - API field C(locationPolicy). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - LOCATION_POLICY_UNSPECIFIED
-              - BALANCED
-              - ANY
+            - LOCATION_POLICY_UNSPECIFIED
+            - BALANCED
+            - ANY
           max_node_count:
             description:
-              - The most nodes in each zone. It excludes the two totals.
-              - API field C(maxNodeCount). Used at creation, and not compared afterwards.
+            - The most nodes in each zone. It excludes the two totals.
+            - API field C(maxNodeCount). Used at creation, and not compared afterwards.
             type: int
           min_node_count:
             description:
-              - The fewest nodes in each zone. It excludes the two totals.
-              - API field C(minNodeCount). Used at creation, and not compared afterwards.
+            - The fewest nodes in each zone. It excludes the two totals.
+            - API field C(minNodeCount). Used at creation, and not compared afterwards.
             type: int
           total_max_node_count:
             description:
-              - The most nodes in all zones together.
-              - API field C(totalMaxNodeCount). Used at creation, and not compared afterwards.
+            - The most nodes in all zones together.
+            - API field C(totalMaxNodeCount). Used at creation, and not compared afterwards.
             type: int
           total_min_node_count:
             description:
-              - The fewest nodes in all zones together.
-              - API field C(totalMinNodeCount). Used at creation, and not compared afterwards.
+            - The fewest nodes in all zones together.
+            - API field C(totalMinNodeCount). Used at creation, and not compared afterwards.
             type: int
       best_effort_provisioning:
         description:
-          - API field C(bestEffortProvisioning). Used at creation, and not compared afterwards.
+        - API field C(bestEffortProvisioning). Used at creation, and not compared
+          afterwards.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
           min_provision_nodes:
             description:
-              - API field C(minProvisionNodes). Used at creation, and not compared afterwards.
+            - API field C(minProvisionNodes). Used at creation, and not compared afterwards.
             type: int
       config:
         description:
-          - API field C(config). Used at creation, and not compared afterwards.
+        - API field C(config). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           accelerators:
             description:
-              - The GPUs of each node.
-              - API field C(accelerators). Used at creation, and not compared afterwards. Order does not matter.
+            - The GPUs of each node.
+            - API field C(accelerators). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: dict
             suboptions:
               accelerator_count:
                 description:
-                  - API field C(acceleratorCount). Used at creation, and not compared afterwards.
+                - API field C(acceleratorCount). Used at creation, and not compared
+                  afterwards.
                 type: int
               accelerator_type:
                 description:
-                  - API field C(acceleratorType). Used at creation, and not compared afterwards.
+                - API field C(acceleratorType). Used at creation, and not compared
+                  afterwards.
                 type: str
               gpu_driver_installation_config:
                 description:
-                  - API field C(gpuDriverInstallationConfig). Used at creation, and not compared afterwards.
+                - API field C(gpuDriverInstallationConfig). Used at creation, and
+                  not compared afterwards.
                 type: dict
                 suboptions:
                   gpu_driver_version:
                     description:
-                      - API field C(gpuDriverVersion). Used at creation, and not compared afterwards.
+                    - API field C(gpuDriverVersion). Used at creation, and not compared
+                      afterwards.
                     type: str
                     choices:
-                      - GPU_DRIVER_VERSION_UNSPECIFIED
-                      - INSTALLATION_DISABLED
-                      - DEFAULT
-                      - LATEST
-                      - SPECIFIC
+                    - GPU_DRIVER_VERSION_UNSPECIFIED
+                    - INSTALLATION_DISABLED
+                    - DEFAULT
+                    - LATEST
+                    - SPECIFIC
                   specific_version:
                     description:
-                      - API field C(specificVersion). Used at creation, and not compared afterwards.
+                    - API field C(specificVersion). Used at creation, and not compared
+                      afterwards.
                     type: str
               gpu_partition_size:
                 description:
-                  - API field C(gpuPartitionSize). Used at creation, and not compared afterwards.
+                - API field C(gpuPartitionSize). Used at creation, and not compared
+                  afterwards.
                 type: str
               gpu_sharing_config:
                 description:
-                  - API field C(gpuSharingConfig). Used at creation, and not compared afterwards.
+                - API field C(gpuSharingConfig). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   gpu_sharing_strategy:
                     description:
-                      - API field C(gpuSharingStrategy). Used at creation, and not compared afterwards.
+                    - API field C(gpuSharingStrategy). Used at creation, and not compared
+                      afterwards.
                     type: str
                     choices:
-                      - GPU_SHARING_STRATEGY_UNSPECIFIED
-                      - TIME_SHARING
-                      - MPS
+                    - GPU_SHARING_STRATEGY_UNSPECIFIED
+                    - TIME_SHARING
+                    - MPS
                   max_shared_clients_per_gpu:
                     description:
-                      - API field C(maxSharedClientsPerGpu). Used at creation, and not compared afterwards.
+                    - API field C(maxSharedClientsPerGpu). Used at creation, and not
+                      compared afterwards.
                     type: int
           advanced_machine_features:
             description:
-              - API field C(advancedMachineFeatures). Used at creation, and not compared afterwards.
+            - API field C(advancedMachineFeatures). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               enable_nested_virtualization:
                 description:
-                  - API field C(enableNestedVirtualization). Used at creation, and not compared afterwards.
+                - API field C(enableNestedVirtualization). Used at creation, and not
+                  compared afterwards.
                 type: bool
               performance_monitoring_unit:
                 description:
-                  - API field C(performanceMonitoringUnit). Used at creation, and not compared afterwards.
+                - API field C(performanceMonitoringUnit). Used at creation, and not
+                  compared afterwards.
                 type: str
                 choices:
-                  - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
-                  - ARCHITECTURAL
-                  - STANDARD
-                  - ENHANCED
+                - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
+                - ARCHITECTURAL
+                - STANDARD
+                - ENHANCED
               threads_per_core:
                 description:
-                  - API field C(threadsPerCore). Used at creation, and not compared afterwards.
+                - API field C(threadsPerCore). Used at creation, and not compared
+                  afterwards.
                 type: int
           boot_disk:
             description:
-              - The boot disk in its newer form, which also takes Hyperdisk performance settings.
-              - API field C(bootDisk). Used at creation, and not compared afterwards.
+            - The boot disk in its newer form, which also takes Hyperdisk performance
+              settings.
+            - API field C(bootDisk). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               disk_type:
                 description:
-                  - API field C(diskType). Used at creation, and not compared afterwards.
+                - API field C(diskType). Used at creation, and not compared afterwards.
                 type: str
               provisioned_iops:
                 description:
-                  - API field C(provisionedIops). Used at creation, and not compared afterwards.
+                - API field C(provisionedIops). Used at creation, and not compared
+                  afterwards.
                 type: int
               provisioned_throughput:
                 description:
-                  - API field C(provisionedThroughput). Used at creation, and not compared afterwards.
+                - API field C(provisionedThroughput). Used at creation, and not compared
+                  afterwards.
                 type: int
               size_gb:
                 description:
-                  - API field C(sizeGb). Used at creation, and not compared afterwards.
+                - API field C(sizeGb). Used at creation, and not compared afterwards.
                 type: int
           boot_disk_kms_key:
             description:
-              - API field C(bootDiskKmsKey). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+            - API field C(bootDiskKmsKey). Used at creation, and not compared afterwards.
+              Takes a name, a path, a URL or a registered result.
             type: raw
           confidential_nodes:
             description:
-              - API field C(confidentialNodes). Used at creation, and not compared afterwards.
+            - API field C(confidentialNodes). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               confidential_instance_type:
                 description:
-                  - API field C(confidentialInstanceType). Used at creation, and not compared afterwards.
+                - API field C(confidentialInstanceType). Used at creation, and not
+                  compared afterwards.
                 type: str
                 choices:
-                  - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
-                  - SEV
-                  - SEV_SNP
-                  - TDX
+                - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
+                - SEV
+                - SEV_SNP
+                - TDX
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
           consolidation_delay:
             description:
-              - API field C(consolidationDelay). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(consolidationDelay). Used at creation, and not compared
+              afterwards. Seconds, or a duration such as C(1h30m).
             type: str
           containerd_config:
             description:
-              - API field C(containerdConfig). Used at creation, and not compared afterwards.
+            - API field C(containerdConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               private_registry_access_config:
                 description:
-                  - API field C(privateRegistryAccessConfig). Used at creation, and not compared afterwards.
+                - API field C(privateRegistryAccessConfig). Used at creation, and
+                  not compared afterwards.
                 type: dict
                 suboptions:
                   certificate_authority_domain_config:
                     description:
-                      - API field C(certificateAuthorityDomainConfig). Used at creation, and not compared afterwards.
+                    - API field C(certificateAuthorityDomainConfig). Used at creation,
+                      and not compared afterwards.
                     type: list
                     elements: dict
                     suboptions:
                       fqdns:
                         description:
-                          - API field C(fqdns). Used at creation, and not compared afterwards.
+                        - API field C(fqdns). Used at creation, and not compared afterwards.
                         type: list
                         elements: str
                       gcp_secret_manager_certificate_config:
                         description:
-                          - API field C(gcpSecretManagerCertificateConfig). Used at creation, and not compared afterwards.
+                        - API field C(gcpSecretManagerCertificateConfig). Used at
+                          creation, and not compared afterwards.
                         type: dict
                         suboptions:
                           secret_uri:
                             description:
-                              - API field C(secretUri). Used at creation, and not compared afterwards.
+                            - API field C(secretUri). Used at creation, and not compared
+                              afterwards.
                             type: str
                   enabled:
                     description:
-                      - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation, and not compared afterwards.
                     type: bool
               registry_hosts:
                 description:
-                  - API field C(registryHosts). Used at creation, and not compared afterwards.
+                - API field C(registryHosts). Used at creation, and not compared afterwards.
                 type: list
                 elements: dict
                 suboptions:
                   hosts:
                     description:
-                      - API field C(hosts). Used at creation, and not compared afterwards.
+                    - API field C(hosts). Used at creation, and not compared afterwards.
                     type: list
                     elements: dict
                     suboptions:
                       ca:
                         description:
-                          - API field C(ca). Used at creation, and not compared afterwards.
+                        - API field C(ca). Used at creation, and not compared afterwards.
                         type: list
                         elements: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                              - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                            - API field C(gcpSecretManagerSecretUri). Used at creation,
+                              and not compared afterwards.
                             type: str
                       capabilities:
                         description:
-                          - API field C(capabilities). Used at creation, and not compared afterwards.
+                        - API field C(capabilities). Used at creation, and not compared
+                          afterwards.
                         type: list
                         elements: str
                         choices:
-                          - HOST_CAPABILITY_UNSPECIFIED
-                          - HOST_CAPABILITY_PULL
-                          - HOST_CAPABILITY_RESOLVE
-                          - HOST_CAPABILITY_PUSH
+                        - HOST_CAPABILITY_UNSPECIFIED
+                        - HOST_CAPABILITY_PULL
+                        - HOST_CAPABILITY_RESOLVE
+                        - HOST_CAPABILITY_PUSH
                       client:
                         description:
-                          - API field C(client). Used at creation, and not compared afterwards.
+                        - API field C(client). Used at creation, and not compared
+                          afterwards.
                         type: list
                         elements: dict
                         suboptions:
                           cert:
                             description:
-                              - API field C(cert). Used at creation, and not compared afterwards.
+                            - API field C(cert). Used at creation, and not compared
+                              afterwards.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
-                                  - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                                - API field C(gcpSecretManagerSecretUri). Used at
+                                  creation, and not compared afterwards.
                                 type: str
                           key:
                             description:
-                              - API field C(key). Used at creation, and not compared afterwards.
+                            - API field C(key). Used at creation, and not compared
+                              afterwards.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
-                                  - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                                - API field C(gcpSecretManagerSecretUri). Used at
+                                  creation, and not compared afterwards.
                                 type: str
                       dial_timeout:
                         description:
-                          - API field C(dialTimeout). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+                        - API field C(dialTimeout). Used at creation, and not compared
+                          afterwards. Seconds, or a duration such as C(1h30m).
                         type: str
                       header:
                         description:
-                          - API field C(header). Used at creation, and not compared afterwards.
+                        - API field C(header). Used at creation, and not compared
+                          afterwards.
                         type: list
                         elements: dict
                         suboptions:
                           key:
                             description:
-                              - API field C(key). Used at creation, and not compared afterwards.
+                            - API field C(key). Used at creation, and not compared
+                              afterwards.
                             type: str
                           value:
                             description:
-                              - API field C(value). Used at creation, and not compared afterwards.
+                            - API field C(value). Used at creation, and not compared
+                              afterwards.
                             type: list
                             elements: str
                       host:
                         description:
-                          - API field C(host). Used at creation, and not compared afterwards.
+                        - API field C(host). Used at creation, and not compared afterwards.
                         type: str
                       override_path:
                         description:
-                          - API field C(overridePath). Used at creation, and not compared afterwards.
+                        - API field C(overridePath). Used at creation, and not compared
+                          afterwards.
                         type: bool
                   server:
                     description:
-                      - API field C(server). Used at creation, and not compared afterwards.
+                    - API field C(server). Used at creation, and not compared afterwards.
                     type: str
               writable_cgroups:
                 description:
-                  - API field C(writableCgroups). Used at creation, and not compared afterwards.
+                - API field C(writableCgroups). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                      - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation, and not compared afterwards.
                     type: bool
           disk_size_gb:
             description:
-              - The boot disk's size in GB.
-              - API field C(diskSizeGb). Used at creation, and not compared afterwards.
+            - The boot disk's size in GB.
+            - API field C(diskSizeGb). Used at creation, and not compared afterwards.
             type: int
           disk_type:
             description:
-              - API field C(diskType). Used at creation, and not compared afterwards.
+            - API field C(diskType). Used at creation, and not compared afterwards.
             type: str
           enable_confidential_storage:
             description:
-              - API field C(enableConfidentialStorage). Used at creation, and not compared afterwards.
+            - API field C(enableConfidentialStorage). Used at creation, and not compared
+              afterwards.
             type: bool
           ephemeral_storage_local_ssd_config:
             description:
-              - API field C(ephemeralStorageLocalSsdConfig). Used at creation, and not compared afterwards.
+            - API field C(ephemeralStorageLocalSsdConfig). Used at creation, and not
+              compared afterwards.
             type: dict
             suboptions:
               data_cache_count:
                 description:
-                  - API field C(dataCacheCount). Used at creation, and not compared afterwards.
+                - API field C(dataCacheCount). Used at creation, and not compared
+                  afterwards.
                 type: int
               ephemeral_capacity_gb:
                 description:
-                  - API field C(ephemeralCapacityGb). Used at creation, and not compared afterwards.
+                - API field C(ephemeralCapacityGb). Used at creation, and not compared
+                  afterwards.
                 type: int
               local_ssd_count:
                 description:
-                  - API field C(localSsdCount). Used at creation, and not compared afterwards.
+                - API field C(localSsdCount). Used at creation, and not compared afterwards.
                 type: int
           fast_socket:
             description:
-              - API field C(fastSocket). Used at creation, and not compared afterwards.
+            - API field C(fastSocket). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
           flex_start:
             description:
-              - API field C(flexStart). Used at creation, and not compared afterwards.
+            - API field C(flexStart). Used at creation, and not compared afterwards.
             type: bool
           gcfs_config:
             description:
-              - API field C(gcfsConfig). Used at creation, and not compared afterwards.
+            - API field C(gcfsConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
           gpu_direct_config:
             description:
-              - API field C(gpuDirectConfig). Used at creation, and not compared afterwards.
+            - API field C(gpuDirectConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               gpu_direct_strategy:
                 description:
-                  - API field C(gpuDirectStrategy). Used at creation, and not compared afterwards.
+                - API field C(gpuDirectStrategy). Used at creation, and not compared
+                  afterwards.
                 type: str
                 choices:
-                  - GPU_DIRECT_STRATEGY_UNSPECIFIED
-                  - RDMA
+                - GPU_DIRECT_STRATEGY_UNSPECIFIED
+                - RDMA
           gvnic:
             description:
-              - API field C(gvnic). Used at creation, and not compared afterwards.
+            - API field C(gvnic). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
           image_type:
             description:
-              - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in any letter case.
-              - API field C(imageType). Used at creation, and not compared afterwards.
+            - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in
+              any letter case.
+            - API field C(imageType). Used at creation, and not compared afterwards.
             type: str
           kubelet_config:
             description:
-              - API field C(kubeletConfig). Used at creation, and not compared afterwards.
+            - API field C(kubeletConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               allowed_unsafe_sysctls:
                 description:
-                  - API field C(allowedUnsafeSysctls). Used at creation, and not compared afterwards. Order does not matter.
+                - API field C(allowedUnsafeSysctls). Used at creation, and not compared
+                  afterwards. Order does not matter.
                 type: list
                 elements: str
               container_log_max_files:
                 description:
-                  - API field C(containerLogMaxFiles). Used at creation, and not compared afterwards.
+                - API field C(containerLogMaxFiles). Used at creation, and not compared
+                  afterwards.
                 type: int
               container_log_max_size:
                 description:
-                  - API field C(containerLogMaxSize). Used at creation, and not compared afterwards.
+                - API field C(containerLogMaxSize). Used at creation, and not compared
+                  afterwards.
                 type: str
               container_log_max_workers:
                 description:
-                  - API field C(containerLogMaxWorkers). Used at creation, and not compared afterwards.
+                - API field C(containerLogMaxWorkers). Used at creation, and not compared
+                  afterwards.
                 type: int
               container_log_monitor_interval:
                 description:
-                  - API field C(containerLogMonitorInterval). Used at creation, and not compared afterwards. Seconds, or a duration such as
-                    C(1h30m).
+                - API field C(containerLogMonitorInterval). Used at creation, and
+                  not compared afterwards. Seconds, or a duration such as C(1h30m).
                 type: str
               cpu_cfs_quota:
                 description:
-                  - API field C(cpuCfsQuota). Used at creation, and not compared afterwards.
+                - API field C(cpuCfsQuota). Used at creation, and not compared afterwards.
                 type: bool
               cpu_cfs_quota_period:
                 description:
-                  - API field C(cpuCfsQuotaPeriod). Used at creation, and not compared afterwards.
+                - API field C(cpuCfsQuotaPeriod). Used at creation, and not compared
+                  afterwards.
                 type: str
               cpu_manager_policy:
                 description:
-                  - API field C(cpuManagerPolicy). Used at creation, and not compared afterwards.
+                - API field C(cpuManagerPolicy). Used at creation, and not compared
+                  afterwards.
                 type: str
               crash_loop_back_off:
                 description:
-                  - API field C(crashLoopBackOff). Used at creation, and not compared afterwards.
+                - API field C(crashLoopBackOff). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   max_container_restart_period:
                     description:
-                      - API field C(maxContainerRestartPeriod). Used at creation, and not compared afterwards.
+                    - API field C(maxContainerRestartPeriod). Used at creation, and
+                      not compared afterwards.
                     type: str
               eviction_max_pod_grace_period_seconds:
                 description:
-                  - API field C(evictionMaxPodGracePeriodSeconds). Used at creation, and not compared afterwards.
+                - API field C(evictionMaxPodGracePeriodSeconds). Used at creation,
+                  and not compared afterwards.
                 type: int
               eviction_minimum_reclaim:
                 description:
-                  - API field C(evictionMinimumReclaim). Used at creation, and not compared afterwards.
+                - API field C(evictionMinimumReclaim). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                      - API field C(imagefsAvailable). Used at creation, and not compared afterwards.
+                    - API field C(imagefsAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   imagefs_inodes_free:
                     description:
-                      - API field C(imagefsInodesFree). Used at creation, and not compared afterwards.
+                    - API field C(imagefsInodesFree). Used at creation, and not compared
+                      afterwards.
                     type: str
                   memory_available:
                     description:
-                      - API field C(memoryAvailable). Used at creation, and not compared afterwards.
+                    - API field C(memoryAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   nodefs_available:
                     description:
-                      - API field C(nodefsAvailable). Used at creation, and not compared afterwards.
+                    - API field C(nodefsAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   nodefs_inodes_free:
                     description:
-                      - API field C(nodefsInodesFree). Used at creation, and not compared afterwards.
+                    - API field C(nodefsInodesFree). Used at creation, and not compared
+                      afterwards.
                     type: str
                   pid_available:
                     description:
-                      - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                    - API field C(pidAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
               eviction_soft:
                 description:
-                  - API field C(evictionSoft). Used at creation, and not compared afterwards.
+                - API field C(evictionSoft). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                      - API field C(imagefsAvailable). Used at creation, and not compared afterwards.
+                    - API field C(imagefsAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   imagefs_inodes_free:
                     description:
-                      - API field C(imagefsInodesFree). Used at creation, and not compared afterwards.
+                    - API field C(imagefsInodesFree). Used at creation, and not compared
+                      afterwards.
                     type: str
                   memory_available:
                     description:
-                      - API field C(memoryAvailable). Used at creation, and not compared afterwards.
+                    - API field C(memoryAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   nodefs_available:
                     description:
-                      - API field C(nodefsAvailable). Used at creation, and not compared afterwards.
+                    - API field C(nodefsAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   nodefs_inodes_free:
                     description:
-                      - API field C(nodefsInodesFree). Used at creation, and not compared afterwards.
+                    - API field C(nodefsInodesFree). Used at creation, and not compared
+                      afterwards.
                     type: str
                   pid_available:
                     description:
-                      - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                    - API field C(pidAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
               eviction_soft_grace_period:
                 description:
-                  - API field C(evictionSoftGracePeriod). Used at creation, and not compared afterwards.
+                - API field C(evictionSoftGracePeriod). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                      - API field C(imagefsAvailable). Used at creation, and not compared afterwards.
+                    - API field C(imagefsAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   imagefs_inodes_free:
                     description:
-                      - API field C(imagefsInodesFree). Used at creation, and not compared afterwards.
+                    - API field C(imagefsInodesFree). Used at creation, and not compared
+                      afterwards.
                     type: str
                   memory_available:
                     description:
-                      - API field C(memoryAvailable). Used at creation, and not compared afterwards.
+                    - API field C(memoryAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   nodefs_available:
                     description:
-                      - API field C(nodefsAvailable). Used at creation, and not compared afterwards.
+                    - API field C(nodefsAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
                   nodefs_inodes_free:
                     description:
-                      - API field C(nodefsInodesFree). Used at creation, and not compared afterwards.
+                    - API field C(nodefsInodesFree). Used at creation, and not compared
+                      afterwards.
                     type: str
                   pid_available:
                     description:
-                      - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                    - API field C(pidAvailable). Used at creation, and not compared
+                      afterwards.
                     type: str
               image_gc_high_threshold_percent:
                 description:
-                  - API field C(imageGcHighThresholdPercent). Used at creation, and not compared afterwards.
+                - API field C(imageGcHighThresholdPercent). Used at creation, and
+                  not compared afterwards.
                 type: int
               image_gc_low_threshold_percent:
                 description:
-                  - API field C(imageGcLowThresholdPercent). Used at creation, and not compared afterwards.
+                - API field C(imageGcLowThresholdPercent). Used at creation, and not
+                  compared afterwards.
                 type: int
               image_maximum_gc_age:
                 description:
-                  - API field C(imageMaximumGcAge). Used at creation, and not compared afterwards.
+                - API field C(imageMaximumGcAge). Used at creation, and not compared
+                  afterwards.
                 type: str
               image_minimum_gc_age:
                 description:
-                  - API field C(imageMinimumGcAge). Used at creation, and not compared afterwards.
+                - API field C(imageMinimumGcAge). Used at creation, and not compared
+                  afterwards.
                 type: str
               insecure_kubelet_readonly_port_enabled:
                 description:
-                  - API field C(insecureKubeletReadonlyPortEnabled). Used at creation, and not compared afterwards.
+                - API field C(insecureKubeletReadonlyPortEnabled). Used at creation,
+                  and not compared afterwards.
                 type: bool
               max_parallel_image_pulls:
                 description:
-                  - API field C(maxParallelImagePulls). Used at creation, and not compared afterwards.
+                - API field C(maxParallelImagePulls). Used at creation, and not compared
+                  afterwards.
                 type: int
               memory_manager:
                 description:
-                  - API field C(memoryManager). Used at creation, and not compared afterwards.
+                - API field C(memoryManager). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                      - API field C(policy). Used at creation, and not compared afterwards.
+                    - API field C(policy). Used at creation, and not compared afterwards.
                     type: str
               pod_pids_limit:
                 description:
-                  - API field C(podPidsLimit). Used at creation, and not compared afterwards.
+                - API field C(podPidsLimit). Used at creation, and not compared afterwards.
                 type: int
               reserved_resources_config:
                 description:
-                  - API field C(reservedResourcesConfig). Used at creation, and not compared afterwards.
+                - API field C(reservedResourcesConfig). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   cpu_reserved_millicore:
                     description:
-                      - API field C(cpuReservedMillicore). Used at creation, and not compared afterwards.
+                    - API field C(cpuReservedMillicore). Used at creation, and not
+                      compared afterwards.
                     type: int
                   memory_reserved_mib:
                     description:
-                      - API field C(memoryReservedMib). Used at creation, and not compared afterwards.
+                    - API field C(memoryReservedMib). Used at creation, and not compared
+                      afterwards.
                     type: int
               reserved_system_cpus:
                 description:
-                  - API field C(reservedSystemCpus). Used at creation, and not compared afterwards.
+                - API field C(reservedSystemCpus). Used at creation, and not compared
+                  afterwards.
                 type: str
               shutdown_grace_period_critical_pods_seconds:
                 description:
-                  - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation, and not compared afterwards.
+                - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation,
+                  and not compared afterwards.
                 type: int
               shutdown_grace_period_seconds:
                 description:
-                  - API field C(shutdownGracePeriodSeconds). Used at creation, and not compared afterwards.
+                - API field C(shutdownGracePeriodSeconds). Used at creation, and not
+                  compared afterwards.
                 type: int
               single_process_oom_kill:
                 description:
-                  - API field C(singleProcessOomKill). Used at creation, and not compared afterwards.
+                - API field C(singleProcessOomKill). Used at creation, and not compared
+                  afterwards.
                 type: bool
               topology_manager:
                 description:
-                  - API field C(topologyManager). Used at creation, and not compared afterwards.
+                - API field C(topologyManager). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                      - API field C(policy). Used at creation, and not compared afterwards.
+                    - API field C(policy). Used at creation, and not compared afterwards.
                     type: str
                   scope:
                     description:
-                      - API field C(scope). Used at creation, and not compared afterwards.
+                    - API field C(scope). Used at creation, and not compared afterwards.
                     type: str
           labels:
             description:
-              - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's labels.
-              - API field C(labels). Used at creation, and not compared afterwards.
+            - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's
+              labels.
+            - API field C(labels). Used at creation, and not compared afterwards.
             type: dict
           linux_node_config:
             description:
-              - API field C(linuxNodeConfig). Used at creation, and not compared afterwards.
+            - API field C(linuxNodeConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               accurate_time_config:
                 description:
-                  - API field C(accurateTimeConfig). Used at creation, and not compared afterwards.
+                - API field C(accurateTimeConfig). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   enable_ptp_kvm_time_sync:
                     description:
-                      - API field C(enablePtpKvmTimeSync). Used at creation, and not compared afterwards.
+                    - API field C(enablePtpKvmTimeSync). Used at creation, and not
+                      compared afterwards.
                     type: bool
               additional_etc_hosts:
                 description:
-                  - API field C(additionalEtcHosts). Used at creation, and not compared afterwards.
+                - API field C(additionalEtcHosts). Used at creation, and not compared
+                  afterwards.
                 type: list
                 elements: dict
                 suboptions:
                   host:
                     description:
-                      - API field C(host). Used at creation, and not compared afterwards.
+                    - API field C(host). Used at creation, and not compared afterwards.
                     type: str
                   ip:
                     description:
-                      - API field C(ip). Used at creation, and not compared afterwards.
+                    - API field C(ip). Used at creation, and not compared afterwards.
                     type: str
               additional_etc_resolv_conf:
                 description:
-                  - API field C(additionalEtcResolvConf). Used at creation, and not compared afterwards.
+                - API field C(additionalEtcResolvConf). Used at creation, and not
+                  compared afterwards.
                 type: list
                 elements: dict
                 suboptions:
                   key:
                     description:
-                      - API field C(key). Used at creation, and not compared afterwards.
+                    - API field C(key). Used at creation, and not compared afterwards.
                     type: str
                   value:
                     description:
-                      - API field C(value). Used at creation, and not compared afterwards.
+                    - API field C(value). Used at creation, and not compared afterwards.
                     type: list
                     elements: str
               additional_etc_systemd_resolved_conf:
                 description:
-                  - API field C(additionalEtcSystemdResolvedConf). Used at creation, and not compared afterwards.
+                - API field C(additionalEtcSystemdResolvedConf). Used at creation,
+                  and not compared afterwards.
                 type: list
                 elements: dict
                 suboptions:
                   key:
                     description:
-                      - API field C(key). Used at creation, and not compared afterwards.
+                    - API field C(key). Used at creation, and not compared afterwards.
                     type: str
                   value:
                     description:
-                      - API field C(value). Used at creation, and not compared afterwards.
+                    - API field C(value). Used at creation, and not compared afterwards.
                     type: list
                     elements: str
               cgroup_mode:
                 description:
-                  - API field C(cgroupMode). Used at creation, and not compared afterwards.
+                - API field C(cgroupMode). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - CGROUP_MODE_UNSPECIFIED
-                  - CGROUP_MODE_V1
-                  - CGROUP_MODE_V2
+                - CGROUP_MODE_UNSPECIFIED
+                - CGROUP_MODE_V1
+                - CGROUP_MODE_V2
               custom_node_init:
                 description:
-                  - API field C(customNodeInit). Used at creation, and not compared afterwards.
+                - API field C(customNodeInit). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   init_script:
                     description:
-                      - API field C(initScript). Used at creation, and not compared afterwards.
+                    - API field C(initScript). Used at creation, and not compared
+                      afterwards.
                     type: dict
                     suboptions:
                       args:
                         description:
-                          - API field C(args). Used at creation, and not compared afterwards.
+                        - API field C(args). Used at creation, and not compared afterwards.
                         type: list
                         elements: str
                       gcp_secret_manager_secret_uri:
                         description:
-                          - API field C(gcpSecretManagerSecretUri). Used at creation, and not compared afterwards.
+                        - API field C(gcpSecretManagerSecretUri). Used at creation,
+                          and not compared afterwards.
                         type: str
                       gcs_generation:
                         description:
-                          - API field C(gcsGeneration). Used at creation, and not compared afterwards.
+                        - API field C(gcsGeneration). Used at creation, and not compared
+                          afterwards.
                         type: int
                       gcs_uri:
                         description:
-                          - API field C(gcsUri). Used at creation, and not compared afterwards.
+                        - API field C(gcsUri). Used at creation, and not compared
+                          afterwards.
                         type: str
               disk_io_scheduler:
                 description:
-                  - API field C(diskIoScheduler). Used at creation, and not compared afterwards.
+                - API field C(diskIoScheduler). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   node_attached_disk_io_scheduler:
                     description:
-                      - API field C(nodeAttachedDiskIoScheduler). Used at creation, and not compared afterwards.
+                    - API field C(nodeAttachedDiskIoScheduler). Used at creation,
+                      and not compared afterwards.
                     type: str
                   node_system_io_scheduler:
                     description:
-                      - API field C(nodeSystemIoScheduler). Used at creation, and not compared afterwards.
+                    - API field C(nodeSystemIoScheduler). Used at creation, and not
+                      compared afterwards.
                     type: str
               hugepages:
                 description:
-                  - API field C(hugepages). Used at creation, and not compared afterwards.
+                - API field C(hugepages). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   hugepage_size1g:
                     description:
-                      - API field C(hugepageSize1g). Used at creation, and not compared afterwards.
+                    - API field C(hugepageSize1g). Used at creation, and not compared
+                      afterwards.
                     type: int
                   hugepage_size2m:
                     description:
-                      - API field C(hugepageSize2m). Used at creation, and not compared afterwards.
+                    - API field C(hugepageSize2m). Used at creation, and not compared
+                      afterwards.
                     type: int
               kernel_overrides:
                 description:
-                  - API field C(kernelOverrides). Used at creation, and not compared afterwards.
+                - API field C(kernelOverrides). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   kernel_commandline_overrides:
                     description:
-                      - API field C(kernelCommandlineOverrides). Used at creation, and not compared afterwards.
+                    - API field C(kernelCommandlineOverrides). Used at creation, and
+                      not compared afterwards.
                     type: dict
                     suboptions:
                       init_on_alloc:
                         description:
-                          - API field C(initOnAlloc). Used at creation, and not compared afterwards.
+                        - API field C(initOnAlloc). Used at creation, and not compared
+                          afterwards.
                         type: str
                         choices:
-                          - INIT_ON_ALLOC_UNSPECIFIED
-                          - INIT_ON_ALLOC_OFF
+                        - INIT_ON_ALLOC_UNSPECIFIED
+                        - INIT_ON_ALLOC_OFF
                       spec_rstack_overflow:
                         description:
-                          - API field C(specRstackOverflow). Used at creation, and not compared afterwards.
+                        - API field C(specRstackOverflow). Used at creation, and not
+                          compared afterwards.
                         type: str
                         choices:
-                          - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
-                          - SPEC_RSTACK_OVERFLOW_OFF
+                        - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
+                        - SPEC_RSTACK_OVERFLOW_OFF
                   lru_gen:
                     description:
-                      - API field C(lruGen). Used at creation, and not compared afterwards.
+                    - API field C(lruGen). Used at creation, and not compared afterwards.
                     type: dict
                     suboptions:
                       enabled:
                         description:
-                          - API field C(enabled). Used at creation, and not compared afterwards.
+                        - API field C(enabled). Used at creation, and not compared
+                          afterwards.
                         type: bool
                       min_ttl_ms:
                         description:
-                          - API field C(minTtlMs). Used at creation, and not compared afterwards.
+                        - API field C(minTtlMs). Used at creation, and not compared
+                          afterwards.
                         type: int
               node_kernel_module_loading:
                 description:
-                  - API field C(nodeKernelModuleLoading). Used at creation, and not compared afterwards.
+                - API field C(nodeKernelModuleLoading). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                      - API field C(policy). Used at creation, and not compared afterwards.
+                    - API field C(policy). Used at creation, and not compared afterwards.
                     type: str
                     choices:
-                      - POLICY_UNSPECIFIED
-                      - ENFORCE_SIGNED_MODULES
-                      - DO_NOT_ENFORCE_SIGNED_MODULES
+                    - POLICY_UNSPECIFIED
+                    - ENFORCE_SIGNED_MODULES
+                    - DO_NOT_ENFORCE_SIGNED_MODULES
               node_vfio_config:
                 description:
-                  - API field C(nodeVfioConfig). Used at creation, and not compared afterwards.
+                - API field C(nodeVfioConfig). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   dma_entry_limit:
                     description:
-                      - API field C(dmaEntryLimit). Used at creation, and not compared afterwards.
+                    - API field C(dmaEntryLimit). Used at creation, and not compared
+                      afterwards.
                     type: int
               swap_config:
                 description:
-                  - API field C(swapConfig). Used at creation, and not compared afterwards.
+                - API field C(swapConfig). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   boot_disk_profile:
                     description:
-                      - API field C(bootDiskProfile). Used at creation, and not compared afterwards.
+                    - API field C(bootDiskProfile). Used at creation, and not compared
+                      afterwards.
                     type: dict
                     suboptions:
                       swap_size_gib:
                         description:
-                          - API field C(swapSizeGib). Used at creation, and not compared afterwards.
+                        - API field C(swapSizeGib). Used at creation, and not compared
+                          afterwards.
                         type: int
                       swap_size_percent:
                         description:
-                          - API field C(swapSizePercent). Used at creation, and not compared afterwards.
+                        - API field C(swapSizePercent). Used at creation, and not
+                          compared afterwards.
                         type: int
                   dedicated_local_ssd_profile:
                     description:
-                      - API field C(dedicatedLocalSsdProfile). Used at creation, and not compared afterwards.
+                    - API field C(dedicatedLocalSsdProfile). Used at creation, and
+                      not compared afterwards.
                     type: dict
                     suboptions:
                       disk_count:
                         description:
-                          - API field C(diskCount). Used at creation, and not compared afterwards.
+                        - API field C(diskCount). Used at creation, and not compared
+                          afterwards.
                         type: int
                   enabled:
                     description:
-                      - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation, and not compared afterwards.
                     type: bool
                   encryption_config:
                     description:
-                      - API field C(encryptionConfig). Used at creation, and not compared afterwards.
+                    - API field C(encryptionConfig). Used at creation, and not compared
+                      afterwards.
                     type: dict
                     suboptions:
                       disabled:
                         description:
-                          - API field C(disabled). Used at creation, and not compared afterwards.
+                        - API field C(disabled). Used at creation, and not compared
+                          afterwards.
                         type: bool
                   ephemeral_local_ssd_profile:
                     description:
-                      - API field C(ephemeralLocalSsdProfile). Used at creation, and not compared afterwards.
+                    - API field C(ephemeralLocalSsdProfile). Used at creation, and
+                      not compared afterwards.
                     type: dict
                     suboptions:
                       swap_size_gib:
                         description:
-                          - API field C(swapSizeGib). Used at creation, and not compared afterwards.
+                        - API field C(swapSizeGib). Used at creation, and not compared
+                          afterwards.
                         type: int
                       swap_size_percent:
                         description:
-                          - API field C(swapSizePercent). Used at creation, and not compared afterwards.
+                        - API field C(swapSizePercent). Used at creation, and not
+                          compared afterwards.
                         type: int
               sysctls:
                 description:
-                  - API field C(sysctls). Used at creation, and not compared afterwards.
+                - API field C(sysctls). Used at creation, and not compared afterwards.
                 type: dict
               time_zone:
                 description:
-                  - API field C(timeZone). Used at creation, and not compared afterwards.
+                - API field C(timeZone). Used at creation, and not compared afterwards.
                 type: str
               transparent_hugepage_defrag:
                 description:
-                  - API field C(transparentHugepageDefrag). Used at creation, and not compared afterwards.
+                - API field C(transparentHugepageDefrag). Used at creation, and not
+                  compared afterwards.
                 type: str
                 choices:
-                  - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
-                  - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
-                  - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
-                  - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
-                  - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
-                  - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
+                - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
+                - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
+                - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
+                - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
+                - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
+                - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
               transparent_hugepage_enabled:
                 description:
-                  - API field C(transparentHugepageEnabled). Used at creation, and not compared afterwards.
+                - API field C(transparentHugepageEnabled). Used at creation, and not
+                  compared afterwards.
                 type: str
                 choices:
-                  - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
-                  - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
-                  - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
-                  - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
+                - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
+                - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
+                - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
+                - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
           local_nvme_ssd_block_config:
             description:
-              - API field C(localNvmeSsdBlockConfig). Used at creation, and not compared afterwards.
+            - API field C(localNvmeSsdBlockConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               local_ssd_count:
                 description:
-                  - API field C(localSsdCount). Used at creation, and not compared afterwards.
+                - API field C(localSsdCount). Used at creation, and not compared afterwards.
                 type: int
           local_ssd_count:
             description:
-              - API field C(localSsdCount). Used at creation, and not compared afterwards.
+            - API field C(localSsdCount). Used at creation, and not compared afterwards.
             type: int
           local_ssd_encryption_mode:
             description:
-              - API field C(localSsdEncryptionMode). Used at creation, and not compared afterwards.
+            - API field C(localSsdEncryptionMode). Used at creation, and not compared
+              afterwards.
             type: str
             choices:
-              - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
-              - STANDARD_ENCRYPTION
-              - EPHEMERAL_KEY_ENCRYPTION
+            - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
+            - STANDARD_ENCRYPTION
+            - EPHEMERAL_KEY_ENCRYPTION
           logging_config:
             description:
-              - API field C(loggingConfig). Used at creation, and not compared afterwards.
+            - API field C(loggingConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               variant_config:
                 description:
-                  - API field C(variantConfig). Used at creation, and not compared afterwards.
+                - API field C(variantConfig). Used at creation, and not compared afterwards.
                 type: dict
                 suboptions:
                   variant:
                     description:
-                      - API field C(variant). Used at creation, and not compared afterwards.
+                    - API field C(variant). Used at creation, and not compared afterwards.
                     type: str
                     choices:
-                      - VARIANT_UNSPECIFIED
-                      - DEFAULT
-                      - MAX_THROUGHPUT
+                    - VARIANT_UNSPECIFIED
+                    - DEFAULT
+                    - MAX_THROUGHPUT
           machine_type:
             description:
-              - The Compute Engine machine type, such as C(e2-standard-4).
-              - API field C(machineType). Used at creation, and not compared afterwards.
+            - The Compute Engine machine type, such as C(e2-standard-4).
+            - API field C(machineType). Used at creation, and not compared afterwards.
             type: str
           max_run_duration:
             description:
-              - API field C(maxRunDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(maxRunDuration). Used at creation, and not compared afterwards.
+              Seconds, or a duration such as C(1h30m).
             type: str
           metadata:
             description:
-              - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
-              - API field C(metadata). Used at creation, and not compared afterwards.
+            - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
+            - API field C(metadata). Used at creation, and not compared afterwards.
             type: dict
           min_cpu_platform:
             description:
-              - API field C(minCpuPlatform). Used at creation, and not compared afterwards.
+            - API field C(minCpuPlatform). Used at creation, and not compared afterwards.
             type: str
           node_group:
             description:
-              - The sole-tenant node group that the VMs run on.
-              - API field C(nodeGroup). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+            - The sole-tenant node group that the VMs run on.
+            - API field C(nodeGroup). Used at creation, and not compared afterwards.
+              Takes a name, a path, a URL or a registered result.
             type: raw
           node_image_config:
             description:
-              - API field C(nodeImageConfig). Used at creation, and not compared afterwards.
+            - API field C(nodeImageConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               image:
                 description:
-                  - API field C(image). Used at creation, and not compared afterwards.
+                - API field C(image). Used at creation, and not compared afterwards.
                 type: str
               image_project:
                 description:
-                  - API field C(imageProject). Used at creation, and not compared afterwards.
+                - API field C(imageProject). Used at creation, and not compared afterwards.
                 type: str
           oauth_scopes:
             description:
-              - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
-              - API field C(oauthScopes). Used at creation, and not compared afterwards. Takes URLs or gcloud's short names, such as
-                C(cloud-platform). Order does not matter.
+            - The access scopes of each VM. A monitoring scope that GKE adds is no
+              difference.
+            - API field C(oauthScopes). Used at creation, and not compared afterwards.
+              Takes URLs or gcloud's short names, such as C(cloud-platform). Order
+              does not matter.
             type: list
             elements: str
           preemptible:
             description:
-              - Whether to use preemptible VMs, which end within 24 hours. I(spot) is the successor.
-              - API field C(preemptible). Used at creation, and not compared afterwards.
+            - Whether to use preemptible VMs, which end within 24 hours. I(spot) is
+              the successor.
+            - API field C(preemptible). Used at creation, and not compared afterwards.
             type: bool
           reservation_affinity:
             description:
-              - API field C(reservationAffinity). Used at creation, and not compared afterwards.
+            - API field C(reservationAffinity). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               consume_reservation_type:
                 description:
-                  - API field C(consumeReservationType). Used at creation, and not compared afterwards.
+                - API field C(consumeReservationType). Used at creation, and not compared
+                  afterwards.
                 type: str
                 choices:
-                  - UNSPECIFIED
-                  - NO_RESERVATION
-                  - ANY_RESERVATION
-                  - SPECIFIC_RESERVATION
-                  - ANY_RESERVATION_THEN_FAIL
+                - UNSPECIFIED
+                - NO_RESERVATION
+                - ANY_RESERVATION
+                - SPECIFIC_RESERVATION
+                - ANY_RESERVATION_THEN_FAIL
               key:
                 description:
-                  - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation, and not compared afterwards.
                 type: str
               values:
                 description:
-                  - API field C(values). Used at creation, and not compared afterwards. Order does not matter.
+                - API field C(values). Used at creation, and not compared afterwards.
+                  Order does not matter.
                 type: list
                 elements: str
           resource_labels:
             description:
-              - Google Cloud labels on each VM, as used in billing. Those that start with C(goog-) are kept.
-              - API field C(resourceLabels). Used at creation, and not compared afterwards.
+            - Google Cloud labels on each VM, as used in billing. Those that start
+              with C(goog-) are kept.
+            - API field C(resourceLabels). Used at creation, and not compared afterwards.
             type: dict
           resource_manager_tags:
             description:
-              - API field C(resourceManagerTags). Used at creation, and not compared afterwards.
+            - API field C(resourceManagerTags). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               tags:
                 description:
-                  - API field C(tags). Used at creation, and not compared afterwards.
+                - API field C(tags). Used at creation, and not compared afterwards.
                 type: dict
           sandbox_config:
             description:
-              - API field C(sandboxConfig). Used at creation, and not compared afterwards.
+            - API field C(sandboxConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               type:
                 description:
-                  - API field C(type). Used at creation, and not compared afterwards.
+                - API field C(type). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - UNSPECIFIED
-                  - GVISOR
-                  - MICROVM
+                - UNSPECIFIED
+                - GVISOR
+                - MICROVM
           secondary_boot_disk_update_strategy:
             description:
-              - API field C(secondaryBootDiskUpdateStrategy). Used at creation, and not compared afterwards.
+            - API field C(secondaryBootDiskUpdateStrategy). Used at creation, and
+              not compared afterwards.
             type: dict
           secondary_boot_disks:
             description:
-              - API field C(secondaryBootDisks). Used at creation, and not compared afterwards.
+            - API field C(secondaryBootDisks). Used at creation, and not compared
+              afterwards.
             type: list
             elements: dict
             suboptions:
               disk_image:
                 description:
-                  - API field C(diskImage). Used at creation, and not compared afterwards.
+                - API field C(diskImage). Used at creation, and not compared afterwards.
                 type: str
               mode:
                 description:
-                  - API field C(mode). Used at creation, and not compared afterwards.
+                - API field C(mode). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - MODE_UNSPECIFIED
-                  - CONTAINER_IMAGE_CACHE
+                - MODE_UNSPECIFIED
+                - CONTAINER_IMAGE_CACHE
           service_account:
             description:
-              - The email address of the service account that the VMs run as.
-              - API field C(serviceAccount). Used at creation, and not compared afterwards.
+            - The email address of the service account that the VMs run as.
+            - API field C(serviceAccount). Used at creation, and not compared afterwards.
             type: str
           shielded_instance_config:
             description:
-              - API field C(shieldedInstanceConfig). Used at creation, and not compared afterwards.
+            - API field C(shieldedInstanceConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               enable_integrity_monitoring:
                 description:
-                  - API field C(enableIntegrityMonitoring). Used at creation, and not compared afterwards.
+                - API field C(enableIntegrityMonitoring). Used at creation, and not
+                  compared afterwards.
                 type: bool
               enable_secure_boot:
                 description:
-                  - API field C(enableSecureBoot). Used at creation, and not compared afterwards.
+                - API field C(enableSecureBoot). Used at creation, and not compared
+                  afterwards.
                 type: bool
           sole_tenant_config:
             description:
-              - API field C(soleTenantConfig). Used at creation, and not compared afterwards.
+            - API field C(soleTenantConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               min_node_cpus:
                 description:
-                  - API field C(minNodeCpus). Used at creation, and not compared afterwards.
+                - API field C(minNodeCpus). Used at creation, and not compared afterwards.
                 type: int
               node_affinities:
                 description:
-                  - API field C(nodeAffinities). Used at creation, and not compared afterwards. Order does not matter.
+                - API field C(nodeAffinities). Used at creation, and not compared
+                  afterwards. Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
                   key:
                     description:
-                      - API field C(key). Used at creation, and not compared afterwards.
+                    - API field C(key). Used at creation, and not compared afterwards.
                     type: str
                   operator:
                     description:
-                      - API field C(operator). Used at creation, and not compared afterwards.
+                    - API field C(operator). Used at creation, and not compared afterwards.
                     type: str
                     choices:
-                      - OPERATOR_UNSPECIFIED
-                      - IN
-                      - NOT_IN
+                    - OPERATOR_UNSPECIFIED
+                    - IN
+                    - NOT_IN
                   values:
                     description:
-                      - API field C(values). Used at creation, and not compared afterwards. Order does not matter.
+                    - API field C(values). Used at creation, and not compared afterwards.
+                      Order does not matter.
                     type: list
                     elements: str
           spot:
             description:
-              - Whether to use Spot VMs, which Compute Engine can take back at any time.
-              - API field C(spot). Used at creation, and not compared afterwards.
+            - Whether to use Spot VMs, which Compute Engine can take back at any time.
+            - API field C(spot). Used at creation, and not compared afterwards.
             type: bool
           storage_pools:
             description:
-              - API field C(storagePools). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
-                Order does not matter.
+            - API field C(storagePools). Used at creation, and not compared afterwards.
+              Takes a name, a path, a URL or a registered result. Order does not matter.
             type: list
             elements: raw
           tags:
             description:
-              - Network tags on each VM, for firewall rules. The list is always the whole wanted value.
-              - API field C(tags). Used at creation, and not compared afterwards. Order does not matter.
+            - Network tags on each VM, for firewall rules. The list is always the
+              whole wanted value.
+            - API field C(tags). Used at creation, and not compared afterwards. Order
+              does not matter.
             type: list
             elements: str
           taint_config:
             description:
-              - API field C(taintConfig). Used at creation, and not compared afterwards.
+            - API field C(taintConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               architecture_taint_behavior:
                 description:
-                  - API field C(architectureTaintBehavior). Used at creation, and not compared afterwards.
+                - API field C(architectureTaintBehavior). Used at creation, and not
+                  compared afterwards.
                 type: str
                 choices:
-                  - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
-                  - NONE
-                  - ARM
+                - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
+                - NONE
+                - ARM
           taints:
             description:
-              - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm and sandboxes are kept.
-              - API field C(taints). Used at creation, and not compared afterwards. Order does not matter.
+            - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs,
+              Arm and sandboxes are kept.
+            - API field C(taints). Used at creation, and not compared afterwards.
+              Order does not matter.
             type: list
             elements: dict
             suboptions:
               effect:
                 description:
-                  - API field C(effect). Used at creation, and not compared afterwards.
+                - API field C(effect). Used at creation, and not compared afterwards.
                 type: str
                 required: true
                 choices:
-                  - EFFECT_UNSPECIFIED
-                  - NO_SCHEDULE
-                  - PREFER_NO_SCHEDULE
-                  - NO_EXECUTE
+                - EFFECT_UNSPECIFIED
+                - NO_SCHEDULE
+                - PREFER_NO_SCHEDULE
+                - NO_EXECUTE
               key:
                 description:
-                  - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation, and not compared afterwards.
                 type: str
                 required: true
               value:
                 description:
-                  - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation, and not compared afterwards.
                 type: str
           windows_node_config:
             description:
-              - API field C(windowsNodeConfig). Used at creation, and not compared afterwards.
+            - API field C(windowsNodeConfig). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               os_version:
                 description:
-                  - API field C(osVersion). Used at creation, and not compared afterwards.
+                - API field C(osVersion). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - OS_VERSION_UNSPECIFIED
-                  - OS_VERSION_LTSC2019
-                  - OS_VERSION_LTSC2022
+                - OS_VERSION_UNSPECIFIED
+                - OS_VERSION_LTSC2019
+                - OS_VERSION_LTSC2022
           workload_metadata_config:
             description:
-              - What pods see as their metadata server. C(GKE_METADATA) needs Workload Identity on the cluster.
-              - API field C(workloadMetadataConfig). Used at creation, and not compared afterwards.
+            - What pods see as their metadata server. C(GKE_METADATA) needs Workload
+              Identity on the cluster.
+            - API field C(workloadMetadataConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             aliases:
-              - workload_meta_config
+            - workload_meta_config
             suboptions:
               mode:
                 description:
-                  - API field C(mode). Used at creation, and not compared afterwards.
+                - API field C(mode). Used at creation, and not compared afterwards.
                 type: str
                 choices:
-                  - MODE_UNSPECIFIED
-                  - GCE_METADATA
-                  - GKE_METADATA
+                - MODE_UNSPECIFIED
+                - GCE_METADATA
+                - GKE_METADATA
       initial_node_count:
         description:
-          - API field C(initialNodeCount). Used at creation, and not compared afterwards.
+        - API field C(initialNodeCount). Used at creation, and not compared afterwards.
         type: int
       locations:
         description:
-          - API field C(locations). Used at creation, and not compared afterwards. Order does not matter.
+        - API field C(locations). Used at creation, and not compared afterwards. Order
+          does not matter.
         type: list
         elements: str
       maintenance_policy:
         description:
-          - API field C(maintenancePolicy). Used at creation, and not compared afterwards.
+        - API field C(maintenancePolicy). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           exclusion_until_end_of_support:
             description:
-              - API field C(exclusionUntilEndOfSupport). Used at creation, and not compared afterwards.
+            - API field C(exclusionUntilEndOfSupport). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation, and not compared afterwards.
                 type: bool
       management:
         description:
-          - API field C(management). Used at creation, and not compared afterwards.
+        - API field C(management). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           auto_repair:
             description:
-              - API field C(autoRepair). Used at creation, and not compared afterwards.
+            - API field C(autoRepair). Used at creation, and not compared afterwards.
             type: bool
           auto_upgrade:
             description:
-              - API field C(autoUpgrade). Used at creation, and not compared afterwards.
+            - API field C(autoUpgrade). Used at creation, and not compared afterwards.
             type: bool
           upgrade_options:
             description:
-              - API field C(upgradeOptions). Used at creation, and not compared afterwards.
+            - API field C(upgradeOptions). Used at creation, and not compared afterwards.
             type: dict
       max_pods_constraint:
         description:
-          - API field C(maxPodsConstraint). Used at creation, and not compared afterwards.
+        - API field C(maxPodsConstraint). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           max_pods_per_node:
             description:
-              - API field C(maxPodsPerNode). Used at creation, and not compared afterwards.
+            - API field C(maxPodsPerNode). Used at creation, and not compared afterwards.
             type: int
       name:
         description:
-          - API field C(name). Used at creation, and not compared afterwards.
+        - API field C(name). Used at creation, and not compared afterwards.
         type: str
         required: true
       network_config:
         description:
-          - API field C(networkConfig). Used at creation, and not compared afterwards.
+        - API field C(networkConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           accelerator_network_profile:
             description:
-              - API field C(acceleratorNetworkProfile). Used at creation, and not compared afterwards.
+            - API field C(acceleratorNetworkProfile). Used at creation, and not compared
+              afterwards.
             type: str
           additional_node_network_configs:
             description:
-              - API field C(additionalNodeNetworkConfigs). Used at creation, and not compared afterwards.
+            - API field C(additionalNodeNetworkConfigs). Used at creation, and not
+              compared afterwards.
             type: list
             elements: dict
             suboptions:
               network:
                 description:
-                  - API field C(network). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+                - API field C(network). Used at creation, and not compared afterwards.
+                  Takes a name, a path, a URL or a registered result.
                 type: raw
               subnetwork:
                 description:
-                  - API field C(subnetwork). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+                - API field C(subnetwork). Used at creation, and not compared afterwards.
+                  Takes a name, a path, a URL or a registered result.
                 type: raw
           additional_pod_network_configs:
             description:
-              - API field C(additionalPodNetworkConfigs). Used at creation, and not compared afterwards.
+            - API field C(additionalPodNetworkConfigs). Used at creation, and not
+              compared afterwards.
             type: list
             elements: dict
             suboptions:
               max_pods_per_node:
                 description:
-                  - API field C(maxPodsPerNode). Used at creation, and not compared afterwards.
+                - API field C(maxPodsPerNode). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   max_pods_per_node:
                     description:
-                      - API field C(maxPodsPerNode). Used at creation, and not compared afterwards.
+                    - API field C(maxPodsPerNode). Used at creation, and not compared
+                      afterwards.
                     type: int
               network_attachment:
                 description:
-                  - API field C(networkAttachment). Used at creation, and not compared afterwards.
+                - API field C(networkAttachment). Used at creation, and not compared
+                  afterwards.
                 type: str
               secondary_pod_range:
                 description:
-                  - API field C(secondaryPodRange). Used at creation, and not compared afterwards.
+                - API field C(secondaryPodRange). Used at creation, and not compared
+                  afterwards.
                 type: str
               subnetwork:
                 description:
-                  - API field C(subnetwork). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+                - API field C(subnetwork). Used at creation, and not compared afterwards.
+                  Takes a name, a path, a URL or a registered result.
                 type: raw
           create_pod_range:
             description:
-              - API field C(createPodRange). Used at creation, and not compared afterwards.
+            - API field C(createPodRange). Used at creation, and not compared afterwards.
             type: bool
           datapath_provider:
             description:
-              - API field C(datapathProvider). Used at creation, and not compared afterwards.
+            - API field C(datapathProvider). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - DATAPATH_PROVIDER_UNSPECIFIED
-              - LEGACY_DATAPATH
-              - ADVANCED_DATAPATH
-              - MIGRATE_TO_ADVANCED_DATAPATH
-              - MIGRATE_TO_LEGACY_DATAPATH
+            - DATAPATH_PROVIDER_UNSPECIFIED
+            - LEGACY_DATAPATH
+            - ADVANCED_DATAPATH
+            - MIGRATE_TO_ADVANCED_DATAPATH
+            - MIGRATE_TO_LEGACY_DATAPATH
           enable_private_nodes:
             description:
-              - API field C(enablePrivateNodes). Used at creation, and not compared afterwards.
+            - API field C(enablePrivateNodes). Used at creation, and not compared
+              afterwards.
             type: bool
           network:
             description:
-              - API field C(network). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+            - API field C(network). Used at creation, and not compared afterwards.
+              Takes a name, a path, a URL or a registered result.
             type: raw
           network_performance_config:
             description:
-              - API field C(networkPerformanceConfig). Used at creation, and not compared afterwards.
+            - API field C(networkPerformanceConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               total_egress_bandwidth_tier:
                 description:
-                  - API field C(totalEgressBandwidthTier). Used at creation, and not compared afterwards.
+                - API field C(totalEgressBandwidthTier). Used at creation, and not
+                  compared afterwards.
                 type: str
                 choices:
-                  - TIER_UNSPECIFIED
-                  - TIER_1
+                - TIER_UNSPECIFIED
+                - TIER_1
           pod_cidr_overprovision_config:
             description:
-              - API field C(podCidrOverprovisionConfig). Used at creation, and not compared afterwards.
+            - API field C(podCidrOverprovisionConfig). Used at creation, and not compared
+              afterwards.
             type: dict
             suboptions:
               disable:
                 description:
-                  - API field C(disable). Used at creation, and not compared afterwards.
+                - API field C(disable). Used at creation, and not compared afterwards.
                 type: bool
           pod_ipv4_cidr_block:
             description:
-              - API field C(podIpv4CidrBlock). Used at creation, and not compared afterwards. Takes a range, or only its size, such as C(/20).
+            - API field C(podIpv4CidrBlock). Used at creation, and not compared afterwards.
+              Takes a range, or only its size, such as C(/20).
             type: str
           pod_range:
             description:
-              - API field C(podRange). Used at creation, and not compared afterwards.
+            - API field C(podRange). Used at creation, and not compared afterwards.
             type: str
           subnetwork:
             description:
-              - API field C(subnetwork). Used at creation, and not compared afterwards. Takes a name, a path, a URL or a registered result.
+            - API field C(subnetwork). Used at creation, and not compared afterwards.
+              Takes a name, a path, a URL or a registered result.
             type: raw
       node_drain_config:
         description:
-          - API field C(nodeDrainConfig). Used at creation, and not compared afterwards.
+        - API field C(nodeDrainConfig). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           grace_termination_duration:
             description:
-              - API field C(graceTerminationDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(graceTerminationDuration). Used at creation, and not compared
+              afterwards. Seconds, or a duration such as C(1h30m).
             type: str
           pdb_timeout_duration:
             description:
-              - API field C(pdbTimeoutDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(pdbTimeoutDuration). Used at creation, and not compared
+              afterwards. Seconds, or a duration such as C(1h30m).
             type: str
           respect_pdb_during_node_pool_deletion:
             description:
-              - API field C(respectPdbDuringNodePoolDeletion). Used at creation, and not compared afterwards.
+            - API field C(respectPdbDuringNodePoolDeletion). Used at creation, and
+              not compared afterwards.
             type: bool
       placement_policy:
         description:
-          - API field C(placementPolicy). Used at creation, and not compared afterwards.
+        - API field C(placementPolicy). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           policy_name:
             description:
-              - API field C(policyName). Used at creation, and not compared afterwards.
+            - API field C(policyName). Used at creation, and not compared afterwards.
             type: str
           tpu_topology:
             description:
-              - API field C(tpuTopology). Used at creation, and not compared afterwards.
+            - API field C(tpuTopology). Used at creation, and not compared afterwards.
             type: str
           type:
             description:
-              - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - TYPE_UNSPECIFIED
-              - COMPACT
+            - TYPE_UNSPECIFIED
+            - COMPACT
       queued_provisioning:
         description:
-          - API field C(queuedProvisioning). Used at creation, and not compared afterwards.
+        - API field C(queuedProvisioning). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation, and not compared afterwards.
             type: bool
       upgrade_settings:
         description:
-          - API field C(upgradeSettings). Used at creation, and not compared afterwards.
+        - API field C(upgradeSettings). Used at creation, and not compared afterwards.
         type: dict
         suboptions:
           blue_green_settings:
             description:
-              - API field C(blueGreenSettings). Used at creation, and not compared afterwards.
+            - API field C(blueGreenSettings). Used at creation, and not compared afterwards.
             type: dict
             suboptions:
               autoscaled_rollout_policy:
                 description:
-                  - API field C(autoscaledRolloutPolicy). Used at creation, and not compared afterwards.
+                - API field C(autoscaledRolloutPolicy). Used at creation, and not
+                  compared afterwards.
                 type: dict
                 suboptions:
                   wait_for_drain_duration:
                     description:
-                      - API field C(waitForDrainDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as
-                        C(1h30m).
+                    - API field C(waitForDrainDuration). Used at creation, and not
+                      compared afterwards. Seconds, or a duration such as C(1h30m).
                     type: str
               node_pool_soak_duration:
                 description:
-                  - API field C(nodePoolSoakDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+                - API field C(nodePoolSoakDuration). Used at creation, and not compared
+                  afterwards. Seconds, or a duration such as C(1h30m).
                 type: str
               standard_rollout_policy:
                 description:
-                  - API field C(standardRolloutPolicy). Used at creation, and not compared afterwards.
+                - API field C(standardRolloutPolicy). Used at creation, and not compared
+                  afterwards.
                 type: dict
                 suboptions:
                   batch_node_count:
                     description:
-                      - API field C(batchNodeCount). Used at creation, and not compared afterwards.
+                    - API field C(batchNodeCount). Used at creation, and not compared
+                      afterwards.
                     type: int
                   batch_percentage:
                     description:
-                      - API field C(batchPercentage). Used at creation, and not compared afterwards.
+                    - API field C(batchPercentage). Used at creation, and not compared
+                      afterwards.
                     type: float
                   batch_soak_duration:
                     description:
-                      - API field C(batchSoakDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+                    - API field C(batchSoakDuration). Used at creation, and not compared
+                      afterwards. Seconds, or a duration such as C(1h30m).
                     type: str
           max_surge:
             description:
-              - How many extra nodes may exist during an upgrade.
-              - API field C(maxSurge). Used at creation, and not compared afterwards.
+            - How many extra nodes may exist during an upgrade.
+            - API field C(maxSurge). Used at creation, and not compared afterwards.
             type: int
           max_unavailable:
             description:
-              - How many nodes may be out of service during an upgrade.
-              - API field C(maxUnavailable). Used at creation, and not compared afterwards.
+            - How many nodes may be out of service during an upgrade.
+            - API field C(maxUnavailable). Used at creation, and not compared afterwards.
             type: int
           strategy:
             description:
-              - API field C(strategy). Used at creation, and not compared afterwards.
+            - API field C(strategy). Used at creation, and not compared afterwards.
             type: str
             choices:
-              - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
-              - BLUE_GREEN
-              - SURGE
-              - SHORT_LIVED
+            - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
+            - BLUE_GREEN
+            - SURGE
+            - SHORT_LIVED
       version:
         description:
-          - API field C(version). Used at creation, and not compared afterwards. Quote it, because YAML reads 1.30 as 1.3.
+        - API field C(version). Used at creation, and not compared afterwards. Quote
+          it, because YAML reads 1.30 as 1.3.
         type: str
   notification_config:
     description:
-      - Publishes upgrade and security notices to a Pub/Sub topic.
-      - API field C(notificationConfig). Changes in place.
+    - Publishes upgrade and security notices to a Pub/Sub topic.
+    - API field C(notificationConfig). Changes in place.
     type: dict
     suboptions:
       pubsub:
         description:
-          - API field C(pubsub). Changes in place.
+        - API field C(pubsub). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
           filter:
             description:
-              - API field C(filter). Changes in place.
+            - API field C(filter). Changes in place.
             type: dict
             suboptions:
               event_type:
                 description:
-                  - API field C(eventType). Changes in place. Order does not matter.
+                - API field C(eventType). Changes in place. Order does not matter.
                 type: list
                 elements: str
                 choices:
-                  - EVENT_TYPE_UNSPECIFIED
-                  - UPGRADE_AVAILABLE_EVENT
-                  - UPGRADE_EVENT
-                  - SECURITY_BULLETIN_EVENT
-                  - UPGRADE_INFO_EVENT
+                - EVENT_TYPE_UNSPECIFIED
+                - UPGRADE_AVAILABLE_EVENT
+                - UPGRADE_EVENT
+                - SECURITY_BULLETIN_EVENT
+                - UPGRADE_INFO_EVENT
           topic:
             description:
-              - API field C(topic). Changes in place. Takes a name, a path, a URL or a registered result.
+            - API field C(topic). Changes in place. Takes a name, a path, a URL or
+              a registered result.
             type: raw
   parent_product_config:
     description:
-      - Marks a cluster that another Google product runs on. It is meant for Google's own use.
-      - API field C(parentProductConfig). Changes in place.
+    - Marks a cluster that another Google product runs on. It is meant for Google's
+      own use.
+    - API field C(parentProductConfig). Changes in place.
     type: dict
     suboptions:
       labels:
         description:
-          - API field C(labels). Changes in place.
+        - API field C(labels). Changes in place.
         type: dict
       product_name:
         description:
-          - API field C(productName). Changes in place.
+        - API field C(productName). Changes in place.
         type: str
   pod_autoscaling:
     description:
-      - The profile of the Horizontal Pod Autoscaler.
-      - API field C(podAutoscaling). Changes in place.
+    - The profile of the Horizontal Pod Autoscaler.
+    - API field C(podAutoscaling). Changes in place.
     type: dict
     suboptions:
       hpa_profile:
         description:
-          - API field C(hpaProfile). Changes in place.
+        - API field C(hpaProfile). Changes in place.
         type: str
         choices:
-          - HPA_PROFILE_UNSPECIFIED
-          - NONE
-          - PERFORMANCE
+        - HPA_PROFILE_UNSPECIFIED
+        - NONE
+        - PERFORMANCE
   private_cluster_config:
     description:
-      - Private nodes and the private endpoint, under their older names.
-      - API field C(privateClusterConfig).
+    - Private nodes and the private endpoint, under their older names.
+    - API field C(privateClusterConfig).
     type: dict
     suboptions:
       enable_private_endpoint:
         description:
-          - API field C(enablePrivateEndpoint). Changes in place. The API marks it as deprecated.
+        - API field C(enablePrivateEndpoint). Changes in place. The API marks it as
+          deprecated.
         type: bool
       enable_private_nodes:
         description:
-          - API field C(enablePrivateNodes). Changes in place. The API marks it as deprecated.
+        - API field C(enablePrivateNodes). Changes in place. The API marks it as deprecated.
         type: bool
       master_global_access_config:
         description:
-          - API field C(masterGlobalAccessConfig). Changes in place. The API marks it as deprecated.
+        - API field C(masterGlobalAccessConfig). Changes in place. The API marks it
+          as deprecated.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       master_ipv4_cidr_block:
         description:
-          - API field C(masterIpv4CidrBlock). Set at creation only; a later difference fails the task.
+        - API field C(masterIpv4CidrBlock). Set at creation only; a later difference
+          fails the task.
         type: str
       private_endpoint_subnetwork:
         description:
-          - API field C(privateEndpointSubnetwork). Set at creation only; a later difference fails the task. The API marks it as deprecated.
-            Takes a name, a path, a URL or a registered result.
+        - API field C(privateEndpointSubnetwork). Set at creation only; a later difference
+          fails the task. The API marks it as deprecated. Takes a name, a path, a
+          URL or a registered result.
         type: raw
   rbac_binding_config:
     description:
-      - Whether RBAC may bind roles to all authenticated or all unauthenticated users.
-      - API field C(rbacBindingConfig). Changes in place.
+    - Whether RBAC may bind roles to all authenticated or all unauthenticated users.
+    - API field C(rbacBindingConfig). Changes in place.
     type: dict
     suboptions:
       enable_insecure_binding_system_authenticated:
         description:
-          - API field C(enableInsecureBindingSystemAuthenticated). Changes in place.
+        - API field C(enableInsecureBindingSystemAuthenticated). Changes in place.
         type: bool
       enable_insecure_binding_system_unauthenticated:
         description:
-          - API field C(enableInsecureBindingSystemUnauthenticated). Changes in place.
+        - API field C(enableInsecureBindingSystemUnauthenticated). Changes in place.
         type: bool
   release_channel:
     description:
-      - The channel that automatic upgrades follow. C(UNSPECIFIED) leaves the channels.
-      - API field C(releaseChannel). Changes in place.
+    - The channel that automatic upgrades follow. C(UNSPECIFIED) leaves the channels.
+    - API field C(releaseChannel). Changes in place.
     type: dict
     suboptions:
       channel:
         description:
-          - API field C(channel). Changes in place.
+        - API field C(channel). Changes in place.
         type: str
         choices:
-          - UNSPECIFIED
-          - RAPID
-          - REGULAR
-          - STABLE
-          - EXTENDED
+        - UNSPECIFIED
+        - RAPID
+        - REGULAR
+        - STABLE
+        - EXTENDED
   resource_labels:
     description:
-      - Google Cloud labels on the cluster. Those that start with C(goog-) are kept.
-      - API field C(resourceLabels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+    - Google Cloud labels on the cluster. Those that start with C(goog-) are kept.
+    - API field C(resourceLabels). Changes in place. Entries that are not listed are
+      removed, unless I(purge_labels) is false.
     type: dict
   resource_usage_export_config:
     description:
-      - Exports what each namespace uses to BigQuery.
-      - API field C(resourceUsageExportConfig). Changes in place.
+    - Exports what each namespace uses to BigQuery.
+    - API field C(resourceUsageExportConfig). Changes in place.
     type: dict
     suboptions:
       bigquery_destination:
         description:
-          - API field C(bigqueryDestination). Changes in place.
+        - API field C(bigqueryDestination). Changes in place.
         type: dict
         suboptions:
           dataset_id:
             description:
-              - API field C(datasetId). Changes in place.
+            - API field C(datasetId). Changes in place.
             type: str
       consumption_metering_config:
         description:
-          - API field C(consumptionMeteringConfig). Changes in place.
+        - API field C(consumptionMeteringConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
       enable_network_egress_metering:
         description:
-          - API field C(enableNetworkEgressMetering). Changes in place.
+        - API field C(enableNetworkEgressMetering). Changes in place.
         type: bool
   rollback_safe_upgrade:
     description:
-      - How long an upgraded control plane can still be rolled back. It is also sent with each upgrade that I(master_version) causes.
-      - API field C(rollbackSafeUpgrade). Used at creation, and not compared afterwards.
+    - How long an upgraded control plane can still be rolled back. It is also sent
+      with each upgrade that I(master_version) causes.
+    - API field C(rollbackSafeUpgrade). Used at creation, and not compared afterwards.
     type: dict
     suboptions:
       control_plane_soak_duration:
         description:
-          - API field C(controlPlaneSoakDuration). Used at creation, and not compared afterwards. Seconds, or a duration such as C(1h30m).
+        - API field C(controlPlaneSoakDuration). Used at creation, and not compared
+          afterwards. Seconds, or a duration such as C(1h30m).
         type: str
   schedule_upgrade_config:
     description:
-      - Whether upgrades of the cluster are scheduled.
-      - API field C(scheduleUpgradeConfig). Set at creation only; a later difference fails the task.
+    - Whether upgrades of the cluster are scheduled.
+    - API field C(scheduleUpgradeConfig). Set at creation only; a later difference
+      fails the task.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Set at creation only; a later difference fails the task.
+        - API field C(enabled). Set at creation only; a later difference fails the
+          task.
         type: bool
   secret_manager_config:
     description:
-      - Lets pods mount secrets of Secret Manager as volumes.
-      - API field C(secretManagerConfig). Changes in place.
+    - Lets pods mount secrets of Secret Manager as volumes.
+    - API field C(secretManagerConfig). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
       rotation_config:
         description:
-          - API field C(rotationConfig). Changes in place.
+        - API field C(rotationConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
           rotation_interval:
             description:
-              - API field C(rotationInterval). Changes in place. Seconds, or a duration such as C(1h30m).
+            - API field C(rotationInterval). Changes in place. Seconds, or a duration
+              such as C(1h30m).
             type: str
   secret_sync_config:
     description:
-      - Copies secrets of Secret Manager into Kubernetes Secrets.
-      - API field C(secretSyncConfig). Changes in place.
+    - Copies secrets of Secret Manager into Kubernetes Secrets.
+    - API field C(secretSyncConfig). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
       rotation_config:
         description:
-          - API field C(rotationConfig). Changes in place.
+        - API field C(rotationConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
           rotation_interval:
             description:
-              - API field C(rotationInterval). Changes in place. Seconds, or a duration such as C(1h30m).
+            - API field C(rotationInterval). Changes in place. Seconds, or a duration
+              such as C(1h30m).
             type: str
   security_posture_config:
     description:
-      - Scans of workloads for risky settings and known vulnerabilities.
-      - API field C(securityPostureConfig). Changes in place.
+    - Scans of workloads for risky settings and known vulnerabilities.
+    - API field C(securityPostureConfig). Changes in place.
     type: dict
     suboptions:
       mode:
         description:
-          - API field C(mode). Changes in place.
+        - API field C(mode). Changes in place.
         type: str
         choices:
-          - MODE_UNSPECIFIED
-          - DISABLED
-          - BASIC
-          - ENTERPRISE
+        - MODE_UNSPECIFIED
+        - DISABLED
+        - BASIC
+        - ENTERPRISE
       vulnerability_mode:
         description:
-          - API field C(vulnerabilityMode). Changes in place. The API marks it as deprecated.
+        - API field C(vulnerabilityMode). Changes in place. The API marks it as deprecated.
         type: str
         choices:
-          - VULNERABILITY_MODE_UNSPECIFIED
-          - VULNERABILITY_DISABLED
-          - VULNERABILITY_BASIC
-          - VULNERABILITY_ENTERPRISE
+        - VULNERABILITY_MODE_UNSPECIFIED
+        - VULNERABILITY_DISABLED
+        - VULNERABILITY_BASIC
+        - VULNERABILITY_ENTERPRISE
   shielded_nodes:
     description:
-      - Whether nodes must prove their identity and integrity to join.
-      - API field C(shieldedNodes). A change recreates or removes nodes.
+    - Whether nodes must prove their identity and integrity to join.
+    - API field C(shieldedNodes). A change recreates or removes nodes.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). A change recreates or removes nodes.
+        - API field C(enabled). A change recreates or removes nodes.
         type: bool
   subnetwork:
     description:
-      - The subnetwork of the nodes.
-      - API field C(subnetwork). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+    - The subnetwork of the nodes.
+    - API field C(subnetwork). Set at creation only; a later difference fails the
+      task. Takes a name, a path, a URL or a registered result.
     type: raw
   user_managed_keys_config:
     description:
-      - Your own certificate authorities and KMS keys for the control plane.
-      - API field C(userManagedKeysConfig).
+    - Your own certificate authorities and KMS keys for the control plane.
+    - API field C(userManagedKeysConfig).
     type: dict
     suboptions:
       aggregation_ca:
         description:
-          - API field C(aggregationCa). Set at creation only; a later difference fails the task.
+        - API field C(aggregationCa). Set at creation only; a later difference fails
+          the task.
         type: str
       cluster_ca:
         description:
-          - API field C(clusterCa). Set at creation only; a later difference fails the task.
+        - API field C(clusterCa). Set at creation only; a later difference fails the
+          task.
         type: str
       control_plane_disk_encryption_key:
         description:
-          - API field C(controlPlaneDiskEncryptionKey). Changes in place.
+        - API field C(controlPlaneDiskEncryptionKey). Changes in place.
         type: str
       etcd_api_ca:
         description:
-          - API field C(etcdApiCa). Set at creation only; a later difference fails the task.
+        - API field C(etcdApiCa). Set at creation only; a later difference fails the
+          task.
         type: str
       etcd_peer_ca:
         description:
-          - API field C(etcdPeerCa). Set at creation only; a later difference fails the task.
+        - API field C(etcdPeerCa). Set at creation only; a later difference fails
+          the task.
         type: str
       gkeops_etcd_backup_encryption_key:
         description:
-          - API field C(gkeopsEtcdBackupEncryptionKey). Changes in place.
+        - API field C(gkeopsEtcdBackupEncryptionKey). Changes in place.
         type: str
       service_account_signing_keys:
         description:
-          - API field C(serviceAccountSigningKeys). Changes in place. Order does not matter.
+        - API field C(serviceAccountSigningKeys). Changes in place. Order does not
+          matter.
         type: list
         elements: str
       service_account_verification_keys:
         description:
-          - API field C(serviceAccountVerificationKeys). Changes in place. Order does not matter.
+        - API field C(serviceAccountVerificationKeys). Changes in place. Order does
+          not matter.
         type: list
         elements: str
   vertical_pod_autoscaling:
     description:
-      - Whether the Vertical Pod Autoscaler runs.
-      - API field C(verticalPodAutoscaling). Changes in place.
+    - Whether the Vertical Pod Autoscaler runs.
+    - API field C(verticalPodAutoscaling). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
   workload_identity_config:
     description:
-      - Lets pods act as IAM principals. I(workload_pool) is C(PROJECT.svc.id.goog), or an empty text to turn it off.
-      - API field C(workloadIdentityConfig). Changes in place.
+    - Lets pods act as IAM principals. I(workload_pool) is C(PROJECT.svc.id.goog),
+      or an empty text to turn it off.
+    - API field C(workloadIdentityConfig). Changes in place.
     type: dict
     suboptions:
       workload_pool:
         description:
-          - API field C(workloadPool). Changes in place.
+        - API field C(workloadPool). Changes in place.
         type: str
   remove_default_node_pool:
     description:
-      - Whether the pool named C(default-pool) must not exist. If true, it is deleted right after creation, and from an existing cluster too.
-        Otherwise it stays.
-      - A change recreates or removes nodes.
+    - Whether the pool named C(default-pool) must not exist. If true, it is deleted
+      right after creation, and from an existing cluster too. Otherwise it stays.
+    - A change recreates or removes nodes.
     type: bool
   master_version:
     description:
-      - The oldest version that the control plane may run, such as C(1.33). An older cluster is upgraded one minor version at a time, through
-        versions that its release channel offers; a newer one is left alone. C(latest) and C(-) stand for the channel's newest and default
-        versions. A new cluster starts at this version unless I(initial_cluster_version) is given.
-      - Changes in place. Quote it, because YAML reads 1.30 as 1.3.
+    - The oldest version that the control plane may run, such as C(1.33). An older
+      cluster is upgraded one minor version at a time, through versions that its release
+      channel offers; a newer one is left alone. C(latest) and C(-) stand for the
+      channel's newest and default versions. A new cluster starts at this version
+      unless I(initial_cluster_version) is given.
+    - Changes in place. Quote it, because YAML reads 1.30 as 1.3.
     type: str
 """
 
@@ -5422,62 +5830,64 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 currentMasterVersion:
   description:
-    - The version that the control plane runs.
+  - The version that the control plane runs.
   returned: when the cluster exists
   type: str
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 endpoint:
   description:
-    - The address of the API server.
+  - The address of the API server.
   returned: when the cluster exists
   type: str
 name:
   description:
-    - The cluster's name. Every other field of the API's Cluster is returned beside it, as the API spells it, apart from the client key.
+  - The cluster's name. Every other field of the API's Cluster is returned beside
+    it, as the API spells it, apart from the client key.
   returned: when the cluster exists
   type: str
 nodePools:
   description:
-    - The cluster's node pools.
+  - The cluster's node pools.
   returned: when the cluster has pools
   type: list
   elements: dict
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 selfLink:
   description:
-    - The cluster's URL.
+  - The cluster's URL.
   returned: when the cluster exists
   type: str
 status:
   description:
-    - The cluster's status, such as C(RUNNING).
+  - The cluster's status, such as C(RUNNING).
   returned: when the cluster exists
   type: str
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str

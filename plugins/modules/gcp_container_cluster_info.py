@@ -8,16 +8,16 @@ module: gcp_container_cluster_info
 short_description: List GKE clusters
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the Google Kubernetes Engine clusters of one location, or of all.
-  - A zone that does not answer draws a warning, because the list may then be incomplete.
+- Returns the Google Kubernetes Engine clusters of one location, or of all.
+- A zone that does not answer draws a warning, because the list may then be incomplete.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -28,15 +28,16 @@ attributes:
 options:
   location:
     description:
-      - A zone, a region, or C(-) for all of them. A region does not include the zonal clusters in it.
-      - Required, unless a profile gives it.
+    - A zone, a region, or C(-) for all of them. A region does not include the zonal
+      clusters in it.
+    - Required, unless a profile gives it.
     type: str
     aliases:
-      - region
-      - zone
+    - region
+    - zone
   name:
     description:
-      - Returns only clusters of this name.
+    - Returns only clusters of this name.
     type: str
 """
 
@@ -59,7 +60,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The clusters as the API spells them, without client keys.
+  - The clusters as the API spells them, without client keys.
   returned: success
   type: list
   elements: dict

@@ -8,17 +8,19 @@ module: gcp_container_node_pool
 short_description: Create, change and delete a GKE node pool
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a node pool of a Google Kubernetes Engine cluster to the given state, and changes an existing one in place.
-  - Tasks that run in parallel on one cluster wait their turn.
-  - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same keys.
+- Brings a node pool of a Google Kubernetes Engine cluster to the given state, and
+  changes an existing one in place.
+- Tasks that run in parallel on one cluster wait their turn.
+- Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same
+  keys.
 notes:
-  - I(wait_timeout) defaults to 7200 seconds.
+- I(wait_timeout) defaults to 7200 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -29,1497 +31,1625 @@ attributes:
 options:
   name:
     description:
-      - The pool's name, of at most 40 lower-case letters, digits and hyphens.
+    - The pool's name, of at most 40 lower-case letters, digits and hyphens.
     type: str
     required: true
   conditions:
     description:
-      - Ignored with a warning, because only GKE sets it.
+    - Ignored with a warning, because only GKE sets it.
     type: list
     elements: raw
   cluster:
     description:
-      - The cluster that holds the pool. A path or a registered result also supplies I(project) and I(location), and must agree with them if they
-        are given.
-      - Takes a name, a path, a URL or a registered result.
+    - The cluster that holds the pool. A path or a registered result also supplies
+      I(project) and I(location), and must agree with them if they are given.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
     required: true
   location:
     description:
-      - The cluster's zone or region. It is required when I(cluster) is only a name.
+    - The cluster's zone or region. It is required when I(cluster) is only a name.
     type: str
     aliases:
-      - region
-      - zone
+    - region
+    - zone
   autopilot_config:
     description:
-      - Whether the pool's nodes run in Autopilot mode.
-      - API field C(autopilotConfig). Set at creation only; a later difference fails the task.
+    - Whether the pool's nodes run in Autopilot mode.
+    - API field C(autopilotConfig). Set at creation only; a later difference fails
+      the task.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Set at creation only; a later difference fails the task.
+        - API field C(enabled). Set at creation only; a later difference fails the
+          task.
         type: bool
   autoscaling:
     description:
-      - Lets the cluster autoscaler size the pool within limits.
-      - API field C(autoscaling). Changes in place.
+    - Lets the cluster autoscaler size the pool within limits.
+    - API field C(autoscaling). Changes in place.
     type: dict
     suboptions:
       autoprovisioned:
         description:
-          - API field C(autoprovisioned). Changes in place.
+        - API field C(autoprovisioned). Changes in place.
         type: bool
       enabled:
         description:
-          - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place.
         type: bool
       location_policy:
         description:
-          - API field C(locationPolicy). Changes in place.
+        - API field C(locationPolicy). Changes in place.
         type: str
         choices:
-          - LOCATION_POLICY_UNSPECIFIED
-          - BALANCED
-          - ANY
+        - LOCATION_POLICY_UNSPECIFIED
+        - BALANCED
+        - ANY
       max_node_count:
         description:
-          - The most nodes in each zone. It excludes the two totals.
-          - API field C(maxNodeCount). Changes in place.
+        - The most nodes in each zone. It excludes the two totals.
+        - API field C(maxNodeCount). Changes in place.
         type: int
       min_node_count:
         description:
-          - The fewest nodes in each zone. It excludes the two totals.
-          - API field C(minNodeCount). Changes in place.
+        - The fewest nodes in each zone. It excludes the two totals.
+        - API field C(minNodeCount). Changes in place.
         type: int
       total_max_node_count:
         description:
-          - The most nodes in all zones together.
-          - API field C(totalMaxNodeCount). Changes in place.
+        - The most nodes in all zones together.
+        - API field C(totalMaxNodeCount). Changes in place.
         type: int
       total_min_node_count:
         description:
-          - The fewest nodes in all zones together.
-          - API field C(totalMinNodeCount). Changes in place.
+        - The fewest nodes in all zones together.
+        - API field C(totalMinNodeCount). Changes in place.
         type: int
   best_effort_provisioning:
     description:
-      - Lets creation succeed with fewer nodes than asked for, when Compute Engine has no more.
-      - API field C(bestEffortProvisioning). Set at creation only; a later difference fails the task.
+    - Lets creation succeed with fewer nodes than asked for, when Compute Engine has
+      no more.
+    - API field C(bestEffortProvisioning). Set at creation only; a later difference
+      fails the task.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). Set at creation only; a later difference fails the task.
+        - API field C(enabled). Set at creation only; a later difference fails the
+          task.
         type: bool
       min_provision_nodes:
         description:
-          - API field C(minProvisionNodes). Set at creation only; a later difference fails the task.
+        - API field C(minProvisionNodes). Set at creation only; a later difference
+          fails the task.
         type: int
   config:
     description:
-      - The pool's VMs, and how Kubernetes runs on them.
-      - API field C(config).
+    - The pool's VMs, and how Kubernetes runs on them.
+    - API field C(config).
     type: dict
     suboptions:
       accelerators:
         description:
-          - The GPUs of each node.
-          - API field C(accelerators). A change recreates or removes nodes. Order does not matter.
+        - The GPUs of each node.
+        - API field C(accelerators). A change recreates or removes nodes. Order does
+          not matter.
         type: list
         elements: dict
         suboptions:
           accelerator_count:
             description:
-              - API field C(acceleratorCount). A change recreates or removes nodes.
+            - API field C(acceleratorCount). A change recreates or removes nodes.
             type: int
           accelerator_type:
             description:
-              - API field C(acceleratorType). A change recreates or removes nodes.
+            - API field C(acceleratorType). A change recreates or removes nodes.
             type: str
           gpu_driver_installation_config:
             description:
-              - API field C(gpuDriverInstallationConfig). A change recreates or removes nodes.
+            - API field C(gpuDriverInstallationConfig). A change recreates or removes
+              nodes.
             type: dict
             suboptions:
               gpu_driver_version:
                 description:
-                  - API field C(gpuDriverVersion). A change recreates or removes nodes.
+                - API field C(gpuDriverVersion). A change recreates or removes nodes.
                 type: str
                 choices:
-                  - GPU_DRIVER_VERSION_UNSPECIFIED
-                  - INSTALLATION_DISABLED
-                  - DEFAULT
-                  - LATEST
-                  - SPECIFIC
+                - GPU_DRIVER_VERSION_UNSPECIFIED
+                - INSTALLATION_DISABLED
+                - DEFAULT
+                - LATEST
+                - SPECIFIC
               specific_version:
                 description:
-                  - API field C(specificVersion). A change recreates or removes nodes.
+                - API field C(specificVersion). A change recreates or removes nodes.
                 type: str
           gpu_partition_size:
             description:
-              - API field C(gpuPartitionSize). A change recreates or removes nodes.
+            - API field C(gpuPartitionSize). A change recreates or removes nodes.
             type: str
           gpu_sharing_config:
             description:
-              - API field C(gpuSharingConfig). A change recreates or removes nodes.
+            - API field C(gpuSharingConfig). A change recreates or removes nodes.
             type: dict
             suboptions:
               gpu_sharing_strategy:
                 description:
-                  - API field C(gpuSharingStrategy). A change recreates or removes nodes.
+                - API field C(gpuSharingStrategy). A change recreates or removes nodes.
                 type: str
                 choices:
-                  - GPU_SHARING_STRATEGY_UNSPECIFIED
-                  - TIME_SHARING
-                  - MPS
+                - GPU_SHARING_STRATEGY_UNSPECIFIED
+                - TIME_SHARING
+                - MPS
               max_shared_clients_per_gpu:
                 description:
-                  - API field C(maxSharedClientsPerGpu). A change recreates or removes nodes.
+                - API field C(maxSharedClientsPerGpu). A change recreates or removes
+                  nodes.
                 type: int
       advanced_machine_features:
         description:
-          - API field C(advancedMachineFeatures). Set at creation only; a later difference fails the task.
+        - API field C(advancedMachineFeatures). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           enable_nested_virtualization:
             description:
-              - API field C(enableNestedVirtualization). Set at creation only; a later difference fails the task.
+            - API field C(enableNestedVirtualization). Set at creation only; a later
+              difference fails the task.
             type: bool
           performance_monitoring_unit:
             description:
-              - API field C(performanceMonitoringUnit). Set at creation only; a later difference fails the task.
+            - API field C(performanceMonitoringUnit). Set at creation only; a later
+              difference fails the task.
             type: str
             choices:
-              - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
-              - ARCHITECTURAL
-              - STANDARD
-              - ENHANCED
+            - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
+            - ARCHITECTURAL
+            - STANDARD
+            - ENHANCED
           threads_per_core:
             description:
-              - API field C(threadsPerCore). Set at creation only; a later difference fails the task.
+            - API field C(threadsPerCore). Set at creation only; a later difference
+              fails the task.
             type: int
       boot_disk:
         description:
-          - The boot disk in its newer form, which also takes Hyperdisk performance settings.
-          - API field C(bootDisk). A change recreates or removes nodes.
+        - The boot disk in its newer form, which also takes Hyperdisk performance
+          settings.
+        - API field C(bootDisk). A change recreates or removes nodes.
         type: dict
         suboptions:
           disk_type:
             description:
-              - API field C(diskType). A change recreates or removes nodes.
+            - API field C(diskType). A change recreates or removes nodes.
             type: str
           provisioned_iops:
             description:
-              - API field C(provisionedIops). A change recreates or removes nodes.
+            - API field C(provisionedIops). A change recreates or removes nodes.
             type: int
           provisioned_throughput:
             description:
-              - API field C(provisionedThroughput). A change recreates or removes nodes.
+            - API field C(provisionedThroughput). A change recreates or removes nodes.
             type: int
           size_gb:
             description:
-              - API field C(sizeGb). A change recreates or removes nodes.
+            - API field C(sizeGb). A change recreates or removes nodes.
             type: int
       boot_disk_kms_key:
         description:
-          - API field C(bootDiskKmsKey). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered
-            result.
+        - API field C(bootDiskKmsKey). Set at creation only; a later difference fails
+          the task. Takes a name, a path, a URL or a registered result.
         type: raw
       confidential_nodes:
         description:
-          - API field C(confidentialNodes). A change recreates or removes nodes.
+        - API field C(confidentialNodes). A change recreates or removes nodes.
         type: dict
         suboptions:
           confidential_instance_type:
             description:
-              - API field C(confidentialInstanceType). A change recreates or removes nodes.
+            - API field C(confidentialInstanceType). A change recreates or removes
+              nodes.
             type: str
             choices:
-              - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
-              - SEV
-              - SEV_SNP
-              - TDX
+            - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
+            - SEV
+            - SEV_SNP
+            - TDX
           enabled:
             description:
-              - API field C(enabled). A change recreates or removes nodes.
+            - API field C(enabled). A change recreates or removes nodes.
             type: bool
       consolidation_delay:
         description:
-          - API field C(consolidationDelay). A change recreates or removes nodes. Seconds, or a duration such as C(1h30m).
+        - API field C(consolidationDelay). A change recreates or removes nodes. Seconds,
+          or a duration such as C(1h30m).
         type: str
       containerd_config:
         description:
-          - API field C(containerdConfig). A change recreates or removes nodes.
+        - API field C(containerdConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           private_registry_access_config:
             description:
-              - API field C(privateRegistryAccessConfig). A change recreates or removes nodes.
+            - API field C(privateRegistryAccessConfig). A change recreates or removes
+              nodes.
             type: dict
             suboptions:
               certificate_authority_domain_config:
                 description:
-                  - API field C(certificateAuthorityDomainConfig). A change recreates or removes nodes.
+                - API field C(certificateAuthorityDomainConfig). A change recreates
+                  or removes nodes.
                 type: list
                 elements: dict
                 suboptions:
                   fqdns:
                     description:
-                      - API field C(fqdns). A change recreates or removes nodes.
+                    - API field C(fqdns). A change recreates or removes nodes.
                     type: list
                     elements: str
                   gcp_secret_manager_certificate_config:
                     description:
-                      - API field C(gcpSecretManagerCertificateConfig). A change recreates or removes nodes.
+                    - API field C(gcpSecretManagerCertificateConfig). A change recreates
+                      or removes nodes.
                     type: dict
                     suboptions:
                       secret_uri:
                         description:
-                          - API field C(secretUri). A change recreates or removes nodes.
+                        - API field C(secretUri). A change recreates or removes nodes.
                         type: str
               enabled:
                 description:
-                  - API field C(enabled). A change recreates or removes nodes.
+                - API field C(enabled). A change recreates or removes nodes.
                 type: bool
           registry_hosts:
             description:
-              - API field C(registryHosts). A change recreates or removes nodes.
+            - API field C(registryHosts). A change recreates or removes nodes.
             type: list
             elements: dict
             suboptions:
               hosts:
                 description:
-                  - API field C(hosts). A change recreates or removes nodes.
+                - API field C(hosts). A change recreates or removes nodes.
                 type: list
                 elements: dict
                 suboptions:
                   ca:
                     description:
-                      - API field C(ca). A change recreates or removes nodes.
+                    - API field C(ca). A change recreates or removes nodes.
                     type: list
                     elements: dict
                     suboptions:
                       gcp_secret_manager_secret_uri:
                         description:
-                          - API field C(gcpSecretManagerSecretUri). A change recreates or removes nodes.
+                        - API field C(gcpSecretManagerSecretUri). A change recreates
+                          or removes nodes.
                         type: str
                   capabilities:
                     description:
-                      - API field C(capabilities). A change recreates or removes nodes.
+                    - API field C(capabilities). A change recreates or removes nodes.
                     type: list
                     elements: str
                     choices:
-                      - HOST_CAPABILITY_UNSPECIFIED
-                      - HOST_CAPABILITY_PULL
-                      - HOST_CAPABILITY_RESOLVE
-                      - HOST_CAPABILITY_PUSH
+                    - HOST_CAPABILITY_UNSPECIFIED
+                    - HOST_CAPABILITY_PULL
+                    - HOST_CAPABILITY_RESOLVE
+                    - HOST_CAPABILITY_PUSH
                   client:
                     description:
-                      - API field C(client). A change recreates or removes nodes.
+                    - API field C(client). A change recreates or removes nodes.
                     type: list
                     elements: dict
                     suboptions:
                       cert:
                         description:
-                          - API field C(cert). A change recreates or removes nodes.
+                        - API field C(cert). A change recreates or removes nodes.
                         type: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                              - API field C(gcpSecretManagerSecretUri). A change recreates or removes nodes.
+                            - API field C(gcpSecretManagerSecretUri). A change recreates
+                              or removes nodes.
                             type: str
                       key:
                         description:
-                          - API field C(key). A change recreates or removes nodes.
+                        - API field C(key). A change recreates or removes nodes.
                         type: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                              - API field C(gcpSecretManagerSecretUri). A change recreates or removes nodes.
+                            - API field C(gcpSecretManagerSecretUri). A change recreates
+                              or removes nodes.
                             type: str
                   dial_timeout:
                     description:
-                      - API field C(dialTimeout). A change recreates or removes nodes. Seconds, or a duration such as C(1h30m).
+                    - API field C(dialTimeout). A change recreates or removes nodes.
+                      Seconds, or a duration such as C(1h30m).
                     type: str
                   header:
                     description:
-                      - API field C(header). A change recreates or removes nodes.
+                    - API field C(header). A change recreates or removes nodes.
                     type: list
                     elements: dict
                     suboptions:
                       key:
                         description:
-                          - API field C(key). A change recreates or removes nodes.
+                        - API field C(key). A change recreates or removes nodes.
                         type: str
                       value:
                         description:
-                          - API field C(value). A change recreates or removes nodes.
+                        - API field C(value). A change recreates or removes nodes.
                         type: list
                         elements: str
                   host:
                     description:
-                      - API field C(host). A change recreates or removes nodes.
+                    - API field C(host). A change recreates or removes nodes.
                     type: str
                   override_path:
                     description:
-                      - API field C(overridePath). A change recreates or removes nodes.
+                    - API field C(overridePath). A change recreates or removes nodes.
                     type: bool
               server:
                 description:
-                  - API field C(server). A change recreates or removes nodes.
+                - API field C(server). A change recreates or removes nodes.
                 type: str
           writable_cgroups:
             description:
-              - API field C(writableCgroups). A change recreates or removes nodes.
+            - API field C(writableCgroups). A change recreates or removes nodes.
             type: dict
             suboptions:
               enabled:
                 description:
-                  - API field C(enabled). A change recreates or removes nodes.
+                - API field C(enabled). A change recreates or removes nodes.
                 type: bool
       disk_size_gb:
         description:
-          - The boot disk's size in GB.
-          - API field C(diskSizeGb). A change recreates or removes nodes.
+        - The boot disk's size in GB.
+        - API field C(diskSizeGb). A change recreates or removes nodes.
         type: int
       disk_type:
         description:
-          - API field C(diskType). A change recreates or removes nodes.
+        - API field C(diskType). A change recreates or removes nodes.
         type: str
       enable_confidential_storage:
         description:
-          - API field C(enableConfidentialStorage). Set at creation only; a later difference fails the task.
+        - API field C(enableConfidentialStorage). Set at creation only; a later difference
+          fails the task.
         type: bool
       ephemeral_storage_local_ssd_config:
         description:
-          - API field C(ephemeralStorageLocalSsdConfig). Set at creation only; a later difference fails the task.
+        - API field C(ephemeralStorageLocalSsdConfig). Set at creation only; a later
+          difference fails the task.
         type: dict
         suboptions:
           data_cache_count:
             description:
-              - API field C(dataCacheCount). Set at creation only; a later difference fails the task.
+            - API field C(dataCacheCount). Set at creation only; a later difference
+              fails the task.
             type: int
           ephemeral_capacity_gb:
             description:
-              - API field C(ephemeralCapacityGb). Set at creation only; a later difference fails the task.
+            - API field C(ephemeralCapacityGb). Set at creation only; a later difference
+              fails the task.
             type: int
           local_ssd_count:
             description:
-              - API field C(localSsdCount). Set at creation only; a later difference fails the task.
+            - API field C(localSsdCount). Set at creation only; a later difference
+              fails the task.
             type: int
       fast_socket:
         description:
-          - API field C(fastSocket). A change recreates or removes nodes.
+        - API field C(fastSocket). A change recreates or removes nodes.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). A change recreates or removes nodes.
+            - API field C(enabled). A change recreates or removes nodes.
             type: bool
       flex_start:
         description:
-          - API field C(flexStart). A change recreates or removes nodes.
+        - API field C(flexStart). A change recreates or removes nodes.
         type: bool
       gcfs_config:
         description:
-          - API field C(gcfsConfig). A change recreates or removes nodes.
+        - API field C(gcfsConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). A change recreates or removes nodes.
+            - API field C(enabled). A change recreates or removes nodes.
             type: bool
       gpu_direct_config:
         description:
-          - API field C(gpuDirectConfig). Set at creation only; a later difference fails the task.
+        - API field C(gpuDirectConfig). Set at creation only; a later difference fails
+          the task.
         type: dict
         suboptions:
           gpu_direct_strategy:
             description:
-              - API field C(gpuDirectStrategy). Set at creation only; a later difference fails the task.
+            - API field C(gpuDirectStrategy). Set at creation only; a later difference
+              fails the task.
             type: str
             choices:
-              - GPU_DIRECT_STRATEGY_UNSPECIFIED
-              - RDMA
+            - GPU_DIRECT_STRATEGY_UNSPECIFIED
+            - RDMA
       gvnic:
         description:
-          - API field C(gvnic). A change recreates or removes nodes.
+        - API field C(gvnic). A change recreates or removes nodes.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). A change recreates or removes nodes.
+            - API field C(enabled). A change recreates or removes nodes.
             type: bool
       image_type:
         description:
-          - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in any letter case.
-          - API field C(imageType). A change recreates or removes nodes.
+        - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in any
+          letter case.
+        - API field C(imageType). A change recreates or removes nodes.
         type: str
       kubelet_config:
         description:
-          - API field C(kubeletConfig). A change recreates or removes nodes.
+        - API field C(kubeletConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           allowed_unsafe_sysctls:
             description:
-              - API field C(allowedUnsafeSysctls). A change recreates or removes nodes. Order does not matter.
+            - API field C(allowedUnsafeSysctls). A change recreates or removes nodes.
+              Order does not matter.
             type: list
             elements: str
           container_log_max_files:
             description:
-              - API field C(containerLogMaxFiles). A change recreates or removes nodes.
+            - API field C(containerLogMaxFiles). A change recreates or removes nodes.
             type: int
           container_log_max_size:
             description:
-              - API field C(containerLogMaxSize). A change recreates or removes nodes.
+            - API field C(containerLogMaxSize). A change recreates or removes nodes.
             type: str
           container_log_max_workers:
             description:
-              - API field C(containerLogMaxWorkers). A change recreates or removes nodes.
+            - API field C(containerLogMaxWorkers). A change recreates or removes nodes.
             type: int
           container_log_monitor_interval:
             description:
-              - API field C(containerLogMonitorInterval). A change recreates or removes nodes. Seconds, or a duration such as C(1h30m).
+            - API field C(containerLogMonitorInterval). A change recreates or removes
+              nodes. Seconds, or a duration such as C(1h30m).
             type: str
           cpu_cfs_quota:
             description:
-              - API field C(cpuCfsQuota). A change recreates or removes nodes.
+            - API field C(cpuCfsQuota). A change recreates or removes nodes.
             type: bool
           cpu_cfs_quota_period:
             description:
-              - API field C(cpuCfsQuotaPeriod). A change recreates or removes nodes.
+            - API field C(cpuCfsQuotaPeriod). A change recreates or removes nodes.
             type: str
           cpu_manager_policy:
             description:
-              - API field C(cpuManagerPolicy). A change recreates or removes nodes.
+            - API field C(cpuManagerPolicy). A change recreates or removes nodes.
             type: str
           crash_loop_back_off:
             description:
-              - API field C(crashLoopBackOff). A change recreates or removes nodes.
+            - API field C(crashLoopBackOff). A change recreates or removes nodes.
             type: dict
             suboptions:
               max_container_restart_period:
                 description:
-                  - API field C(maxContainerRestartPeriod). A change recreates or removes nodes.
+                - API field C(maxContainerRestartPeriod). A change recreates or removes
+                  nodes.
                 type: str
           eviction_max_pod_grace_period_seconds:
             description:
-              - API field C(evictionMaxPodGracePeriodSeconds). A change recreates or removes nodes.
+            - API field C(evictionMaxPodGracePeriodSeconds). A change recreates or
+              removes nodes.
             type: int
           eviction_minimum_reclaim:
             description:
-              - API field C(evictionMinimumReclaim). A change recreates or removes nodes.
+            - API field C(evictionMinimumReclaim). A change recreates or removes nodes.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). A change recreates or removes nodes.
+                - API field C(imagefsAvailable). A change recreates or removes nodes.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). A change recreates or removes nodes.
+                - API field C(imagefsInodesFree). A change recreates or removes nodes.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). A change recreates or removes nodes.
+                - API field C(memoryAvailable). A change recreates or removes nodes.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). A change recreates or removes nodes.
+                - API field C(nodefsAvailable). A change recreates or removes nodes.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). A change recreates or removes nodes.
+                - API field C(nodefsInodesFree). A change recreates or removes nodes.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). A change recreates or removes nodes.
+                - API field C(pidAvailable). A change recreates or removes nodes.
                 type: str
           eviction_soft:
             description:
-              - API field C(evictionSoft). A change recreates or removes nodes.
+            - API field C(evictionSoft). A change recreates or removes nodes.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). A change recreates or removes nodes.
+                - API field C(imagefsAvailable). A change recreates or removes nodes.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). A change recreates or removes nodes.
+                - API field C(imagefsInodesFree). A change recreates or removes nodes.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). A change recreates or removes nodes.
+                - API field C(memoryAvailable). A change recreates or removes nodes.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). A change recreates or removes nodes.
+                - API field C(nodefsAvailable). A change recreates or removes nodes.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). A change recreates or removes nodes.
+                - API field C(nodefsInodesFree). A change recreates or removes nodes.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). A change recreates or removes nodes.
+                - API field C(pidAvailable). A change recreates or removes nodes.
                 type: str
           eviction_soft_grace_period:
             description:
-              - API field C(evictionSoftGracePeriod). A change recreates or removes nodes.
+            - API field C(evictionSoftGracePeriod). A change recreates or removes
+              nodes.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                  - API field C(imagefsAvailable). A change recreates or removes nodes.
+                - API field C(imagefsAvailable). A change recreates or removes nodes.
                 type: str
               imagefs_inodes_free:
                 description:
-                  - API field C(imagefsInodesFree). A change recreates or removes nodes.
+                - API field C(imagefsInodesFree). A change recreates or removes nodes.
                 type: str
               memory_available:
                 description:
-                  - API field C(memoryAvailable). A change recreates or removes nodes.
+                - API field C(memoryAvailable). A change recreates or removes nodes.
                 type: str
               nodefs_available:
                 description:
-                  - API field C(nodefsAvailable). A change recreates or removes nodes.
+                - API field C(nodefsAvailable). A change recreates or removes nodes.
                 type: str
               nodefs_inodes_free:
                 description:
-                  - API field C(nodefsInodesFree). A change recreates or removes nodes.
+                - API field C(nodefsInodesFree). A change recreates or removes nodes.
                 type: str
               pid_available:
                 description:
-                  - API field C(pidAvailable). A change recreates or removes nodes.
+                - API field C(pidAvailable). A change recreates or removes nodes.
                 type: str
           image_gc_high_threshold_percent:
             description:
-              - API field C(imageGcHighThresholdPercent). A change recreates or removes nodes.
+            - API field C(imageGcHighThresholdPercent). A change recreates or removes
+              nodes.
             type: int
           image_gc_low_threshold_percent:
             description:
-              - API field C(imageGcLowThresholdPercent). A change recreates or removes nodes.
+            - API field C(imageGcLowThresholdPercent). A change recreates or removes
+              nodes.
             type: int
           image_maximum_gc_age:
             description:
-              - API field C(imageMaximumGcAge). A change recreates or removes nodes.
+            - API field C(imageMaximumGcAge). A change recreates or removes nodes.
             type: str
           image_minimum_gc_age:
             description:
-              - API field C(imageMinimumGcAge). A change recreates or removes nodes.
+            - API field C(imageMinimumGcAge). A change recreates or removes nodes.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-              - API field C(insecureKubeletReadonlyPortEnabled). A change recreates or removes nodes.
+            - API field C(insecureKubeletReadonlyPortEnabled). A change recreates
+              or removes nodes.
             type: bool
           max_parallel_image_pulls:
             description:
-              - API field C(maxParallelImagePulls). A change recreates or removes nodes.
+            - API field C(maxParallelImagePulls). A change recreates or removes nodes.
             type: int
           memory_manager:
             description:
-              - API field C(memoryManager). A change recreates or removes nodes.
+            - API field C(memoryManager). A change recreates or removes nodes.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). A change recreates or removes nodes.
+                - API field C(policy). A change recreates or removes nodes.
                 type: str
           pod_pids_limit:
             description:
-              - API field C(podPidsLimit). A change recreates or removes nodes.
+            - API field C(podPidsLimit). A change recreates or removes nodes.
             type: int
           reserved_resources_config:
             description:
-              - API field C(reservedResourcesConfig). A change recreates or removes nodes.
+            - API field C(reservedResourcesConfig). A change recreates or removes
+              nodes.
             type: dict
             suboptions:
               cpu_reserved_millicore:
                 description:
-                  - API field C(cpuReservedMillicore). A change recreates or removes nodes.
+                - API field C(cpuReservedMillicore). A change recreates or removes
+                  nodes.
                 type: int
               memory_reserved_mib:
                 description:
-                  - API field C(memoryReservedMib). A change recreates or removes nodes.
+                - API field C(memoryReservedMib). A change recreates or removes nodes.
                 type: int
           reserved_system_cpus:
             description:
-              - API field C(reservedSystemCpus). A change recreates or removes nodes.
+            - API field C(reservedSystemCpus). A change recreates or removes nodes.
             type: str
           shutdown_grace_period_critical_pods_seconds:
             description:
-              - API field C(shutdownGracePeriodCriticalPodsSeconds). A change recreates or removes nodes.
+            - API field C(shutdownGracePeriodCriticalPodsSeconds). A change recreates
+              or removes nodes.
             type: int
           shutdown_grace_period_seconds:
             description:
-              - API field C(shutdownGracePeriodSeconds). A change recreates or removes nodes.
+            - API field C(shutdownGracePeriodSeconds). A change recreates or removes
+              nodes.
             type: int
           single_process_oom_kill:
             description:
-              - API field C(singleProcessOomKill). A change recreates or removes nodes.
+            - API field C(singleProcessOomKill). A change recreates or removes nodes.
             type: bool
           topology_manager:
             description:
-              - API field C(topologyManager). A change recreates or removes nodes.
+            - API field C(topologyManager). A change recreates or removes nodes.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). A change recreates or removes nodes.
+                - API field C(policy). A change recreates or removes nodes.
                 type: str
               scope:
                 description:
-                  - API field C(scope). A change recreates or removes nodes.
+                - API field C(scope). A change recreates or removes nodes.
                 type: str
       labels:
         description:
-          - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's labels.
-          - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+        - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's
+          labels.
+        - API field C(labels). Changes in place. Entries that are not listed are removed,
+          unless I(purge_labels) is false.
         type: dict
       linux_node_config:
         description:
-          - API field C(linuxNodeConfig). A change recreates or removes nodes.
+        - API field C(linuxNodeConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           accurate_time_config:
             description:
-              - API field C(accurateTimeConfig). A change recreates or removes nodes.
+            - API field C(accurateTimeConfig). A change recreates or removes nodes.
             type: dict
             suboptions:
               enable_ptp_kvm_time_sync:
                 description:
-                  - API field C(enablePtpKvmTimeSync). A change recreates or removes nodes.
+                - API field C(enablePtpKvmTimeSync). A change recreates or removes
+                  nodes.
                 type: bool
           additional_etc_hosts:
             description:
-              - API field C(additionalEtcHosts). A change recreates or removes nodes.
+            - API field C(additionalEtcHosts). A change recreates or removes nodes.
             type: list
             elements: dict
             suboptions:
               host:
                 description:
-                  - API field C(host). A change recreates or removes nodes.
+                - API field C(host). A change recreates or removes nodes.
                 type: str
               ip:
                 description:
-                  - API field C(ip). A change recreates or removes nodes.
+                - API field C(ip). A change recreates or removes nodes.
                 type: str
           additional_etc_resolv_conf:
             description:
-              - API field C(additionalEtcResolvConf). A change recreates or removes nodes.
+            - API field C(additionalEtcResolvConf). A change recreates or removes
+              nodes.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). A change recreates or removes nodes.
+                - API field C(key). A change recreates or removes nodes.
                 type: str
               value:
                 description:
-                  - API field C(value). A change recreates or removes nodes.
+                - API field C(value). A change recreates or removes nodes.
                 type: list
                 elements: str
           additional_etc_systemd_resolved_conf:
             description:
-              - API field C(additionalEtcSystemdResolvedConf). A change recreates or removes nodes.
+            - API field C(additionalEtcSystemdResolvedConf). A change recreates or
+              removes nodes.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). A change recreates or removes nodes.
+                - API field C(key). A change recreates or removes nodes.
                 type: str
               value:
                 description:
-                  - API field C(value). A change recreates or removes nodes.
+                - API field C(value). A change recreates or removes nodes.
                 type: list
                 elements: str
           cgroup_mode:
             description:
-              - API field C(cgroupMode). A change recreates or removes nodes.
+            - API field C(cgroupMode). A change recreates or removes nodes.
             type: str
             choices:
-              - CGROUP_MODE_UNSPECIFIED
-              - CGROUP_MODE_V1
-              - CGROUP_MODE_V2
+            - CGROUP_MODE_UNSPECIFIED
+            - CGROUP_MODE_V1
+            - CGROUP_MODE_V2
           custom_node_init:
             description:
-              - API field C(customNodeInit). A change recreates or removes nodes.
+            - API field C(customNodeInit). A change recreates or removes nodes.
             type: dict
             suboptions:
               init_script:
                 description:
-                  - API field C(initScript). A change recreates or removes nodes.
+                - API field C(initScript). A change recreates or removes nodes.
                 type: dict
                 suboptions:
                   args:
                     description:
-                      - API field C(args). A change recreates or removes nodes.
+                    - API field C(args). A change recreates or removes nodes.
                     type: list
                     elements: str
                   gcp_secret_manager_secret_uri:
                     description:
-                      - API field C(gcpSecretManagerSecretUri). A change recreates or removes nodes.
+                    - API field C(gcpSecretManagerSecretUri). A change recreates or
+                      removes nodes.
                     type: str
                   gcs_generation:
                     description:
-                      - API field C(gcsGeneration). A change recreates or removes nodes.
+                    - API field C(gcsGeneration). A change recreates or removes nodes.
                     type: int
                   gcs_uri:
                     description:
-                      - API field C(gcsUri). A change recreates or removes nodes.
+                    - API field C(gcsUri). A change recreates or removes nodes.
                     type: str
           disk_io_scheduler:
             description:
-              - API field C(diskIoScheduler). A change recreates or removes nodes.
+            - API field C(diskIoScheduler). A change recreates or removes nodes.
             type: dict
             suboptions:
               node_attached_disk_io_scheduler:
                 description:
-                  - API field C(nodeAttachedDiskIoScheduler). A change recreates or removes nodes.
+                - API field C(nodeAttachedDiskIoScheduler). A change recreates or
+                  removes nodes.
                 type: str
               node_system_io_scheduler:
                 description:
-                  - API field C(nodeSystemIoScheduler). A change recreates or removes nodes.
+                - API field C(nodeSystemIoScheduler). A change recreates or removes
+                  nodes.
                 type: str
           hugepages:
             description:
-              - API field C(hugepages). A change recreates or removes nodes.
+            - API field C(hugepages). A change recreates or removes nodes.
             type: dict
             suboptions:
               hugepage_size1g:
                 description:
-                  - API field C(hugepageSize1g). A change recreates or removes nodes.
+                - API field C(hugepageSize1g). A change recreates or removes nodes.
                 type: int
               hugepage_size2m:
                 description:
-                  - API field C(hugepageSize2m). A change recreates or removes nodes.
+                - API field C(hugepageSize2m). A change recreates or removes nodes.
                 type: int
           kernel_overrides:
             description:
-              - API field C(kernelOverrides). A change recreates or removes nodes.
+            - API field C(kernelOverrides). A change recreates or removes nodes.
             type: dict
             suboptions:
               kernel_commandline_overrides:
                 description:
-                  - API field C(kernelCommandlineOverrides). A change recreates or removes nodes.
+                - API field C(kernelCommandlineOverrides). A change recreates or removes
+                  nodes.
                 type: dict
                 suboptions:
                   init_on_alloc:
                     description:
-                      - API field C(initOnAlloc). A change recreates or removes nodes.
+                    - API field C(initOnAlloc). A change recreates or removes nodes.
                     type: str
                     choices:
-                      - INIT_ON_ALLOC_UNSPECIFIED
-                      - INIT_ON_ALLOC_OFF
+                    - INIT_ON_ALLOC_UNSPECIFIED
+                    - INIT_ON_ALLOC_OFF
                   spec_rstack_overflow:
                     description:
-                      - API field C(specRstackOverflow). A change recreates or removes nodes.
+                    - API field C(specRstackOverflow). A change recreates or removes
+                      nodes.
                     type: str
                     choices:
-                      - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
-                      - SPEC_RSTACK_OVERFLOW_OFF
+                    - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
+                    - SPEC_RSTACK_OVERFLOW_OFF
               lru_gen:
                 description:
-                  - API field C(lruGen). A change recreates or removes nodes.
+                - API field C(lruGen). A change recreates or removes nodes.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                      - API field C(enabled). A change recreates or removes nodes.
+                    - API field C(enabled). A change recreates or removes nodes.
                     type: bool
                   min_ttl_ms:
                     description:
-                      - API field C(minTtlMs). A change recreates or removes nodes.
+                    - API field C(minTtlMs). A change recreates or removes nodes.
                     type: int
           node_kernel_module_loading:
             description:
-              - API field C(nodeKernelModuleLoading). A change recreates or removes nodes.
+            - API field C(nodeKernelModuleLoading). A change recreates or removes
+              nodes.
             type: dict
             suboptions:
               policy:
                 description:
-                  - API field C(policy). A change recreates or removes nodes.
+                - API field C(policy). A change recreates or removes nodes.
                 type: str
                 choices:
-                  - POLICY_UNSPECIFIED
-                  - ENFORCE_SIGNED_MODULES
-                  - DO_NOT_ENFORCE_SIGNED_MODULES
+                - POLICY_UNSPECIFIED
+                - ENFORCE_SIGNED_MODULES
+                - DO_NOT_ENFORCE_SIGNED_MODULES
           node_vfio_config:
             description:
-              - API field C(nodeVfioConfig). A change recreates or removes nodes.
+            - API field C(nodeVfioConfig). A change recreates or removes nodes.
             type: dict
             suboptions:
               dma_entry_limit:
                 description:
-                  - API field C(dmaEntryLimit). A change recreates or removes nodes.
+                - API field C(dmaEntryLimit). A change recreates or removes nodes.
                 type: int
           swap_config:
             description:
-              - API field C(swapConfig). A change recreates or removes nodes.
+            - API field C(swapConfig). A change recreates or removes nodes.
             type: dict
             suboptions:
               boot_disk_profile:
                 description:
-                  - API field C(bootDiskProfile). A change recreates or removes nodes.
+                - API field C(bootDiskProfile). A change recreates or removes nodes.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                      - API field C(swapSizeGib). A change recreates or removes nodes.
+                    - API field C(swapSizeGib). A change recreates or removes nodes.
                     type: int
                   swap_size_percent:
                     description:
-                      - API field C(swapSizePercent). A change recreates or removes nodes.
+                    - API field C(swapSizePercent). A change recreates or removes
+                      nodes.
                     type: int
               dedicated_local_ssd_profile:
                 description:
-                  - API field C(dedicatedLocalSsdProfile). A change recreates or removes nodes.
+                - API field C(dedicatedLocalSsdProfile). A change recreates or removes
+                  nodes.
                 type: dict
                 suboptions:
                   disk_count:
                     description:
-                      - API field C(diskCount). A change recreates or removes nodes.
+                    - API field C(diskCount). A change recreates or removes nodes.
                     type: int
               enabled:
                 description:
-                  - API field C(enabled). A change recreates or removes nodes.
+                - API field C(enabled). A change recreates or removes nodes.
                 type: bool
               encryption_config:
                 description:
-                  - API field C(encryptionConfig). A change recreates or removes nodes.
+                - API field C(encryptionConfig). A change recreates or removes nodes.
                 type: dict
                 suboptions:
                   disabled:
                     description:
-                      - API field C(disabled). A change recreates or removes nodes.
+                    - API field C(disabled). A change recreates or removes nodes.
                     type: bool
               ephemeral_local_ssd_profile:
                 description:
-                  - API field C(ephemeralLocalSsdProfile). A change recreates or removes nodes.
+                - API field C(ephemeralLocalSsdProfile). A change recreates or removes
+                  nodes.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                      - API field C(swapSizeGib). A change recreates or removes nodes.
+                    - API field C(swapSizeGib). A change recreates or removes nodes.
                     type: int
                   swap_size_percent:
                     description:
-                      - API field C(swapSizePercent). A change recreates or removes nodes.
+                    - API field C(swapSizePercent). A change recreates or removes
+                      nodes.
                     type: int
           sysctls:
             description:
-              - API field C(sysctls). A change recreates or removes nodes.
+            - API field C(sysctls). A change recreates or removes nodes.
             type: dict
           time_zone:
             description:
-              - API field C(timeZone). A change recreates or removes nodes.
+            - API field C(timeZone). A change recreates or removes nodes.
             type: str
           transparent_hugepage_defrag:
             description:
-              - API field C(transparentHugepageDefrag). A change recreates or removes nodes.
+            - API field C(transparentHugepageDefrag). A change recreates or removes
+              nodes.
             type: str
             choices:
-              - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
-              - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
-              - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
-              - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
-              - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
-              - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
+            - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
+            - TRANSPARENT_HUGEPAGE_DEFRAG_ALWAYS
+            - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER
+            - TRANSPARENT_HUGEPAGE_DEFRAG_DEFER_WITH_MADVISE
+            - TRANSPARENT_HUGEPAGE_DEFRAG_MADVISE
+            - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
           transparent_hugepage_enabled:
             description:
-              - API field C(transparentHugepageEnabled). A change recreates or removes nodes.
+            - API field C(transparentHugepageEnabled). A change recreates or removes
+              nodes.
             type: str
             choices:
-              - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
-              - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
-              - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
-              - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
+            - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
+            - TRANSPARENT_HUGEPAGE_ENABLED_ALWAYS
+            - TRANSPARENT_HUGEPAGE_ENABLED_MADVISE
+            - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
       local_nvme_ssd_block_config:
         description:
-          - API field C(localNvmeSsdBlockConfig). Set at creation only; a later difference fails the task.
+        - API field C(localNvmeSsdBlockConfig). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           local_ssd_count:
             description:
-              - API field C(localSsdCount). Set at creation only; a later difference fails the task.
+            - API field C(localSsdCount). Set at creation only; a later difference
+              fails the task.
             type: int
       local_ssd_count:
         description:
-          - API field C(localSsdCount). Set at creation only; a later difference fails the task.
+        - API field C(localSsdCount). Set at creation only; a later difference fails
+          the task.
         type: int
       local_ssd_encryption_mode:
         description:
-          - API field C(localSsdEncryptionMode). Set at creation only; a later difference fails the task.
+        - API field C(localSsdEncryptionMode). Set at creation only; a later difference
+          fails the task.
         type: str
         choices:
-          - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
-          - STANDARD_ENCRYPTION
-          - EPHEMERAL_KEY_ENCRYPTION
+        - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
+        - STANDARD_ENCRYPTION
+        - EPHEMERAL_KEY_ENCRYPTION
       logging_config:
         description:
-          - API field C(loggingConfig). A change recreates or removes nodes.
+        - API field C(loggingConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           variant_config:
             description:
-              - API field C(variantConfig). A change recreates or removes nodes.
+            - API field C(variantConfig). A change recreates or removes nodes.
             type: dict
             suboptions:
               variant:
                 description:
-                  - API field C(variant). A change recreates or removes nodes.
+                - API field C(variant). A change recreates or removes nodes.
                 type: str
                 choices:
-                  - VARIANT_UNSPECIFIED
-                  - DEFAULT
-                  - MAX_THROUGHPUT
+                - VARIANT_UNSPECIFIED
+                - DEFAULT
+                - MAX_THROUGHPUT
       machine_type:
         description:
-          - The Compute Engine machine type, such as C(e2-standard-4).
-          - API field C(machineType). A change recreates or removes nodes.
+        - The Compute Engine machine type, such as C(e2-standard-4).
+        - API field C(machineType). A change recreates or removes nodes.
         type: str
       max_run_duration:
         description:
-          - API field C(maxRunDuration). A change recreates or removes nodes. Seconds, or a duration such as C(1h30m).
+        - API field C(maxRunDuration). A change recreates or removes nodes. Seconds,
+          or a duration such as C(1h30m).
         type: str
       metadata:
         description:
-          - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
-          - API field C(metadata). Set at creation only; a later difference fails the task.
+        - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
+        - API field C(metadata). Set at creation only; a later difference fails the
+          task.
         type: dict
       min_cpu_platform:
         description:
-          - API field C(minCpuPlatform). Set at creation only; a later difference fails the task.
+        - API field C(minCpuPlatform). Set at creation only; a later difference fails
+          the task.
         type: str
       node_group:
         description:
-          - The sole-tenant node group that the VMs run on.
-          - API field C(nodeGroup). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+        - The sole-tenant node group that the VMs run on.
+        - API field C(nodeGroup). Set at creation only; a later difference fails the
+          task. Takes a name, a path, a URL or a registered result.
         type: raw
       node_image_config:
         description:
-          - API field C(nodeImageConfig). A change recreates or removes nodes.
+        - API field C(nodeImageConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           image:
             description:
-              - API field C(image). A change recreates or removes nodes.
+            - API field C(image). A change recreates or removes nodes.
             type: str
           image_project:
             description:
-              - API field C(imageProject). A change recreates or removes nodes.
+            - API field C(imageProject). A change recreates or removes nodes.
             type: str
       oauth_scopes:
         description:
-          - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
-          - API field C(oauthScopes). Set at creation only; a later difference fails the task. Takes URLs or gcloud's short names, such as
-            C(cloud-platform). Order does not matter.
+        - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
+        - API field C(oauthScopes). Set at creation only; a later difference fails
+          the task. Takes URLs or gcloud's short names, such as C(cloud-platform).
+          Order does not matter.
         type: list
         elements: str
       preemptible:
         description:
-          - Whether to use preemptible VMs, which end within 24 hours. I(spot) is the successor.
-          - API field C(preemptible). Set at creation only; a later difference fails the task.
+        - Whether to use preemptible VMs, which end within 24 hours. I(spot) is the
+          successor.
+        - API field C(preemptible). Set at creation only; a later difference fails
+          the task.
         type: bool
       reservation_affinity:
         description:
-          - API field C(reservationAffinity). Set at creation only; a later difference fails the task.
+        - API field C(reservationAffinity). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           consume_reservation_type:
             description:
-              - API field C(consumeReservationType). Set at creation only; a later difference fails the task.
+            - API field C(consumeReservationType). Set at creation only; a later difference
+              fails the task.
             type: str
             choices:
-              - UNSPECIFIED
-              - NO_RESERVATION
-              - ANY_RESERVATION
-              - SPECIFIC_RESERVATION
-              - ANY_RESERVATION_THEN_FAIL
+            - UNSPECIFIED
+            - NO_RESERVATION
+            - ANY_RESERVATION
+            - SPECIFIC_RESERVATION
+            - ANY_RESERVATION_THEN_FAIL
           key:
             description:
-              - API field C(key). Set at creation only; a later difference fails the task.
+            - API field C(key). Set at creation only; a later difference fails the
+              task.
             type: str
           values:
             description:
-              - API field C(values). Set at creation only; a later difference fails the task. Order does not matter.
+            - API field C(values). Set at creation only; a later difference fails
+              the task. Order does not matter.
             type: list
             elements: str
       resource_labels:
         description:
-          - Google Cloud labels on each VM, as used in billing. Those that start with C(goog-) are kept.
-          - API field C(resourceLabels). A change recreates or removes nodes. Entries that are not listed are removed, unless I(purge_labels) is
-            false.
+        - Google Cloud labels on each VM, as used in billing. Those that start with
+          C(goog-) are kept.
+        - API field C(resourceLabels). A change recreates or removes nodes. Entries
+          that are not listed are removed, unless I(purge_labels) is false.
         type: dict
       resource_manager_tags:
         description:
-          - API field C(resourceManagerTags). Changes in place.
+        - API field C(resourceManagerTags). Changes in place.
         type: dict
         suboptions:
           tags:
             description:
-              - API field C(tags). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+            - API field C(tags). Changes in place. Entries that are not listed are
+              removed, unless I(purge_labels) is false.
             type: dict
       sandbox_config:
         description:
-          - API field C(sandboxConfig). Set at creation only; a later difference fails the task.
+        - API field C(sandboxConfig). Set at creation only; a later difference fails
+          the task.
         type: dict
         suboptions:
           type:
             description:
-              - API field C(type). Set at creation only; a later difference fails the task.
+            - API field C(type). Set at creation only; a later difference fails the
+              task.
             type: str
             choices:
-              - UNSPECIFIED
-              - GVISOR
-              - MICROVM
+            - UNSPECIFIED
+            - GVISOR
+            - MICROVM
       secondary_boot_disk_update_strategy:
         description:
-          - API field C(secondaryBootDiskUpdateStrategy). Set at creation only; a later difference fails the task.
+        - API field C(secondaryBootDiskUpdateStrategy). Set at creation only; a later
+          difference fails the task.
         type: dict
       secondary_boot_disks:
         description:
-          - API field C(secondaryBootDisks). Set at creation only; a later difference fails the task.
+        - API field C(secondaryBootDisks). Set at creation only; a later difference
+          fails the task.
         type: list
         elements: dict
         suboptions:
           disk_image:
             description:
-              - API field C(diskImage). Set at creation only; a later difference fails the task.
+            - API field C(diskImage). Set at creation only; a later difference fails
+              the task.
             type: str
           mode:
             description:
-              - API field C(mode). Set at creation only; a later difference fails the task.
+            - API field C(mode). Set at creation only; a later difference fails the
+              task.
             type: str
             choices:
-              - MODE_UNSPECIFIED
-              - CONTAINER_IMAGE_CACHE
+            - MODE_UNSPECIFIED
+            - CONTAINER_IMAGE_CACHE
       service_account:
         description:
-          - The email address of the service account that the VMs run as.
-          - API field C(serviceAccount). Set at creation only; a later difference fails the task.
+        - The email address of the service account that the VMs run as.
+        - API field C(serviceAccount). Set at creation only; a later difference fails
+          the task.
         type: str
       shielded_instance_config:
         description:
-          - API field C(shieldedInstanceConfig). Set at creation only; a later difference fails the task.
+        - API field C(shieldedInstanceConfig). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           enable_integrity_monitoring:
             description:
-              - API field C(enableIntegrityMonitoring). Set at creation only; a later difference fails the task.
+            - API field C(enableIntegrityMonitoring). Set at creation only; a later
+              difference fails the task.
             type: bool
           enable_secure_boot:
             description:
-              - API field C(enableSecureBoot). Set at creation only; a later difference fails the task.
+            - API field C(enableSecureBoot). Set at creation only; a later difference
+              fails the task.
             type: bool
       sole_tenant_config:
         description:
-          - API field C(soleTenantConfig). Set at creation only; a later difference fails the task.
+        - API field C(soleTenantConfig). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           min_node_cpus:
             description:
-              - API field C(minNodeCpus). Set at creation only; a later difference fails the task.
+            - API field C(minNodeCpus). Set at creation only; a later difference fails
+              the task.
             type: int
           node_affinities:
             description:
-              - API field C(nodeAffinities). Set at creation only; a later difference fails the task. Order does not matter.
+            - API field C(nodeAffinities). Set at creation only; a later difference
+              fails the task. Order does not matter.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                  - API field C(key). Set at creation only; a later difference fails the task.
+                - API field C(key). Set at creation only; a later difference fails
+                  the task.
                 type: str
               operator:
                 description:
-                  - API field C(operator). Set at creation only; a later difference fails the task.
+                - API field C(operator). Set at creation only; a later difference
+                  fails the task.
                 type: str
                 choices:
-                  - OPERATOR_UNSPECIFIED
-                  - IN
-                  - NOT_IN
+                - OPERATOR_UNSPECIFIED
+                - IN
+                - NOT_IN
               values:
                 description:
-                  - API field C(values). Set at creation only; a later difference fails the task. Order does not matter.
+                - API field C(values). Set at creation only; a later difference fails
+                  the task. Order does not matter.
                 type: list
                 elements: str
       spot:
         description:
-          - Whether to use Spot VMs, which Compute Engine can take back at any time.
-          - API field C(spot). Set at creation only; a later difference fails the task.
+        - Whether to use Spot VMs, which Compute Engine can take back at any time.
+        - API field C(spot). Set at creation only; a later difference fails the task.
         type: bool
       storage_pools:
         description:
-          - API field C(storagePools). A change recreates or removes nodes. Takes a name, a path, a URL or a registered result. Order does not
-            matter.
+        - API field C(storagePools). A change recreates or removes nodes. Takes a
+          name, a path, a URL or a registered result. Order does not matter.
         type: list
         elements: raw
       tags:
         description:
-          - Network tags on each VM, for firewall rules. The list is always the whole wanted value.
-          - API field C(tags). Changes in place. Order does not matter.
+        - Network tags on each VM, for firewall rules. The list is always the whole
+          wanted value.
+        - API field C(tags). Changes in place. Order does not matter.
         type: list
         elements: str
       taint_config:
         description:
-          - API field C(taintConfig). A change recreates or removes nodes.
+        - API field C(taintConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           architecture_taint_behavior:
             description:
-              - API field C(architectureTaintBehavior). A change recreates or removes nodes.
+            - API field C(architectureTaintBehavior). A change recreates or removes
+              nodes.
             type: str
             choices:
-              - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
-              - NONE
-              - ARM
+            - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
+            - NONE
+            - ARM
       taints:
         description:
-          - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm and sandboxes are kept.
-          - API field C(taints). Changes in place. Order does not matter.
+        - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm
+          and sandboxes are kept.
+        - API field C(taints). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-              - API field C(effect). Changes in place.
+            - API field C(effect). Changes in place.
             type: str
             required: true
             choices:
-              - EFFECT_UNSPECIFIED
-              - NO_SCHEDULE
-              - PREFER_NO_SCHEDULE
-              - NO_EXECUTE
+            - EFFECT_UNSPECIFIED
+            - NO_SCHEDULE
+            - PREFER_NO_SCHEDULE
+            - NO_EXECUTE
           key:
             description:
-              - API field C(key). Changes in place.
+            - API field C(key). Changes in place.
             type: str
             required: true
           value:
             description:
-              - API field C(value). Changes in place.
+            - API field C(value). Changes in place.
             type: str
       windows_node_config:
         description:
-          - API field C(windowsNodeConfig). A change recreates or removes nodes.
+        - API field C(windowsNodeConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           os_version:
             description:
-              - API field C(osVersion). A change recreates or removes nodes.
+            - API field C(osVersion). A change recreates or removes nodes.
             type: str
             choices:
-              - OS_VERSION_UNSPECIFIED
-              - OS_VERSION_LTSC2019
-              - OS_VERSION_LTSC2022
+            - OS_VERSION_UNSPECIFIED
+            - OS_VERSION_LTSC2019
+            - OS_VERSION_LTSC2022
       workload_metadata_config:
         description:
-          - What pods see as their metadata server. C(GKE_METADATA) needs Workload Identity on the cluster.
-          - API field C(workloadMetadataConfig). A change recreates or removes nodes.
+        - What pods see as their metadata server. C(GKE_METADATA) needs Workload Identity
+          on the cluster.
+        - API field C(workloadMetadataConfig). A change recreates or removes nodes.
         type: dict
         aliases:
-          - workload_meta_config
+        - workload_meta_config
         suboptions:
           mode:
             description:
-              - API field C(mode). A change recreates or removes nodes.
+            - API field C(mode). A change recreates or removes nodes.
             type: str
             choices:
-              - MODE_UNSPECIFIED
-              - GCE_METADATA
-              - GKE_METADATA
+            - MODE_UNSPECIFIED
+            - GCE_METADATA
+            - GKE_METADATA
   initial_node_count:
     description:
-      - The nodes in each zone at creation. I(node_count) sets the size later.
-      - API field C(initialNodeCount). Used at creation, and not compared afterwards.
+    - The nodes in each zone at creation. I(node_count) sets the size later.
+    - API field C(initialNodeCount). Used at creation, and not compared afterwards.
     type: int
   locations:
     description:
-      - The zones of the pool's nodes. A change adds zones before it removes any.
-      - API field C(locations). Changes in place; less of it removes nodes. Order does not matter.
+    - The zones of the pool's nodes. A change adds zones before it removes any.
+    - API field C(locations). Changes in place; less of it removes nodes. Order does
+      not matter.
     type: list
     elements: str
     aliases:
-      - nodeLocations
-      - node_locations
+    - nodeLocations
+    - node_locations
   maintenance_policy:
     description:
-      - Keeps automatic upgrades away from this pool.
-      - API field C(maintenancePolicy). Changes in place.
+    - Keeps automatic upgrades away from this pool.
+    - API field C(maintenancePolicy). Changes in place.
     type: dict
     suboptions:
       exclusion_until_end_of_support:
         description:
-          - API field C(exclusionUntilEndOfSupport). Changes in place.
+        - API field C(exclusionUntilEndOfSupport). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
   management:
     description:
-      - Whether GKE repairs and upgrades the nodes by itself. In a release channel, upgrades must stay on.
-      - API field C(management). Changes in place.
+    - Whether GKE repairs and upgrades the nodes by itself. In a release channel,
+      upgrades must stay on.
+    - API field C(management). Changes in place.
     type: dict
     suboptions:
       auto_repair:
         description:
-          - API field C(autoRepair). Changes in place.
+        - API field C(autoRepair). Changes in place.
         type: bool
       auto_upgrade:
         description:
-          - API field C(autoUpgrade). Changes in place.
+        - API field C(autoUpgrade). Changes in place.
         type: bool
       upgrade_options:
         description:
-          - API field C(upgradeOptions). Changes in place.
+        - API field C(upgradeOptions). Changes in place.
         type: dict
   max_pods_constraint:
     description:
-      - How many pods each node may run.
-      - API field C(maxPodsConstraint). Set at creation only; a later difference fails the task.
+    - How many pods each node may run.
+    - API field C(maxPodsConstraint). Set at creation only; a later difference fails
+      the task.
     type: dict
     suboptions:
       max_pods_per_node:
         description:
-          - API field C(maxPodsPerNode). Set at creation only; a later difference fails the task.
+        - API field C(maxPodsPerNode). Set at creation only; a later difference fails
+          the task.
         type: int
   network_config:
     description:
-      - The pool's pod range, its networks, and whether its nodes have public addresses.
-      - API field C(networkConfig).
+    - The pool's pod range, its networks, and whether its nodes have public addresses.
+    - API field C(networkConfig).
     type: dict
     suboptions:
       accelerator_network_profile:
         description:
-          - API field C(acceleratorNetworkProfile). Set at creation only; a later difference fails the task.
+        - API field C(acceleratorNetworkProfile). Set at creation only; a later difference
+          fails the task.
         type: str
       additional_node_network_configs:
         description:
-          - API field C(additionalNodeNetworkConfigs). Set at creation only; a later difference fails the task.
+        - API field C(additionalNodeNetworkConfigs). Set at creation only; a later
+          difference fails the task.
         type: list
         elements: dict
         suboptions:
           network:
             description:
-              - API field C(network). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered
-                result.
+            - API field C(network). Set at creation only; a later difference fails
+              the task. Takes a name, a path, a URL or a registered result.
             type: raw
           subnetwork:
             description:
-              - API field C(subnetwork). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered
-                result.
+            - API field C(subnetwork). Set at creation only; a later difference fails
+              the task. Takes a name, a path, a URL or a registered result.
             type: raw
       additional_pod_network_configs:
         description:
-          - API field C(additionalPodNetworkConfigs). Set at creation only; a later difference fails the task.
+        - API field C(additionalPodNetworkConfigs). Set at creation only; a later
+          difference fails the task.
         type: list
         elements: dict
         suboptions:
           max_pods_per_node:
             description:
-              - API field C(maxPodsPerNode). Set at creation only; a later difference fails the task.
+            - API field C(maxPodsPerNode). Set at creation only; a later difference
+              fails the task.
             type: dict
             suboptions:
               max_pods_per_node:
                 description:
-                  - API field C(maxPodsPerNode). Set at creation only; a later difference fails the task.
+                - API field C(maxPodsPerNode). Set at creation only; a later difference
+                  fails the task.
                 type: int
           network_attachment:
             description:
-              - API field C(networkAttachment). Set at creation only; a later difference fails the task.
+            - API field C(networkAttachment). Set at creation only; a later difference
+              fails the task.
             type: str
           secondary_pod_range:
             description:
-              - API field C(secondaryPodRange). Set at creation only; a later difference fails the task.
+            - API field C(secondaryPodRange). Set at creation only; a later difference
+              fails the task.
             type: str
           subnetwork:
             description:
-              - API field C(subnetwork). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered
-                result.
+            - API field C(subnetwork). Set at creation only; a later difference fails
+              the task. Takes a name, a path, a URL or a registered result.
             type: raw
       create_pod_range:
         description:
-          - API field C(createPodRange). Used at creation, and not compared afterwards.
+        - API field C(createPodRange). Used at creation, and not compared afterwards.
         type: bool
       datapath_provider:
         description:
-          - API field C(datapathProvider). Set at creation only; a later difference fails the task.
+        - API field C(datapathProvider). Set at creation only; a later difference
+          fails the task.
         type: str
         choices:
-          - DATAPATH_PROVIDER_UNSPECIFIED
-          - LEGACY_DATAPATH
-          - ADVANCED_DATAPATH
-          - MIGRATE_TO_ADVANCED_DATAPATH
-          - MIGRATE_TO_LEGACY_DATAPATH
+        - DATAPATH_PROVIDER_UNSPECIFIED
+        - LEGACY_DATAPATH
+        - ADVANCED_DATAPATH
+        - MIGRATE_TO_ADVANCED_DATAPATH
+        - MIGRATE_TO_LEGACY_DATAPATH
       enable_private_nodes:
         description:
-          - API field C(enablePrivateNodes). A change recreates or removes nodes.
+        - API field C(enablePrivateNodes). A change recreates or removes nodes.
         type: bool
       network:
         description:
-          - API field C(network). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+        - API field C(network). Set at creation only; a later difference fails the
+          task. Takes a name, a path, a URL or a registered result.
         type: raw
       network_performance_config:
         description:
-          - API field C(networkPerformanceConfig). A change recreates or removes nodes.
+        - API field C(networkPerformanceConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           total_egress_bandwidth_tier:
             description:
-              - API field C(totalEgressBandwidthTier). A change recreates or removes nodes.
+            - API field C(totalEgressBandwidthTier). A change recreates or removes
+              nodes.
             type: str
             choices:
-              - TIER_UNSPECIFIED
-              - TIER_1
+            - TIER_UNSPECIFIED
+            - TIER_1
       pod_cidr_overprovision_config:
         description:
-          - API field C(podCidrOverprovisionConfig). Set at creation only; a later difference fails the task.
+        - API field C(podCidrOverprovisionConfig). Set at creation only; a later difference
+          fails the task.
         type: dict
         suboptions:
           disable:
             description:
-              - API field C(disable). Set at creation only; a later difference fails the task.
+            - API field C(disable). Set at creation only; a later difference fails
+              the task.
             type: bool
       pod_ipv4_cidr_block:
         description:
-          - API field C(podIpv4CidrBlock). Set at creation only; a later difference fails the task. Takes a range, or only its size, such as
-            C(/20).
+        - API field C(podIpv4CidrBlock). Set at creation only; a later difference
+          fails the task. Takes a range, or only its size, such as C(/20).
         type: str
       pod_range:
         description:
-          - API field C(podRange). Set at creation only; a later difference fails the task.
+        - API field C(podRange). Set at creation only; a later difference fails the
+          task.
         type: str
       subnetwork:
         description:
-          - API field C(subnetwork). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered result.
+        - API field C(subnetwork). Set at creation only; a later difference fails
+          the task. Takes a name, a path, a URL or a registered result.
         type: raw
   node_drain_config:
     description:
-      - How pods are evicted when a node goes.
-      - API field C(nodeDrainConfig). Changes in place.
+    - How pods are evicted when a node goes.
+    - API field C(nodeDrainConfig). Changes in place.
     type: dict
     suboptions:
       grace_termination_duration:
         description:
-          - API field C(graceTerminationDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+        - API field C(graceTerminationDuration). Changes in place. Seconds, or a duration
+          such as C(1h30m).
         type: str
       pdb_timeout_duration:
         description:
-          - API field C(pdbTimeoutDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+        - API field C(pdbTimeoutDuration). Changes in place. Seconds, or a duration
+          such as C(1h30m).
         type: str
       respect_pdb_during_node_pool_deletion:
         description:
-          - API field C(respectPdbDuringNodePoolDeletion). Changes in place.
+        - API field C(respectPdbDuringNodePoolDeletion). Changes in place.
         type: bool
   placement_policy:
     description:
-      - Places the VMs close to each other, or in a TPU topology.
-      - API field C(placementPolicy). Set at creation only; a later difference fails the task.
+    - Places the VMs close to each other, or in a TPU topology.
+    - API field C(placementPolicy). Set at creation only; a later difference fails
+      the task.
     type: dict
     suboptions:
       policy_name:
         description:
-          - API field C(policyName). Set at creation only; a later difference fails the task.
+        - API field C(policyName). Set at creation only; a later difference fails
+          the task.
         type: str
       tpu_topology:
         description:
-          - API field C(tpuTopology). Set at creation only; a later difference fails the task.
+        - API field C(tpuTopology). Set at creation only; a later difference fails
+          the task.
         type: str
       type:
         description:
-          - API field C(type). Set at creation only; a later difference fails the task.
+        - API field C(type). Set at creation only; a later difference fails the task.
         type: str
         choices:
-          - TYPE_UNSPECIFIED
-          - COMPACT
+        - TYPE_UNSPECIFIED
+        - COMPACT
   queued_provisioning:
     description:
-      - Whether nodes come only through provisioning requests, all at once.
-      - API field C(queuedProvisioning). A change recreates or removes nodes.
+    - Whether nodes come only through provisioning requests, all at once.
+    - API field C(queuedProvisioning). A change recreates or removes nodes.
     type: dict
     suboptions:
       enabled:
         description:
-          - API field C(enabled). A change recreates or removes nodes.
+        - API field C(enabled). A change recreates or removes nodes.
         type: bool
   upgrade_settings:
     description:
-      - How nodes are replaced, by surge or blue-green. It is applied before any change in the same task that replaces them.
-      - API field C(upgradeSettings). Changes in place.
+    - How nodes are replaced, by surge or blue-green. It is applied before any change
+      in the same task that replaces them.
+    - API field C(upgradeSettings). Changes in place.
     type: dict
     suboptions:
       blue_green_settings:
         description:
-          - API field C(blueGreenSettings). Changes in place.
+        - API field C(blueGreenSettings). Changes in place.
         type: dict
         suboptions:
           autoscaled_rollout_policy:
             description:
-              - API field C(autoscaledRolloutPolicy). Changes in place.
+            - API field C(autoscaledRolloutPolicy). Changes in place.
             type: dict
             suboptions:
               wait_for_drain_duration:
                 description:
-                  - API field C(waitForDrainDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+                - API field C(waitForDrainDuration). Changes in place. Seconds, or
+                  a duration such as C(1h30m).
                 type: str
           node_pool_soak_duration:
             description:
-              - API field C(nodePoolSoakDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+            - API field C(nodePoolSoakDuration). Changes in place. Seconds, or a duration
+              such as C(1h30m).
             type: str
           standard_rollout_policy:
             description:
-              - API field C(standardRolloutPolicy). Changes in place.
+            - API field C(standardRolloutPolicy). Changes in place.
             type: dict
             suboptions:
               batch_node_count:
                 description:
-                  - API field C(batchNodeCount). Changes in place.
+                - API field C(batchNodeCount). Changes in place.
                 type: int
               batch_percentage:
                 description:
-                  - API field C(batchPercentage). Changes in place.
+                - API field C(batchPercentage). Changes in place.
                 type: float
               batch_soak_duration:
                 description:
-                  - API field C(batchSoakDuration). Changes in place. Seconds, or a duration such as C(1h30m).
+                - API field C(batchSoakDuration). Changes in place. Seconds, or a
+                  duration such as C(1h30m).
                 type: str
       max_surge:
         description:
-          - How many extra nodes may exist during an upgrade.
-          - API field C(maxSurge). Changes in place.
+        - How many extra nodes may exist during an upgrade.
+        - API field C(maxSurge). Changes in place.
         type: int
       max_unavailable:
         description:
-          - How many nodes may be out of service during an upgrade.
-          - API field C(maxUnavailable). Changes in place.
+        - How many nodes may be out of service during an upgrade.
+        - API field C(maxUnavailable). Changes in place.
         type: int
       strategy:
         description:
-          - API field C(strategy). Changes in place.
+        - API field C(strategy). Changes in place.
         type: str
         choices:
-          - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
-          - BLUE_GREEN
-          - SURGE
-          - SHORT_LIVED
+        - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
+        - BLUE_GREEN
+        - SURGE
+        - SHORT_LIVED
   version:
     description:
-      - The oldest version that the nodes may run, such as C(1.33). Newer nodes are left alone, and a version past the control plane's fails
-        before any write; check mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand for the control plane's version.
-      - API field C(version). A change recreates or removes nodes. Quote it, because YAML reads 1.30 as 1.3.
+    - The oldest version that the nodes may run, such as C(1.33). Newer nodes are
+      left alone, and a version past the control plane's fails before any write; check
+      mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand
+      for the control plane's version.
+    - API field C(version). A change recreates or removes nodes. Quote it, because
+      YAML reads 1.30 as 1.3.
     type: str
   node_count:
     description:
-      - The nodes in each zone. It is compared with the real size of the pool's instance groups, which needs the permission
-        C(compute.instanceGroupManagers.get). While autoscaling is on, it draws a warning and counts at creation only.
-      - Changes in place; less of it removes nodes.
+    - The nodes in each zone. It is compared with the real size of the pool's instance
+      groups, which needs the permission C(compute.instanceGroupManagers.get). While
+      autoscaling is on, it draws a warning and counts at creation only.
+    - Changes in place; less of it removes nodes.
     type: int
 """
 
@@ -1556,58 +1686,60 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 config:
   description:
-    - The settings of the pool's nodes.
+  - The settings of the pool's nodes.
   returned: when the pool exists
   type: dict
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 instanceGroupUrls:
   description:
-    - The pool's instance group in each zone.
+  - The pool's instance group in each zone.
   returned: when the pool exists
   type: list
   elements: str
 name:
   description:
-    - The pool's name. Every other field of the API's NodePool is returned beside it, as the API spells it.
+  - The pool's name. Every other field of the API's NodePool is returned beside it,
+    as the API spells it.
   returned: when the pool exists
   type: str
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 status:
   description:
-    - The pool's status, such as C(RUNNING).
+  - The pool's status, such as C(RUNNING).
   returned: when the pool exists
   type: str
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str
 version:
   description:
-    - The version that the nodes run.
+  - The version that the nodes run.
   returned: when the pool exists
   type: str
 """

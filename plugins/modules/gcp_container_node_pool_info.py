@@ -8,15 +8,16 @@ module: gcp_container_node_pool_info
 short_description: List the node pools of a GKE cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the node pools of a Google Kubernetes Engine cluster. A cluster that does not exist gives an empty list and a warning.
+- Returns the node pools of a Google Kubernetes Engine cluster. A cluster that does
+  not exist gives an empty list and a warning.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,22 +28,22 @@ attributes:
 options:
   name:
     description:
-      - Returns only the pool of this name.
+    - Returns only the pool of this name.
     type: str
   cluster:
     description:
-      - The cluster that holds the pool. A path or a registered result also supplies I(project) and I(location), and must agree with them if they
-        are given.
-      - Takes a name, a path, a URL or a registered result.
+    - The cluster that holds the pool. A path or a registered result also supplies
+      I(project) and I(location), and must agree with them if they are given.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
     required: true
   location:
     description:
-      - The cluster's zone or region. It is required when I(cluster) is only a name.
+    - The cluster's zone or region. It is required when I(cluster) is only a name.
     type: str
     aliases:
-      - region
-      - zone
+    - region
+    - zone
 """
 
 EXAMPLES = r"""
@@ -57,7 +58,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The pools as the API spells them.
+  - The pools as the API spells them.
   returned: success
   type: list
   elements: dict

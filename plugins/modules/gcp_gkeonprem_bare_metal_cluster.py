@@ -8,17 +8,19 @@ module: gcp_gkeonprem_bare_metal_cluster
 short_description: Create, change, adopt and delete a GKE bare metal user cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a bare metal user cluster to the given state through the GKE On-Prem API, and changes an existing one in place.
-  - Creating one needs I(admin_cluster_membership), I(bare_metal_version), I(network_config), I(control_plane), I(load_balancer) and I(storage).
-    A task that changes one needs only what it changes.
+- Brings a bare metal user cluster to the given state through the GKE On-Prem API,
+  and changes an existing one in place.
+- Creating one needs I(admin_cluster_membership), I(bare_metal_version), I(network_config),
+  I(control_plane), I(load_balancer) and I(storage). A task that changes one needs
+  only what it changes.
 notes:
-  - I(wait_timeout) defaults to 7200 seconds.
+- I(wait_timeout) defaults to 7200 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -29,670 +31,722 @@ attributes:
 options:
   allow_preflight_failure:
     description:
-      - Whether the record is kept when a creation's preflight checks fail, so that a corrected task can mend it. The task still fails.
+    - Whether the record is kept when a creation's preflight checks fail, so that
+      a corrected task can mend it. The task still fails.
     type: bool
     default: false
   force:
     description:
-      - For C(state=absent), whether the cluster's node pools go with it. Otherwise a cluster that has pools fails the task before any write.
+    - For C(state=absent), whether the cluster's node pools go with it. Otherwise
+      a cluster that has pools fails the task before any write.
     type: bool
     default: false
   local_name:
     description:
-      - With I(enroll), the cluster's name on its admin cluster, if that is not its id.
+    - With I(enroll), the cluster's name on its admin cluster, if that is not its
+      id.
     type: str
   local_namespace:
     description:
-      - With I(enroll), the cluster's namespace on its admin cluster.
+    - With I(enroll), the cluster's namespace on its admin cluster.
     type: str
   name:
     description:
-      - The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
-      - Takes a name, a path, a URL or a registered result.
+    - The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
+    - Takes a name, a path, a URL or a registered result.
     type: raw
     required: true
   validate_only:
     description:
-      - Whether to have the server check what the task would do, and change nothing. C(changes) then lists what it would do.
+    - Whether to have the server check what the task would do, and change nothing.
+      C(changes) then lists what it would do.
     type: bool
     default: false
   enroll:
     description:
-      - Whether one that has no record is adopted from the machines where it already runs, in place of being created.
+    - Whether one that has no record is adopted from the machines where it already
+      runs, in place of being created.
     type: bool
     default: false
   deletion_policy:
     description:
-      - What C(state=absent) does. C(unenroll) removes only the cloud's record, and leaves it running.
+    - What C(state=absent) does. C(unenroll) removes only the cloud's record, and
+      leaves it running.
     type: str
     default: delete
     choices:
-      - delete
-      - unenroll
+    - delete
+    - unenroll
   location:
     description:
-      - The Google Cloud region that holds the cloud's record. It is required unless a longer name has it.
+    - The Google Cloud region that holds the cloud's record. It is required unless
+      a longer name has it.
     type: str
     aliases:
-      - region
+    - region
   admin_cluster_membership:
     description:
-      - The fleet membership of the admin cluster, as C(projects/PROJECT/locations/LOCATION/memberships/NAME).
-      - API field C(adminClusterMembership). Set at creation only; a later difference fails the task. Takes a name, a path, a URL or a registered
-        result.
+    - The fleet membership of the admin cluster, as C(projects/PROJECT/locations/LOCATION/memberships/NAME).
+    - API field C(adminClusterMembership). Set at creation only; a later difference
+      fails the task. Takes a name, a path, a URL or a registered result.
     type: raw
   annotations:
     description:
-      - Annotations under Kubernetes' rules, of at most 256 KiB in all. The server's own, under C(cluster.gke.io), are kept.
-      - API field C(annotations). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+    - Annotations under Kubernetes' rules, of at most 256 KiB in all. The server's
+      own, under C(cluster.gke.io), are kept.
+    - API field C(annotations). Changes in place. Entries that are not listed are
+      removed, unless I(purge_labels) is false.
     type: dict
   bare_metal_version:
     description:
-      - The oldest version that the cluster may run, in full or as short as C(1.33). An older cluster is upgraded if the API offers that step; a
-        newer one is left alone.
-      - API field C(bareMetalVersion). A change recreates or removes nodes. Quote it, because YAML reads 1.30 as 1.3.
+    - The oldest version that the cluster may run, in full or as short as C(1.33).
+      An older cluster is upgraded if the API offers that step; a newer one is left
+      alone.
+    - API field C(bareMetalVersion). A change recreates or removes nodes. Quote it,
+      because YAML reads 1.30 as 1.3.
     type: str
   binary_authorization:
     description:
-      - Whether images must pass the project's Binary Authorization policy.
-      - API field C(binaryAuthorization). Changes in place.
+    - Whether images must pass the project's Binary Authorization policy.
+    - API field C(binaryAuthorization). Changes in place.
     type: dict
     suboptions:
       evaluation_mode:
         description:
-          - API field C(evaluationMode). Changes in place.
+        - API field C(evaluationMode). Changes in place.
         type: str
         choices:
-          - EVALUATION_MODE_UNSPECIFIED
-          - DISABLED
-          - PROJECT_SINGLETON_POLICY_ENFORCE
+        - EVALUATION_MODE_UNSPECIFIED
+        - DISABLED
+        - PROJECT_SINGLETON_POLICY_ENFORCE
   cluster_operations:
     description:
-      - Whether the logs of workloads are collected too.
-      - API field C(clusterOperations). Changes in place.
+    - Whether the logs of workloads are collected too.
+    - API field C(clusterOperations). Changes in place.
     type: dict
     suboptions:
       enable_application_logs:
         description:
-          - API field C(enableApplicationLogs). Changes in place.
+        - API field C(enableApplicationLogs). Changes in place.
         type: bool
   control_plane:
     description:
-      - The machines of the control plane, and flags for its API server.
-      - API field C(controlPlane).
+    - The machines of the control plane, and flags for its API server.
+    - API field C(controlPlane).
     type: dict
     suboptions:
       api_server_args:
         description:
-          - API field C(apiServerArgs). Changes in place. Order does not matter.
+        - API field C(apiServerArgs). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           argument:
             description:
-              - API field C(argument). Changes in place.
+            - API field C(argument). Changes in place.
             type: str
             required: true
           value:
             description:
-              - API field C(value). Changes in place.
+            - API field C(value). Changes in place.
             type: str
             required: true
       control_plane_node_pool_config:
         description:
-          - API field C(controlPlaneNodePoolConfig).
+        - API field C(controlPlaneNodePoolConfig).
         type: dict
         suboptions:
           node_pool_config:
             description:
-              - API field C(nodePoolConfig).
+            - API field C(nodePoolConfig).
             type: dict
             suboptions:
               kubelet_config:
                 description:
-                  - API field C(kubeletConfig). Changes in place.
+                - API field C(kubeletConfig). Changes in place.
                 type: dict
                 suboptions:
                   registry_burst:
                     description:
-                      - API field C(registryBurst). Changes in place.
+                    - API field C(registryBurst). Changes in place.
                     type: int
                   registry_pull_qps:
                     description:
-                      - API field C(registryPullQps). Changes in place.
+                    - API field C(registryPullQps). Changes in place.
                     type: int
                   serialize_image_pulls_disabled:
                     description:
-                      - API field C(serializeImagePullsDisabled). Changes in place.
+                    - API field C(serializeImagePullsDisabled). Changes in place.
                     type: bool
               labels:
                 description:
-                  - Kubernetes labels on every machine.
-                  - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+                - Kubernetes labels on every machine.
+                - API field C(labels). Changes in place. Entries that are not listed
+                  are removed, unless I(purge_labels) is false.
                 type: dict
               node_configs:
                 description:
-                  - The machines, matched by address. An entry can be the bare address. One that is taken off the list is drained.
-                  - API field C(nodeConfigs). Changes in place; less of it removes nodes. Order does not matter.
+                - The machines, matched by address. An entry can be the bare address.
+                  One that is taken off the list is drained.
+                - API field C(nodeConfigs). Changes in place; less of it removes nodes.
+                  Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
                   labels:
                     description:
-                      - Labels on this machine, which win over the pool's.
-                      - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+                    - Labels on this machine, which win over the pool's.
+                    - API field C(labels). Changes in place. Entries that are not
+                      listed are removed, unless I(purge_labels) is false.
                     type: dict
                   node_ip:
                     description:
-                      - API field C(nodeIp). Changes in place.
+                    - API field C(nodeIp). Changes in place.
                     type: str
                     required: true
               operating_system:
                 description:
-                  - API field C(operatingSystem). Changes in place.
+                - API field C(operatingSystem). Changes in place.
                 type: str
                 choices:
-                  - OPERATING_SYSTEM_UNSPECIFIED
-                  - LINUX
+                - OPERATING_SYSTEM_UNSPECIFIED
+                - LINUX
               taints:
                 description:
-                  - API field C(taints). Changes in place. Order does not matter.
+                - API field C(taints). Changes in place. Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
                   effect:
                     description:
-                      - API field C(effect). Changes in place.
+                    - API field C(effect). Changes in place.
                     type: str
                     required: true
                     choices:
-                      - EFFECT_UNSPECIFIED
-                      - NO_SCHEDULE
-                      - PREFER_NO_SCHEDULE
-                      - NO_EXECUTE
+                    - EFFECT_UNSPECIFIED
+                    - NO_SCHEDULE
+                    - PREFER_NO_SCHEDULE
+                    - NO_EXECUTE
                   key:
                     description:
-                      - API field C(key). Changes in place.
+                    - API field C(key). Changes in place.
                     type: str
                     required: true
                   value:
                     description:
-                      - API field C(value). Changes in place.
+                    - API field C(value). Changes in place.
                     type: str
   description:
     description:
-      - Free text about the cluster.
-      - API field C(description). Changes in place.
+    - Free text about the cluster.
+    - API field C(description). Changes in place.
     type: str
   load_balancer:
     description:
-      - The cluster's virtual addresses, and exactly one of MetalLB, BGP and a load balancer of your own.
-      - API field C(loadBalancer).
+    - The cluster's virtual addresses, and exactly one of MetalLB, BGP and a load
+      balancer of your own.
+    - API field C(loadBalancer).
     type: dict
     suboptions:
       bgp_lb_config:
         description:
-          - API field C(bgpLbConfig).
+        - API field C(bgpLbConfig).
         type: dict
         suboptions:
           address_pools:
             description:
-              - API field C(addressPools). Changes in place. Order does not matter.
+            - API field C(addressPools). Changes in place. Order does not matter.
             type: list
             elements: dict
             suboptions:
               addresses:
                 description:
-                  - IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
-                  - API field C(addresses). Changes in place. Order does not matter.
+                - IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
+                - API field C(addresses). Changes in place. Order does not matter.
                 type: list
                 elements: str
               avoid_buggy_ips:
                 description:
-                  - API field C(avoidBuggyIps). Changes in place.
+                - API field C(avoidBuggyIps). Changes in place.
                 type: bool
               manual_assign:
                 description:
-                  - API field C(manualAssign). Changes in place.
+                - API field C(manualAssign). Changes in place.
                 type: bool
               pool:
                 description:
-                  - API field C(pool). Changes in place.
+                - API field C(pool). Changes in place.
                 type: str
                 required: true
           asn:
             description:
-              - API field C(asn). Changes in place.
+            - API field C(asn). Changes in place.
             type: int
           bgp_peer_configs:
             description:
-              - API field C(bgpPeerConfigs). Changes in place. Order does not matter.
+            - API field C(bgpPeerConfigs). Changes in place. Order does not matter.
             type: list
             elements: dict
             suboptions:
               asn:
                 description:
-                  - API field C(asn). Changes in place.
+                - API field C(asn). Changes in place.
                 type: int
               control_plane_nodes:
                 description:
-                  - API field C(controlPlaneNodes). Changes in place. Order does not matter.
+                - API field C(controlPlaneNodes). Changes in place. Order does not
+                  matter.
                 type: list
                 elements: str
               ip_address:
                 description:
-                  - API field C(ipAddress). Changes in place.
+                - API field C(ipAddress). Changes in place.
                 type: str
                 required: true
           load_balancer_node_pool_config:
             description:
-              - API field C(loadBalancerNodePoolConfig).
+            - API field C(loadBalancerNodePoolConfig).
             type: dict
             suboptions:
               node_pool_config:
                 description:
-                  - API field C(nodePoolConfig).
+                - API field C(nodePoolConfig).
                 type: dict
                 suboptions:
                   kubelet_config:
                     description:
-                      - API field C(kubeletConfig). Changes in place.
+                    - API field C(kubeletConfig). Changes in place.
                     type: dict
                     suboptions:
                       registry_burst:
                         description:
-                          - API field C(registryBurst). Changes in place.
+                        - API field C(registryBurst). Changes in place.
                         type: int
                       registry_pull_qps:
                         description:
-                          - API field C(registryPullQps). Changes in place.
+                        - API field C(registryPullQps). Changes in place.
                         type: int
                       serialize_image_pulls_disabled:
                         description:
-                          - API field C(serializeImagePullsDisabled). Changes in place.
+                        - API field C(serializeImagePullsDisabled). Changes in place.
                         type: bool
                   labels:
                     description:
-                      - Kubernetes labels on every machine.
-                      - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+                    - Kubernetes labels on every machine.
+                    - API field C(labels). Changes in place. Entries that are not
+                      listed are removed, unless I(purge_labels) is false.
                     type: dict
                   node_configs:
                     description:
-                      - The machines, matched by address. An entry can be the bare address. One that is taken off the list is drained.
-                      - API field C(nodeConfigs). Changes in place; less of it removes nodes. Order does not matter.
+                    - The machines, matched by address. An entry can be the bare address.
+                      One that is taken off the list is drained.
+                    - API field C(nodeConfigs). Changes in place; less of it removes
+                      nodes. Order does not matter.
                     type: list
                     elements: dict
                     suboptions:
                       labels:
                         description:
-                          - Labels on this machine, which win over the pool's.
-                          - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+                        - Labels on this machine, which win over the pool's.
+                        - API field C(labels). Changes in place. Entries that are
+                          not listed are removed, unless I(purge_labels) is false.
                         type: dict
                       node_ip:
                         description:
-                          - API field C(nodeIp). Changes in place.
+                        - API field C(nodeIp). Changes in place.
                         type: str
                         required: true
                   operating_system:
                     description:
-                      - API field C(operatingSystem). Changes in place.
+                    - API field C(operatingSystem). Changes in place.
                     type: str
                     choices:
-                      - OPERATING_SYSTEM_UNSPECIFIED
-                      - LINUX
+                    - OPERATING_SYSTEM_UNSPECIFIED
+                    - LINUX
                   taints:
                     description:
-                      - API field C(taints). Changes in place. Order does not matter.
+                    - API field C(taints). Changes in place. Order does not matter.
                     type: list
                     elements: dict
                     suboptions:
                       effect:
                         description:
-                          - API field C(effect). Changes in place.
+                        - API field C(effect). Changes in place.
                         type: str
                         required: true
                         choices:
-                          - EFFECT_UNSPECIFIED
-                          - NO_SCHEDULE
-                          - PREFER_NO_SCHEDULE
-                          - NO_EXECUTE
+                        - EFFECT_UNSPECIFIED
+                        - NO_SCHEDULE
+                        - PREFER_NO_SCHEDULE
+                        - NO_EXECUTE
                       key:
                         description:
-                          - API field C(key). Changes in place.
+                        - API field C(key). Changes in place.
                         type: str
                         required: true
                       value:
                         description:
-                          - API field C(value). Changes in place.
+                        - API field C(value). Changes in place.
                         type: str
       manual_lb_config:
         description:
-          - API field C(manualLbConfig). A change is sent, but most releases refuse it after creation.
+        - API field C(manualLbConfig). A change is sent, but most releases refuse
+          it after creation.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). A change is sent, but most releases refuse it after creation.
+            - API field C(enabled). A change is sent, but most releases refuse it
+              after creation.
             type: bool
       metal_lb_config:
         description:
-          - API field C(metalLbConfig).
+        - API field C(metalLbConfig).
         type: dict
         suboptions:
           address_pools:
             description:
-              - API field C(addressPools). Changes in place. Order does not matter.
+            - API field C(addressPools). Changes in place. Order does not matter.
             type: list
             elements: dict
             suboptions:
               addresses:
                 description:
-                  - IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
-                  - API field C(addresses). Changes in place. Order does not matter.
+                - IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
+                - API field C(addresses). Changes in place. Order does not matter.
                 type: list
                 elements: str
               avoid_buggy_ips:
                 description:
-                  - API field C(avoidBuggyIps). Changes in place.
+                - API field C(avoidBuggyIps). Changes in place.
                 type: bool
               manual_assign:
                 description:
-                  - API field C(manualAssign). Changes in place.
+                - API field C(manualAssign). Changes in place.
                 type: bool
               pool:
                 description:
-                  - API field C(pool). Changes in place.
+                - API field C(pool). Changes in place.
                 type: str
                 required: true
           load_balancer_node_pool_config:
             description:
-              - API field C(loadBalancerNodePoolConfig).
+            - API field C(loadBalancerNodePoolConfig).
             type: dict
             suboptions:
               node_pool_config:
                 description:
-                  - API field C(nodePoolConfig).
+                - API field C(nodePoolConfig).
                 type: dict
                 suboptions:
                   kubelet_config:
                     description:
-                      - API field C(kubeletConfig). Changes in place.
+                    - API field C(kubeletConfig). Changes in place.
                     type: dict
                     suboptions:
                       registry_burst:
                         description:
-                          - API field C(registryBurst). Changes in place.
+                        - API field C(registryBurst). Changes in place.
                         type: int
                       registry_pull_qps:
                         description:
-                          - API field C(registryPullQps). Changes in place.
+                        - API field C(registryPullQps). Changes in place.
                         type: int
                       serialize_image_pulls_disabled:
                         description:
-                          - API field C(serializeImagePullsDisabled). Changes in place.
+                        - API field C(serializeImagePullsDisabled). Changes in place.
                         type: bool
                   labels:
                     description:
-                      - Kubernetes labels on every machine.
-                      - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+                    - Kubernetes labels on every machine.
+                    - API field C(labels). Changes in place. Entries that are not
+                      listed are removed, unless I(purge_labels) is false.
                     type: dict
                   node_configs:
                     description:
-                      - The machines, matched by address. An entry can be the bare address. One that is taken off the list is drained.
-                      - API field C(nodeConfigs). Changes in place; less of it removes nodes. Order does not matter.
+                    - The machines, matched by address. An entry can be the bare address.
+                      One that is taken off the list is drained.
+                    - API field C(nodeConfigs). Changes in place; less of it removes
+                      nodes. Order does not matter.
                     type: list
                     elements: dict
                     suboptions:
                       labels:
                         description:
-                          - Labels on this machine, which win over the pool's.
-                          - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+                        - Labels on this machine, which win over the pool's.
+                        - API field C(labels). Changes in place. Entries that are
+                          not listed are removed, unless I(purge_labels) is false.
                         type: dict
                       node_ip:
                         description:
-                          - API field C(nodeIp). Changes in place.
+                        - API field C(nodeIp). Changes in place.
                         type: str
                         required: true
                   operating_system:
                     description:
-                      - API field C(operatingSystem). Changes in place.
+                    - API field C(operatingSystem). Changes in place.
                     type: str
                     choices:
-                      - OPERATING_SYSTEM_UNSPECIFIED
-                      - LINUX
+                    - OPERATING_SYSTEM_UNSPECIFIED
+                    - LINUX
                   taints:
                     description:
-                      - API field C(taints). Changes in place. Order does not matter.
+                    - API field C(taints). Changes in place. Order does not matter.
                     type: list
                     elements: dict
                     suboptions:
                       effect:
                         description:
-                          - API field C(effect). Changes in place.
+                        - API field C(effect). Changes in place.
                         type: str
                         required: true
                         choices:
-                          - EFFECT_UNSPECIFIED
-                          - NO_SCHEDULE
-                          - PREFER_NO_SCHEDULE
-                          - NO_EXECUTE
+                        - EFFECT_UNSPECIFIED
+                        - NO_SCHEDULE
+                        - PREFER_NO_SCHEDULE
+                        - NO_EXECUTE
                       key:
                         description:
-                          - API field C(key). Changes in place.
+                        - API field C(key). Changes in place.
                         type: str
                         required: true
                       value:
                         description:
-                          - API field C(value). Changes in place.
+                        - API field C(value). Changes in place.
                         type: str
       port_config:
         description:
-          - API field C(portConfig). A change is sent, but most releases refuse it after creation.
+        - API field C(portConfig). A change is sent, but most releases refuse it after
+          creation.
         type: dict
         suboptions:
           control_plane_load_balancer_port:
             description:
-              - API field C(controlPlaneLoadBalancerPort). A change is sent, but most releases refuse it after creation.
+            - API field C(controlPlaneLoadBalancerPort). A change is sent, but most
+              releases refuse it after creation.
             type: int
       vip_config:
         description:
-          - API field C(vipConfig). A change is sent, but most releases refuse it after creation.
+        - API field C(vipConfig). A change is sent, but most releases refuse it after
+          creation.
         type: dict
         suboptions:
           control_plane_vip:
             description:
-              - API field C(controlPlaneVip). A change is sent, but most releases refuse it after creation.
+            - API field C(controlPlaneVip). A change is sent, but most releases refuse
+              it after creation.
             type: str
           ingress_vip:
             description:
-              - API field C(ingressVip). A change is sent, but most releases refuse it after creation.
+            - API field C(ingressVip). A change is sent, but most releases refuse
+              it after creation.
             type: str
   maintenance_config:
     description:
-      - Ranges whose machines are cordoned and drained for maintenance.
-      - API field C(maintenanceConfig). Changes in place; a new entry drains machines.
+    - Ranges whose machines are cordoned and drained for maintenance.
+    - API field C(maintenanceConfig). Changes in place; a new entry drains machines.
     type: dict
     suboptions:
       maintenance_address_cidr_blocks:
         description:
-          - API field C(maintenanceAddressCidrBlocks). Changes in place; a new entry drains machines. Order does not matter.
+        - API field C(maintenanceAddressCidrBlocks). Changes in place; a new entry
+          drains machines. Order does not matter.
         type: list
         elements: str
   network_config:
     description:
-      - The address ranges of pods and Services, and extra networking features.
-      - API field C(networkConfig).
+    - The address ranges of pods and Services, and extra networking features.
+    - API field C(networkConfig).
     type: dict
     suboptions:
       advanced_networking:
         description:
-          - API field C(advancedNetworking). A change is sent, but most releases refuse it after creation.
+        - API field C(advancedNetworking). A change is sent, but most releases refuse
+          it after creation.
         type: bool
       island_mode_cidr:
         description:
-          - API field C(islandModeCidr).
+        - API field C(islandModeCidr).
         type: dict
         suboptions:
           pod_address_cidr_blocks:
             description:
-              - API field C(podAddressCidrBlocks). Set at creation only; a later difference fails the task. Order does not matter.
+            - API field C(podAddressCidrBlocks). Set at creation only; a later difference
+              fails the task. Order does not matter.
             type: list
             elements: str
           service_address_cidr_blocks:
             description:
-              - API field C(serviceAddressCidrBlocks). Changes in place. Order does not matter.
+            - API field C(serviceAddressCidrBlocks). Changes in place. Order does
+              not matter.
             type: list
             elements: str
       multiple_network_interfaces_config:
         description:
-          - API field C(multipleNetworkInterfacesConfig). A change is sent, but most releases refuse it after creation.
+        - API field C(multipleNetworkInterfacesConfig). A change is sent, but most
+          releases refuse it after creation.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). A change is sent, but most releases refuse it after creation.
+            - API field C(enabled). A change is sent, but most releases refuse it
+              after creation.
             type: bool
       sr_iov_config:
         description:
-          - API field C(srIovConfig). Changes in place.
+        - API field C(srIovConfig). Changes in place.
         type: dict
         suboptions:
           enabled:
             description:
-              - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place.
             type: bool
   node_access_config:
     description:
-      - The user that the admin cluster logs in to the machines as.
-      - API field C(nodeAccessConfig). Changes in place.
+    - The user that the admin cluster logs in to the machines as.
+    - API field C(nodeAccessConfig). Changes in place.
     type: dict
     suboptions:
       login_user:
         description:
-          - API field C(loginUser). Changes in place.
+        - API field C(loginUser). Changes in place.
         type: str
   node_config:
     description:
-      - How many pods a machine may run, and its container runtime.
-      - API field C(nodeConfig). A change is sent, but most releases refuse it after creation.
+    - How many pods a machine may run, and its container runtime.
+    - API field C(nodeConfig). A change is sent, but most releases refuse it after
+      creation.
     type: dict
     suboptions:
       container_runtime:
         description:
-          - API field C(containerRuntime). A change is sent, but most releases refuse it after creation.
+        - API field C(containerRuntime). A change is sent, but most releases refuse
+          it after creation.
         type: str
         choices:
-          - CONTAINER_RUNTIME_UNSPECIFIED
-          - CONTAINERD
+        - CONTAINER_RUNTIME_UNSPECIFIED
+        - CONTAINERD
       max_pods_per_node:
         description:
-          - API field C(maxPodsPerNode). A change is sent, but most releases refuse it after creation.
+        - API field C(maxPodsPerNode). A change is sent, but most releases refuse
+          it after creation.
         type: int
   os_environment_config:
     description:
-      - Whether the package repository is left out when machines are set up.
-      - API field C(osEnvironmentConfig). A change is sent, but most releases refuse it after creation.
+    - Whether the package repository is left out when machines are set up.
+    - API field C(osEnvironmentConfig). A change is sent, but most releases refuse
+      it after creation.
     type: dict
     suboptions:
       package_repo_excluded:
         description:
-          - API field C(packageRepoExcluded). A change is sent, but most releases refuse it after creation.
+        - API field C(packageRepoExcluded). A change is sent, but most releases refuse
+          it after creation.
         type: bool
   proxy:
     description:
-      - The proxy through which the cluster reaches the internet.
-      - API field C(proxy). A change is sent, but most releases refuse it after creation.
+    - The proxy through which the cluster reaches the internet.
+    - API field C(proxy). A change is sent, but most releases refuse it after creation.
     type: dict
     suboptions:
       no_proxy:
         description:
-          - API field C(noProxy). A change is sent, but most releases refuse it after creation. Order does not matter.
+        - API field C(noProxy). A change is sent, but most releases refuse it after
+          creation. Order does not matter.
         type: list
         elements: str
         aliases:
-          - no_proxies
-          - noProxies
+        - no_proxies
+        - noProxies
       uri:
         description:
-          - API field C(uri). A change is sent, but most releases refuse it after creation.
+        - API field C(uri). A change is sent, but most releases refuse it after creation.
         type: str
   security_config:
     description:
-      - The users who are administrators of the cluster. An entry can be the bare name.
-      - API field C(securityConfig). Changes in place.
+    - The users who are administrators of the cluster. An entry can be the bare name.
+    - API field C(securityConfig). Changes in place.
     type: dict
     suboptions:
       authorization:
         description:
-          - API field C(authorization). Changes in place.
+        - API field C(authorization). Changes in place.
         type: dict
         suboptions:
           admin_users:
             description:
-              - API field C(adminUsers). Changes in place. Order does not matter.
+            - API field C(adminUsers). Changes in place. Order does not matter.
             type: list
             elements: dict
             suboptions:
               username:
                 description:
-                  - API field C(username). Changes in place.
+                - API field C(username). Changes in place.
                 type: str
                 required: true
   storage:
     description:
-      - The paths and storage classes of local volumes.
-      - API field C(storage). A change is sent, but most releases refuse it after creation.
+    - The paths and storage classes of local volumes.
+    - API field C(storage). A change is sent, but most releases refuse it after creation.
     type: dict
     suboptions:
       lvp_node_mounts_config:
         description:
-          - API field C(lvpNodeMountsConfig). A change is sent, but most releases refuse it after creation.
+        - API field C(lvpNodeMountsConfig). A change is sent, but most releases refuse
+          it after creation.
         type: dict
         suboptions:
           path:
             description:
-              - API field C(path). A change is sent, but most releases refuse it after creation.
+            - API field C(path). A change is sent, but most releases refuse it after
+              creation.
             type: str
           storage_class:
             description:
-              - API field C(storageClass). A change is sent, but most releases refuse it after creation.
+            - API field C(storageClass). A change is sent, but most releases refuse
+              it after creation.
             type: str
       lvp_share_config:
         description:
-          - API field C(lvpShareConfig). A change is sent, but most releases refuse it after creation.
+        - API field C(lvpShareConfig). A change is sent, but most releases refuse
+          it after creation.
         type: dict
         suboptions:
           lvp_config:
             description:
-              - API field C(lvpConfig). A change is sent, but most releases refuse it after creation.
+            - API field C(lvpConfig). A change is sent, but most releases refuse it
+              after creation.
             type: dict
             suboptions:
               path:
                 description:
-                  - API field C(path). A change is sent, but most releases refuse it after creation.
+                - API field C(path). A change is sent, but most releases refuse it
+                  after creation.
                 type: str
               storage_class:
                 description:
-                  - API field C(storageClass). A change is sent, but most releases refuse it after creation.
+                - API field C(storageClass). A change is sent, but most releases refuse
+                  it after creation.
                 type: str
           shared_path_pv_count:
             description:
-              - API field C(sharedPathPvCount). A change is sent, but most releases refuse it after creation.
+            - API field C(sharedPathPvCount). A change is sent, but most releases
+              refuse it after creation.
             type: int
   upgrade_policy:
     description:
-      - Whether node pools are upgraded one after another or together.
-      - API field C(upgradePolicy). Changes in place.
+    - Whether node pools are upgraded one after another or together.
+    - API field C(upgradePolicy). Changes in place.
     type: dict
     suboptions:
       policy:
         description:
-          - API field C(policy). Changes in place.
+        - API field C(policy). Changes in place.
         type: str
         choices:
-          - NODE_POOL_POLICY_UNSPECIFIED
-          - SERIAL
-          - CONCURRENT
+        - NODE_POOL_POLICY_UNSPECIFIED
+        - SERIAL
+        - CONCURRENT
 """
 
 EXAMPLES = r"""
@@ -735,82 +789,84 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 endpoint:
   description:
-    - The address of the API server.
+  - The address of the API server.
   returned: when the cluster exists
   type: str
 etag:
   description:
-    - A checksum that changes with the cluster.
+  - A checksum that changes with the cluster.
   returned: when the cluster exists
   type: str
 fleet:
   description:
-    - The cluster's fleet membership.
+  - The cluster's fleet membership.
   returned: when the cluster exists
   type: dict
 id:
   description:
-    - The same as C(name).
+  - The same as C(name).
   returned: when the cluster exists
   type: str
 location:
   description:
-    - The region of its record.
+  - The region of its record.
   returned: when the cluster exists
   type: str
 name:
   description:
-    - The cluster's full resource name. Every other field of the API's BareMetalCluster is returned beside it, as the API spells it.
+  - The cluster's full resource name. Every other field of the API's BareMetalCluster
+    is returned beside it, as the API spells it.
   returned: when the cluster exists
   type: str
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 project:
   description:
-    - The cluster's project.
+  - The cluster's project.
   returned: when the cluster exists
   type: str
 state:
   description:
-    - The cluster's state, such as C(RUNNING).
+  - The cluster's state, such as C(RUNNING).
   returned: when the cluster exists
   type: str
 status:
   description:
-    - The version that runs, conditions, and any error.
+  - The version that runs, conditions, and any error.
   returned: when the cluster exists
   type: dict
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str
 validationCheck:
   description:
-    - The outcome of the last preflight checks.
+  - The outcome of the last preflight checks.
   returned: when checks have run
   type: dict
 """

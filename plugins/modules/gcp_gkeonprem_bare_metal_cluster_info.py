@@ -8,15 +8,16 @@ module: gcp_gkeonprem_bare_metal_cluster_info
 short_description: List GKE bare metal user clusters
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the bare metal user clusters of one region or of all, from all pages. Those that exist only as a record are included.
+- Returns the bare metal user clusters of one region or of all, from all pages. Those
+  that exist only as a record are included.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,19 +28,20 @@ attributes:
 options:
   name:
     description:
-      - Returns only clusters of this id. It can be in any form that the cluster module takes.
-      - Takes a name, a path, a URL or a registered result.
+    - Returns only clusters of this id. It can be in any form that the cluster module
+      takes.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
   filter:
     description:
-      - An expression that the API filters the list by.
+    - An expression that the API filters the list by.
     type: str
   location:
     description:
-      - A region, or C(-) for all of them. It is required unless I(name) has it.
+    - A region, or C(-) for all of them. It is required unless I(name) has it.
     type: str
     aliases:
-      - region
+    - region
 """
 
 EXAMPLES = r"""
@@ -53,7 +55,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The clusters as the API spells them.
+  - The clusters as the API spells them.
   returned: success
   type: list
   elements: dict

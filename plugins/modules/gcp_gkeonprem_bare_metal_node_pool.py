@@ -8,15 +8,16 @@ module: gcp_gkeonprem_bare_metal_node_pool
 short_description: Create, change and delete a node pool of a GKE bare metal cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Brings a bare metal node pool to the given state through the GKE On-Prem API, and changes an existing one in place.
+- Brings a bare metal node pool to the given state through the GKE On-Prem API, and
+  changes an existing one in place.
 notes:
-  - I(wait_timeout) defaults to 3600 seconds.
+- I(wait_timeout) defaults to 3600 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.lifecycle
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.lifecycle
 attributes:
   check_mode:
     description: Sends no write, and predicts the same changes as a real run.
@@ -27,146 +28,156 @@ attributes:
 options:
   bare_metal_cluster:
     description:
-      - The cluster that holds the pool. It is required unless I(name) has it.
-      - Takes a name, a path, a URL or a registered result.
+    - The cluster that holds the pool. It is required unless I(name) has it.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
     aliases:
-      - cluster
+    - cluster
   name:
     description:
-      - The pool's id, its full resource name, C(LOCATION/CLUSTER/ID) or C(PROJECT/LOCATION/CLUSTER/ID).
-      - Takes a name, a path, a URL or a registered result.
+    - The pool's id, its full resource name, C(LOCATION/CLUSTER/ID) or C(PROJECT/LOCATION/CLUSTER/ID).
+    - Takes a name, a path, a URL or a registered result.
     type: raw
     required: true
   validate_only:
     description:
-      - Whether to have the server check what the task would do, and change nothing. C(changes) then lists what it would do.
+    - Whether to have the server check what the task would do, and change nothing.
+      C(changes) then lists what it would do.
     type: bool
     default: false
   enroll:
     description:
-      - Whether one that has no record is adopted from the machines where it already runs, in place of being created.
+    - Whether one that has no record is adopted from the machines where it already
+      runs, in place of being created.
     type: bool
     default: false
   deletion_policy:
     description:
-      - What C(state=absent) does. C(unenroll) removes only the cloud's record, and leaves it running.
+    - What C(state=absent) does. C(unenroll) removes only the cloud's record, and
+      leaves it running.
     type: str
     default: delete
     choices:
-      - delete
-      - unenroll
+    - delete
+    - unenroll
   location:
     description:
-      - The Google Cloud region that holds the cloud's record. It is required unless a longer name has it.
+    - The Google Cloud region that holds the cloud's record. It is required unless
+      a longer name has it.
     type: str
     aliases:
-      - region
+    - region
   annotations:
     description:
-      - Annotations under Kubernetes' rules, of at most 256 KiB in all. The server's own, under C(cluster.gke.io), are kept.
-      - API field C(annotations). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+    - Annotations under Kubernetes' rules, of at most 256 KiB in all. The server's
+      own, under C(cluster.gke.io), are kept.
+    - API field C(annotations). Changes in place. Entries that are not listed are
+      removed, unless I(purge_labels) is false.
     type: dict
   display_name:
     description:
-      - The name that the console shows.
-      - API field C(displayName). Changes in place.
+    - The name that the console shows.
+    - API field C(displayName). Changes in place.
     type: str
   node_pool_config:
     description:
-      - The pool's machines, with their labels, taints and kubelet settings.
-      - API field C(nodePoolConfig).
+    - The pool's machines, with their labels, taints and kubelet settings.
+    - API field C(nodePoolConfig).
     type: dict
     suboptions:
       kubelet_config:
         description:
-          - API field C(kubeletConfig). Changes in place.
+        - API field C(kubeletConfig). Changes in place.
         type: dict
         suboptions:
           registry_burst:
             description:
-              - API field C(registryBurst). Changes in place.
+            - API field C(registryBurst). Changes in place.
             type: int
           registry_pull_qps:
             description:
-              - API field C(registryPullQps). Changes in place.
+            - API field C(registryPullQps). Changes in place.
             type: int
           serialize_image_pulls_disabled:
             description:
-              - API field C(serializeImagePullsDisabled). Changes in place.
+            - API field C(serializeImagePullsDisabled). Changes in place.
             type: bool
       labels:
         description:
-          - Kubernetes labels on every machine.
-          - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+        - Kubernetes labels on every machine.
+        - API field C(labels). Changes in place. Entries that are not listed are removed,
+          unless I(purge_labels) is false.
         type: dict
       node_configs:
         description:
-          - The machines, matched by address. An entry can be the bare address. One that is taken off the list is drained.
-          - API field C(nodeConfigs). Changes in place; less of it removes nodes. Order does not matter.
+        - The machines, matched by address. An entry can be the bare address. One
+          that is taken off the list is drained.
+        - API field C(nodeConfigs). Changes in place; less of it removes nodes. Order
+          does not matter.
         type: list
         elements: dict
         suboptions:
           labels:
             description:
-              - Labels on this machine, which win over the pool's.
-              - API field C(labels). Changes in place. Entries that are not listed are removed, unless I(purge_labels) is false.
+            - Labels on this machine, which win over the pool's.
+            - API field C(labels). Changes in place. Entries that are not listed are
+              removed, unless I(purge_labels) is false.
             type: dict
           node_ip:
             description:
-              - API field C(nodeIp). Changes in place.
+            - API field C(nodeIp). Changes in place.
             type: str
             required: true
       operating_system:
         description:
-          - API field C(operatingSystem). Changes in place.
+        - API field C(operatingSystem). Changes in place.
         type: str
         choices:
-          - OPERATING_SYSTEM_UNSPECIFIED
-          - LINUX
+        - OPERATING_SYSTEM_UNSPECIFIED
+        - LINUX
       taints:
         description:
-          - API field C(taints). Changes in place. Order does not matter.
+        - API field C(taints). Changes in place. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-              - API field C(effect). Changes in place.
+            - API field C(effect). Changes in place.
             type: str
             required: true
             choices:
-              - EFFECT_UNSPECIFIED
-              - NO_SCHEDULE
-              - PREFER_NO_SCHEDULE
-              - NO_EXECUTE
+            - EFFECT_UNSPECIFIED
+            - NO_SCHEDULE
+            - PREFER_NO_SCHEDULE
+            - NO_EXECUTE
           key:
             description:
-              - API field C(key). Changes in place.
+            - API field C(key). Changes in place.
             type: str
             required: true
           value:
             description:
-              - API field C(value). Changes in place.
+            - API field C(value). Changes in place.
             type: str
   upgrade_policy:
     description:
-      - How many machines are upgraded at once, and how many must stay in service.
-      - API field C(upgradePolicy). Changes in place.
+    - How many machines are upgraded at once, and how many must stay in service.
+    - API field C(upgradePolicy). Changes in place.
     type: dict
     suboptions:
       parallel_upgrade_config:
         description:
-          - API field C(parallelUpgradeConfig). Changes in place.
+        - API field C(parallelUpgradeConfig). Changes in place.
         type: dict
         suboptions:
           concurrent_nodes:
             description:
-              - API field C(concurrentNodes). Changes in place.
+            - API field C(concurrentNodes). Changes in place.
             type: int
           minimum_available_nodes:
             description:
-              - API field C(minimumAvailableNodes). Changes in place.
+            - API field C(minimumAvailableNodes). Changes in place.
             type: int
 """
 
@@ -186,41 +197,43 @@ EXAMPLES = r"""
 RETURN = r"""
 changes:
   description:
-    - What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after), and C(recreates_nodes),
-      which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  - What changed, or in check mode would change. Each entry has C(path), the option's
+    dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
+    nodes are removed. Creation and deletion show as a change of C(state).
   returned: unless the options were refused
   type: list
   elements: dict
 drift:
   description:
-    - The differences that I(management_policies) forbade mending, in the form of C(changes).
+  - The differences that I(management_policies) forbade mending, in the form of C(changes).
   returned: unless the options were refused
   type: list
   elements: dict
 name:
   description:
-    - The pool's full resource name. Every other field of the API's BareMetalNodePool is returned beside it, as the API spells it.
+  - The pool's full resource name. Every other field of the API's BareMetalNodePool
+    is returned beside it, as the API spells it.
   returned: when the pool exists
   type: str
 operation:
   description:
-    - The cloud's id of that operation.
+  - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
 state:
   description:
-    - The pool's state, such as C(RUNNING).
+  - The pool's state, such as C(RUNNING).
   returned: when the pool exists
   type: str
 steps_done:
   description:
-    - The steps that ended well, in order.
+  - The steps that ended well, in order.
   returned: outside check mode
   type: list
   elements: str
 steps_planned:
   description:
-    - The steps that a real run would take, in order.
+  - The steps that a real run would take, in order.
   returned: in check mode
   type: list
   elements: str

@@ -8,15 +8,16 @@ module: gcp_gkeonprem_bare_metal_node_pool_info
 short_description: List the node pools of a GKE bare metal cluster
 version_added: 0.1.0
 author:
-  - cloudkube.clusters maintainers (!UNKNOWN)
+- cloudkube.clusters maintainers (!UNKNOWN)
 description:
-  - Returns the node pools of a bare metal user cluster, from all pages. A cluster that does not exist gives an empty list and a warning.
+- Returns the node pools of a bare metal user cluster, from all pages. A cluster that
+  does not exist gives an empty list and a warning.
 notes:
-  - I(wait_timeout) defaults to 1800 seconds.
+- I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
-  - cloudkube.clusters.gcp
-  - cloudkube.clusters.profile
-  - cloudkube.clusters.reading
+- cloudkube.clusters.gcp
+- cloudkube.clusters.profile
+- cloudkube.clusters.reading
 attributes:
   check_mode:
     description: Only reads, as in a real run.
@@ -27,23 +28,24 @@ attributes:
 options:
   bare_metal_cluster:
     description:
-      - The cluster that holds the pools.
-      - Takes a name, a path, a URL or a registered result.
+    - The cluster that holds the pools.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
     required: true
     aliases:
-      - cluster
+    - cluster
   name:
     description:
-      - Returns only the pool of this id.
-      - Takes a name, a path, a URL or a registered result.
+    - Returns only the pool of this id.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
   location:
     description:
-      - The region of the cluster's record. It is required unless I(bare_metal_cluster) has it.
+    - The region of the cluster's record. It is required unless I(bare_metal_cluster)
+      has it.
     type: str
     aliases:
-      - region
+    - region
 """
 
 EXAMPLES = r"""
@@ -56,7 +58,7 @@ EXAMPLES = r"""
 RETURN = r"""
 resources:
   description:
-    - The pools as the API spells them.
+  - The pools as the API spells them.
   returned: success
   type: list
   elements: dict

@@ -85,11 +85,13 @@ returns:
   cluster_id:
     type: str
     returned: when the cluster exists
-    text: The cluster's id. Every other field that DescribeClusterDetail gives is returned beside it.
-  state: {type: str, returned: when the cluster exists, text: 'The cluster''s state, such as C(running).'}
-  current_version: {type: str, returned: when the cluster exists, text: The version that the cluster runs.}
+    description:
+      - The cluster's id. Every other field that DescribeClusterDetail gives is returned beside it.
+  state: {type: str, returned: when the cluster exists, description: ['The cluster''s state, such as C(running).']}
+  current_version: {type: str, returned: when the cluster exists, description: [The version that the cluster runs.]}
   retained_resources:
     type: list
     elements: dict
     returned: when the cluster is deleted
-    text: The C(resource_type) and C(instance_id) of each resource that ACK made for the cluster and that the deletion keeps.
+    description:
+      - The C(resource_type) and C(instance_id) of each resource that ACK made for the cluster and that the deletion keeps.

@@ -67,14 +67,16 @@ examples: |
       addons:
         - name: logtail-ds
 returns:
-  cluster_id: {type: str, returned: unless the options were refused, text: The cluster's id.}
+  cluster_id: {type: str, returned: unless the options were refused, description: [The cluster's id.]}
   addons:
     type: list
     elements: dict
     returned: unless the options were refused
-    text: The listed add-ons that are installed, each with C(name), C(version), C(state) and C(config) as the API gives them.
+    description:
+      - The listed add-ons that are installed, each with C(name), C(version), C(state) and C(config) as the API gives them.
   wait_until_data:
     type: list
     elements: raw
     returned: unless the options were refused
-    text: The last result of each condition, in order. It is null for one whose stage did not apply, and masked for a Secret.
+    description:
+      - The last result of each condition, in order. It is null for one whose stage did not apply, and masked for a Secret.

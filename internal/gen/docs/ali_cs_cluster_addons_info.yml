@@ -19,7 +19,8 @@ returns:
     type: list
     elements: dict
     returned: success
-    text: >-
-      The add-ons by name. Each has C(name), C(installed), C(latest_version), C(newer_versions), C(supported_actions) and
-      C(config_schema), a mapping. An installed one also has C(version), C(state), C(config) as a mapping, and C(owned),
-      which tells whether it was installed under I(installed_ignore).
+    description:
+      - >-
+        The add-ons by name. Each has C(name), C(installed), C(latest_version), C(newer_versions), C(supported_actions) and
+        C(config_schema), a mapping. An installed one also has C(version), C(state), C(config) as a mapping, and C(owned),
+        which tells whether it was installed under I(installed_ignore).

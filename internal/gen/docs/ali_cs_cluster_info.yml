@@ -12,4 +12,4 @@ examples: |
       alicloud_region: cn-hangzhou
     register: clusters
 returns:
-  resources: {type: list, elements: dict, returned: success, text: The clusters as the API spells them.}
+  resources: {type: list, elements: dict, returned: success, description: [The clusters as the API spells them.]}

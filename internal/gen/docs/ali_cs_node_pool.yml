@@ -32,5 +32,6 @@ returns:
   nodepool_info:
     type: dict
     returned: when the pool exists
-    text: The pool's name and C(nodepool_id). Every other section that DescribeClusterNodePoolDetail gives is returned beside it.
-  status: {type: dict, returned: when the pool exists, text: The pool's state and its counts of nodes.}
+    description:
+      - The pool's name and C(nodepool_id). Every other section that DescribeClusterNodePoolDetail gives is returned beside it.
+  status: {type: dict, returned: when the pool exists, description: [The pool's state and its counts of nodes.]}

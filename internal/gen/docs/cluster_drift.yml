@@ -7,7 +7,7 @@ notes:
   - Pools and add-ons that the spec does not list are not looked at.
   - If a pool cannot be read, the task fails and still returns the other differences.
 fragments: [gcp, alicloud, profile]
-includes: [tool]
+includes: [crosscloud]
 options:
   cluster: The cluster, as a name, a path, an ACK id or a registered result.
   provider: Which kind of cluster it is. Needed for a bare metal cluster's bare name, or if both a project and an Alibaba region are set.
@@ -32,4 +32,5 @@ returns:
     type: list
     elements: dict
     returned: unless an option is bad
-    text: Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster), C(node_pool/<name>) or C(addons).
+    description:
+      - Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster), C(node_pool/<name>) or C(addons).

@@ -7,7 +7,7 @@ notes:
   - A cluster's version is exported as a minimum of two numbers, such as C(1.33).
   - What the cloud does not report cannot be exported, such as an ACK cluster's C(snat_entry).
 fragments: [gcp, alicloud, profile]
-includes: [tool]
+includes: [crosscloud]
 options:
   kind: The module that manages the resource.
   name: The resource, as a name, a path, an ACK id or a registered result.
@@ -23,4 +23,4 @@ examples: |
       location: europe-west1
       dest: tasks/shop.yml
 returns:
-  tasks: {type: list, elements: dict, returned: success, text: 'The tasks, in the order in which they must run.'}
+  tasks: {type: list, elements: dict, returned: success, description: ['The tasks, in the order in which they must run.']}

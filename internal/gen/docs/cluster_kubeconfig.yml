@@ -6,7 +6,7 @@ notes:
   - Without I(path), the result holds a secret, as no other result of this collection does. Give the task C(no_log).
   - On Google, the credential is the task's own access token, with all of that account's rights.
 fragments: [gcp, alicloud, profile]
-includes: [tool]
+includes: [crosscloud]
 options:
   cluster: The cluster, as a name, a path, an ACK id or a registered result.
   provider: The kind of cluster. A bare name needs it, unless only one of I(project) and I(alicloud_region) is set, which then means C(gke) or C(ack).
@@ -38,10 +38,11 @@ examples: |
       duration: 480
       path: ~/.kube/config
 returns:
-  kubeconfig: {type: dict, returned: 'without I(path), when the cluster exists', text: A whole kubeconfig with one context. It holds a secret.}
-  context: {type: str, returned: when the cluster exists, text: The context's name.}
-  server: {type: str, returned: when the cluster exists, text: The URL of the API server.}
+  kubeconfig: {type: dict, returned: 'without I(path), when the cluster exists', description: [A whole kubeconfig with one context. It holds a secret.]}
+  context: {type: str, returned: when the cluster exists, description: [The context's name.]}
+  server: {type: str, returned: when the cluster exists, description: [The URL of the API server.]}
   expiry:
     type: str
     returned: when the cluster exists
-    text: When the credential ends, in RFC 3339. It is null for the exec plugin, and for an I(access_token), whose end is not known.
+    description:
+      - When the credential ends, in RFC 3339. It is null for the exec plugin, and for an I(access_token), whose end is not known.

@@ -17,4 +17,4 @@ examples: |
       include_nodes: true
     register: node_groups
 returns:
-  resources: {type: list, elements: dict, returned: success, text: The groups as the API spells them.}
+  resources: {type: list, elements: dict, returned: success, description: [The groups as the API spells them.]}

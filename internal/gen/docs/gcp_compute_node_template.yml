@@ -29,6 +29,7 @@ returns:
   name:
     type: str
     returned: when the template exists
-    text: The template's name. Every other field of the API's NodeTemplate is returned beside it, as the API spells it.
-  selfLink: {type: str, returned: when the template exists, text: The template's URL.}
-  used_by: {type: list, elements: str, returned: when node groups keep the template from being deleted, text: The names of those groups.}
+    description:
+      - The template's name. Every other field of the API's NodeTemplate is returned beside it, as the API spells it.
+  selfLink: {type: str, returned: when the template exists, description: [The template's URL.]}
+  used_by: {type: list, elements: str, returned: when node groups keep the template from being deleted, description: [The names of those groups.]}

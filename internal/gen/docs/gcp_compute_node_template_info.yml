@@ -13,4 +13,4 @@ examples: |
       region: europe-west1
     register: templates
 returns:
-  resources: {type: list, elements: dict, returned: success, text: The templates as the API spells them.}
+  resources: {type: list, elements: dict, returned: success, description: [The templates as the API spells them.]}

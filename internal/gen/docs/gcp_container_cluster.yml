@@ -141,9 +141,10 @@ returns:
   name:
     type: str
     returned: when the cluster exists
-    text: The cluster's name. Every other field of the API's Cluster is returned beside it, as the API spells it, apart from the client key.
-  status: {type: str, returned: when the cluster exists, text: 'The cluster''s status, such as C(RUNNING).'}
-  endpoint: {type: str, returned: when the cluster exists, text: The address of the API server.}
-  currentMasterVersion: {type: str, returned: when the cluster exists, text: The version that the control plane runs.}
-  nodePools: {type: list, elements: dict, returned: when the cluster has pools, text: The cluster's node pools.}
-  selfLink: {type: str, returned: when the cluster exists, text: The cluster's URL.}
+    description:
+      - The cluster's name. Every other field of the API's Cluster is returned beside it, as the API spells it, apart from the client key.
+  status: {type: str, returned: when the cluster exists, description: ['The cluster''s status, such as C(RUNNING).']}
+  endpoint: {type: str, returned: when the cluster exists, description: [The address of the API server.]}
+  currentMasterVersion: {type: str, returned: when the cluster exists, description: [The version that the control plane runs.]}
+  nodePools: {type: list, elements: dict, returned: when the cluster has pools, description: [The cluster's node pools.]}
+  selfLink: {type: str, returned: when the cluster exists, description: [The cluster's URL.]}

@@ -22,4 +22,4 @@ examples: |
       wait: true
       wait_timeout: 300
 returns:
-  resources: {type: list, elements: dict, returned: success, text: 'The clusters as the API spells them, without client keys.'}
+  resources: {type: list, elements: dict, returned: success, description: ['The clusters as the API spells them, without client keys.']}

@@ -61,8 +61,9 @@ returns:
   name:
     type: str
     returned: when the pool exists
-    text: The pool's name. Every other field of the API's NodePool is returned beside it, as the API spells it.
-  status: {type: str, returned: when the pool exists, text: 'The pool''s status, such as C(RUNNING).'}
-  version: {type: str, returned: when the pool exists, text: The version that the nodes run.}
-  config: {type: dict, returned: when the pool exists, text: The settings of the pool's nodes.}
-  instanceGroupUrls: {type: list, elements: str, returned: when the pool exists, text: The pool's instance group in each zone.}
+    description:
+      - The pool's name. Every other field of the API's NodePool is returned beside it, as the API spells it.
+  status: {type: str, returned: when the pool exists, description: ['The pool''s status, such as C(RUNNING).']}
+  version: {type: str, returned: when the pool exists, description: [The version that the nodes run.]}
+  config: {type: dict, returned: when the pool exists, description: [The settings of the pool's nodes.]}
+  instanceGroupUrls: {type: list, elements: str, returned: when the pool exists, description: [The pool's instance group in each zone.]}

@@ -14,4 +14,4 @@ examples: |
       location: europe-west1
     register: pools
 returns:
-  resources: {type: list, elements: dict, returned: success, text: The pools as the API spells them.}
+  resources: {type: list, elements: dict, returned: success, description: [The pools as the API spells them.]}

@@ -6,7 +6,7 @@ description:
     Creating one needs I(admin_cluster_membership), I(bare_metal_version), I(network_config), I(control_plane), I(load_balancer) and
     I(storage). A task that changes one needs only what it changes.
 fragments: [gcp, profile, lifecycle]
-includes: [onprem_record]
+includes: [onprem_common]
 options:
   name: The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
   allow_preflight_failure: Whether the record is kept when a creation's preflight checks fail, so that a corrected task can mend it. The task still fails.
@@ -71,13 +71,14 @@ returns:
   name:
     type: str
     returned: when the cluster exists
-    text: The cluster's full resource name. Every other field of the API's BareMetalCluster is returned beside it, as the API spells it.
-  id: {type: str, returned: when the cluster exists, text: The same as C(name).}
-  project: {type: str, returned: when the cluster exists, text: The cluster's project.}
-  location: {type: str, returned: when the cluster exists, text: The region of its record.}
-  state: {type: str, returned: when the cluster exists, text: 'The cluster''s state, such as C(RUNNING).'}
-  status: {type: dict, returned: when the cluster exists, text: 'The version that runs, conditions, and any error.'}
-  endpoint: {type: str, returned: when the cluster exists, text: The address of the API server.}
-  fleet: {type: dict, returned: when the cluster exists, text: The cluster's fleet membership.}
-  etag: {type: str, returned: when the cluster exists, text: A checksum that changes with the cluster.}
-  validationCheck: {type: dict, returned: when checks have run, text: The outcome of the last preflight checks.}
+    description:
+      - The cluster's full resource name. Every other field of the API's BareMetalCluster is returned beside it, as the API spells it.
+  id: {type: str, returned: when the cluster exists, description: [The same as C(name).]}
+  project: {type: str, returned: when the cluster exists, description: [The cluster's project.]}
+  location: {type: str, returned: when the cluster exists, description: [The region of its record.]}
+  state: {type: str, returned: when the cluster exists, description: ['The cluster''s state, such as C(RUNNING).']}
+  status: {type: dict, returned: when the cluster exists, description: ['The version that runs, conditions, and any error.']}
+  endpoint: {type: str, returned: when the cluster exists, description: [The address of the API server.]}
+  fleet: {type: dict, returned: when the cluster exists, description: [The cluster's fleet membership.]}
+  etag: {type: str, returned: when the cluster exists, description: [A checksum that changes with the cluster.]}
+  validationCheck: {type: dict, returned: when checks have run, description: [The outcome of the last preflight checks.]}

@@ -14,4 +14,4 @@ examples: |
       location: "-"
     register: clusters
 returns:
-  resources: {type: list, elements: dict, returned: success, text: The clusters as the API spells them.}
+  resources: {type: list, elements: dict, returned: success, description: [The clusters as the API spells them.]}

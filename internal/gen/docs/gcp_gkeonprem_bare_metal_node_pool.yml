@@ -3,7 +3,7 @@ summary: Create, change and delete a node pool of a GKE bare metal cluster
 description:
   - Brings a bare metal node pool to the given state through the GKE On-Prem API, and changes an existing one in place.
 fragments: [gcp, profile, lifecycle]
-includes: [onprem_record]
+includes: [onprem_common]
 options:
   name: The pool's id, its full resource name, C(LOCATION/CLUSTER/ID) or C(PROJECT/LOCATION/CLUSTER/ID).
   bare_metal_cluster: The cluster that holds the pool. It is required unless I(name) has it.
@@ -25,5 +25,6 @@ returns:
   name:
     type: str
     returned: when the pool exists
-    text: The pool's full resource name. Every other field of the API's BareMetalNodePool is returned beside it, as the API spells it.
-  state: {type: str, returned: when the pool exists, text: 'The pool''s state, such as C(RUNNING).'}
+    description:
+      - The pool's full resource name. Every other field of the API's BareMetalNodePool is returned beside it, as the API spells it.
+  state: {type: str, returned: when the pool exists, description: ['The pool''s state, such as C(RUNNING).']}

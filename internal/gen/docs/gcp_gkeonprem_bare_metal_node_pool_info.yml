@@ -13,4 +13,4 @@ examples: |
       bare_metal_cluster: my-project/europe-west1/factory
     register: pools
 returns:
-  resources: {type: list, elements: dict, returned: success, text: The pools as the API spells them.}
+  resources: {type: list, elements: dict, returned: success, description: [The pools as the API spells them.]}

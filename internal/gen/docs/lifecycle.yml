@@ -27,14 +27,16 @@ returns:
     type: list
     elements: dict
     returned: unless the options were refused
-    text: The differences that I(management_policies) forbade mending, in the form of C(changes).
+    description:
+      - The differences that I(management_policies) forbade mending, in the form of C(changes).
   changes:
     type: list
     elements: dict
     returned: unless the options were refused
-    text: >-
-      What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after),
-      and C(recreates_nodes), which is also true when nodes are removed. Creation and deletion show as a change of C(state).
-  steps_done: {type: list, elements: str, returned: outside check mode, text: 'The steps that ended well, in order.'}
-  steps_planned: {type: list, elements: str, returned: in check mode, text: 'The steps that a real run would take, in order.'}
-  operation: {type: str, returned: when an operation was left running or failed, text: The cloud's id of that operation.}
+    description:
+      - >-
+        What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after),
+        and C(recreates_nodes), which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+  steps_done: {type: list, elements: str, returned: outside check mode, description: ['The steps that ended well, in order.']}
+  steps_planned: {type: list, elements: str, returned: in check mode, description: ['The steps that a real run would take, in order.']}
+  operation: {type: str, returned: when an operation was left running or failed, description: [The cloud's id of that operation.]}

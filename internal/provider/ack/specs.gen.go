@@ -12,7 +12,7 @@ var inDesiredAddon = []schema.Spec{
 }
 
 var inAddonSet = []schema.Spec{
-	{Name: "addons", Option: "addons", Kind: "list", Rank: 1, Rule: &schema.Rule{Keys: []string{"name"}, Via: "addon"}, Elem: &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon}},
+	{Name: "addons", Option: "addons", Kind: "list", Rule: &schema.Rule{Keys: []string{"name"}, Via: "addon", Rank: 1}, Elem: &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon}},
 }
 
 var specOfAddonSet = &schema.Spec{Kind: "block", Type: "AddonSet", Members: inAddonSet}
@@ -180,7 +180,7 @@ var inOperationPolicy = []schema.Spec{
 }
 
 var inSwitch = []schema.Spec{
-	{Name: "enabled", Option: "enabled", Kind: "bool", Rank: 7, Rule: &schema.Rule{Via: "modify", As: "enable_rrsa"}},
+	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "enable_rrsa", Rank: 7}},
 }
 
 var inCluster = []schema.Spec{
@@ -188,57 +188,57 @@ var inCluster = []schema.Spec{
 	{Name: "api_audiences", Option: "api_audiences", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "audit_log_config", Option: "audit_log_config", Kind: "block", Type: "AuditLogConfig", Rule: &schema.Rule{Mode: "initial"}, Members: inAuditLogConfig},
 	{Name: "cluster_domain", Option: "cluster_domain", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "cluster_spec", Option: "cluster_spec", Kind: "string", Rank: 4, Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Via: "resize", As: "cluster_spec"}},
+	{Name: "cluster_spec", Option: "cluster_spec", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Via: "resize", As: "cluster_spec", Rank: 4}},
 	{Name: "cluster_type", Option: "cluster_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "container_cidr", Option: "container_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "controlplane_log_components", Option: "controlplane_log_components", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "controlplane_log_project", Option: "controlplane_log_project", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "controlplane_log_ttl", Option: "controlplane_log_ttl", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "deletion_protection", Option: "deletion_protection", Kind: "bool", Rank: 1, Rule: &schema.Rule{Via: "modify", As: "deletion_protection"}},
+	{Name: "deletion_protection", Option: "deletion_protection", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "deletion_protection", Rank: 1}},
 	{Name: "encryption_provider_key", Option: "encryption_provider_key", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "endpoint_public_access", Option: "endpoint_public_access", Kind: "bool", Rank: 5, Rule: &schema.Rule{Via: "modify", As: "api_server_eip"}},
+	{Name: "endpoint_public_access", Option: "endpoint_public_access", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "api_server_eip", Rank: 5}},
 	{Name: "extra_sans", Option: "extra_sans", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "ip_stack", Option: "ip_stack", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "is_enterprise_security_group", Option: "is_enterprise_security_group", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rank: 13, Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Disrupts: "always", Via: "upgrade", As: "next_version"}},
+	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Disrupts: "always", Via: "upgrade", As: "next_version", Rank: 13}},
 	{Name: "load_balancer_id", Option: "load_balancer_id", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "maintenance_window", Option: "maintenance_window", Kind: "block", Type: "MaintenanceWindow", Rank: 11, Rule: &schema.Rule{Via: "modify", As: "maintenance_window"}, Members: inMaintenanceWindow},
+	{Name: "maintenance_window", Option: "maintenance_window", Kind: "block", Type: "MaintenanceWindow", Rule: &schema.Rule{Via: "modify", As: "maintenance_window", Rank: 11}, Members: inMaintenanceWindow},
 	{Name: "node_cidr_mask", Option: "node_cidr_mask", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "nodepools", Option: "nodepools", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
-	{Name: "operation_policy", Option: "operation_policy", Kind: "block", Type: "OperationPolicy", Rank: 12, Rule: &schema.Rule{Via: "modify", As: "operation_policy"}, Members: inOperationPolicy},
+	{Name: "operation_policy", Option: "operation_policy", Kind: "block", Type: "OperationPolicy", Rule: &schema.Rule{Via: "modify", As: "operation_policy", Rank: 12}, Members: inOperationPolicy},
 	{Name: "pod_vswitch_ids", Option: "pod_vswitch_ids", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "profile", Option: "cluster_profile", Kind: "string", Rule: &schema.Rule{Rename: "cluster_profile", Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
+	{Name: "profile", Option: "profile", Kind: "string", Rule: &schema.Rule{Rename: "cluster_profile", Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "proxy_mode", Option: "proxy_mode", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rank: 6, Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "resource_group_id"}},
+	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "resource_group_id", Rank: 6}},
 	{Name: "rrsa_config", Option: "rrsa_config", Kind: "block", Type: "Switch", Members: inSwitch},
-	{Name: "security_group_id", Option: "security_group_id", Kind: "string", Rank: 8, Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "security_group_id"}},
+	{Name: "security_group_id", Option: "security_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "security_group_id", Rank: 8}},
 	{Name: "service_account_issuer", Option: "service_account_issuer", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "service_cidr", Option: "service_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "snat_entry", Option: "snat_entry", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "tags", Option: "tags", Kind: "list", Rank: 3, Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.playeraccount", "acs:*", "ansible-addon.*"}, Via: "tags", As: "tags"}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
-	{Name: "timezone", Option: "timezone", Kind: "string", Rank: 9, Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "timezone"}},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.playeraccount", "acs:*", "ansible-addon.*"}, Via: "tags", As: "tags", Rank: 3}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "timezone", Option: "timezone", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "timezone", Rank: 9}},
 	{Name: "user_ca", Option: "user_ca", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "vpcid", Option: "vpc_id", Kind: "string", Rule: &schema.Rule{Rename: "vpc_id", Format: "trimmed", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rank: 10, Rule: &schema.Rule{ZeroIsAuto: true, Set: true, Via: "modify", As: "vswitch_ids"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "vpcid", Option: "vpcid", Kind: "string", Rule: &schema.Rule{Rename: "vpc_id", Format: "trimmed", Mode: "immutable", ZeroIsAuto: true}},
+	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{ZeroIsAuto: true, Set: true, Via: "modify", As: "vswitch_ids", Rank: 10}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "zone_ids", Option: "zone_ids", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "name", Option: "name", Kind: "string", Rank: 2, Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "cluster_name"}},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "cluster_name", Rank: 2}},
 }
 
 var specOfCluster = &schema.Spec{Kind: "block", Type: "Cluster", Members: inCluster}
 
 var inDesiredAddon2 = []schema.Spec{
 	{Name: "cleanup_cloud_resources", Option: "cleanup_cloud_resources", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "config", Option: "config", Kind: "document", Rank: 2, Rule: &schema.Rule{Via: "addon", As: "config", Group: "it"}},
+	{Name: "config", Option: "config", Kind: "document", Rule: &schema.Rule{Via: "addon", As: "config", Group: "it", Rank: 2}},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true, Format: "lower", Mode: "initial"}},
-	{Name: "version", Option: "version", Kind: "string", Rank: 1, Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true, Via: "addon", As: "version", Group: "it"}},
+	{Name: "version", Option: "version", Kind: "string", Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true, Via: "addon", As: "version", Group: "it", Rank: 1}},
 }
 
 var specOfDesiredAddon = &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon2}
 
 var inAutoScaling2 = []schema.Spec{
-	{Name: "enable", Option: "enable", Kind: "bool", Rank: 6, Rule: &schema.Rule{Via: "modify", As: "auto_scaling.enable", Group: "auto_scaling", With: []string{"auto_scaling.min_instances", "auto_scaling.max_instances"}}},
-	{Name: "max_instances", Option: "max_instances", Kind: "int", Rank: 8, Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}}},
-	{Name: "min_instances", Option: "min_instances", Kind: "int", Rank: 7, Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.min_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.max_instances"}}},
+	{Name: "enable", Option: "enable", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "auto_scaling.enable", Group: "auto_scaling", With: []string{"auto_scaling.min_instances", "auto_scaling.max_instances"}, Rank: 6}},
+	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}, Rank: 8}},
+	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.min_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.max_instances"}, Rank: 7}},
 	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 }
 
@@ -257,7 +257,7 @@ var inKubernetesConfig2 = []schema.Spec{
 
 var inNodePoolInfo2 = []schema.Spec{
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rank: 2, Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "nodepool_info.resource_group_id", Group: "the settings"}},
+	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "nodepool_info.resource_group_id", Group: "the settings", Rank: 2}},
 	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"ess", "edge", "lingjun", "hybrid"}, Mode: "immutable"}},
 }
 
@@ -267,7 +267,7 @@ var inScalingGroup2 = []schema.Spec{
 	{Name: "compensate_with_on_demand", Option: "compensate_with_on_demand", Kind: "bool"},
 	{Name: "data_disks", Option: "data_disks", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
 	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string"},
-	{Name: "desired_size", Option: "desired_size", Kind: "int", Rank: 9, Rule: &schema.Rule{Min: new(float64(0)), Disrupts: "on_shrink", Via: "modify", As: "scaling_group.desired_size"}},
+	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Disrupts: "on_shrink", Via: "modify", As: "scaling_group.desired_size", Rank: 9}},
 	{Name: "image_id", Option: "image_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", ZeroIsAuto: true}},
 	{Name: "instance_charge_type", Option: "instance_charge_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"PostPaid", "PrePaid"}}},
@@ -304,11 +304,11 @@ var inScalingGroup2 = []schema.Spec{
 
 var inNodePool2 = []schema.Spec{
 	{Name: "auto_scaling", Option: "auto_scaling", Kind: "block", Type: "AutoScaling", Members: inAutoScaling2},
-	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Rank: 3, Rule: &schema.Rule{Via: "modify", As: "kubernetes_config", Send: "changed", Group: "the settings"}, Members: inKubernetesConfig2},
-	{Name: "management", Option: "management", Kind: "block", Type: "Management", Rank: 5, Rule: &schema.Rule{Via: "modify", As: "management", Group: "the settings"}, Members: inManagement},
+	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Rule: &schema.Rule{Via: "modify", As: "kubernetes_config", Send: "changed", Group: "the settings", Rank: 3}, Members: inKubernetesConfig2},
+	{Name: "management", Option: "management", Kind: "block", Type: "Management", Rule: &schema.Rule{Via: "modify", As: "management", Group: "the settings", Rank: 5}, Members: inManagement},
 	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodePoolInfo", Members: inNodePoolInfo2},
-	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rank: 4, Rule: &schema.Rule{Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings"}, Members: inScalingGroup2},
-	{Name: "name", Option: "name", Kind: "string", Rank: 1, Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings"}},
+	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rule: &schema.Rule{Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings", Rank: 4}, Members: inScalingGroup2},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings", Rank: 1}},
 }
 
 var specOfNodePool = &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool2}
