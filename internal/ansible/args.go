@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/files"
 	"cloudkube/clusters/internal/jsondoc"
 )
@@ -85,9 +87,7 @@ func unwrap(value any) any {
 
 // userOptions returns args without the keys that Ansible adds.
 func userOptions(args jsondoc.Object) jsondoc.Object {
-	options := maps.Clone(args)
-	maps.DeleteFunc(options, func(key string, _ any) bool { return strings.HasPrefix(key, internalPrefix) })
-	return options
+	return lo.OmitBy(args, func(key string, _ any) bool { return strings.HasPrefix(key, internalPrefix) })
 }
 
 // switchedOn reads one of Ansible's own flags. Any value but a clear no counts as on,

@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	_ "cloudkube/clusters/internal/startup" // Tunes the collector before Main runs.
@@ -101,10 +103,7 @@ func choose(modules []Module, executable string, args jsondoc.Object) (Module, e
 		return modules[0], nil
 	}
 	taskName := jsondoc.GetAs[string](args, internalPrefix+"module_name")
-	var names []string
-	for _, m := range modules {
-		names = append(names, m.Name)
-	}
+	names := lo.Map(modules, func(m Module, _ int) string { return m.Name })
 	for _, name := range []string{strings.TrimPrefix(filepath.Base(executable), "AnsiballZ_"), taskName[strings.LastIndex(taskName, ".")+1:]} {
 		if i := slices.Index(names, name); i >= 0 {
 			return modules[i], nil

@@ -94,8 +94,8 @@ func KindOfStatus(status int) Kind {
 	return Invalid
 }
 
-// RetryAfter parses the Retry-After header, which holds seconds or a date.
-func RetryAfter(header http.Header) time.Duration {
+// retryAfter parses the Retry-After header, which holds seconds or a date.
+func retryAfter(header http.Header) time.Duration {
 	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 // Limits on what a server can make a task read.
@@ -76,7 +78,7 @@ func CheckStatus(next http.RoundTripper, classify Classifier) RoundTripperFunc {
 		}
 		defer reply.Body.Close()
 		body, _ := io.ReadAll(reply.Body) // The status is still of use if the body is cut short.
-		e := &Error{Kind: KindOfStatus(reply.StatusCode), Status: reply.StatusCode, RetryAfter: RetryAfter(reply.Header)}
+		e := &Error{Kind: KindOfStatus(reply.StatusCode), Status: reply.StatusCode, RetryAfter: retryAfter(reply.Header)}
 		return nil, classify(e, reply.Header, body)
 	}
 }
@@ -131,12 +133,10 @@ func checkScheme(target *url.URL) error {
 
 // Path joins segments and escapes each, so that no name can alter a URL.
 func Path(segments ...string) string {
-	escaped := make([]string, len(segments))
-	for i, segment := range segments {
-		escaped[i] = url.PathEscape(segment)
+	return strings.Join(lo.Map(segments, func(segment string, _ int) string {
 		if strings.Trim(segment, ".") == "" {
-			escaped[i] = strings.ReplaceAll(segment, ".", "%2E")
+			return strings.ReplaceAll(segment, ".", "%2E")
 		}
-	}
-	return strings.Join(escaped, "/")
+		return url.PathEscape(segment)
+	}), "/")
 }

@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v2"
 
 	"cloudkube/clusters/internal/jsondoc"
@@ -27,13 +27,10 @@ type optionDoc struct {
 
 // options documents the writable fields, with their texts from sources.
 func (g *generator) options(fields []*schema.Field, sources []*page) yaml.MapSlice {
-	var docs yaml.MapSlice
-	for _, f := range fields {
-		if f.Writable() {
-			docs = append(docs, yaml.MapItem{Key: f.Option, Value: g.option(f, sources)})
-		}
-	}
-	return docs
+	writable := lo.Filter(fields, func(f *schema.Field, _ int) bool { return f.Writable() })
+	return lo.Map(writable, func(f *schema.Field, _ int) yaml.MapItem {
+		return yaml.MapItem{Key: f.Option, Value: g.option(f, sources)}
+	})
 }
 
 func (g *generator) option(f *schema.Field, sources []*page) optionDoc {
@@ -42,7 +39,7 @@ func (g *generator) option(f *schema.Field, sources []*page) optionDoc {
 		g.errorf("docs/%s.yml has no text for %s", sources[0].name, f.OptionPath())
 	}
 	doc := optionDoc{
-		Description: slices.DeleteFunc([]string{text, schemaNotes(f)}, func(s string) bool { return s == "" }),
+		Description: lo.Compact([]string{text, g.schemaNotes(f)}),
 		Type:        ansibleType(f),
 		Required:    f.Required && len(f.Env) == 0 && options.ProfileKeys(f) == nil,
 		Default:     defaultValue(f),
@@ -92,20 +89,8 @@ func ansibleType(f *schema.Field) string {
 	}[f.Kind]
 }
 
-var formatNotes = map[string]string{
-	"link":        "Takes a name, a path, a URL or a registered result.",
-	"link_name":   "Takes a name, a path, a URL or a registered result.",
-	"link_path":   "Takes a name, a path, a URL or a registered result.",
-	"cidr_or_len": "Takes a range, or only its size, such as C(/20).",
-	"version":     "Quote it, because YAML reads 1.30 as 1.3.",
-	"time_of_day": "A time of day in UTC, such as C(03:00).",
-	"timestamp":   "An RFC 3339 time, such as C(2030-01-31T04:00:00Z).",
-	"duration":    "Seconds, or a duration such as C(1h30m).",
-	"oauth_scope": "Takes URLs or gcloud's short names, such as C(cloud-platform).",
-}
-
 // schemaNotes returns the sentences that follow from a field's rules.
-func schemaNotes(f *schema.Field) string {
+func (g *generator) schemaNotes(f *schema.Field) string {
 	var out []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {
@@ -117,8 +102,9 @@ func schemaNotes(f *schema.Field) string {
 		add(updateNote(f) != "", "%s", updateNote(f))
 	}
 	add(f.Required && options.ProfileKeys(f) != nil, "Required, unless a profile gives it.")
+	add(f.ToCreate && f.Kind != schema.Block, "A creation needs it.")
 	add(f.Deprecated, "The API marks it as deprecated.")
-	add(formatNotes[f.Format] != "", "%s", formatNotes[f.Format])
+	add(g.page("common").Formats[f.Format] != "", "%s", g.page("common").Formats[f.Format])
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
 	add(f.Set || f.Keys != nil, "Order does not matter.")
 	add(f.Labels && f.Route != nil, "Entries that are not listed are removed, unless I(purge_labels) is false.")

@@ -22,6 +22,9 @@ type page struct {
 	Options  map[string]string
 	Examples string
 	Returns  map[string]returnDoc
+	// Only the page common has these.
+	Formats    map[string]string
+	Attributes map[string]any
 
 	name string
 	used map[string]bool // the keys of Options that matched an option

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v2" // v2 writes YAML 1.1, which Ansible reads, and folds long lines
 
 	"cloudkube/clusters/internal/ansible"
@@ -40,18 +41,16 @@ func main() { ansible.Main(modules.Named(%[1]q)) }
 
 // pluginDoc is Ansible's DOCUMENTATION format. A doc fragment has only notes and options.
 type pluginDoc struct {
-	Module       string               `yaml:",omitempty"`
-	Summary      string               `yaml:"short_description,omitempty"`
-	VersionAdded string               `yaml:"version_added,omitempty"`
-	Author       []string             `yaml:",omitempty"`
-	Description  []string             `yaml:",omitempty"`
-	Notes        []string             `yaml:",omitempty"`
-	Fragments    []string             `yaml:"extends_documentation_fragment,omitempty"`
-	Attributes   map[string]attribute `yaml:",omitempty"`
-	Options      yaml.MapSlice        `yaml:",omitempty"`
+	Module       string        `yaml:",omitempty"`
+	Summary      string        `yaml:"short_description,omitempty"`
+	VersionAdded string        `yaml:"version_added,omitempty"`
+	Author       []string      `yaml:",omitempty"`
+	Description  []string      `yaml:",omitempty"`
+	Notes        []string      `yaml:",omitempty"`
+	Fragments    []string      `yaml:"extends_documentation_fragment,omitempty"`
+	Attributes   any           `yaml:",omitempty"`
+	Options      yaml.MapSlice `yaml:",omitempty"`
 }
-
-type attribute struct{ Description, Support string }
 
 // generator collects the plugins' files, and every error in their pages.
 type generator struct {
@@ -105,7 +104,7 @@ func (g *generator) module(m ansible.Module) []byte {
 		Author:       []string{collection + " maintainers (!UNKNOWN)"},
 		Description:  own.Description,
 		Notes:        append(own.Notes, fmt.Sprintf("I(wait_timeout) defaults to %.0f seconds.", m.Timeout.Seconds())),
-		Attributes:   attributes(m),
+		Attributes:   g.page("common").Attributes[lo.Ternary(m.ReadOnly, "reading", "writing")],
 	}
 	fields := m.Schema().Fields
 	for _, name := range own.Fragments {
@@ -127,15 +126,8 @@ func (g *generator) module(m ansible.Module) []byte {
 }
 
 // fragment writes the doc fragment for the fields that its page describes, and returns the other fields.
-func (g *generator) fragment(p *page, fields []*schema.Field) (rest []*schema.Field) {
-	var described []*schema.Field
-	for _, f := range fields {
-		if p.Options[f.Option] != "" {
-			described = append(described, f)
-		} else {
-			rest = append(rest, f)
-		}
-	}
+func (g *generator) fragment(p *page, fields []*schema.Field) []*schema.Field {
+	described, rest := lo.FilterReject(fields, func(f *schema.Field, _ int) bool { return p.Options[f.Option] != "" })
 	path := "plugins/doc_fragments/" + p.name + ".py"
 	code := fmt.Sprintf(fragmentStub, g.docstring(pluginDoc{Notes: p.Notes, Options: g.options(described, []*page{p})}))
 	if earlier, exists := g.out[path]; exists && string(earlier) != code {
@@ -143,19 +135,6 @@ func (g *generator) fragment(p *page, fields []*schema.Field) (rest []*schema.Fi
 	}
 	g.out[path] = []byte(code)
 	return rest
-}
-
-func attributes(m ansible.Module) map[string]attribute {
-	if m.ReadOnly {
-		return map[string]attribute{
-			"check_mode": {"Only reads, as in a real run.", "full"},
-			"diff_mode":  {"There is never a change to show.", "none"},
-		}
-	}
-	return map[string]attribute{
-		"check_mode": {"Sends no write, and predicts the same changes as a real run.", "full"},
-		"diff_mode":  {"Shows each changed option before and after.", "full"},
-	}
 }
 
 // docstring returns doc as YAML in a Python string.

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
-	"google.golang.org/api/discovery/v1"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -37,12 +37,7 @@ func readShapes(path string) (Shapes, error) {
 		}
 	}
 	for name, members := range file.Types {
-		if shapes[name] == nil {
-			shapes[name] = map[string]schema.Spec{}
-		}
-		for member, short := range members {
-			shapes[name][member] = fromShorthand(short)
-		}
+		shapes[name] = lo.Assign(shapes[name], lo.MapValues(members, func(short any, _ string) schema.Spec { return fromShorthand(short) }))
 	}
 	return shapes, nil
 }
@@ -53,17 +48,14 @@ func readDiscovery(path string) (Shapes, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find google.golang.org/api: %w", err)
 	}
-	var document discovery.RestDescription
+	var document struct{ Schemas map[string]property }
 	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), path))
 	if err := cmp.Or(err, json.Unmarshal(data, &document)); err != nil {
 		return nil, err
 	}
 	shapes := Shapes{}
 	for name, apiType := range document.Schemas {
-		shapes[name] = map[string]schema.Spec{}
-		for member, property := range apiType.Properties {
-			shapes[name][member] = fromDiscovery(property)
-		}
+		shapes[name] = lo.MapValues(apiType.Properties, func(member property, _ string) schema.Spec { return fromDiscovery(member) })
 	}
 	return shapes, nil
 }
@@ -86,7 +78,17 @@ func fromShorthand(short any) schema.Spec {
 	}
 }
 
-func fromDiscovery(source discovery.JsonSchema) schema.Spec {
+// property is a type or a member in a discovery document.
+type property struct {
+	Ref                         string `json:"$ref"`
+	Type, Format                string
+	Enum                        []string
+	ReadOnly, Deprecated        bool
+	Items, AdditionalProperties *property
+	Properties                  map[string]property
+}
+
+func fromDiscovery(source property) schema.Spec {
 	s := schema.Spec{Deprecated: source.Deprecated, Rule: &schema.Rule{Enum: source.Enum}}
 	if source.ReadOnly {
 		s.Rule.Mode = schema.Output

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/samber/lo"
 )
 
 // Equal compares two JSON values by meaning: 1.0 equals 1, but "1" does not.
@@ -61,10 +63,5 @@ func Overlay(desired, observed any) any {
 
 // HasStrings tells whether an object, such as a resource's labels, has each of the keys with its value.
 func HasStrings(object any, required map[string]string) bool {
-	for key, value := range required {
-		if AsObject(object)[key] != value {
-			return false
-		}
-	}
-	return true
+	return lo.EveryBy(lo.Keys(required), func(key string) bool { return AsObject(object)[key] == required[key] })
 }

@@ -10,7 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/samber/lo"
+	"sigs.k8s.io/yaml"
 )
 
 // Object is a JSON object. Its numbers are json.Number, so that they stay exact.
@@ -24,22 +25,27 @@ func AsList(value any) []any { return GetAs[[]any](value, "") }
 
 // Objects returns the objects in a list.
 func Objects(list any) []Object {
-	objects := make([]Object, 0, len(AsList(list)))
-	for _, entry := range AsList(list) {
-		if object, ok := entry.(Object); ok {
-			objects = append(objects, object)
-		}
-	}
-	return objects
+	return lo.FilterMap(AsList(list), func(entry any, _ int) (Object, bool) { return AsObject(entry), AsObject(entry) != nil })
 }
 
 // Strings returns each entry of a list as text.
 func Strings(list any) []string {
-	var texts []string
-	for _, entry := range AsList(list) {
-		texts = append(texts, Text(entry))
-	}
-	return texts
+	return lo.Map(AsList(list), func(entry any, _ int) string { return Text(entry) })
+}
+
+// Pluck returns the text at a dotted path of each object.
+func Pluck(objects []Object, path string) []string {
+	return lo.Map(objects, func(object Object, _ int) string { return Text(Get(object, path)) })
+}
+
+// Find returns the first object that has a value at a dotted path, or nil.
+func Find(objects []Object, path string, value any) Object {
+	return lo.FindOrElse(objects, nil, func(object Object) bool { return Get(object, path) == value })
+}
+
+// Concat joins the lists that the objects hold under a key.
+func Concat(objects []Object, key string) []any {
+	return lo.FlatMap(objects, func(object Object, _ int) []any { return AsList(object[key]) })
 }
 
 // Get returns the value at a dotted path, or nil.
@@ -79,17 +85,9 @@ func Put(object Object, path string, value any) {
 func Clone[T any](value T) T {
 	switch original := any(value).(type) {
 	case Object:
-		block := make(Object, len(original))
-		for key, member := range original {
-			block[key] = Clone(member)
-		}
-		return any(block).(T)
+		return any(lo.MapValues(original, func(member any, _ string) any { return Clone(member) })).(T)
 	case []any:
-		list := make([]any, len(original))
-		for i, entry := range original {
-			list[i] = Clone(entry)
-		}
-		return any(list).(T)
+		return any(lo.Map(original, func(entry any, _ int) any { return Clone(entry) })).(T)
 	}
 	return value
 }
@@ -167,18 +165,21 @@ func Number(value any) float64 {
 	return n
 }
 
-// Remove deletes the value at a dotted path, and the parents that this leaves empty.
-func Remove(object Object, path string) {
-	name, rest, nested := strings.Cut(path, ".")
-	if block, isBlock := object[name].(Object); nested {
-		if !isBlock || Get(block, rest) == nil {
-			return
+// Remove deletes the values at dotted paths, and the parents that this leaves empty.
+func Remove(object Object, paths ...string) {
+	for _, path := range paths {
+		name, rest, nested := strings.Cut(path, ".")
+		block := AsObject(object[name])
+		if nested && Get(block, rest) == nil {
+			continue
 		}
-		if Remove(block, rest); len(block) > 0 {
-			return
+		if nested {
+			Remove(block, rest)
+		}
+		if !nested || len(block) == 0 {
+			delete(object, name)
 		}
 	}
-	delete(object, name)
 }
 
 // Effective returns the value that a path will have: the desired one, or else the observed one.
@@ -189,20 +190,11 @@ func Effective(desired, observed Object, path string) any {
 	return Get(observed, path)
 }
 
-// RemoveAll is Remove for several paths.
-func RemoveAll(object Object, paths ...string) {
-	for _, path := range paths {
-		Remove(object, path)
-	}
-}
-
 // MustParseYAML reads an embedded document into the types that JSON gives.
 func MustParseYAML(data []byte) Object {
-	var document Object
-	err := yaml.Unmarshal(data, &document)
-	parsed, parseErr := Parse([]byte(Format(document)))
-	if err := errors.Join(err, parseErr); err != nil {
+	converted, err := yaml.YAMLToJSON(data)
+	if err != nil {
 		panic(err)
 	}
-	return AsObject(parsed)
+	return AsObject(ParseOrNil(converted))
 }

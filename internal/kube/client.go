@@ -8,7 +8,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"sync"
 
@@ -47,7 +46,7 @@ func connect(config *rest.Config, env cloud.Env, option string) (*Client, error)
 	c := &Client{option: option}
 	transport, err := rest.TransportFor(config)
 	if err == nil {
-		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, cloud.NewClient(classifier{cloud.Guard(transport), option}, env.RequestTimeout))
+		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, cloud.NewClient(cloud.CheckStatus(cloud.Guard(transport), c.classify), env.RequestTimeout))
 	}
 	if err != nil {
 		return nil, errors.New("the kubeconfig's certificates or credentials cannot be used")
@@ -81,18 +80,19 @@ func (c *Client) Save(ctx context.Context, ref ObjectRef, object jsondoc.Object)
 	} else {
 		_, err = c.resource(ref).Update(ctx, body, metav1.UpdateOptions{})
 	}
-	return c.classify(err)
+	return cloud.FromNetwork(err, c.option)
 }
 
 // Delete removes an object, unless another has taken its name.
 func (c *Client) Delete(ctx context.Context, ref ObjectRef, uid string) error {
-	return c.classify(c.resource(ref).Delete(ctx, ref.Name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(types.UID(uid))}}))
+	err := c.resource(ref).Delete(ctx, ref.Name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(types.UID(uid))}})
+	return cloud.FromNetwork(err, c.option)
 }
 
 // document parses the result of a read, and returns nil for NotFound.
 func (c *Client) document(data []byte, err error) (jsondoc.Object, error) {
 	object := jsondoc.AsObject(jsondoc.ParseOrNil(data))
-	switch err = c.classify(err); {
+	switch err = cloud.FromNetwork(err, c.option); {
 	case cloud.KindOf(err) == cloud.NotFound:
 		return nil, nil
 	case err == nil && object == nil:
@@ -101,38 +101,18 @@ func (c *Client) document(data []byte, err error) (jsondoc.Object, error) {
 	return object, err
 }
 
-func (c *Client) classify(err error) error {
-	if err == nil {
-		return nil
-	}
-	return cloud.FromNetwork(err, c.option)
-}
-
-// classifier turns an error reply into a cloud.Error before client-go sees it.
-// client-go would take a proxy's 404 for an absent object, and retry outside the task's deadline.
-type classifier struct {
-	next   http.RoundTripper
-	option string
-}
-
-func (c classifier) RoundTrip(request *http.Request) (*http.Response, error) {
-	reply, err := c.next.RoundTrip(request)
-	if err != nil || reply.StatusCode/100 == 2 {
-		return reply, err
-	}
-	defer reply.Body.Close()
-	body, _ := io.ReadAll(reply.Body) // a partial body still has its status
-	out := &cloud.Error{Kind: cloud.KindOfStatus(reply.StatusCode), Status: reply.StatusCode, RetryAfter: cloud.RetryAfter(reply.Header)}
+// classify reads an error reply before client-go does, which would take a proxy's 404 for an absent object, and retry past the deadline.
+func (c *Client) classify(out *cloud.Error, header http.Header, body []byte) error {
 	var status metav1.Status
 	switch {
 	case json.Unmarshal(body, &status) == nil && status.Kind == "Status":
 		out.Code, out.Message = string(status.Reason), status.Message
 		out.Kind = cmp.Or(map[string]cloud.Kind{"NotFound": cloud.NotFound, "AlreadyExists": cloud.Exists, "Conflict": cloud.Stale}[out.Code], out.Kind)
-	case reply.StatusCode == http.StatusNotFound && reply.Header.Get("Audit-Id") != "":
+	case out.Status == http.StatusNotFound && header.Get("Audit-Id") != "":
 		// Only the API server sets that header. It answers in plain text for a group that it does not serve.
 		out.Kind, out.Message = cloud.NotFound, "the API server does not serve this group"
 	default:
-		return nil, cloud.FromNonAPIReply(out, c.option)
+		return cloud.FromNonAPIReply(out, c.option)
 	}
-	return nil, out
+	return out
 }

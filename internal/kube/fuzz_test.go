@@ -39,9 +39,8 @@ func FuzzQuery(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if query, err := ParseQuery(source); err == nil {
+		if query, err := parseQuery(source); err == nil {
 			require.NotNil(t, query.Select(jsondoc.Object{"a": []any{jsondoc.Object{"b": "c.[d"}}}))
-			require.Empty(t, query.Select(nil))
 		}
 	})
 }

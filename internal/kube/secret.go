@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
@@ -132,12 +134,8 @@ func encode(value string) string { return base64.StdEncoding.EncodeToString([]by
 
 func secretUpToDate(stored jsondoc.Object, details ConnectionDetails) bool {
 	data := jsondoc.GetAs[jsondoc.Object](stored, "data")
-	for key, value := range details.Data {
-		if jsondoc.Text(data[key]) != encode(value) {
-			return false
-		}
-	}
-	if annotation(stored, "resource") != strings.Join(details.Names, " ") {
+	differs := func(key string) bool { return jsondoc.Text(data[key]) != encode(details.Data[key]) }
+	if slices.ContainsFunc(lo.Keys(details.Data), differs) || annotation(stored, "resource") != strings.Join(details.Names, " ") {
 		return false
 	}
 	if details.Issue == nil {
@@ -158,13 +156,8 @@ func (s *Secret) write(ctx context.Context, stored jsondoc.Object, details Conne
 		maps.Copy(data, issued)
 		values["identity"], values["expiry"] = details.Identity, expiry.UTC().Format(time.RFC3339)
 	}
-	encoded, annotations := jsondoc.Object{}, jsondoc.Object{}
-	for key, value := range data {
-		encoded[key] = encode(value)
-	}
-	for name, value := range values {
-		annotations[annotationPrefix+name] = value
-	}
+	encoded := lo.MapValues(data, func(value, _ string) any { return encode(value) })
+	annotations := lo.MapEntries(values, func(name, value string) (string, any) { return annotationPrefix + name, value })
 	secret := jsondoc.AsObject(jsondoc.Overlay(jsondoc.Object{
 		"apiVersion": "v1", "kind": "Secret", "data": encoded,
 		"metadata": jsondoc.Object{"name": s.ref.Name, "labels": jsondoc.Object{managerLabel: manager}, "annotations": annotations},

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/theory/jsonpath"
 
 	"cloudkube/clusters/internal/jsondoc"
@@ -30,7 +31,7 @@ type WaitCondition struct {
 	ValueType  string `option:"value_type" enum:"String,Json" default:"String"`
 	Stage      string `option:"stage" enum:"Create/Update,Create,Update,Delete" default:"Create/Update"`
 	Timeout    int    `option:"timeout" default:"600" validate:"min=1,max=10800"`
-	query      Query
+	query      *jsonpath.Path
 }
 
 // Validate parses the query and the value. path is that of the entry in the task.
@@ -48,7 +49,7 @@ func (c *WaitCondition) Validate(path string) error {
 		errs = append(errs, schema.OptionErrorf(path+".name", "is not the name of a Kubernetes object"))
 	}
 	var err error
-	if c.query, err = ParseQuery(c.JSONPath); err != nil {
+	if c.query, err = parseQuery(c.JSONPath); err != nil {
 		errs = append(errs, schema.OptionErrorf(path+".json_path", "%v", err))
 	}
 	return errors.Join(errs...)
@@ -117,12 +118,12 @@ func (c *WaitCondition) evaluate(ctx context.Context, client *Client) (holds boo
 	if err != nil {
 		return false, nil, err
 	}
-	matches := c.query.Select(object)
+	matches := []any{}
+	if object != nil {
+		matches = append(matches, c.query.Select(object)...)
+	}
 	if value = matches; c.FirstMatch {
-		value = nil
-		if matches = matches[:min(1, len(matches))]; len(matches) > 0 {
-			value = matches[0]
-		}
+		value, matches = lo.FirstOrEmpty(matches), lo.Take(matches, 1)
 	}
 	if len(matches) > 0 && resource.groupVersion == "v1" && resource.name == "secrets" {
 		value = schema.Masked
@@ -163,16 +164,13 @@ func (c *WaitCondition) equals(found any) bool {
 	return asText(c.Value) == asText(found)
 }
 
-// Query is a parsed JSONPath.
-type Query struct{ path *jsonpath.Path }
-
-// ParseQuery reads RFC 9535, and also kubectl's braces, a missing $ and a dot before a bracket.
+// parseQuery reads RFC 9535, and also kubectl's braces, a missing $ and a dot before a bracket.
 // The empty query selects the whole object.
-func ParseQuery(source string) (Query, error) {
+func parseQuery(source string) (*jsonpath.Path, error) {
 	const maxLength = 4096
 	normal := strings.TrimSpace(source)
 	if len(normal) > maxLength {
-		return Query{}, fmt.Errorf("is longer than %d characters", maxLength)
+		return nil, fmt.Errorf("is longer than %d characters", maxLength)
 	}
 	if strings.HasPrefix(normal, "{") && strings.HasSuffix(normal, "}") {
 		normal = strings.TrimSpace(normal[1 : len(normal)-1])
@@ -186,20 +184,12 @@ func ParseQuery(source string) (Query, error) {
 	}
 	path, err := jsonpath.Parse(quotedOrDotBracket().ReplaceAllString(normal, "$1$2"))
 	if err != nil {
-		return Query{}, fmt.Errorf("is not a JSONPath such as $.status.readyReplicas or $.metadata.labels['a.b/c']: %w", err)
+		return nil, fmt.Errorf("is not a JSONPath such as $.status.readyReplicas or $.metadata.labels['a.b/c']: %w", err)
 	}
-	return Query{path}, nil
+	return path, nil
 }
 
 // quotedOrDotBracket matches a dot before a bracket, and also what must stay as it is: a quoted string, or two dots.
 var quotedOrDotBracket = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\.\.)|\.(\[)`)
 })
-
-// Select returns every match. A nil object has none.
-func (q Query) Select(from map[string]any) []any {
-	if from == nil {
-		return []any{}
-	}
-	return append([]any{}, q.path.Select(from)...)
-}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -56,9 +58,7 @@ func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec
 		_, all := structs(&crossCloudTask{}, &crossCloudOptions{})
 		return options.Schema(nil, all...)
 	})}
-	for _, c := range registry.Kinds.Clouds() {
-		m.ActionGroups = append(m.ActionGroups, c.ActionGroup)
-	}
+	m.ActionGroups = lo.Map(registry.Kinds.Clouds(), func(c *provider.Cloud, _ int) string { return c.ActionGroup })
 	m.Run = func(ctx context.Context, task *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
 		t, common := &crossCloudTask{Task: task}, &crossCloudOptions{}
 		spec, all := structs(t, common)
@@ -86,11 +86,7 @@ func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec
 type providerName string
 
 func (providerName) Choices() []string {
-	var names []string
-	for _, p := range registry.Kinds.ClusterProviders() {
-		names = append(names, p.Name)
-	}
-	return names
+	return lo.Map(registry.Kinds.ClusterProviders(), func(p *provider.Provider, _ int) string { return p.Name })
 }
 
 // clusterRef reads the options cluster, provider and location. Without a provider, the cloud that the task has a scope in counts.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -30,11 +32,7 @@ type exportSpec struct {
 type kindName string
 
 func (kindName) Choices() []string {
-	var names []string
-	for _, kind := range registry.Kinds {
-		names = append(names, kind.Module)
-	}
-	return names
+	return lo.Map(registry.Kinds, func(kind *provider.Kind, _ int) string { return kind.Module })
 }
 
 func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
@@ -52,11 +50,9 @@ func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result
 			return result, err
 		}
 	}
-	listed := make([]any, len(tasks))
-	for i, task := range tasks {
-		listed[i] = jsondoc.Object{"name": title(task), action(task): jsondoc.Overlay(task.Kind.Address.Options(task.Ref), task.Options)}
-	}
-	result["tasks"] = listed
+	result["tasks"] = lo.Map(tasks, func(task provider.ExportedTask, _ int) any {
+		return jsondoc.Object{"name": title(task), action(task): lo.Assign(task.Options, task.Kind.Address.Options(task.Ref))}
+	})
 	return result, nil
 }
 

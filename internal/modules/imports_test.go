@@ -54,10 +54,6 @@ var onlyIn = map[string]string{
 func allowed(file, imported string) bool {
 	local, isOurs := strings.CutPrefix(imported, ours)
 	if strings.HasPrefix(file, "tests/emulator/") {
-		// Only the registry names the providers, so nothing else can branch on one.
-		if isOurs && layerOf(local) == layerOf("internal/provider/*") {
-			return path.Dir(file) == "internal/provider/registry"
-		}
 		return !isOurs || strings.HasPrefix(local, "tests/emulator")
 	}
 	if strings.HasSuffix(file, "_test.go") {

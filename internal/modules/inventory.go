@@ -8,7 +8,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/samber/lo"
+	"golang.org/x/sync/errgroup"
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/cloud"
@@ -85,20 +87,17 @@ func (s *inventorySpec) run(ctx context.Context, t *crossCloudTask) (ansible.Res
 func listAll(ctx context.Context, o reconcile.Options, sources []*source) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("the timeout of %.0f s ran out", o.Timeout.Seconds()))
 	defer cancel()
-	slots := make(chan struct{}, parallelLists)
-	var running sync.WaitGroup
+	var running errgroup.Group
+	running.SetLimit(parallelLists)
 	for _, src := range sources {
-		slots <- struct{}{}
-		running.Go(func() {
-			defer func() { <-slots }()
-			src.found, src.err = reconcile.Retry(ctx, o, src.list)
+		running.Go(func() error {
+			if src.found, src.err = reconcile.Retry(ctx, o, src.list); errors.Is(ctx.Err(), context.Canceled) {
+				return context.Cause(ctx)
+			}
+			return nil
 		})
 	}
-	running.Wait()
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return context.Cause(ctx)
-	}
-	return nil
+	return running.Wait()
 }
 
 func (s *inventorySpec) report(t *ansible.Task, sources []*source) (ansible.Result, error) {
@@ -136,14 +135,11 @@ var statusWords = map[reconcile.Phase]string{
 
 func (s *inventorySpec) hosts(src *source) []jsondoc.Object {
 	hostName := func(c provider.ClusterSummary) string {
-		parts := slices.DeleteFunc([]string{src.provider, c.Project, c.Location, c.Name}, func(part string) bool { return part == "" })
+		parts := lo.Compact([]string{src.provider, c.Project, c.Location, c.Name})
 		// A colon, as in a domain-scoped project, would split a host pattern.
 		return strings.NewReplacer(":", "_", " ", "_", ",", "_").Replace(strings.Join(parts, "_"))
 	}
-	uses := map[string]int{}
-	for _, c := range src.found.Clusters {
-		uses[hostName(c)]++
-	}
+	uses := lo.CountValuesBy(src.found.Clusters, hostName)
 	var hosts []jsondoc.Object
 	for _, c := range src.found.Clusters {
 		if !src.filter.Covers(c.Location) || !jsondoc.HasStrings(c.Labels, s.Labels) {

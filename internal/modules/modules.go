@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -19,10 +21,9 @@ import (
 
 // All returns every module that ships.
 func All() []ansible.Module {
-	var all []ansible.Module
-	for _, kind := range registry.Kinds {
-		all = append(all, resourceModule(kind), infoModule(kind))
-	}
+	all := lo.FlatMap(registry.Kinds, func(kind *provider.Kind, _ int) []ansible.Module {
+		return []ansible.Module{resourceModule(kind), infoModule(kind)}
+	})
 	return append(all, driftModule(), exportModule(), kubeconfigModule())
 }
 
@@ -87,10 +88,7 @@ func infoModule(kind *provider.Kind) ansible.Module {
 		if err != nil {
 			err = fmt.Errorf("read %s: %w", query, err)
 		}
-		resources := make([]any, len(found))
-		for i, observed := range found {
-			resources[i] = kind.Fields().Facts(observed.Object)
-		}
+		resources := lo.Map(found, func(observed reconcile.Observation, _ int) any { return kind.Fields().Facts(observed.Object) })
 		return ansible.Result{"resources": resources}, err
 	}
 	return m

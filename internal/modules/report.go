@@ -3,6 +3,8 @@ package modules
 import (
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
@@ -29,11 +31,9 @@ func report(t *ansible.Task, result ansible.Result, outcome reconcile.Result) an
 }
 
 func changeList(changes []schema.Change) []any {
-	list := make([]any, len(changes))
-	for i, c := range changes {
-		list[i] = jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disruptive}
-	}
-	return list
+	return lo.Map(changes, func(c schema.Change, _ int) any {
+		return jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disruptive}
+	})
 }
 
 func diffOf(changes []schema.Change) jsondoc.Object {

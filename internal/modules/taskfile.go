@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/internal/files"
@@ -51,11 +52,7 @@ func node(value any) *yaml.Node {
 		}
 		return mapping
 	case []any:
-		list := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, entry := range v {
-			list.Content = append(list.Content, node(entry))
-		}
-		return list
+		return &yaml.Node{Kind: yaml.SequenceNode, Content: lo.Map(v, func(entry any, _ int) *yaml.Node { return node(entry) })}
 	case string:
 		return textNode(v)
 	case json.Number:

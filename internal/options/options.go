@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/files"
 	"cloudkube/clusters/internal/jsondoc"
@@ -30,11 +32,7 @@ func Schema(fields *schema.Field, structs ...any) *schema.Field {
 	root.Link()
 	if fields != nil {
 		root.OneOf = fields.OneOf
-		for _, f := range fields.Fields {
-			if !slices.ContainsFunc(root.Fields, func(other *schema.Field) bool { return other.Option == f.Option }) {
-				root.Fields = append(root.Fields, f)
-			}
-		}
+		root.Fields = lo.UniqBy(append(root.Fields, fields.Fields...), func(f *schema.Field) string { return f.Option })
 	}
 	return root
 }
@@ -120,14 +118,9 @@ func Decode(root *schema.Field, args jsondoc.Object, env cloud.Env, structs ...a
 	reportWarnings(decoded, env)
 	env.FromEnv = func(option string) bool { return decoded.FromEnv[option] }
 
-	declared, fields := jsondoc.Object{}, jsondoc.Object{}
-	for name, value := range decoded.Value {
-		if option, isDeclared := strings.CutPrefix(name, structPrefix); isDeclared {
-			declared[option] = value
-		} else {
-			fields[name] = value
-		}
-	}
+	isDeclared := func(name string, _ any) bool { return strings.HasPrefix(name, structPrefix) }
+	fields := lo.OmitBy(decoded.Value, isDeclared)
+	declared := lo.MapKeys(lo.PickBy(decoded.Value, isDeclared), func(_ any, name string) string { return name[len(structPrefix):] })
 	for f := range root.All() {
 		if f.Format != "path" {
 			continue

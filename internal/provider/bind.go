@@ -4,6 +4,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
@@ -130,10 +132,6 @@ func (r *Request) Dependent(id string, dependent reconcile.Dependent, owners []r
 		// As in Crossplane, a resource that is only observed still gets its kubeconfig and its Secret.
 		target.Policies = reconcile.FullControl
 	}
-	for _, owner := range owners {
-		if owner.Resource != nil {
-			target.Needs = append(target.Needs, owner.ID)
-		}
-	}
+	target.Needs = lo.FilterMap(owners, func(owner reconcile.Target, _ int) (string, bool) { return owner.ID, owner.Resource != nil })
 	return target
 }

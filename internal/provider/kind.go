@@ -2,9 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -87,25 +84,4 @@ type ExportedTask struct {
 // Export makes the task that keeps a resource at the given fields, which are in the API's spelling.
 func (k *Kind) Export(ref Ref, fields jsondoc.Object) ExportedTask {
 	return ExportedTask{Kind: k, Ref: ref, Options: k.Fields().Options(fields)}
-}
-
-// Require returns an error for each path that a creation's body lacks.
-// In the path a?.b, b is required only if a is given, and in each entry if a is a list.
-func (k *Kind) Require(body jsondoc.Object, message string, paths ...string) error {
-	var errs []error
-	for _, path := range paths {
-		parents := []any{body}
-		block, member, conditional := strings.Cut(path, "?.")
-		if parent := jsondoc.Get(body, block); !conditional {
-			member = path
-		} else if entries, isList := parent.([]any); isList {
-			parents = entries
-		} else if parents = []any{parent}; parent == nil {
-			continue
-		}
-		if slices.ContainsFunc(parents, func(parent any) bool { return jsondoc.IsZero(jsondoc.Get(parent, member)) }) {
-			errs = append(errs, schema.OptionErrorf(k.Fields().Find(strings.Replace(path, "?", "", 1)).OptionPath(), "%s", message))
-		}
-	}
-	return errors.Join(errs...)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
@@ -66,13 +68,7 @@ type Registry []*Kind
 
 // Providers returns each provider once, in the order of the kinds.
 func (r Registry) Providers() []*Provider {
-	var providers []*Provider
-	for _, k := range r {
-		if !slices.Contains(providers, k.Provider) {
-			providers = append(providers, k.Provider)
-		}
-	}
-	return providers
+	return lo.Uniq(lo.Map(r, func(k *Kind, _ int) *Provider { return k.Provider }))
 }
 
 // ClusterProviders returns the providers that have a kind of cluster. The first of a cloud is its default.
@@ -82,21 +78,12 @@ func (r Registry) ClusterProviders() []*Provider {
 
 // Clouds returns each cloud once, in the order of the kinds.
 func (r Registry) Clouds() []*Cloud {
-	var clouds []*Cloud
-	for _, k := range r {
-		if !slices.Contains(clouds, k.Provider.Cloud) {
-			clouds = append(clouds, k.Provider.Cloud)
-		}
-	}
-	return clouds
+	return lo.Uniq(lo.Map(r, func(k *Kind, _ int) *Cloud { return k.Provider.Cloud }))
 }
 
 // Find returns the provider's kind for a role, or nil.
 func (r Registry) Find(p *Provider, role Role) *Kind {
-	if i := slices.IndexFunc(r, func(k *Kind) bool { return k.Provider == p && k.Role == role }); i >= 0 {
-		return r[i]
-	}
-	return nil
+	return lo.FindOrElse(r, nil, func(k *Kind) bool { return k.Provider == p && k.Role == role })
 }
 
 // ParseRef reads a name, a path, an id or a registered result. What no provider recognises is a bare name.

@@ -2,10 +2,12 @@ package provider
 
 import (
 	"cmp"
-	"maps"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
 )
 
 // Ref is what a name, a path, an id or a registered result says of a resource. What it does not say is empty.
@@ -37,20 +39,12 @@ func (a Address) Options(ref Ref) jsondoc.Object {
 	named := jsondoc.Object{
 		a.Name: ref.Name, a.ID: ref.ID, a.Project: ref.Project, a.Location: ref.Location, a.ClusterName: ref.ClusterName, a.ClusterID: ref.ClusterID,
 	}
-	maps.DeleteFunc(named, func(option string, value any) bool { return option == "" || value == "" })
-	return named
+	return lo.OmitBy(named, func(option string, value any) bool { return option == "" || value == "" })
 }
 
 // BindRef is Bind for a module that works across clouds. Of its shared options, only those that this kind has are used.
 // args overrides them, and ref overrides both.
 func (k *Kind) BindRef(ref Ref, args, shared jsondoc.Object, env cloud.Env) (Binding, error) {
-	merged := jsondoc.Object{}
-	for option, value := range shared {
-		if f := k.Schema().Member(option); f != nil && f.Option == option {
-			merged[option] = value
-		}
-	}
-	maps.Copy(merged, args)
-	maps.Copy(merged, k.Address.Options(ref))
-	return k.Bind(merged, env)
+	own := lo.PickByKeys(shared, lo.Map(k.Schema().Fields, func(f *schema.Field, _ int) string { return f.Option }))
+	return k.Bind(lo.Assign(own, args, k.Address.Options(ref)), env)
 }

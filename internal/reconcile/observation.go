@@ -2,9 +2,10 @@ package reconcile
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -44,10 +45,7 @@ type Observation struct {
 
 // Comparable returns the live fields in the form in which they are compared with the desired ones.
 func (o Observation) Comparable() jsondoc.Object {
-	live := jsondoc.Object{}
-	maps.Copy(live, o.Object)
-	maps.Copy(live, o.Derived)
-	return live
+	return lo.Assign(o.Object, o.Derived)
 }
 
 // NewObservation turns the result of a read into an Observation, by the status at statusPath.
@@ -61,7 +59,7 @@ func NewObservation(object jsondoc.Object, err error, statusPath string, phases 
 		return Observation{}, fmt.Errorf("read: %w", err)
 	}
 	label := statusPath[strings.LastIndex(statusPath, ".")+1:]
-	reasons := slices.DeleteFunc(append([]string{label + " " + status}, explanations...), func(reason string) bool { return reason == "" })
+	reasons := lo.Compact(append([]string{label + " " + status}, explanations...))
 	observed := Observation{Phase: phases[status], Reason: strings.Join(slices.Compact(reasons), ": "), Object: object}
 	if observed.Phase == "" {
 		return observed, fmt.Errorf("its %s %q is unknown", label, status)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -74,10 +76,7 @@ func (r *Reconciler) planDependent(ctx context.Context, t *targetState) error {
 	if err := r.options.WarnInCheckMode(err); err != nil {
 		return err
 	}
-	var changes []schema.Change
-	for _, step := range steps {
-		changes = append(changes, step.Changes...)
-	}
+	changes := lo.FlatMap(steps, func(step Step, _ int) []schema.Change { return step.Changes })
 	if t.work = (work{changes: changes, steps: steps}); !t.Policies.AllowWrites(t.State) {
 		t.work = work{drift: changes}
 	}
@@ -106,7 +105,7 @@ func (t *targetState) withheld() bool {
 
 // disruptive returns the changes that disturb workloads. A resource that this task has just created runs none.
 func (t *targetState) disruptive(changes []schema.Change) []schema.Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c schema.Change) bool { return t.created || !c.Disruptive })
+	return lo.Filter(changes, func(c schema.Change, _ int) bool { return c.Disruptive && !t.created })
 }
 
 func (t *targetState) describePhase() string {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -90,11 +92,7 @@ func (r *Reconciler) snapshot() Plan {
 	// A target without steps passes on its own needs, so that the order holds through it.
 	lastSteps := map[string][]string{}
 	for _, t := range r.targets {
-		var needs []string
-		for _, id := range t.Needs {
-			needs = append(needs, lastSteps[id]...)
-		}
-		needs = slices.Compact(slices.Sorted(slices.Values(needs)))
+		needs := slices.Compact(slices.Sorted(slices.Values(lo.FlatMap(t.Needs, func(id string, _ int) []string { return lastSteps[id] }))))
 		planned := TargetPlan{ID: t.ID, Name: t.String(), State: t.State, Changes: t.work.changes, Drift: t.work.drift}
 		for _, step := range t.work.steps {
 			id := t.ID + "/" + step.ID

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
 )
@@ -171,9 +173,5 @@ func lastChange(steps []Step, path string) (schema.Change, bool) {
 }
 
 func describe(changes []schema.Change) string {
-	lines := make([]string, len(changes))
-	for i, c := range changes {
-		lines[i] = c.String()
-	}
-	return strings.Join(lines, "; ")
+	return strings.Join(lo.Map(changes, func(c schema.Change, _ int) string { return c.String() }), "; ")
 }

@@ -6,8 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -94,10 +95,7 @@ func (r *Reconciler) withDeadline(ctx context.Context, phase func(context.Contex
 
 // target returns nil for an unknown id.
 func (r *Reconciler) target(id string) *targetState {
-	if i := slices.IndexFunc(r.targets, func(t *targetState) bool { return t.ID == id }); i >= 0 {
-		return r.targets[i]
-	}
-	return nil
+	return lo.FindOrElse(r.targets, nil, func(t *targetState) bool { return t.ID == id })
 }
 
 func (r *Reconciler) result() Result {

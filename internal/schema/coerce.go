@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 )
 
@@ -74,7 +76,7 @@ func (f *Field) choice(given any) (any, error) {
 	source := strings.TrimSpace(jsondoc.Text(given))
 	if on, isBool := given.(bool); isBool {
 		// YAML reads a bare ON or OFF as a boolean.
-		source = map[bool]string{true: "ON", false: "OFF"}[on]
+		source = lo.Ternary(on, "ON", "OFF")
 	}
 	if source == "" && f.ZeroIsAuto {
 		return "", nil
@@ -160,13 +162,7 @@ func asList(given any, onlyBlocks bool) ([]any, error) {
 			return nil, fmt.Errorf("needs a list, but got text that is %w", err)
 		}
 	case isText && !onlyBlocks:
-		list := []any{}
-		for entry := range strings.SplitSeq(source, ",") {
-			if entry = strings.TrimSpace(entry); entry != "" {
-				list = append(list, entry)
-			}
-		}
-		return list, nil
+		return lo.FilterMap(strings.Split(source, ","), func(entry string, _ int) (any, bool) { return strings.TrimSpace(entry), strings.TrimSpace(entry) != "" }), nil
 	}
 	if list, ok := given.([]any); ok {
 		return list, nil

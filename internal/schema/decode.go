@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 )
 
@@ -229,22 +231,13 @@ func (d *decoder) conflicts(root *Field, block jsondoc.Object) {
 // Member finds a member by any spelling that a task may use.
 func (f *Field) Member(key string) *Field {
 	snake := SnakeCase(key)
-	for _, child := range f.Fields {
-		if snake == child.Option || key == child.Name || slices.Contains(child.Aliases, key) {
-			return child
-		}
-	}
-	return nil
+	return lo.FindOrElse(f.Fields, nil, func(child *Field) bool {
+		return snake == child.Option || key == child.Name || slices.Contains(child.Aliases, key)
+	})
 }
 
 func (f *Field) writableOptions() []string {
-	var names []string
-	for _, child := range f.Fields {
-		if child.Writable() {
-			names = append(names, child.Option)
-		}
-	}
-	return names
+	return lo.FilterMap(f.Fields, func(child *Field, _ int) (string, bool) { return child.Option, child.Writable() })
 }
 
 func (f *Field) suggest(typo string) string {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 )
 
@@ -123,11 +125,7 @@ func WithAfter(changes []Change, value any) []Change {
 
 // Paths returns the option path of each change.
 func Paths(changes []Change) []string {
-	paths := make([]string, len(changes))
-	for i, c := range changes {
-		paths[i] = c.Path
-	}
-	return paths
+	return lo.Map(changes, func(c Change, _ int) string { return c.Path })
 }
 
 // HasPath tells whether one of the changes has that option path.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 )
 
@@ -146,15 +148,12 @@ func (f *Field) sameEntry(desired, observed any) bool {
 
 // findEntry returns the observed entry that corresponds to a desired one, or nil.
 func (f *Field) findEntry(entry any, observed []any) any {
-	if i := slices.IndexFunc(observed, func(live any) bool { return f.sameEntry(entry, live) }); i >= 0 {
-		return observed[i]
-	}
-	return nil
+	return lo.FindOrElse(observed, nil, func(live any) bool { return f.sameEntry(entry, live) })
 }
 
 // extraEntries returns the entries of list that have no corresponding entry in base.
 func (f *Field) extraEntries(base, list any) []any {
-	return slices.DeleteFunc(slices.Clone(jsondoc.AsList(list)), func(candidate any) bool {
+	return lo.Reject(jsondoc.AsList(list), func(candidate any, _ int) bool {
 		return slices.ContainsFunc(jsondoc.AsList(base), func(entry any) bool { return f.sameEntry(entry, candidate) })
 	})
 }
@@ -171,11 +170,7 @@ func (f *Field) identity(entry any) string {
 	if f.Keys == nil {
 		return jsondoc.Format(entry)
 	}
-	keys := make([]any, len(f.Keys))
-	for i, key := range f.Keys {
-		keys[i] = jsondoc.Text(jsondoc.Get(entry, key))
-	}
-	return jsondoc.Format(keys)
+	return jsondoc.Format(lo.Map(f.Keys, func(key string, _ int) string { return jsondoc.Text(jsondoc.Get(entry, key)) }))
 }
 
 func (f *Field) sorted(set any) []any {

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"reflect"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Kind is the type of a field's value.
@@ -45,12 +47,7 @@ type Field struct {
 
 // Child returns the member with that API name, or nil. It looks through lists and maps.
 func (f *Field) Child(name string) *Field {
-	for _, child := range f.Item().Fields {
-		if child.Name == name {
-			return child
-		}
-	}
-	return nil
+	return lo.FindOrElse(f.Item().Fields, nil, func(child *Field) bool { return child.Name == name })
 }
 
 // Item returns the entries' field for a list or map, and otherwise f.

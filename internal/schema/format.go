@@ -5,11 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/semver"
@@ -33,15 +32,15 @@ var formats = map[string]format{
 	"base64":         {read: trimmed(readBase64)},
 	"cidr":           {read: trimmed(readCIDR), equal: sameCIDR},
 	"cidr_or_len":    {read: trimmed(readCIDROrLength), equal: sameCIDR},
-	"ip":             {read: trimmed(readIP), equal: equalsCanonical(trimmed(readIP))},
-	"network":        {read: trimmed(readNetwork), equal: sameNetwork},
+	"ip":             {read: trimmed(readIP), equal: sameParsed(readIP)},
+	"network":        {read: trimmed(readNetwork), equal: sameParsed(parseNetwork)},
 	"address_range":  {read: trimmed(readAddressRange), equal: sameAddressRange},
 	"proxy_url":      {read: trimmed(readProxyURL)},
 	"version":        {read: readVersion, equal: func(desired, observed string) bool { return semver.AtLeast(observed, desired) }},
-	"time_of_day":    {read: readTimeOfDay, equal: equalsCanonical(readTimeOfDay)},
-	"timestamp":      {read: trimmed(readTimestamp), equal: sameInstant},
-	"duration":       {read: readDuration, equal: sameDuration},
-	"go_duration":    {equal: sameDuration},
+	"time_of_day":    {read: readTimeOfDay, equal: sameParsed(parseTimeOfDay)},
+	"timestamp":      {read: trimmed(readTimestamp), equal: sameParsed(parseInstant)},
+	"duration":       {read: readDuration, equal: sameParsed(parseDuration)},
+	"go_duration":    {equal: sameParsed(parseDuration)},
 	"recurrence":     {read: trimmed(upper), equal: sameRecurrence},
 	"oauth_scope":    {read: trimmed(readScope)},
 	"annotation_key": {read: readAnnotationKey},
@@ -63,11 +62,12 @@ func trimmed(read func(string) (string, error)) func(any) (string, error) {
 	}
 }
 
-// equalsCanonical compares by reading the observed value as if a task had given it.
-func equalsCanonical(read func(any) (string, error)) func(desired, observed string) bool {
+// sameParsed compares two values by what parse makes of them.
+func sameParsed[T comparable](parse func(string) (T, error)) func(desired, observed string) bool {
 	return func(desired, observed string) bool {
-		canonical, err := read(observed)
-		return err == nil && canonical == desired
+		a, errA := parse(desired)
+		b, errB := parse(observed)
+		return errA == nil && errB == nil && a == b
 	}
 }
 
@@ -105,15 +105,14 @@ func readBase64(source string) (string, error) {
 }
 
 func readAnnotationKey(given any) (string, error) {
+	const dnsName = `^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	name := jsondoc.Text(given)
 	if prefix, rest, found := strings.Cut(name, "/"); found {
-		if len(validation.IsDNS1123Subdomain(prefix)) > 0 {
+		if name = rest; len(prefix) > 253 || !regexp.MustCompile(dnsName).MatchString(prefix) {
 			return "", notAllowed(prefix, "what comes before the / of an annotation's key is a DNS name in lower case, of at most 253 characters")
 		}
-		name = rest
 	}
-	// The name follows the rule for a Kubernetes label's value, but cannot be empty.
-	if name == "" || len(validation.IsValidLabelValue(name)) > 0 {
+	if len(name) > 63 || !regexp.MustCompile(`^[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?$`).MatchString(name) {
 		return "", notAllowed(name, "an annotation's name has at most 63 letters, digits, -, _ or ., and starts and ends with a letter or a digit")
 	}
 	return jsondoc.Text(given), nil

@@ -25,10 +25,9 @@ func readNetwork(source string) (string, error) {
 	return prefix.String(), nil
 }
 
-func sameNetwork(desired, observed string) bool {
-	a, errA := netip.ParsePrefix(desired)
-	b, errB := netip.ParsePrefix(observed)
-	return errA == nil && errB == nil && a.Masked() == b.Masked()
+func parseNetwork(source string) (netip.Prefix, error) {
+	prefix, err := netip.ParsePrefix(source)
+	return prefix.Masked(), err
 }
 
 func readAddressRange(source string) (string, error) {
@@ -45,7 +44,7 @@ func readAddressRange(source string) (string, error) {
 }
 
 func sameAddressRange(desired, observed string) bool {
-	return sameNetwork(desired, observed) || equalsCanonical(trimmed(readAddressRange))(desired, observed)
+	return sameParsed(parseNetwork)(desired, observed) || sameParsed(readAddressRange)(desired, observed)
 }
 
 // readProxyURL never quotes the value, which may hold a password.
@@ -82,9 +81,5 @@ func readCIDROrLength(source string) (string, error) {
 }
 
 func sameCIDR(desired, observed string) bool {
-	if strings.HasPrefix(desired, "/") {
-		return strings.HasSuffix(observed, desired)
-	}
-	prefix, err := netip.ParsePrefix(observed)
-	return err == nil && prefix.Masked().String() == desired
+	return strings.HasPrefix(desired, "/") && strings.HasSuffix(observed, desired) || sameParsed(parseNetwork)(desired, observed)
 }

@@ -19,11 +19,15 @@ func readTimeOfDay(given any) (string, error) {
 			return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60), nil
 		}
 	}
-	at, err := time.Parse("15:04", strings.TrimSpace(jsondoc.Text(given)))
+	at, err := parseTimeOfDay(jsondoc.Text(given))
 	if err != nil {
 		return "", fmt.Errorf(`needs a time of day in UTC such as "03:00", not %s`, describe(given))
 	}
 	return at.Format("15:04"), nil
+}
+
+func parseTimeOfDay(source string) (time.Time, error) {
+	return time.Parse("15:04", strings.TrimSpace(source))
 }
 
 // readTimestamp keeps the offset, because a recurrence's weekdays may depend on it.
@@ -38,10 +42,9 @@ func readTimestamp(source string) (string, error) {
 	return "", fmt.Errorf("needs a time such as 2030-01-31T04:00:00Z, not %s", quote(source))
 }
 
-func sameInstant(desired, observed string) bool {
-	a, errA := time.Parse(time.RFC3339, desired)
-	b, errB := time.Parse(time.RFC3339, observed)
-	return errA == nil && errB == nil && a.Equal(b)
+func parseInstant(source string) (time.Time, error) {
+	at, err := time.Parse(time.RFC3339, source)
+	return at.UTC(), err
 }
 
 // readDuration gives seconds in the form that Google's APIs take: 90s.
@@ -59,10 +62,8 @@ func readDuration(given any) (string, error) {
 	return strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s", nil
 }
 
-func sameDuration(desired, observed string) bool {
-	a, errA := time.ParseDuration(desired)
-	b, errB := time.ParseDuration(cmp.Or(observed, "0s"))
-	return errA == nil && errB == nil && a == b
+func parseDuration(source string) (time.Duration, error) {
+	return time.ParseDuration(cmp.Or(source, "0s"))
 }
 
 func sameRecurrence(desired, observed string) bool {

@@ -3,6 +3,8 @@ package schema
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 )
 
@@ -46,13 +48,8 @@ func (d Differ) mergeBlock(f *Field, desired, observed jsondoc.Object) jsondoc.O
 
 // conflicting names the observed members that cannot be sent together with the desired ones.
 func (f *Field) conflicting(desired jsondoc.Object) []string {
-	var names []string
-	for _, condition := range f.DropWhen {
-		if condition.matches(desired) {
-			names = append(names, condition.Drop...)
-		}
-	}
-	return append(names, f.excluded(desired)...)
+	dropped := lo.FlatMap(f.DropWhen, func(c Condition, _ int) []string { return lo.Ternary(c.matches(desired), c.Drop, nil) })
+	return append(dropped, f.excluded(desired)...)
 }
 
 // excluded names the members of the exclusive groups that the task does not choose.

@@ -57,6 +57,7 @@ type Rule struct {
 	Env       []string          `yaml:"env"`
 	Fallback  any               `yaml:"fallback"` // used when the task gives nothing; never for cloud fields
 	Required  bool              `yaml:"required"`
+	ToCreate  bool              `yaml:"to_create"` // a creation needs it, wherever the block that holds it is given or is needed too
 	Enum      []string          `yaml:"enum"`
 	Format    string            `yaml:"format"`     // a key of formats; applies to the entries of a list or map
 	KeyFormat string            `yaml:"key_format"` // the same for a map's keys

@@ -2,6 +2,9 @@ package schema
 
 import (
 	"cmp"
+	"errors"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 )
@@ -47,6 +50,22 @@ func (f *Field) CreateBody(desired jsondoc.Object) (body jsondoc.Object, needsUp
 	return body, needsUpdate
 }
 
+// CheckCreatable returns an error with that message for each field that a creation needs and body lacks.
+func (f *Field) CheckCreatable(body any, message string) (err error) {
+	for _, child := range f.Item().Fields {
+		value := jsondoc.Get(body, child.Name)
+		if child.Kind == Block && (child.ToCreate || value != nil) {
+			err = errors.Join(err, child.CheckCreatable(value, message))
+		} else if child.ToCreate && jsondoc.IsZero(value) {
+			err = errors.Join(err, OptionErrorf(child.OptionPath(), "%s", message))
+		}
+		for _, entry := range jsondoc.AsList(value) {
+			err = errors.Join(err, child.CheckCreatable(entry, message))
+		}
+	}
+	return err
+}
+
 // A view copies a value with only some of its blocks' members.
 type view struct {
 	keep        func(member *Field) bool
@@ -58,11 +77,7 @@ var unknownMember = Field{Kind: Raw, Rule: Rule{Mode: Output}}
 
 func (v view) of(f *Field, value any) any {
 	if list, isList := value.([]any); isList && f.Kind == List {
-		out := make([]any, len(list))
-		for i, entry := range list {
-			out[i] = v.of(f.Elem, entry)
-		}
-		return out
+		return lo.Map(list, func(entry any, _ int) any { return v.of(f.Elem, entry) })
 	}
 	object, isObject := value.(jsondoc.Object)
 	if !isObject || f.Kind != Block && f.Kind != Map {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
+	"github.com/samber/lo"
 )
 
 // Aliases that the cloud resolves to a version.
@@ -27,8 +28,7 @@ func parse(source string) *version.Version {
 
 // Compare orders versions by their numbers. One that cannot be read sorts first.
 func Compare(a, b string) int {
-	left, right := parse(a), parse(b)
-	switch {
+	switch left, right := parse(a), parse(b); {
 	case left != nil && right != nil:
 		return left.Compare(right)
 	case left != nil:
@@ -56,8 +56,8 @@ func MajorMinor(source string) (major, minor int) {
 // it takes preferred, or else the newest. If there are none, it takes the oldest version above minimum.
 func Select(valid []string, minimum, preferred string) string {
 	newer := slices.DeleteFunc(SameMinor(valid, minimum), func(v string) bool { return !AtLeast(v, minimum) })
-	matching := slices.DeleteFunc(slices.Clone(newer), func(v string) bool {
-		return v != minimum && !strings.HasPrefix(v, minimum+".") && !strings.HasPrefix(v, minimum+"-")
+	matching := lo.Filter(newer, func(v string, _ int) bool {
+		return strings.HasPrefix(v+".", minimum+".") || strings.HasPrefix(v, minimum+"-")
 	})
 	switch {
 	case slices.Contains(matching, preferred):
@@ -73,15 +73,12 @@ func Select(valid []string, minimum, preferred string) string {
 // SameMinor returns the versions that share their first two numbers with like.
 func SameMinor(versions []string, like string) []string {
 	series := Series(like)
-	return slices.DeleteFunc(slices.Clone(versions), func(v string) bool { return Series(v) != series })
+	return lo.Filter(versions, func(v string, _ int) bool { return Series(v) == series })
 }
 
 // Newest returns the highest version, or "" if there are none.
 func Newest(versions []string) string {
-	if len(versions) == 0 {
-		return ""
-	}
-	return slices.MaxFunc(versions, Compare)
+	return lo.MaxBy(versions, func(a, b string) bool { return Compare(a, b) > 0 })
 }
 
 // IsAlias tells whether version is Latest or Default.

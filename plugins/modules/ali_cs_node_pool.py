@@ -333,7 +333,7 @@ options:
       instance_types:
         description:
         - The ECS instance types, best first. Required to create a pool.
-        - API field C(instance_types). Changes in place.
+        - API field C(instance_types). Changes in place. A creation needs it.
         type: list
         elements: str
       internet_charge_type:
@@ -473,7 +473,7 @@ options:
       vswitch_ids:
         description:
         - The vSwitches of the nodes, best first. Required to create a pool.
-        - API field C(vswitch_ids). Changes in place.
+        - API field C(vswitch_ids). Changes in place. A creation needs it.
         type: list
         elements: str
   name:

@@ -102,8 +102,8 @@ options:
     description:
     - The template of the nodes, in the zone's region. Nodes that exist keep the one
       they were made from.
-    - API field C(nodeTemplate). Changes in place. Takes a name, a path, a URL or
-      a registered result.
+    - API field C(nodeTemplate). Changes in place. A creation needs it. Takes a name,
+      a path, a URL or a registered result.
     type: raw
   node_template_ref:
     description:

@@ -88,7 +88,8 @@ options:
     description:
     - The fleet membership of the admin cluster, as C(projects/PROJECT/locations/LOCATION/memberships/NAME).
     - API field C(adminClusterMembership). Set at creation only; a later difference
-      fails the task. Takes a name, a path, a URL or a registered result.
+      fails the task. A creation needs it. Takes a name, a path, a URL or a registered
+      result.
     type: raw
   annotations:
     description:
@@ -102,8 +103,8 @@ options:
     - The oldest version that the cluster may run, in full or as short as C(1.33).
       An older cluster is upgraded if the API offers that step; a newer one is left
       alone.
-    - API field C(bareMetalVersion). A change recreates or removes nodes. Quote it,
-      because YAML reads 1.30 as 1.3.
+    - API field C(bareMetalVersion). A change recreates or removes nodes. A creation
+      needs it. Quote it, because YAML reads 1.30 as 1.3.
     type: str
   binary_authorization:
     description:
@@ -189,7 +190,7 @@ options:
                 - The machines, matched by address. An entry can be the bare address.
                   One that is taken off the list is drained.
                 - API field C(nodeConfigs). Changes in place; less of it removes nodes.
-                  Order does not matter.
+                  A creation needs it. Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
@@ -255,14 +256,16 @@ options:
         suboptions:
           address_pools:
             description:
-            - API field C(addressPools). Changes in place. Order does not matter.
+            - API field C(addressPools). Changes in place. A creation needs it. Order
+              does not matter.
             type: list
             elements: dict
             suboptions:
               addresses:
                 description:
                 - IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
-                - API field C(addresses). Changes in place. Order does not matter.
+                - API field C(addresses). Changes in place. A creation needs it. Order
+                  does not matter.
                 type: list
                 elements: str
               avoid_buggy_ips:
@@ -280,17 +283,18 @@ options:
                 required: true
           asn:
             description:
-            - API field C(asn). Changes in place.
+            - API field C(asn). Changes in place. A creation needs it.
             type: int
           bgp_peer_configs:
             description:
-            - API field C(bgpPeerConfigs). Changes in place. Order does not matter.
+            - API field C(bgpPeerConfigs). Changes in place. A creation needs it.
+              Order does not matter.
             type: list
             elements: dict
             suboptions:
               asn:
                 description:
-                - API field C(asn). Changes in place.
+                - API field C(asn). Changes in place. A creation needs it.
                 type: int
               control_plane_nodes:
                 description:
@@ -406,14 +410,16 @@ options:
         suboptions:
           address_pools:
             description:
-            - API field C(addressPools). Changes in place. Order does not matter.
+            - API field C(addressPools). Changes in place. A creation needs it. Order
+              does not matter.
             type: list
             elements: dict
             suboptions:
               addresses:
                 description:
                 - IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
-                - API field C(addresses). Changes in place. Order does not matter.
+                - API field C(addresses). Changes in place. A creation needs it. Order
+                  does not matter.
                 type: list
                 elements: str
               avoid_buggy_ips:
@@ -572,13 +578,13 @@ options:
           pod_address_cidr_blocks:
             description:
             - API field C(podAddressCidrBlocks). Set at creation only; a later difference
-              fails the task. Order does not matter.
+              fails the task. A creation needs it. Order does not matter.
             type: list
             elements: str
           service_address_cidr_blocks:
             description:
-            - API field C(serviceAddressCidrBlocks). Changes in place. Order does
-              not matter.
+            - API field C(serviceAddressCidrBlocks). Changes in place. A creation
+              needs it. Order does not matter.
             type: list
             elements: str
       multiple_network_interfaces_config:
@@ -661,6 +667,7 @@ options:
       uri:
         description:
         - API field C(uri). A change is sent, but most releases refuse it after creation.
+          A creation needs it.
         type: str
   security_config:
     description:
@@ -699,12 +706,12 @@ options:
           path:
             description:
             - API field C(path). A change is sent, but most releases refuse it after
-              creation.
+              creation. A creation needs it.
             type: str
           storage_class:
             description:
             - API field C(storageClass). A change is sent, but most releases refuse
-              it after creation.
+              it after creation. A creation needs it.
             type: str
       lvp_share_config:
         description:
@@ -721,12 +728,12 @@ options:
               path:
                 description:
                 - API field C(path). A change is sent, but most releases refuse it
-                  after creation.
+                  after creation. A creation needs it.
                 type: str
               storage_class:
                 description:
                 - API field C(storageClass). A change is sent, but most releases refuse
-                  it after creation.
+                  it after creation. A creation needs it.
                 type: str
           shared_path_pv_count:
             description:

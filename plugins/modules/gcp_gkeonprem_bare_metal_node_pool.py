@@ -112,8 +112,8 @@ options:
         description:
         - The machines, matched by address. An entry can be the bare address. One
           that is taken off the list is drained.
-        - API field C(nodeConfigs). Changes in place; less of it removes nodes. Order
-          does not matter.
+        - API field C(nodeConfigs). Changes in place; less of it removes nodes. A
+          creation needs it. Order does not matter.
         type: list
         elements: dict
         suboptions:

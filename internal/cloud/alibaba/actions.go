@@ -50,18 +50,22 @@ var (
 )
 
 // Request is an Action with its arguments.
-type Request struct{ request }
+type Request struct {
+	Action
+	query map[string]string
+	body  any
+}
 
 // Request fills in the action's path. parameters is the body of a POST or a PUT, and otherwise the query:
 // an object whose empty values are left out, and whose lists are sent as JSON.
 func (a Action) Request(parameters any, ids ...string) Request {
-	r := request{action: a.name, method: a.method, path: a.path, query: map[string]string{}}
+	r := Request{Action: a, query: map[string]string{}}
 	for _, id := range ids {
 		r.path = strings.Replace(r.path, "%s", cloud.Path(id), 1)
 	}
 	if a.method == http.MethodPost || a.method == http.MethodPut {
 		r.body = parameters
-		return Request{r}
+		return r
 	}
 	for name, value := range jsondoc.AsObject(parameters) {
 		if text, isText := value.(string); text != "" {
@@ -70,21 +74,21 @@ func (a Action) Request(parameters any, ids ...string) Request {
 			r.query[name] = encoded
 		}
 	}
-	return Request{r}
+	return r
 }
 
 // Get reads one object.
 func (c *Client) Get(ctx context.Context, r Request) (jsondoc.Object, error) {
-	reply, err := c.call(ctx, r.request)
+	reply, err := c.call(ctx, r)
 	if err == nil && jsondoc.AsObject(reply) == nil {
-		err = &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.action + " is not a JSON object"}
+		err = &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.name + " is not a JSON object"}
 	}
 	return jsondoc.AsObject(reply), err
 }
 
 // List returns the list under the reply's key, or the reply itself if that is a list.
 func (c *Client) List(ctx context.Context, r Request, key string) ([]jsondoc.Object, error) {
-	reply, err := c.call(ctx, r.request)
+	reply, err := c.call(ctx, r)
 	if document, isObject := reply.(jsondoc.Object); isObject {
 		reply = document[key]
 	}
@@ -93,7 +97,7 @@ func (c *Client) List(ctx context.Context, r Request, key string) ([]jsondoc.Obj
 
 // Start sends a write. It returns the reply, and the task that the write started, if any.
 func (c *Client) Start(ctx context.Context, r Request) (jsondoc.Object, *cloud.Operation, error) {
-	reply, err := c.call(ctx, r.request)
+	reply, err := c.call(ctx, r)
 	id := jsondoc.GetAs[string](reply, "task_id")
 	if id == "" {
 		return jsondoc.AsObject(reply), nil, err

@@ -53,15 +53,8 @@ func newClient(o Options, env cloud.Env) (*Client, error) {
 // Identity names the credentials without revealing a secret.
 func (c *Client) Identity() string { return c.credentials.Identity() }
 
-// request is one call of an ACK action.
-type request struct {
-	action, method, path string
-	query                map[string]string
-	body                 any
-}
-
 // call sends a request. If ACK reports an expired security token, it retries once with renewed credentials.
-func (c *Client) call(ctx context.Context, r request) (any, error) {
+func (c *Client) call(ctx context.Context, r Request) (any, error) {
 	isExpired := func(e *cloud.Error) bool { return e.Code == "InvalidSecurityToken.Expired" }
 	return cloud.WithCredential(ctx, c.credentials, isExpired, func(credential *cloud.Credential) (any, error) {
 		return c.send(ctx, credential, r)
@@ -69,7 +62,7 @@ func (c *Client) call(ctx context.Context, r request) (any, error) {
 }
 
 // send signs and sends a request through the SDK.
-func (c *Client) send(ctx context.Context, credential *cloud.Credential, r request) (any, error) {
+func (c *Client) send(ctx context.Context, credential *cloud.Credential, r Request) (any, error) {
 	response := &responseRecorder{endpoint: c.endpoint}
 	// The SDK's own errors can quote a proxy's password, so this one stands in until a request is sent.
 	response.err = &cloud.Error{Kind: cloud.Invalid, Message: "the request could not be prepared", Advice: "Check the proxy variables and alicloud_endpoint"}
@@ -84,7 +77,7 @@ func (c *Client) send(ctx context.Context, credential *cloud.Credential, r reque
 			call.Query[name] = &value
 		}
 		_, err = sdk.CallApiWithCtx(ctx, &utils.Params{
-			Action: &r.action, Version: new("2015-12-15"), Protocol: &c.endpoint.url.Scheme, Method: &r.method, Pathname: &r.path,
+			Action: &r.name, Version: new("2015-12-15"), Protocol: &c.endpoint.url.Scheme, Method: &r.method, Pathname: &r.path,
 			AuthType: new("AK"), Style: new("ROA"), ReqBodyType: new("json"), BodyType: new("none"),
 		}, call, &dara.RuntimeOptions{})
 	}
@@ -93,7 +86,7 @@ func (c *Client) send(ctx context.Context, credential *cloud.Credential, r reque
 	}
 	reply := jsondoc.ParseOrNil(response.body)
 	if reply == nil && (r.method == http.MethodGet || len(bytes.TrimSpace(response.body)) > 0) {
-		return nil, &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.action + " is not JSON"}
+		return nil, &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.name + " is not JSON"}
 	}
 	return reply, nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/aliyun/credentials-go/credentials/providers"
+	"github.com/samber/lo"
 	"gopkg.in/ini.v1"
 
 	"cloudkube/clusters/internal/files"
@@ -149,10 +150,7 @@ func (f profileFile) index(name string) int {
 // fromProfile follows source_profile. visited holds the profiles that led to this one, to detect a cycle.
 func (r *resolver) fromProfile(file profileFile, name string, visited []string) (found provider, err error) {
 	if file.index(name) < 0 {
-		var names []string
-		for _, p := range file.Profiles {
-			names = append(names, p.Name)
-		}
+		names := lo.Map(file.Profiles, func(p profile, _ int) string { return p.Name })
 		return found, fmt.Errorf("there is no profile %q, only %q", name, names)
 	}
 	if slices.Contains(visited, name) {

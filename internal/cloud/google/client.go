@@ -10,11 +10,12 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -134,8 +135,7 @@ func (c *Client) Do(ctx context.Context, r Request) (map[string]any, error) {
 		}
 		body = bytes.NewReader(encoded)
 	}
-	query := url.Values{"prettyPrint": {"false"}}
-	maps.Copy(query, r.Query)
+	query := lo.Assign(r.Query, url.Values{"prettyPrint": {"false"}})
 	request, err := http.NewRequestWithContext(ctx, r.Method, c.baseURLs[r.API]+r.API.version()+r.Path+"?"+query.Encode(), body)
 	if err != nil {
 		return nil, &cloud.Error{Kind: cloud.Invalid, Message: err.Error()}
@@ -151,34 +151,22 @@ func (c *Client) Do(ctx context.Context, r Request) (map[string]any, error) {
 	return document, nil
 }
 
-// Pages sends a request for each page of a list, and passes every reply to visit.
-func (c *Client) Pages(ctx context.Context, r Request, visit func(page map[string]any)) error {
-	query := url.Values{}
-	maps.Copy(query, r.Query)
-	r.Query = query
-	seen := map[string]bool{}
-	for range cloud.MaxPages {
+// Pages returns every page of a list.
+func (c *Client) Pages(ctx context.Context, r Request) (pages []jsondoc.Object, err error) {
+	query, seen := lo.Assign(r.Query), map[string]bool{}
+	for r.Query = query; len(pages) < cloud.MaxPages && !seen[query.Get("pageToken")]; {
 		page, err := c.Do(ctx, r)
-		if err != nil {
-			return err
+		if pages = append(pages, page); jsondoc.Text(page["nextPageToken"]) == "" {
+			return pages, err
 		}
-		visit(page)
-		token := jsondoc.Text(page["nextPageToken"])
-		if token == "" {
-			return nil
-		}
-		if seen[token] {
-			break
-		}
-		seen[token] = true
-		query.Set("pageToken", token)
+		seen[query.Get("pageToken")] = true
+		query.Set("pageToken", jsondoc.Text(page["nextPageToken"]))
 	}
-	return cloud.ErrEndlessList
+	return pages, cloud.ErrEndlessList
 }
 
 // List returns the objects under key from all pages.
 func (c *Client) List(ctx context.Context, r Request, key string) ([]map[string]any, error) {
-	var all []map[string]any
-	err := c.Pages(ctx, r, func(page map[string]any) { all = append(all, jsondoc.Objects(page[key])...) })
-	return all, err
+	pages, err := c.Pages(ctx, r)
+	return jsondoc.Objects(jsondoc.Concat(pages, key)), err
 }

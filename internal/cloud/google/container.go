@@ -46,33 +46,13 @@ func callGKE[T any](c *Client, path string, call func(api gkeLocations, name str
 }
 
 // Versions is what GKE offers in one location.
-type Versions struct {
-	Masters, Nodes []string
-	Default        string
-	Channels       map[string]Channel
-}
-
-// Channel is what one release channel offers.
-type Channel struct {
-	Valid   []string
-	Default string
-}
+type Versions = container.ServerConfig
 
 // GKEVersions reads the server config of a location, given as an escaped path.
-func (c *Client) GKEVersions(ctx context.Context, location string) (Versions, error) {
-	config, err := callGKE(c, location, func(api gkeLocations, name string) (*container.ServerConfig, error) {
+func (c *Client) GKEVersions(ctx context.Context, location string) (*Versions, error) {
+	return callGKE(c, location, func(api gkeLocations, name string) (*Versions, error) {
 		return api.GetServerConfig(name).Context(ctx).Do()
 	})
-	if err != nil {
-		return Versions{}, err
-	}
-	channels := map[string]Channel{}
-	for _, channel := range config.Channels {
-		if channel != nil {
-			channels[channel.Channel] = Channel{Valid: channel.ValidVersions, Default: channel.DefaultVersion}
-		}
-	}
-	return Versions{Masters: config.ValidMasterVersions, Nodes: config.ValidNodeVersions, Default: config.DefaultClusterVersion, Channels: channels}, nil
 }
 
 // DeleteCluster deletes a GKE cluster. As in Start, location is an escaped path.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"google.golang.org/api/container/v1"
 
 	"cloudkube/clusters/internal/cloud"
@@ -74,11 +75,8 @@ func gkeProgress(operation *container.Operation) string {
 		parts = append(parts, operation.Detail)
 	}
 	if operation.Progress != nil {
-		metrics := slices.DeleteFunc(operation.Progress.Metrics, func(metric *container.Metric) bool { return metric == nil })
-		values := map[string]int64{}
-		for _, metric := range metrics {
-			values[metric.Name] = metric.IntValue
-		}
+		metrics := lo.Compact(operation.Progress.Metrics)
+		values := lo.Associate(metrics, func(metric *container.Metric) (string, int64) { return metric.Name, metric.IntValue })
 		for _, metric := range metrics {
 			if stage, isTotal := strings.CutSuffix(metric.Name, "_TOTAL"); isTotal {
 				parts = append(parts, fmt.Sprintf("%s %d/%d", humanize(stage), max(values[stage], values[stage+"_DONE"]), metric.IntValue))
@@ -154,7 +152,7 @@ func FailedChecks(check any) string {
 			continue
 		}
 		parts := []string{jsondoc.Text(result["category"]), jsondoc.Text(result["description"]), jsondoc.Text(result["reason"]), jsondoc.Text(result["details"])}
-		lines = append(lines, "\n- "+strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+		lines = append(lines, "\n- "+strings.Join(lo.Compact(parts), ": "))
 	}
 	if lines == nil {
 		return ""

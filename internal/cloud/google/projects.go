@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 )
@@ -57,12 +59,9 @@ func (c *Client) ProjectsLabelled(ctx context.Context, labels map[string]string)
 	}
 	query := url.Values{"query": {"labels." + first + ":" + value}}
 	found, err := c.List(ctx, Request{API: ResourceManager, Method: http.MethodGet, Path: "projects:search", Query: query}, "projects")
-	var matches []Project
-	for _, document := range found {
-		if document["state"] == "ACTIVE" && jsondoc.HasStrings(document["labels"], labels) {
-			matches = append(matches, projectOf(document))
-		}
-	}
+	matches := lo.FilterMap(found, func(document jsondoc.Object, _ int) (Project, bool) {
+		return projectOf(document), document["state"] == "ACTIVE" && jsondoc.HasStrings(document["labels"], labels)
+	})
 	slices.SortFunc(matches, func(a, b Project) int { return strings.Compare(a.ID, b.ID) })
 	return matches, err
 }

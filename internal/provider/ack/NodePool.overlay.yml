@@ -19,7 +19,9 @@ scaling_group.soc_enabled: {mode: immutable}
 name: {virtual: string, format: trimmed, via: modify, as: nodepool_info.name, group: the settings}
 nodepool_info.resource_group_id: {via: modify, as: nodepool_info.resource_group_id, group: the settings, zero_is_auto: true}
 kubernetes_config: {via: modify, as: kubernetes_config, send: changed, group: the settings}
-scaling_group: {via: modify, as: scaling_group, send: changed, group: the settings}
+scaling_group: {via: modify, as: scaling_group, send: changed, group: the settings, to_create: true}
+scaling_group.instance_types: {to_create: true}
+scaling_group.vswitch_ids: {to_create: true}
 management: {via: modify, as: management, group: the settings}
 
 auto_scaling.enable:

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
@@ -86,12 +88,7 @@ func sameVersion(a, b any) bool {
 
 // newer returns the entry's record of a later version, or nil.
 func newer(entry jsondoc.Object, version any) jsondoc.Object {
-	for _, later := range jsondoc.Objects(entry["newer_versions"]) {
-		if sameVersion(later["version"], version) {
-			return later
-		}
-	}
-	return nil
+	return lo.FindOrElse(jsondoc.Objects(entry["newer_versions"]), nil, func(later jsondoc.Object) bool { return sameVersion(later["version"], version) })
 }
 
 func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
@@ -160,7 +157,7 @@ func (a *addon) unknown(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("read the catalogue: %w", err)
 	}
-	if meant := schema.Suggest(a.addonName, pluck(catalogue, "name")); meant != "" {
+	if meant := schema.Suggest(a.addonName, jsondoc.Pluck(catalogue, "name")); meant != "" {
 		return fmt.Errorf("ACK has no such add-on; did you mean %s?", meant)
 	}
 	return errors.New("ACK has no such add-on for this cluster; ali_cs_cluster_addons_info lists those that it has")
@@ -171,10 +168,7 @@ func (a *addon) PlanUpdate(ctx context.Context, observed reconcile.Observation, 
 	version, named := jsondoc.GetAs[string](call.Body, "version"), jsondoc.GetAs[jsondoc.Object](a.desired, "config")
 	// Each top-level key that the task names is sent with its whole value, because how deep ACK merges is not documented.
 	config := jsondoc.GetAs[jsondoc.Object](call.Body, "config")
-	maps.DeleteFunc(config, func(key string, _ any) bool {
-		_, given := named[key]
-		return !given
-	})
+	maps.DeleteFunc(config, func(key string, _ any) bool { return !lo.HasKey(named, key) })
 	entry, err := a.entryOrLatest(ctx, jsondoc.Text(observed.Object["version"]))
 	if err == nil && version != "" {
 		entry, err = a.upgradeTarget(ctx, entry, observed.Object["version"], version)
@@ -200,7 +194,7 @@ func (a *addon) upgradeTarget(ctx context.Context, from jsondoc.Object, installe
 	later := newer(from, version)
 	switch {
 	case later == nil && from["version"] == installed:
-		choices := pluck(jsondoc.Objects(from["newer_versions"]), "version")
+		choices := jsondoc.Pluck(jsondoc.Objects(from["newer_versions"]), "version")
 		return nil, fmt.Errorf("version %s is not an upgrade of %s; the upgrades are %s", version, installed, jsondoc.Format(choices))
 	case later != nil && later["upgradable"] != true:
 		return nil, fmt.Errorf("it cannot be upgraded to %s on this cluster; that needs Kubernetes %v", version, later["minimum_cluster_version"])

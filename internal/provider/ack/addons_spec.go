@@ -40,18 +40,11 @@ type addonsSpec struct {
 func desiredAddons(r *provider.Request) []jsondoc.Object {
 	addons := jsondoc.Objects(r.Fields["addons"])
 	for _, initial := range jsondoc.Objects(r.Initial["addons"]) {
-		if findAddon(addons, initial["name"]) == nil {
+		if jsondoc.Find(addons, "name", initial["name"]) == nil {
 			addons = append(addons, jsondoc.Object{"name": initial["name"]})
 		}
 	}
 	return addons
-}
-
-func findAddon(addons []jsondoc.Object, name any) jsondoc.Object {
-	if i := slices.IndexFunc(addons, func(entry jsondoc.Object) bool { return entry["name"] == name }); i >= 0 {
-		return addons[i]
-	}
-	return nil
 }
 
 // waits tells whether any entry of wait_until applies to the task's state.
@@ -97,7 +90,7 @@ func (o *addonsSpec) Bind(r *provider.Request) provider.Binding {
 		name := jsondoc.Text(entry["name"])
 		target := r.Target("addons/" + name)
 		target.Resource, target.Needs, target.KeepsNodes = &addon{clusterScope: s, owners: owners, addonName: name, desired: entry}, needs, true
-		target.Schema, target.Desired, target.Initial = specOfDesiredAddon.Build(), entry, findAddon(jsondoc.Objects(r.Initial["addons"]), name)
+		target.Schema, target.Desired, target.Initial = specOfDesiredAddon.Build(), entry, jsondoc.Find(jsondoc.Objects(r.Initial["addons"]), "name", name)
 		target.Schema.Option = "addons." + name // the start of its changes' paths
 		// Each add-on needs the one before it, because users list them in the order in which they depend on each other.
 		b.Targets, owners.listed, needs = append(b.Targets, target), append(owners.listed, name), []string{target.ID}

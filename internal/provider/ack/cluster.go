@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
@@ -151,11 +153,7 @@ func (c *cluster) planTags(call schema.Call, live jsondoc.Object) []reconcile.St
 }
 
 func tagsOf(cluster jsondoc.Object) jsondoc.Object {
-	tags := jsondoc.Object{}
-	for _, tag := range jsondoc.Objects(cluster["tags"]) {
-		tags[jsondoc.Text(tag["key"])] = jsondoc.Text(tag["value"])
-	}
-	return tags
+	return lo.Associate(jsondoc.Objects(cluster["tags"]), func(tag jsondoc.Object) (string, any) { return jsondoc.Text(tag["key"]), jsondoc.Text(tag["value"]) })
 }
 
 func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
@@ -169,12 +167,9 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 	if err != nil {
 		return nil, fmt.Errorf("list its resources: %w", err)
 	}
-	c.retained = []any{}
-	for _, resource := range resources {
-		if c.options.retains(resource) {
-			c.retained = append(c.retained, jsondoc.Object{"resource_type": resource["resource_type"], "instance_id": resource["instance_id"]})
-		}
-	}
+	c.retained = lo.FilterMap(resources, func(resource jsondoc.Object, _ int) (any, bool) {
+		return jsondoc.Object{"resource_type": resource["resource_type"], "instance_id": resource["instance_id"]}, c.options.retains(resource)
+	})
 	query := jsondoc.Object{"delete_options": c.options.DeleteOptions, "retain_resources": c.options.RetainResources}
 	if c.options.RetainAllResources {
 		query["retain_all_resources"] = true

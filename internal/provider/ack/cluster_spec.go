@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -93,4 +95,30 @@ func checkTags(desired jsondoc.Object) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+type clusterQuery struct {
+	Name      string       `option:"name" format:"trimmed"`
+	ClusterID any          `option:"cluster_id"`
+	Cloud     cloudOptions `option:",squash"`
+	scope     *clusterScope
+}
+
+func (q *clusterQuery) Validate(d options.Decoded) (err error) {
+	q.scope, err = newClusterScope(d.Env, q.Cloud, q.ClusterID, q.Name)
+	return err
+}
+
+func (q *clusterQuery) String() string { return "clusters in " + q.scope.Region }
+
+func (q *clusterQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
+	if q.scope.byName {
+		listed, err := q.scope.named(ctx, q.Name)
+		return reconcile.Observations(listed, clusterObservation), err
+	}
+	observed, err := q.scope.read(ctx)
+	if err != nil || q.scope.missing() || q.Name != "" && observed.Object["name"] != q.Name {
+		return nil, err
+	}
+	return []reconcile.Observation{observed}, nil
 }

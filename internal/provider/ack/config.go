@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
 )
@@ -27,13 +29,8 @@ func (a *addon) checkConfig(entry, config, live jsondoc.Object) error {
 	}
 
 	properties := jsondoc.GetAs[jsondoc.Object](compiled.root, "properties")
-	effective := jsondoc.Object{}
-	for key, property := range properties {
-		effective[key] = jsondoc.Get(property, "default")
-	}
-	maps.Copy(effective, live)
-	maps.Copy(effective, config)
-	errs := compiled.validate(withoutBlanks(effective), config)
+	defaults := lo.MapValues(properties, func(property any, _ string) any { return jsondoc.Get(property, "default") })
+	errs := compiled.validate(withoutBlanks(lo.Assign(defaults, live, config)), config)
 	for key := range config {
 		if properties != nil && properties[key] == nil && errs == nil {
 			a.warn(fmt.Sprintf("the schema of %s lacks the config key %s%s", a.addonName, key, suggestion(key, properties)))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -100,7 +101,7 @@ func (s configSchema) explain(subschema any, at configValue) []error {
 			}
 			continue
 		case "if":
-			branch := map[bool]string{true: "else", false: "then"}[s.refuses(jsondoc.Object{"allOf": []any{rule}}, at.value)]
+			branch := lo.Ternary(s.refuses(jsondoc.Object{"allOf": []any{rule}}, at.value), "else", "then")
 			errs = append(errs, s.explain(rules[branch], at)...)
 			continue
 		}
@@ -172,16 +173,11 @@ func (s configSchema) explainEntries(rules jsondoc.Object, at configValue) (errs
 
 // describeRule says which rule value breaks, without quoting the value.
 func describeRule(keyword string, rule, value any) string {
-	var names []string
-	for _, name := range append(jsondoc.AsList(rule), rule) {
-		if text, isText := name.(string); isText {
-			names = append(names, text)
-		}
-	}
+	names := lo.Compact(append(jsondoc.Strings(rule), jsondoc.GetAs[string](rule, "")))
 	switch keyword {
 	case "type":
 		got := typeOf(value)
-		advice := map[bool]string{true: "; quote it"}[slices.Contains(names, "string") && got != "object" && got != "array"]
+		advice := lo.Ternary(slices.Contains(names, "string") && got != "object" && got != "array", "; quote it", "")
 		return fmt.Sprintf("needs the type %s, not %s%s", strings.Join(names, " or "), got, advice)
 	case "required":
 		members, _ := value.(jsondoc.Object)

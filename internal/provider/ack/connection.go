@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
@@ -17,14 +18,10 @@ import (
 // maxKubeconfigLifetime is the longest that ACK issues as a temporary credential.
 const maxKubeconfigLifetime = 72 * time.Hour
 
-func nonEmpty(texts ...string) []string {
-	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
-}
-
 // names gives a resource's names under both the cluster's id and its name, because a task can use either.
 func (s *clusterScope) names(suffixes ...string) []string {
 	var names []string
-	for _, idOrName := range nonEmpty(s.id, cmp.Or(jsondoc.GetAs[string](s.last.Object, "name"), s.name)) {
+	for _, idOrName := range lo.Compact([]string{s.id, cmp.Or(jsondoc.GetAs[string](s.last.Object, "name"), s.name)}) {
 		for _, suffix := range suffixes {
 			names = append(names, "ack:"+s.Region+"/clusters/"+idOrName+suffix)
 		}
@@ -38,7 +35,7 @@ func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.A
 	// The id is a part of the identity, so that a cluster made again under its old name gets a new credential.
 	target := kube.Context{
 		Resource: c.Region + "/clusters/" + cmp.Or(jsondoc.GetAs[string](observed.Object, "name"), c.name), Identity: c.Identity() + " " + c.id,
-		Server: map[bool]string{true: private, false: public}[usePrivate],
+		Server: lo.Ternary(usePrivate, private, public),
 	}
 	var err error
 	switch {
@@ -71,10 +68,7 @@ func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.Connect
 
 func (p *pool) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
 	name := cmp.Or(jsondoc.GetAs[string](observed.Derived, "name"), p.options.name)
-	suffixes := nonEmpty(p.poolID, name)
-	for i, idOrName := range suffixes {
-		suffixes[i] = "/nodepools/" + idOrName
-	}
+	suffixes := lo.FilterMap([]string{p.poolID, name}, func(idOrName string, _ int) (string, bool) { return "/nodepools/" + idOrName, idOrName != "" })
 	return kube.ConnectionDetails{
 		Names: p.names(suffixes...),
 		Data:  map[string]string{"id": p.poolID, "name": name, "cluster": p.id, "region": p.Region},

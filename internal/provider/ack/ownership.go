@@ -3,9 +3,9 @@ package ack
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
@@ -66,9 +66,8 @@ func (o *ownership) withClaim(name string, install reconcile.Step) ([]reconcile.
 }
 
 func (o *ownership) tagsAfterClaims() int {
-	keys := slices.AppendSeq(slices.Clone(o.claims), maps.Keys(tagsOf(o.last.Object)))
-	slices.Sort(keys)
-	return len(slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return strings.HasPrefix(key, "ack.") || strings.HasPrefix(key, "acs:") }))
+	keys := lo.Union(o.claims, lo.Keys(tagsOf(o.last.Object)))
+	return lo.CountBy(keys, func(key string) bool { return !strings.HasPrefix(key, "ack.") && !strings.HasPrefix(key, "acs:") })
 }
 
 func (o *ownership) Plan(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {

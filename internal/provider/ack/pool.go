@@ -12,6 +12,7 @@ import (
 
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -109,7 +110,7 @@ func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcil
 	if p.options.id != "" {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a pool, give name without nodepool_id")
 	}
-	if err := NodePool.Require(body, "is required to create a pool", "scaling_group.instance_types", "scaling_group.vswitch_ids"); err != nil {
+	if err := NodePool.Fields().CheckCreatable(body, "is required to create a pool"); err != nil {
 		return nil, err
 	}
 	if jsondoc.Get(body, "scaling_group.instance_charge_type") == nil {
@@ -148,4 +149,23 @@ func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]
 	}
 	request := alibaba.DeleteNodePool.Request(jsondoc.Object{"force": p.options.Force}, p.id, p.poolID)
 	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.startWhenIdle(request)}}, nil
+}
+
+type poolQuery struct {
+	Name   string        `option:"name" format:"trimmed"`
+	ID     string        `option:"nodepool_id" format:"trimmed"`
+	Parent parentOptions `option:",squash"`
+}
+
+func (q *poolQuery) Validate(d options.Decoded) error { return q.Parent.validate(d.Env) }
+
+func (q *poolQuery) String() string { return "node pools of " + q.Parent.scope.String() }
+
+func (q *poolQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
+	if found, err := q.Parent.scope.existsOrWarn(ctx); !found {
+		return nil, err
+	}
+	listed, err := q.Parent.scope.poolsNamed(ctx, q.Name)
+	listed = slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return q.ID != "" && jsondoc.Get(p, "nodepool_info.nodepool_id") != q.ID })
+	return reconcile.Observations(listed, poolObservation), err
 }

@@ -2,9 +2,12 @@
 package ack
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -48,4 +51,24 @@ func parseRef(given any) (provider.Ref, bool) {
 func isID(text string) bool {
 	prefix := max(0, len(text)-32)
 	return slices.Contains([]string{"c", "np"}, text[:prefix]) && strings.Trim(text[prefix:], "0123456789abcdef") == ""
+}
+
+func newClusterLister(o provider.CloudOptions, region string, env cloud.Env) (provider.ClusterLister, error) {
+	inRegion := *o.(*cloudOptions)
+	inRegion.Alibaba.Region = region
+	s, err := newClusterScope(env, inRegion, nil, "")
+	return s.listClusters, err
+}
+
+func (s *clusterScope) listClusters(ctx context.Context) (provider.ClusterList, error) {
+	listed, err := s.named(ctx, "")
+	var list provider.ClusterList
+	for _, object := range listed {
+		get := func(key string) string { return jsondoc.GetAs[string](object, key) }
+		list.Clusters = append(list.Clusters, provider.ClusterSummary{
+			Name: get("name"), ID: get("cluster_id"), Location: s.Region, Version: get("current_version"),
+			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Phase: clusterPhases[get("state")], Labels: tagsOf(object),
+		})
+	}
+	return list, err
 }

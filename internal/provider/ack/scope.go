@@ -102,7 +102,7 @@ func clusterObservation(object jsondoc.Object, err error) (reconcile.Observation
 
 // uniqueID returns the id of the one match, or "" if there is none.
 func uniqueID(matches []jsondoc.Object, idPath, option string) (string, error) {
-	ids := pluck(matches, idPath)
+	ids := jsondoc.Pluck(matches, idPath)
 	if len(ids) > 1 {
 		return "", fmt.Errorf("the name is not unique; give one of these as %s: %s", option, strings.Join(ids, ", "))
 	}
@@ -204,11 +204,10 @@ func endpoints(cluster jsondoc.Object) (public, private string) {
 	return jsondoc.GetAs[string](urls, "api_server_endpoint"), jsondoc.GetAs[string](urls, "intranet_api_server_endpoint")
 }
 
-// pluck returns the text at a path of each object.
-func pluck(objects []jsondoc.Object, path string) []string {
-	texts := make([]string, len(objects))
-	for i, object := range objects {
-		texts[i] = jsondoc.Text(jsondoc.Get(object, path))
+func (s *clusterScope) existsOrWarn(ctx context.Context) (bool, error) {
+	_, err := s.readCached(ctx)
+	if err == nil && s.missing() {
+		s.warn(fmt.Sprintf("the %s was not found", s))
 	}
-	return texts
+	return err == nil && !s.missing(), err
 }

@@ -272,7 +272,7 @@ var inScalingGroup2 = []schema.Spec{
 	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", ZeroIsAuto: true}},
 	{Name: "instance_charge_type", Option: "instance_charge_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"PostPaid", "PrePaid"}}},
 	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "MetadataOptions", Rule: &schema.Rule{Mode: "immutable"}, Members: inMetadataOptions},
-	{Name: "instance_types", Option: "instance_types", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "instance_types", Option: "instance_types", Kind: "list", Rule: &schema.Rule{ToCreate: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string"},
 	{Name: "internet_max_bandwidth_out", Option: "internet_max_bandwidth_out", Kind: "int"},
 	{Name: "key_pair", Option: "key_pair", Kind: "string"},
@@ -299,7 +299,7 @@ var inScalingGroup2 = []schema.Spec{
 	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string"},
 	{Name: "system_disk_size", Option: "system_disk_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(20))}},
 	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
-	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{ToCreate: true}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inNodePool2 = []schema.Spec{
@@ -307,7 +307,7 @@ var inNodePool2 = []schema.Spec{
 	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Rule: &schema.Rule{Via: "modify", As: "kubernetes_config", Send: "changed", Group: "the settings", Rank: 3}, Members: inKubernetesConfig2},
 	{Name: "management", Option: "management", Kind: "block", Type: "Management", Rule: &schema.Rule{Via: "modify", As: "management", Group: "the settings", Rank: 5}, Members: inManagement},
 	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodePoolInfo", Members: inNodePoolInfo2},
-	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rule: &schema.Rule{Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings", Rank: 4}, Members: inScalingGroup2},
+	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rule: &schema.Rule{ToCreate: true, Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings", Rank: 4}, Members: inScalingGroup2},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings", Rank: 1}},
 }
 

@@ -24,7 +24,7 @@ ObjectReference.namespace: {virtual: string}
 Selector.matchLabels: {required: true}
 Selector.matchControllerRef: {refuse: "has no meaning here, because no Kubernetes object owns a task; use match_labels alone"}
 
-nodeTemplate: {via: setNodeTemplate, as: nodeTemplate, format: link_path}
+nodeTemplate: {via: setNodeTemplate, as: nodeTemplate, format: link_path, to_create: true}
 
 # One patch, because the server checks the policies against each other.
 autoscalingPolicy: {via: patch, as: autoscalingPolicy, group: the settings}

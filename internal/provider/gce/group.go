@@ -16,6 +16,7 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
@@ -103,7 +104,7 @@ func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]r
 	if count == nil && desired["autoscalingPolicy"] != nil {
 		count = cmp.Or(jsondoc.Get(desired, "autoscalingPolicy.minNodes"), any("0"))
 	}
-	err := NodeGroup.Require(body, "is required to create a group, as a name or through a reference that resolves", "nodeTemplate")
+	err := NodeGroup.Fields().CheckCreatable(body, "is required to create a group, as a name or through a reference that resolves")
 	if count == nil {
 		err = errors.Join(schema.OptionErrorf("size", "is required to create a group, unless initial_size or autoscaling_policy is given"), err)
 	}
@@ -173,4 +174,29 @@ func (g *group) Export(ctx context.Context, observed reconcile.Observation, chil
 	}
 	first, err := used.Export(ctx, observed, false)
 	return append(first, tasks...), err
+}
+
+type groupQuery struct {
+	Zone         string `option:"zone" required:"true" format:"link_name" profile:"zone,location"`
+	IncludeNodes bool   `option:"include_nodes" default:"false"`
+	query        `option:",squash"`
+}
+
+func (q *groupQuery) Validate(d options.Decoded) error {
+	return q.validate(d, "zone", q.Zone, "nodeGroups")
+}
+
+func (q *groupQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
+	found, err := q.query.List(ctx)
+	if !q.IncludeNodes {
+		return found, err
+	}
+	for _, group := range found {
+		nodes, err := q.nodes(ctx, jsondoc.Text(group.Object["name"]))
+		if err != nil && cloud.KindOf(err) != cloud.NotFound {
+			return nil, err
+		}
+		group.Object["nodes"] = append([]jsondoc.Object{}, nodes...)
+	}
+	return found, err
 }

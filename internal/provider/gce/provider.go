@@ -4,8 +4,12 @@ package gce
 import (
 	"context"
 	"errors"
-	"maps"
+	"net/http"
 	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
@@ -71,21 +75,57 @@ func (m member) read(ctx context.Context) (reconcile.Observation, error) {
 // write returns the StartFunc of one request. Its requestId makes Compute ignore a repeat.
 func (m member) write(method, path string, query url.Values, body jsondoc.Object) reconcile.StartFunc {
 	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
-		parameters := url.Values{"requestId": {requestID}}
-		maps.Copy(parameters, query)
+		parameters := lo.Assign(query, url.Values{"requestId": {requestID}})
 		return m.Start(ctx, google.Request{API: google.Compute, Method: method, Path: path, Query: parameters, Body: body}, m.Path())
 	}
 }
 
 // preview is what check mode returns for a new resource, so that a later task can refer to it.
 func (m member) preview(body jsondoc.Object) jsondoc.Object {
-	preview := jsondoc.Clone(body)
-	preview["selfLink"] = "https://www.googleapis.com/compute/v1/" + m.path(m.name)
-	return preview
+	return lo.Assign(body, jsondoc.Object{"selfLink": "https://www.googleapis.com/compute/v1/" + m.path(m.name)})
 }
 
 func (m member) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
 	return kube.ConnectionDetails{Names: []string{"compute:" + m.path(m.name)}, Data: map[string]string{
 		"id": m.path(m.name), "name": m.name, "location": m.Location, "project": m.Project, "selfLink": jsondoc.GetAs[string](observed.Object, "selfLink"),
 	}}
+}
+
+// query holds what both _info modules share.
+type query struct {
+	Name string `option:"name" format:"trimmed" validate:"omitempty,resource_name"`
+	// Any type, because a filter may hold a comma and so must not be split like a list.
+	Filters any         `option:"filters"`
+	Cloud   gcp.Options `option:",squash"`
+
+	collection
+	parameters url.Values
+}
+
+func (o *query) validate(d options.Decoded, option, location, resource string) (err error) {
+	o.collection, err = newCollection(d, o.Cloud, option, location, resource)
+	given, isList := o.Filters.([]any)
+	if !isList && !jsondoc.IsZero(o.Filters) {
+		given = []any{o.Filters}
+	}
+	terms := make([]string, len(given))
+	for i, filter := range given {
+		text, isText := filter.(string)
+		if !isText {
+			err = errors.Join(schema.OptionErrorf("filters", "needs a list of texts, such as name = web"), err)
+		}
+		if terms[i] = text; len(given) > 1 {
+			terms[i] = "(" + text + ")"
+		}
+	}
+	if len(terms) > 0 {
+		o.parameters = url.Values{"filter": {strings.Join(terms, " ")}}
+	}
+	return err
+}
+
+func (o *query) List(ctx context.Context) ([]reconcile.Observation, error) {
+	objects, err := o.Client.List(ctx, google.Request{API: google.Compute, Method: http.MethodGet, Path: o.path(), Query: o.parameters}, "items")
+	objects = slices.DeleteFunc(objects, func(object jsondoc.Object) bool { return o.Name != "" && object["name"] != o.Name })
+	return reconcile.Observations(objects, observation), err
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -33,11 +35,9 @@ func referenceFor(block jsondoc.Object, base, prefix string) *reference {
 	for _, member := range []string{base + "Ref", base + "Selector"} {
 		given, exists := block[member].(jsondoc.Object)
 		ref := &reference{
-			option: prefix + schema.SnakeCase(member), name: jsondoc.GetAs[string](given, "name"), labels: map[string]string{},
+			option: prefix + schema.SnakeCase(member), name: jsondoc.GetAs[string](given, "name"),
+			labels:     lo.MapValues(jsondoc.GetAs[jsondoc.Object](given, "matchLabels"), func(value any, _ string) string { return jsondoc.Text(value) }),
 			isSelector: member == base+"Selector", always: jsondoc.Get(given, "policy.resolve") == "Always", optional: jsondoc.Get(given, "policy.resolution") == "Optional",
-		}
-		for key, value := range jsondoc.GetAs[jsondoc.Object](given, "matchLabels") {
-			ref.labels[key] = jsondoc.Text(value)
 		}
 		if exists && (chosen == nil || ref.always) {
 			chosen = ref
@@ -140,11 +140,8 @@ func (g *group) matchingTemplates(ctx context.Context, ref *reference) ([]string
 		return []string{ref.name}, nil
 	}
 	all, err := g.List(ctx, google.Request{API: google.Compute, Method: http.MethodGet, Path: g.templates().path()}, "items")
-	var names []string
-	for _, candidate := range all {
-		if jsondoc.HasStrings(candidate["nodeAffinityLabels"], ref.labels) {
-			names = append(names, jsondoc.Text(candidate["name"]))
-		}
-	}
-	return names, err
+	matches := lo.Filter(all, func(candidate jsondoc.Object, _ int) bool {
+		return jsondoc.HasStrings(candidate["nodeAffinityLabels"], ref.labels)
+	})
+	return jsondoc.Pluck(matches, "name"), err
 }

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -24,11 +26,7 @@ func sharedWith(live jsondoc.Object) []string {
 }
 
 func shareEntries(projects []string) []any {
-	entries := make([]any, len(projects))
-	for i, project := range projects {
-		entries[i] = jsondoc.Object{"projectId": project}
-	}
-	return entries
+	return lo.Map(projects, func(project string, _ int) any { return jsondoc.Object{"projectId": project} })
 }
 
 func sharesAsList(live jsondoc.Object) jsondoc.Object {
@@ -168,10 +166,7 @@ func (g *group) knownName(ctx context.Context, name string, known []string) (str
 	if project == nil {
 		return "", schema.OptionErrorf("share_settings.project_map", "cannot tell whether %s is among %q, because the project is missing or "+
 			"the caller lacks resourcemanager.projects.get on it; give its %s instead", name, known,
-			map[bool]string{true: "id", false: "number"}[google.IsProjectNumber(name)])
+			lo.Ternary(google.IsProjectNumber(name), "id", "number"))
 	}
-	if i := slices.IndexFunc(known, project.Is); i >= 0 {
-		return known[i], nil
-	}
-	return name, nil
+	return lo.FindOrElse(known, name, project.Is), nil
 }

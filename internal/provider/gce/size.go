@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
@@ -30,11 +32,7 @@ func (c collection) nodes(ctx context.Context, group string) ([]jsondoc.Object, 
 func describeVMs(nodes []jsondoc.Object) string {
 	var lines []string
 	for _, node := range nodes {
-		var vms []string
-		for _, link := range jsondoc.GetAs[[]any](node, "instances") {
-			vms = append(vms, path.Base(jsondoc.Text(link)))
-		}
-		if vms != nil {
+		if vms := lo.Map(jsondoc.Strings(node["instances"]), func(link string, _ int) string { return path.Base(link) }); len(vms) > 0 {
 			lines = append(lines, fmt.Sprintf("%s on %s", strings.Join(vms, ", "), node["name"]))
 		}
 	}
@@ -76,12 +74,7 @@ func (g *group) runningOperation(ctx context.Context, live jsondoc.Object) (stri
 	if cloud.KindOf(err) == cloud.Denied {
 		return "", nil // without the right to list operations, requestId still guards this run's own retries
 	}
-	for _, operation := range operations {
-		if operation["targetId"] == live["id"] {
-			return jsondoc.Text(operation["name"]), nil
-		}
-	}
-	return "", err
+	return jsondoc.Text(jsondoc.Find(operations, "targetId", live["id"])["name"]), err
 }
 
 // spareNodes is how many nodes must stay empty, so that VMs have somewhere to migrate to.
@@ -95,12 +88,10 @@ func spareNodes(size int, policy any) int {
 
 // emptyNodes picks count nodes without VMs, the same ones each time.
 func emptyNodes(nodes []jsondoc.Object, count, spare int) ([]string, error) {
-	var empty []string
-	for _, node := range nodes {
-		if node["status"] == "READY" && jsondoc.IsZero(node["instances"]) {
-			empty = append(empty, jsondoc.Text(node["name"]))
-		}
+	isEmpty := func(node jsondoc.Object, _ int) bool {
+		return node["status"] == "READY" && jsondoc.IsZero(node["instances"])
 	}
+	empty := jsondoc.Pluck(lo.Filter(nodes, isEmpty), "name")
 	if len(empty) >= count+spare {
 		slices.Sort(empty)
 		return empty[:count], nil

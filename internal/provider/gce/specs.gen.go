@@ -64,7 +64,7 @@ var inNodeGroup = []schema.Spec{
 	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"DEFAULT", "MAINTENANCE_POLICY_UNSPECIFIED", "MIGRATE_WITHIN_NODE_GROUP", "RESTART_IN_PLACE"}, Same: []string{"DEFAULT", "MAINTENANCE_POLICY_UNSPECIFIED"}, Via: "patch", As: "maintenancePolicy", Group: "the settings", Rank: 7}},
 	{Name: "maintenanceWindow", Option: "maintenance_window", Kind: "block", Type: "NodeGroupMaintenanceWindow", Rule: &schema.Rule{Mode: "immutable"}, Members: inNodeGroupMaintenanceWindow},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "nodeTemplate", Option: "node_template", Kind: "string", Rule: &schema.Rule{Format: "link_path", Via: "setNodeTemplate", As: "nodeTemplate", Rank: 3}},
+	{Name: "nodeTemplate", Option: "node_template", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", Via: "setNodeTemplate", As: "nodeTemplate", Rank: 3}},
 	{Name: "nodeTemplateRef", Option: "node_template_ref", Kind: "block", Type: "ObjectReference", Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate", Rank: 1}, Members: inObjectReference},
 	{Name: "nodeTemplateSelector", Option: "node_template_selector", Kind: "block", Type: "Selector", Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate", Rank: 2}, Members: inSelector},
 	{Name: "selfLink", Option: "self_link", Kind: "string", Rule: &schema.Rule{Mode: "output"}},

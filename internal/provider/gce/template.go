@@ -12,6 +12,7 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
@@ -90,8 +91,9 @@ func (t *template) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]r
 // users returns the groups that use the template. A caller who may not list them gets the server's own refusal later.
 func (t *template) users(ctx context.Context) (active, deleting []string, err error) {
 	request := google.Request{API: google.Compute, Method: http.MethodGet, Path: cloud.Path("projects", t.Project, "aggregated", "nodeGroups")}
+	pages, err := t.Pages(ctx, request)
 	t.usedBy = nil
-	err = t.Pages(ctx, request, func(page jsondoc.Object) {
+	for _, page := range pages {
 		for _, zone := range jsondoc.GetAs[jsondoc.Object](page, "items") {
 			for _, group := range jsondoc.Objects(jsondoc.Get(zone, "nodeGroups")) {
 				used := schema.LinkParts(jsondoc.Text(group["nodeTemplate"]))
@@ -106,7 +108,7 @@ func (t *template) users(ctx context.Context) (active, deleting []string, err er
 				}
 			}
 		}
-	})
+	}
 	if cloud.KindOf(err) == cloud.Denied {
 		return nil, nil, nil
 	}
@@ -115,4 +117,13 @@ func (t *template) users(ctx context.Context) (active, deleting []string, err er
 
 func (t *template) Export(_ context.Context, observed reconcile.Observation, _ bool) ([]provider.ExportedTask, error) {
 	return []provider.ExportedTask{NodeTemplate.Export(t.Ref(t.name, ""), NodeTemplate.Fields().Export(observed.Object, nil))}, nil
+}
+
+type templateQuery struct {
+	Region string `option:"region" required:"true" format:"link_name" profile:"region,location"`
+	query  `option:",squash"`
+}
+
+func (q *templateQuery) Validate(d options.Decoded) error {
+	return q.validate(d, "region", q.Region, "nodeTemplates")
 }

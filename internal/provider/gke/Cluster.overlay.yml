@@ -61,7 +61,7 @@ userManagedKeysConfig.clusterCa: {mode: immutable}
 userManagedKeysConfig.etcdApiCa: {mode: immutable}
 userManagedKeysConfig.etcdPeerCa: {mode: immutable}
 
-# A pool that is to go is removed first, so that later calls have fewer nodes to touch.
+# The default pool is removed first, so that later calls have fewer nodes to touch.
 removeDefaultNodePool: {virtual: bool, zero_is_auto: true, create: later, via: removeDefaultPool, as: remove, disrupts: always}
 
 releaseChannel: {via: update, as: desiredReleaseChannel}

@@ -2,12 +2,14 @@ package gke
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
@@ -15,6 +17,7 @@ import (
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -65,8 +68,7 @@ func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
 
 func (o *clusterSpec) withNodeZones(desired jsondoc.Object) jsondoc.Object {
 	if o.nodeZones != nil {
-		desired = maps.Clone(desired)
-		desired["locations"] = o.nodeZones
+		return lo.Assign(desired, jsondoc.Object{"locations": o.nodeZones})
 	}
 	return desired
 }
@@ -161,4 +163,22 @@ var legacyAliases = []struct {
 	{"privateClusterConfig.enablePrivateNodes", "networkConfig.defaultEnablePrivateNodes", false},
 	{"privateClusterConfig.enablePrivateEndpoint", "controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint", true},
 	{"privateClusterConfig.masterGlobalAccessConfig.enabled", "controlPlaneEndpointsConfig.ipEndpointsConfig.globalAccess", false},
+}
+
+type clusterQuery struct {
+	Location string      `option:"location" profile:"location,zone,region" aliases:"region,zone" required:"true" format:"lower" validate:"gcp_location|eq=-"`
+	Name     string      `option:"name" format:"trimmed" validate:"omitempty,resource_name"`
+	Cloud    gcp.Options `option:",squash"`
+	scope    locationScope
+}
+
+func (q *clusterQuery) Validate(d options.Decoded) (err error) {
+	q.scope.Scope, err = q.Cloud.NewScope(d, q.Location)
+	return err
+}
+
+func (q *clusterQuery) String() string { return q.scope.name("clusters") }
+
+func (q *clusterQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
+	return q.scope.list(ctx, q.Name, "clusters")
 }

@@ -3,8 +3,10 @@ package gke
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -12,34 +14,20 @@ import (
 	"cloudkube/clusters/internal/semver"
 )
 
-//go:embed server_defaults.yml
-var serverDefaults []byte
+//go:embed export.yml
+var exportYAML []byte
 
-// redundantFields repeat what other fields say. An export keeps only the newer form.
-var redundantFields = []string{
-	"clusterIpv4Cidr", "ipAllocationPolicy.clusterIpv4Cidr", "ipAllocationPolicy.servicesIpv4Cidr", "loggingService", "monitoringService",
-	"masterAuthorizedNetworksConfig", "privateClusterConfig.enablePrivateEndpoint", "privateClusterConfig.enablePrivateNodes",
-	"privateClusterConfig.masterGlobalAccessConfig", "privateClusterConfig.privateEndpointSubnetwork", "removeDefaultNodePool",
-}
-
-// autopilotManagedFields are set by GKE on an Autopilot cluster, and refused from a user.
-var autopilotManagedFields = []string{
-	"addonsConfig.dnsCacheConfig", "addonsConfig.statefulHaConfig", "autoscaling.enableNodeAutoprovisioning", "autoscaling.resourceLimits",
-	"defaultMaxPodsConstraint", "locations", "networkPolicy", "shieldedNodes", "workloadIdentityConfig",
-}
+var exportRules = sync.OnceValue(func() jsondoc.Object { return jsondoc.MustParseYAML(exportYAML) })
 
 func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
-	live, defaults := observed.Comparable(), jsondoc.MustParseYAML(serverDefaults)
+	live, rules := observed.Comparable(), exportRules()
 	autopilot := jsondoc.GetAs[bool](live, "autopilot.enabled")
-	clusterDefaults := jsondoc.GetAs[jsondoc.Object](defaults, "Cluster")
-	if clusterDefaults["locations"] = []any{c.Location}; autopilot {
-		clusterDefaults = jsondoc.AsObject(jsondoc.Overlay(defaults["Autopilot"], clusterDefaults))
-	}
-	desired := Cluster.Fields().Export(live, clusterDefaults)
-	jsondoc.RemoveAll(desired, redundantFields...)
+	defaults, omitted := jsondoc.Overlay(jsondoc.Object{"locations": []any{c.Location}}, rules["Cluster"]), jsondoc.Strings(rules["Redundant"])
 	if autopilot {
-		jsondoc.RemoveAll(desired, autopilotManagedFields...)
+		defaults, omitted = jsondoc.Overlay(rules["Autopilot"], defaults), append(omitted, jsondoc.Strings(rules["AutopilotManaged"])...)
 	}
+	desired := Cluster.Fields().Export(live, jsondoc.AsObject(defaults))
+	jsondoc.Remove(desired, omitted...)
 	c.dropGenerated(desired)
 	// The channel is always exported, because GKE would otherwise choose one that fits the version.
 	desired["masterVersion"] = semver.Series(jsondoc.Text(live["currentMasterVersion"]))
@@ -108,44 +96,31 @@ func (p *pool) Export(ctx context.Context, observed reconcile.Observation, _ boo
 	return []provider.ExportedTask{task}, err
 }
 
-func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (provider.ExportedTask, error) {
-	defaults := jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(serverDefaults), "NodePool")
-	for path, inherited := range map[string]string{
-		"locations": "locations", "maxPodsConstraint": "defaultMaxPodsConstraint",
-		"networkConfig.network": "networkConfig.network", "networkConfig.subnetwork": "networkConfig.subnetwork",
-		"networkConfig.enablePrivateNodes": "networkConfig.defaultEnablePrivateNodes",
-		"networkConfig.podRange":           "ipAllocationPolicy.clusterSecondaryRangeName",
-		"networkConfig.podIpv4CidrBlock":   "ipAllocationPolicy.clusterIpv4CidrBlock",
-		"config.confidentialNodes":         "confidentialNodes",
-	} {
-		jsondoc.Put(defaults, path, jsondoc.Get(parent, inherited))
+func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (_ provider.ExportedTask, err error) {
+	defaults := jsondoc.Clone(jsondoc.AsObject(exportRules()["NodePool"]))
+	for path, source := range jsondoc.AsObject(exportRules()["Inherited"]) {
+		jsondoc.Put(defaults, path, jsondoc.Get(parent, jsondoc.Text(source)))
 	}
 	if jsondoc.GetAs[bool](live, "autoscaling.enabled") {
 		jsondoc.Put(defaults, "autoscaling.locationPolicy", "BALANCED")
 	}
 	desired := NodePool.Fields().Export(live, defaults)
-	jsondoc.RemoveAll(desired, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
+	jsondoc.Remove(desired, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
 	if jsondoc.Get(desired, "config.nodeImageConfig.imageProject") == "gke-node-images" {
 		jsondoc.Remove(desired, "config.nodeImageConfig") // it follows from the version
 	}
 	if series := semver.Series(jsondoc.Text(live["version"])); series != semver.Series(jsondoc.Text(parent["currentMasterVersion"])) {
 		desired["version"] = series
 	}
-	if jsondoc.GetAs[bool](live, "autoscaling.enabled") {
-		if desired["initialNodeCount"] = live["initialNodeCount"]; desired["initialNodeCount"] == nil {
-			delete(desired, "initialNodeCount")
-		}
-	} else {
-		sizes, err := p.sizes(ctx, live)
-		if err != nil {
-			return provider.ExportedTask{}, err
-		}
-		// node_count would resize a pool whose zones differ.
-		if sizes = slices.Compact(sizes); len(sizes) == 1 {
-			desired["nodeCount"] = sizes[0]
-		} else if live["initialNodeCount"] != nil {
-			desired["initialNodeCount"] = live["initialNodeCount"]
-		}
+	var sizes []json.Number
+	if !jsondoc.GetAs[bool](live, "autoscaling.enabled") {
+		sizes, err = p.sizes(ctx, live)
 	}
-	return NodePool.Export(p.Ref(p.id, p.cluster), desired), nil
+	// node_count would resize a pool whose zones differ.
+	if sizes = slices.Compact(sizes); len(sizes) == 1 {
+		desired["nodeCount"] = sizes[0]
+	} else if live["initialNodeCount"] != nil {
+		desired["initialNodeCount"] = live["initialNodeCount"]
+	}
+	return NodePool.Export(p.Ref(p.id, p.cluster), desired), err
 }

@@ -1,15 +1,19 @@
 package gke
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"time"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -89,4 +93,25 @@ func checkBootDisk(desired jsondoc.Object) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+type poolQuery struct {
+	Name   string        `option:"name" format:"trimmed" validate:"omitempty,resource_name"`
+	Parent parentOptions `option:",squash"`
+}
+
+func (q *poolQuery) Validate(d options.Decoded) error { return q.Parent.validate(d) }
+
+func (q *poolQuery) String() string {
+	return q.Parent.scope.name("clusters", q.Parent.name, "nodePools")
+}
+
+func (q *poolQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
+	s := q.Parent.scope
+	found, err := s.list(ctx, q.Name, "clusters", q.Parent.name, "nodePools")
+	if cloud.KindOf(err) == cloud.NotFound {
+		s.Warn(fmt.Sprintf("the cluster %s was not found %s", q.Parent.name, s.Where()))
+		return nil, nil
+	}
+	return found, err
 }

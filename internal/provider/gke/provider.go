@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 
 	"cloudkube/clusters/internal/cloud"
@@ -38,15 +40,13 @@ func (s *locationScope) name(below ...string) string {
 	return strings.Join(append([]string{"projects", s.Project, "locations", s.Location}, below...), "/")
 }
 
-func (s *locationScope) versions(ctx context.Context) (google.Versions, error) {
+func (s *locationScope) versions(ctx context.Context) (_ *google.Versions, err error) {
 	if s.offered == nil {
-		offered, err := s.GKEVersions(ctx, s.Path())
-		if err != nil {
-			return offered, fmt.Errorf("read the versions on offer: %w", err)
+		if s.offered, err = s.GKEVersions(ctx, s.Path()); err != nil {
+			return nil, fmt.Errorf("read the versions on offer: %w", err)
 		}
-		s.offered = &offered
 	}
-	return *s.offered, nil
+	return s.offered, nil
 }
 
 func (s *locationScope) observe(ctx context.Context, path string) (reconcile.Observation, error) {
@@ -64,10 +64,7 @@ var phases = map[string]reconcile.Phase{
 }
 
 func observation(object jsondoc.Object, err error) (reconcile.Observation, error) {
-	reasons := []string{jsondoc.GetAs[string](object, "statusMessage")}
-	for _, condition := range jsondoc.GetAs[[]any](object, "conditions") {
-		reasons = append(reasons, jsondoc.GetAs[string](condition, "message"))
-	}
+	reasons := append([]string{jsondoc.Text(object["statusMessage"])}, jsondoc.Pluck(jsondoc.Objects(object["conditions"]), "message")...)
 	return reconcile.NewObservation(object, err, "status", phases, reasons...)
 }
 
@@ -87,4 +84,32 @@ func (s *locationScope) deleteNodePool(cluster, pool string) reconcile.StartFunc
 // updateCluster is clusters.update, which takes one change a call.
 func (s *locationScope) updateCluster(cluster string, update jsondoc.Object) reconcile.StartFunc {
 	return s.write(http.MethodPut, s.Path("clusters", cluster), jsondoc.Object{"update": update})
+}
+
+// list reads a collection, which GKE neither pages nor filters, and keeps the entry of that name, or all for "".
+func (s *locationScope) list(ctx context.Context, name string, collection ...string) ([]reconcile.Observation, error) {
+	reply, err := s.Get(ctx, google.Container, s.Path(collection...))
+	if missing := reply["missingZones"]; !jsondoc.IsZero(missing) {
+		s.Warn("the list may be incomplete, because these zones did not answer: " + jsondoc.Format(missing))
+	}
+	found := reconcile.Observations(jsondoc.Objects(reply[collection[len(collection)-1]]), observation)
+	return slices.DeleteFunc(found, func(o reconcile.Observation) bool { return name != "" && o.Object["name"] != name }), err
+}
+
+func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterList, error) {
+	reply, err := everywhere.Do(ctx, google.Request{
+		API: google.Container, Method: http.MethodGet, Path: everywhere.Path("clusters"),
+		// A whole cluster is some 6 kB, of which an inventory needs a few words.
+		Query: url.Values{"fields": {"clusters(name,location,currentMasterVersion,status,resourceLabels,endpoint),missingZones"}},
+	})
+	list := provider.ClusterList{Unreachable: jsondoc.Strings(reply["missingZones"])}
+	for _, object := range jsondoc.Objects(reply["clusters"]) {
+		get := func(key string) string { return jsondoc.GetAs[string](object, key) }
+		list.Clusters = append(list.Clusters, provider.ClusterSummary{
+			Name: get("name"), ID: strings.Join([]string{"projects", everywhere.Project, "locations", get("location"), "clusters", get("name")}, "/"),
+			Project: everywhere.Project, Location: get("location"), Version: get("currentMasterVersion"), Endpoint: get("endpoint"),
+			Status: get("status"), Phase: phases[get("status")], Labels: jsondoc.GetAs[jsondoc.Object](object, "resourceLabels"),
+		})
+	}
+	return list, err
 }

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"cloudkube/clusters/internal/cloud/google"
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -24,16 +25,21 @@ const (
 
 // versionCatalog holds the versions that a control plane can be upgraded to.
 type versionCatalog struct {
-	google.Channel
-	source string
+	valid             []string
+	preferred, source string
 }
 
 func (c *cluster) catalog(ctx context.Context, channel string) (versionCatalog, error) {
 	versions, err := c.versions(ctx)
-	if inChannel, subscribed := versions.Channels[channel]; subscribed && channel != "UNSPECIFIED" {
-		return versionCatalog{inChannel, "the " + channel + " channel"}, err
+	if err != nil {
+		return versionCatalog{}, err
 	}
-	return versionCatalog{google.Channel{Valid: versions.Masters, Default: versions.Default}, "GKE"}, err
+	for _, offered := range versions.Channels {
+		if offered != nil && offered.Channel == channel && channel != "UNSPECIFIED" {
+			return versionCatalog{offered.ValidVersions, offered.DefaultVersion, "the " + channel + " channel"}, nil
+		}
+	}
+	return versionCatalog{versions.ValidMasterVersions, versions.DefaultClusterVersion, "GKE"}, nil
 }
 
 func (c *cluster) desiredChannel(live jsondoc.Object) string {
@@ -49,9 +55,9 @@ func (c *cluster) resolveMasterAlias(ctx context.Context, desired, live jsondoc.
 	if err != nil {
 		return err
 	}
-	desired["masterVersion"] = offered.Default
+	desired["masterVersion"] = offered.preferred
 	if alias == semver.Latest {
-		desired["masterVersion"] = semver.Newest(offered.Valid)
+		desired["masterVersion"] = semver.Newest(offered.valid)
 	}
 	return nil
 }
@@ -64,7 +70,7 @@ func (c *cluster) upgradePath(ctx context.Context, live jsondoc.Object, minimum 
 	if err != nil {
 		return nil, 0, err
 	}
-	for liveChannel != c.desiredChannel(live) && !semver.AtLeast(running, minimum) && len(semver.SameMinor(requested.Valid, running)) == 0 {
+	for liveChannel != c.desiredChannel(live) && !semver.AtLeast(running, minimum) && len(semver.SameMinor(requested.valid, running)) == 0 {
 		current, err := c.catalog(ctx, liveChannel)
 		if err != nil {
 			return nil, 0, err
@@ -134,13 +140,9 @@ func (c *cluster) planUpgrade(ctx context.Context, live jsondoc.Object, call sch
 
 // poolVersions maps each pool's name to its version. Autopilot's are GKE's to upgrade.
 func poolVersions(live jsondoc.Object) map[string]string {
-	versions := map[string]string{}
-	if !jsondoc.GetAs[bool](live, "autopilot.enabled") {
-		for _, pool := range jsondoc.GetAs[[]any](live, "nodePools") {
-			versions[jsondoc.GetAs[string](pool, "name")] = jsondoc.GetAs[string](pool, "version")
-		}
-	}
-	return versions
+	return lo.FilterSliceToMap(jsondoc.Objects(live["nodePools"]), func(pool jsondoc.Object) (string, string, bool) {
+		return jsondoc.Text(pool["name"]), jsondoc.Text(pool["version"]), !jsondoc.GetAs[bool](live, "autopilot.enabled")
+	})
 }
 
 // trailing names the pools that a move of the control plane to the next minor version would leave too far behind.
@@ -155,7 +157,7 @@ func trailing(pools map[string]string, running, next string) []string {
 
 // path lists one version for each minor after the running one, and ends with one that meets the minimum.
 func (o versionCatalog) path(running, minimum string) ([]string, error) {
-	final := semver.Select(o.Valid, minimum, o.Default)
+	final := semver.Select(o.valid, minimum, o.preferred)
 	if final == "" {
 		return nil, schema.OptionErrorf("master_version", "%s offers nothing that matches %s; it has %s", o.source, minimum, o.summary())
 	}
@@ -164,7 +166,7 @@ func (o versionCatalog) path(running, minimum string) ([]string, error) {
 	var path []string
 	for minor := from + 1; minor < to; minor++ {
 		series := fmt.Sprintf("%d.%d", major, minor)
-		next := semver.Select(o.Valid, series, o.Default)
+		next := semver.Select(o.valid, series, o.preferred)
 		if next == "" {
 			return nil, schema.OptionErrorf("master_version", "the way from %s to %s leads through %s, which %s does not offer; it has %s",
 				running, minimum, series, o.source, o.summary())
@@ -176,11 +178,8 @@ func (o versionCatalog) path(running, minimum string) ([]string, error) {
 
 // summary names the newest version of each minor.
 func (o versionCatalog) summary() string {
-	tips := map[string]bool{}
-	for _, version := range o.Valid {
-		tips[semver.Newest(semver.SameMinor(o.Valid, version))] = true
-	}
-	return cmp.Or(strings.Join(slices.SortedFunc(maps.Keys(tips), semver.Compare), ", "), "none")
+	newest := lo.UniqMap(o.valid, func(version string, _ int) string { return semver.Newest(semver.SameMinor(o.valid, version)) })
+	return cmp.Or(strings.Join(slices.SortedFunc(slices.Values(newest), semver.Compare), ", "), "none")
 }
 
 // nodeVersion picks a version that meets a pool's minimum and is not newer than the control plane, as GKE's own pick could be.
@@ -190,7 +189,7 @@ func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string,
 	if err != nil {
 		return "", err
 	}
-	usable := append(slices.Clone(versions.Nodes), master)
+	usable := append(slices.Clone(versions.ValidNodeVersions), master)
 	switch {
 	case semver.AtLeast(master, minimum):
 		usable = slices.DeleteFunc(usable, func(v string) bool { return !semver.AtLeast(master, v) })
@@ -201,6 +200,5 @@ func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string,
 	if version := semver.Select(usable, minimum, master); version != "" {
 		return version, nil
 	}
-	offered := versionCatalog{Channel: google.Channel{Valid: usable}}
-	return "", schema.OptionErrorf("version", "GKE offers nothing for nodes that matches %s; it has %s", minimum, offered.summary())
+	return "", schema.OptionErrorf("version", "GKE offers nothing for nodes that matches %s; it has %s", minimum, versionCatalog{valid: usable}.summary())
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"google.golang.org/api/container/v1"
 
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
@@ -18,10 +19,10 @@ func parse(source string) jsondoc.Object { return jsondoc.AsObject(jsondoc.Parse
 func offline() *locationScope {
 	all := []string{"1.30.9-gke.1", "1.31.5-gke.1", "1.31.7-gke.1", "1.32.2-gke.1", "1.33.1-gke.1", "1.33.4-gke.1"}
 	return &locationScope{Scope: gcp.Scope{Client: &google.Client{}}, offered: &google.Versions{
-		Masters: all, Nodes: all, Default: "1.31.5-gke.1",
-		Channels: map[string]google.Channel{
-			"STABLE": {Valid: all[:4], Default: "1.31.5-gke.1"},
-			"RAPID":  {Valid: all[3:], Default: "1.33.4-gke.1"},
+		ValidMasterVersions: all, ValidNodeVersions: all, DefaultClusterVersion: "1.31.5-gke.1",
+		Channels: []*container.ReleaseChannelConfig{
+			{Channel: "STABLE", ValidVersions: all[:4], DefaultVersion: "1.31.5-gke.1"},
+			{Channel: "RAPID", ValidVersions: all[3:], DefaultVersion: "1.33.4-gke.1"},
 		},
 	}}
 }

@@ -3,24 +3,24 @@
 # Calls are made in the order of their lines.
 
 name: {mode: output}
-adminClusterMembership: {mode: immutable, format: link_path}
-networkConfig.islandModeCidr.podAddressCidrBlocks: {mode: immutable, set: true, format: network}
+adminClusterMembership: {mode: immutable, format: link_path, to_create: true}
+networkConfig.islandModeCidr.podAddressCidrBlocks: {mode: immutable, set: true, format: network, to_create: true}
 
 # First, because newer settings can need it, and alone, because the server may refuse a mixture.
-bareMetalVersion: {via: upgrade, as: bareMetalVersion, format: version, disrupts: always}
+bareMetalVersion: {via: upgrade, as: bareMetalVersion, format: version, disrupts: always, to_create: true}
 
 annotations: {via: patch, as: annotations, group: the settings, labels: true, key_format: annotation_key, cloud_adds: ["*cluster.gke.io/*"]}
 binaryAuthorization: {via: patch, as: binaryAuthorization, group: the settings}
 binaryAuthorization.evaluationMode: {default: DISABLED}
 clusterOperations: {via: patch, as: clusterOperations, group: the settings}
-controlPlane: {via: patch, as: controlPlane, group: the settings}
+controlPlane: {via: patch, as: controlPlane, group: the settings, to_create: true}
 controlPlane.apiServerArgs: {keys: [argument]}
 description: {via: patch, as: description, group: the settings}
 loadBalancer: {via: patch, as: loadBalancer, group: the settings, one_of: [[metalLbConfig], [bgpLbConfig], [manualLbConfig]]}
 maintenanceConfig: {via: patch, as: maintenanceConfig, group: the settings}
 maintenanceConfig.maintenanceAddressCidrBlocks: {set: true, format: network, disrupts: on_growth}
-networkConfig: {via: patch, as: networkConfig, group: the settings}
-networkConfig.islandModeCidr.serviceAddressCidrBlocks: {set: true, format: network}
+networkConfig: {via: patch, as: networkConfig, group: the settings, to_create: true}
+networkConfig.islandModeCidr.serviceAddressCidrBlocks: {set: true, format: network, to_create: true}
 nodeAccessConfig: {via: patch, as: nodeAccessConfig, group: the settings}
 nodeAccessConfig.loginUser: {default: root}
 securityConfig: {via: patch, as: securityConfig, group: the settings}
@@ -43,5 +43,25 @@ nodeConfig.maxPodsPerNode: {default: "110", min: 1}
 osEnvironmentConfig: {via: patch, as: osEnvironmentConfig, group: the settings, often_fixed: true}
 proxy: {via: patch, as: proxy, group: the settings, often_fixed: true}
 proxy.noProxy: {set: true, aliases: [no_proxies, noProxies]}
-proxy.uri: {format: proxy_url}
-storage: {via: patch, as: storage, group: the settings, often_fixed: true}
+proxy.uri: {format: proxy_url, to_create: true}
+storage: {via: patch, as: storage, group: the settings, often_fixed: true, to_create: true}
+
+# Further fields that a creation needs.
+networkConfig.islandModeCidr: {to_create: true}
+controlPlane.controlPlaneNodePoolConfig: {to_create: true}
+controlPlane.controlPlaneNodePoolConfig.nodePoolConfig: {to_create: true}
+controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.nodeConfigs: {to_create: true}
+loadBalancer.metalLbConfig.addressPools: {to_create: true}
+loadBalancer.metalLbConfig.addressPools.addresses: {to_create: true}
+loadBalancer.bgpLbConfig.addressPools: {to_create: true}
+loadBalancer.bgpLbConfig.addressPools.addresses: {to_create: true}
+loadBalancer.bgpLbConfig.asn: {to_create: true}
+loadBalancer.bgpLbConfig.bgpPeerConfigs: {to_create: true}
+loadBalancer.bgpLbConfig.bgpPeerConfigs.asn: {to_create: true}
+storage.lvpShareConfig: {to_create: true}
+storage.lvpShareConfig.lvpConfig: {to_create: true}
+storage.lvpShareConfig.lvpConfig.path: {to_create: true}
+storage.lvpShareConfig.lvpConfig.storageClass: {to_create: true}
+storage.lvpNodeMountsConfig: {to_create: true}
+storage.lvpNodeMountsConfig.path: {to_create: true}
+storage.lvpNodeMountsConfig.storageClass: {to_create: true}

@@ -10,10 +10,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -98,29 +101,18 @@ func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed 
 
 const missingAtCreation = "is required at creation"
 
-var requiredAtCreation = []string{
-	"adminClusterMembership", "bareMetalVersion",
-	"networkConfig.islandModeCidr.podAddressCidrBlocks", "networkConfig.islandModeCidr.serviceAddressCidrBlocks",
-	"controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.nodeConfigs",
-	"loadBalancer.metalLbConfig?.addressPools", "loadBalancer.metalLbConfig.addressPools?.addresses",
-	"loadBalancer.bgpLbConfig?.addressPools", "loadBalancer.bgpLbConfig.addressPools?.addresses",
-	"loadBalancer.bgpLbConfig?.asn", "loadBalancer.bgpLbConfig?.bgpPeerConfigs", "loadBalancer.bgpLbConfig.bgpPeerConfigs?.asn",
-	"storage.lvpShareConfig.lvpConfig.path", "storage.lvpShareConfig.lvpConfig.storageClass",
-	"storage.lvpNodeMountsConfig.path", "storage.lvpNodeMountsConfig.storageClass",
-	"proxy?.uri",
-}
-
 func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	if c.options.Common.Enroll {
-		request := jsondoc.Object{"bareMetalClusterId": c.id(), "adminClusterMembership": body["adminClusterMembership"]}
-		for key, value := range map[string]string{"localName": c.options.LocalName, "localNamespace": c.options.LocalNamespace} {
-			if value != "" {
-				request[key] = value
-			}
+		request := lo.OmitByValues(jsondoc.Object{
+			"bareMetalClusterId": c.id(), "adminClusterMembership": body["adminClusterMembership"],
+			"localName": c.options.LocalName, "localNamespace": c.options.LocalNamespace,
+		}, []any{""})
+		if jsondoc.IsZero(body["adminClusterMembership"]) {
+			return nil, schema.OptionErrorf("admin_cluster_membership", missingAtCreation)
 		}
-		return []reconcile.Step{c.enroll(request)}, Cluster.Require(body, missingAtCreation, "adminClusterMembership")
+		return []reconcile.Step{c.enroll(request)}, nil
 	}
-	err := Cluster.Require(body, missingAtCreation, requiredAtCreation...)
+	err := Cluster.Fields().CheckCreatable(body, missingAtCreation)
 	if balancer := jsondoc.GetAs[jsondoc.Object](body, "loadBalancer"); balancer["metalLbConfig"] == nil && balancer["bgpLbConfig"] == nil && balancer["manualLbConfig"] == nil {
 		err = errors.Join(err, schema.OptionErrorf("load_balancer", "needs one of metal_lb_config, bgp_lb_config and manual_lb_config at creation"))
 	}
@@ -158,10 +150,7 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 		return nil, fmt.Errorf("list its node pools: %w", err)
 	}
 	if len(nodePools) > 0 {
-		names := make([]string, len(nodePools))
-		for i, pool := range nodePools {
-			names[i] = path.Base(jsondoc.Text(pool["name"]))
-		}
+		names := lo.Map(jsondoc.Pluck(nodePools, "name"), func(name string, _ int) string { return path.Base(name) })
 		return nil, fmt.Errorf("it has the node pools %s; give force: true for them to go with it", strings.Join(names, ", "))
 	}
 	return c.remove(c.options.Common, observed.Object, url.Values{}), nil
@@ -199,4 +188,24 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 		tasks = append(tasks, c.exportPool(live))
 	}
 	return tasks, err
+}
+
+type clusterQuery struct {
+	Name   string       `option:"name" format:"link_path"`
+	Filter string       `option:"filter"`
+	Scope  scopeOptions `option:",squash"`
+	lister
+}
+
+func (q *clusterQuery) Validate(d options.Decoded) (err error) {
+	var ref provider.Ref
+	var nameErr error
+	if q.Name != "" {
+		ref, nameErr = parseName("name", q.Name, clusters)
+	}
+	if q.only, q.query = ref.Name, allowMissing(); q.Filter != "" {
+		q.query.Set("filter", q.Filter)
+	}
+	q.resourceRef, err = q.Scope.locate(d, "name", ref, clusters)
+	return errors.Join(nameErr, err)
 }

@@ -11,6 +11,7 @@ import (
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -74,7 +75,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { ret
 func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	step := p.enroll(jsondoc.Object{"bareMetalNodePoolId": p.id()})
 	if !p.options.Enroll {
-		if err := NodePool.Require(body, missingAtCreation, "nodePoolConfig.nodeConfigs"); err != nil {
+		if err := NodePool.Fields().CheckCreatable(body, missingAtCreation); err != nil {
 			return nil, err
 		}
 		step = p.create(body, url.Values{"bareMetalNodePoolId": {p.id()}})
@@ -106,4 +107,18 @@ func (p *pool) Export(_ context.Context, observed reconcile.Observation, _ bool)
 
 func (r resourceRef) exportPool(live jsondoc.Object) provider.ExportedTask {
 	return NodePool.Export(r.Ref(path.Base(jsondoc.Text(live["name"])), r.cluster().id()), NodePool.Fields().Export(live, nil))
+}
+
+type poolQuery struct {
+	Cluster string       `option:"bare_metal_cluster" aliases:"cluster" required:"true" format:"link_path"`
+	Name    string       `option:"name" format:"link_name"`
+	Scope   scopeOptions `option:",squash"`
+	lister
+}
+
+func (q *poolQuery) Validate(d options.Decoded) (err error) {
+	ref, nameErr := parseName(parentOption, q.Cluster, clusters)
+	q.only = q.Name
+	q.resourceRef, err = q.Scope.locate(d, parentOption, ref, clusters, ref.Name, pools)
+	return errors.Join(nameErr, checkID(parentOption, ref.Name, maxClusterIDLength), err)
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
@@ -76,8 +78,7 @@ func (r resourceRef) read(ctx context.Context) (reconcile.Observation, error) {
 // step is a write that validate_only can dry-run. hint is added to the error when the server refuses it as invalid.
 func (r resourceRef) step(id, name string, request google.Request, hint string) reconcile.Step {
 	dryRun := request
-	dryRun.Query = url.Values{"validateOnly": {"true"}}
-	maps.Copy(dryRun.Query, request.Query)
+	dryRun.Query = lo.Assign(request.Query, url.Values{"validateOnly": {"true"}})
 	return reconcile.Step{ID: id, Name: name, Start: r.start(request, hint), ServerDryRun: r.start(dryRun, hint)}
 }
 
@@ -137,20 +138,14 @@ func (r resourceRef) checkIdle(ctx context.Context) error {
 
 func (r resourceRef) create(body jsondoc.Object, query url.Values) reconcile.Step {
 	step := r.step("create", "create", google.Request{Method: http.MethodPost, Path: r.collection(), Query: query, Body: body}, "")
-	step.Preview = r.preview(body)
+	step.Preview = lo.Assign(body, jsondoc.Object{"name": r.path()})
 	return step
-}
-
-func (r resourceRef) preview(body jsondoc.Object) jsondoc.Object {
-	preview := jsondoc.Clone(body)
-	preview["name"] = r.path()
-	return preview
 }
 
 // enroll adopts what already runs. Its settings are compared once they can be read.
 func (r resourceRef) enroll(body jsondoc.Object) reconcile.Step {
 	request := google.Request{Method: http.MethodPost, Path: r.collection() + ":enroll", Body: body}
-	return reconcile.Step{ID: "enroll", Name: "enroll", Adopts: true, NeedsFollowUp: true, Preview: r.preview(nil), Start: r.start(request, "")}
+	return reconcile.Step{ID: "enroll", Name: "enroll", Adopts: true, NeedsFollowUp: true, Preview: jsondoc.Object{"name": r.path()}, Start: r.start(request, "")}
 }
 
 // patch replaces the top-level fields that the call holds, unless the resource changed after it was read.
@@ -164,7 +159,7 @@ func (r resourceRef) patch(call schema.Call, live jsondoc.Object) reconcile.Step
 		call.Body["etag"] = etag
 	}
 	hint := ""
-	if fixed := slices.DeleteFunc(slices.Clone(call.Changes), func(c schema.Change) bool { return !c.Field.OftenFixed }); len(fixed) > 0 {
+	if fixed := lo.Filter(call.Changes, func(c schema.Change, _ int) bool { return c.Field.OftenFixed }); len(fixed) > 0 {
 		hint = fmt.Sprintf("Most releases fix %s at creation", strings.Join(schema.Paths(fixed), ", "))
 	}
 	step := r.step(call.ID, call.Name, google.Request{Method: http.MethodPatch, Path: r.path(), Query: query, Body: call.Body}, hint)

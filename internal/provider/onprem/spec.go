@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
@@ -46,10 +48,7 @@ func parseName(option, reference string, collections ...string) (provider.Ref, e
 	parts := strings.Split(reference, "/")
 	keys := append([]string{"projects", "locations"}, collections...)
 	if named := schema.LinkParts(reference); len(parts) == 2*len(keys) && len(named) == len(keys) {
-		parts = nil
-		for _, key := range keys {
-			parts = append(parts, named[key])
-		}
+		parts = lo.Map(keys, func(key string, _ int) string { return named[key] })
 	}
 	if missing := len(keys) - len(parts); missing >= 0 && !slices.Contains(parts, "") {
 		parts = append(make([]string, missing), parts...)

@@ -37,18 +37,18 @@ var inNodeTaint = []schema.Spec{
 var inBareMetalNodePoolConfig = []schema.Spec{
 	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "BareMetalKubeletConfig", Members: inBareMetalKubeletConfig},
 	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "nodeConfigs", Option: "node_configs", Kind: "list", Rule: &schema.Rule{NamedBy: "nodeIp", Keys: []string{"nodeIp"}, Disrupts: "on_shrink"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalNodeConfig", Members: inBareMetalNodeConfig}},
+	{Name: "nodeConfigs", Option: "node_configs", Kind: "list", Rule: &schema.Rule{NamedBy: "nodeIp", ToCreate: true, Keys: []string{"nodeIp"}, Disrupts: "on_shrink"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalNodeConfig", Members: inBareMetalNodeConfig}},
 	{Name: "operatingSystem", Option: "operating_system", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPERATING_SYSTEM_UNSPECIFIED", "LINUX"}, Default: "LINUX"}},
 	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
 }
 
 var inBareMetalControlPlaneNodePoolConfig = []schema.Spec{
-	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Members: inBareMetalNodePoolConfig},
+	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalNodePoolConfig},
 }
 
 var inBareMetalControlPlaneConfig = []schema.Spec{
 	{Name: "apiServerArgs", Option: "api_server_args", Kind: "list", Rule: &schema.Rule{Keys: []string{"argument"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalApiServerArgument", Members: inBareMetalApiServerArgument}},
-	{Name: "controlPlaneNodePoolConfig", Option: "control_plane_node_pool_config", Kind: "block", Type: "BareMetalControlPlaneNodePoolConfig", Members: inBareMetalControlPlaneNodePoolConfig},
+	{Name: "controlPlaneNodePoolConfig", Option: "control_plane_node_pool_config", Kind: "block", Type: "BareMetalControlPlaneNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalControlPlaneNodePoolConfig},
 }
 
 var inFleet = []schema.Spec{
@@ -56,26 +56,34 @@ var inFleet = []schema.Spec{
 }
 
 var inBareMetalLoadBalancerAddressPool = []schema.Spec{
-	{Name: "addresses", Option: "addresses", Kind: "list", Rule: &schema.Rule{Format: "address_range", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "addresses", Option: "addresses", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "address_range", Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "avoidBuggyIps", Option: "avoid_buggy_ips", Kind: "bool"},
 	{Name: "manualAssign", Option: "manual_assign", Kind: "bool"},
 	{Name: "pool", Option: "pool", Kind: "string", Rule: &schema.Rule{Required: true}},
 }
 
 var inBareMetalBgpPeerConfig = []schema.Spec{
-	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{Min: new(float64(1))}},
+	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{ToCreate: true, Min: new(float64(1))}},
 	{Name: "controlPlaneNodes", Option: "control_plane_nodes", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "ipAddress", Option: "ip_address", Kind: "string", Rule: &schema.Rule{Required: true, Format: "ip"}},
 }
 
+var inBareMetalNodePoolConfig2 = []schema.Spec{
+	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "BareMetalKubeletConfig", Members: inBareMetalKubeletConfig},
+	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "nodeConfigs", Option: "node_configs", Kind: "list", Rule: &schema.Rule{NamedBy: "nodeIp", Keys: []string{"nodeIp"}, Disrupts: "on_shrink"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalNodeConfig", Members: inBareMetalNodeConfig}},
+	{Name: "operatingSystem", Option: "operating_system", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPERATING_SYSTEM_UNSPECIFIED", "LINUX"}, Default: "LINUX"}},
+	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
+}
+
 var inBareMetalLoadBalancerNodePoolConfig = []schema.Spec{
-	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Members: inBareMetalNodePoolConfig},
+	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Members: inBareMetalNodePoolConfig2},
 }
 
 var inBareMetalBgpLbConfig = []schema.Spec{
-	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{Keys: []string{"pool"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
-	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{Min: new(float64(1))}},
-	{Name: "bgpPeerConfigs", Option: "bgp_peer_configs", Kind: "list", Rule: &schema.Rule{Keys: []string{"ipAddress"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalBgpPeerConfig", Members: inBareMetalBgpPeerConfig}},
+	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"pool"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
+	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{ToCreate: true, Min: new(float64(1))}},
+	{Name: "bgpPeerConfigs", Option: "bgp_peer_configs", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"ipAddress"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalBgpPeerConfig", Members: inBareMetalBgpPeerConfig}},
 	{Name: "loadBalancerNodePoolConfig", Option: "load_balancer_node_pool_config", Kind: "block", Type: "BareMetalLoadBalancerNodePoolConfig", Members: inBareMetalLoadBalancerNodePoolConfig},
 }
 
@@ -84,7 +92,7 @@ var inBareMetalManualLbConfig = []schema.Spec{
 }
 
 var inBareMetalMetalLbConfig = []schema.Spec{
-	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{Keys: []string{"pool"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
+	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"pool"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
 	{Name: "loadBalancerNodePoolConfig", Option: "load_balancer_node_pool_config", Kind: "block", Type: "BareMetalLoadBalancerNodePoolConfig", Members: inBareMetalLoadBalancerNodePoolConfig},
 }
 
@@ -128,8 +136,8 @@ var inBareMetalMaintenanceStatus = []schema.Spec{
 }
 
 var inBareMetalIslandModeCidrConfig = []schema.Spec{
-	{Name: "podAddressCidrBlocks", Option: "pod_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{Format: "network", Mode: "immutable", Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "serviceAddressCidrBlocks", Option: "service_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{Format: "network", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "podAddressCidrBlocks", Option: "pod_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Mode: "immutable", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "serviceAddressCidrBlocks", Option: "service_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Set: true}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inBareMetalMultipleNetworkInterfacesConfig = []schema.Spec{
@@ -142,7 +150,7 @@ var inBareMetalSrIovConfig = []schema.Spec{
 
 var inBareMetalNetworkConfig = []schema.Spec{
 	{Name: "advancedNetworking", Option: "advanced_networking", Kind: "bool", Rule: &schema.Rule{OftenFixed: true}},
-	{Name: "islandModeCidr", Option: "island_mode_cidr", Kind: "block", Type: "BareMetalIslandModeCidrConfig", Members: inBareMetalIslandModeCidrConfig},
+	{Name: "islandModeCidr", Option: "island_mode_cidr", Kind: "block", Type: "BareMetalIslandModeCidrConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalIslandModeCidrConfig},
 	{Name: "multipleNetworkInterfacesConfig", Option: "multiple_network_interfaces_config", Kind: "block", Type: "BareMetalMultipleNetworkInterfacesConfig", Rule: &schema.Rule{OftenFixed: true}, Members: inBareMetalMultipleNetworkInterfacesConfig},
 	{Name: "srIovConfig", Option: "sr_iov_config", Kind: "block", Type: "BareMetalSrIovConfig", Members: inBareMetalSrIovConfig},
 }
@@ -162,7 +170,7 @@ var inBareMetalOsEnvironmentConfig = []schema.Spec{
 
 var inBareMetalProxyConfig = []schema.Spec{
 	{Name: "noProxy", Option: "no_proxy", Kind: "list", Rule: &schema.Rule{Aliases: []string{"no_proxies", "noProxies"}, Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "uri", Option: "uri", Kind: "string", Rule: &schema.Rule{Format: "proxy_url"}},
+	{Name: "uri", Option: "uri", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "proxy_url"}},
 }
 
 var inClusterUser = []schema.Spec{
@@ -202,18 +210,18 @@ var inResourceStatus = []schema.Spec{
 }
 
 var inBareMetalLvpConfig = []schema.Spec{
-	{Name: "path", Option: "path", Kind: "string"},
-	{Name: "storageClass", Option: "storage_class", Kind: "string"},
+	{Name: "path", Option: "path", Kind: "string", Rule: &schema.Rule{ToCreate: true}},
+	{Name: "storageClass", Option: "storage_class", Kind: "string", Rule: &schema.Rule{ToCreate: true}},
 }
 
 var inBareMetalLvpShareConfig = []schema.Spec{
-	{Name: "lvpConfig", Option: "lvp_config", Kind: "block", Type: "BareMetalLvpConfig", Members: inBareMetalLvpConfig},
+	{Name: "lvpConfig", Option: "lvp_config", Kind: "block", Type: "BareMetalLvpConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpConfig},
 	{Name: "sharedPathPvCount", Option: "shared_path_pv_count", Kind: "int"},
 }
 
 var inBareMetalStorageConfig = []schema.Spec{
-	{Name: "lvpNodeMountsConfig", Option: "lvp_node_mounts_config", Kind: "block", Type: "BareMetalLvpConfig", Members: inBareMetalLvpConfig},
-	{Name: "lvpShareConfig", Option: "lvp_share_config", Kind: "block", Type: "BareMetalLvpShareConfig", Members: inBareMetalLvpShareConfig},
+	{Name: "lvpNodeMountsConfig", Option: "lvp_node_mounts_config", Kind: "block", Type: "BareMetalLvpConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpConfig},
+	{Name: "lvpShareConfig", Option: "lvp_share_config", Kind: "block", Type: "BareMetalLvpShareConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpShareConfig},
 }
 
 var inBareMetalClusterUpgradePolicy = []schema.Spec{
@@ -240,13 +248,13 @@ var inValidationCheck = []schema.Spec{
 }
 
 var inBareMetalCluster = []schema.Spec{
-	{Name: "adminClusterMembership", Option: "admin_cluster_membership", Kind: "string", Rule: &schema.Rule{Format: "link_path", Mode: "immutable"}},
+	{Name: "adminClusterMembership", Option: "admin_cluster_membership", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", Mode: "immutable"}},
 	{Name: "adminClusterName", Option: "admin_cluster_name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "annotations", Option: "annotations", Kind: "map", Rule: &schema.Rule{KeyFormat: "annotation_key", Labels: true, CloudAdds: []string{"*cluster.gke.io/*"}, Via: "patch", As: "annotations", Group: "the settings", Rank: 2}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "bareMetalVersion", Option: "bare_metal_version", Kind: "string", Rule: &schema.Rule{Format: "version", Disrupts: "always", Via: "upgrade", As: "bareMetalVersion", Rank: 1}},
+	{Name: "bareMetalVersion", Option: "bare_metal_version", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "version", Disrupts: "always", Via: "upgrade", As: "bareMetalVersion", Rank: 1}},
 	{Name: "binaryAuthorization", Option: "binary_authorization", Kind: "block", Type: "BinaryAuthorization", Rule: &schema.Rule{Via: "patch", As: "binaryAuthorization", Group: "the settings", Rank: 3}, Members: inBinaryAuthorization},
 	{Name: "clusterOperations", Option: "cluster_operations", Kind: "block", Type: "BareMetalClusterOperationsConfig", Rule: &schema.Rule{Via: "patch", As: "clusterOperations", Group: "the settings", Rank: 4}, Members: inBareMetalClusterOperationsConfig},
-	{Name: "controlPlane", Option: "control_plane", Kind: "block", Type: "BareMetalControlPlaneConfig", Rule: &schema.Rule{Via: "patch", As: "controlPlane", Group: "the settings", Rank: 5}, Members: inBareMetalControlPlaneConfig},
+	{Name: "controlPlane", Option: "control_plane", Kind: "block", Type: "BareMetalControlPlaneConfig", Rule: &schema.Rule{ToCreate: true, Via: "patch", As: "controlPlane", Group: "the settings", Rank: 5}, Members: inBareMetalControlPlaneConfig},
 	{Name: "createTime", Option: "create_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
 	{Name: "deleteTime", Option: "delete_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
 	{Name: "description", Option: "description", Kind: "string", Rule: &schema.Rule{Via: "patch", As: "description", Group: "the settings", Rank: 6}},
@@ -259,7 +267,7 @@ var inBareMetalCluster = []schema.Spec{
 	{Name: "maintenanceConfig", Option: "maintenance_config", Kind: "block", Type: "BareMetalMaintenanceConfig", Rule: &schema.Rule{Via: "patch", As: "maintenanceConfig", Group: "the settings", Rank: 8}, Members: inBareMetalMaintenanceConfig},
 	{Name: "maintenanceStatus", Option: "maintenance_status", Kind: "block", Type: "BareMetalMaintenanceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inBareMetalMaintenanceStatus},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "BareMetalNetworkConfig", Rule: &schema.Rule{Via: "patch", As: "networkConfig", Group: "the settings", Rank: 9}, Members: inBareMetalNetworkConfig},
+	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "BareMetalNetworkConfig", Rule: &schema.Rule{ToCreate: true, Via: "patch", As: "networkConfig", Group: "the settings", Rank: 9}, Members: inBareMetalNetworkConfig},
 	{Name: "nodeAccessConfig", Option: "node_access_config", Kind: "block", Type: "BareMetalNodeAccessConfig", Rule: &schema.Rule{Via: "patch", As: "nodeAccessConfig", Group: "the settings", Rank: 10}, Members: inBareMetalNodeAccessConfig},
 	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "BareMetalWorkloadNodeConfig", Rule: &schema.Rule{OftenFixed: true, Via: "patch", As: "nodeConfig", Group: "the settings", Rank: 13}, Members: inBareMetalWorkloadNodeConfig},
 	{Name: "osEnvironmentConfig", Option: "os_environment_config", Kind: "block", Type: "BareMetalOsEnvironmentConfig", Rule: &schema.Rule{OftenFixed: true, Via: "patch", As: "osEnvironmentConfig", Group: "the settings", Rank: 14}, Members: inBareMetalOsEnvironmentConfig},
@@ -268,7 +276,7 @@ var inBareMetalCluster = []schema.Spec{
 	{Name: "securityConfig", Option: "security_config", Kind: "block", Type: "BareMetalSecurityConfig", Rule: &schema.Rule{Via: "patch", As: "securityConfig", Group: "the settings", Rank: 11}, Members: inBareMetalSecurityConfig},
 	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNSPECIFIED", "PROVISIONING", "RUNNING", "RECONCILING", "STOPPING", "ERROR", "DEGRADED"}, Mode: "output"}},
 	{Name: "status", Option: "status", Kind: "block", Type: "ResourceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inResourceStatus},
-	{Name: "storage", Option: "storage", Kind: "block", Type: "BareMetalStorageConfig", Rule: &schema.Rule{OftenFixed: true, Via: "patch", As: "storage", Group: "the settings", Rank: 16}, Members: inBareMetalStorageConfig},
+	{Name: "storage", Option: "storage", Kind: "block", Type: "BareMetalStorageConfig", Rule: &schema.Rule{ToCreate: true, OftenFixed: true, Via: "patch", As: "storage", Group: "the settings", Rank: 16}, Members: inBareMetalStorageConfig},
 	{Name: "uid", Option: "uid", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "updateTime", Option: "update_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
 	{Name: "upgradePolicy", Option: "upgrade_policy", Kind: "block", Type: "BareMetalClusterUpgradePolicy", Rule: &schema.Rule{Via: "patch", As: "upgradePolicy", Group: "the settings", Rank: 12}, Members: inBareMetalClusterUpgradePolicy},
@@ -293,7 +301,7 @@ var inBareMetalNodePool = []schema.Spec{
 	{Name: "displayName", Option: "display_name", Kind: "string", Rule: &schema.Rule{Via: "patch", As: "displayName", Group: "the settings", Rank: 2}},
 	{Name: "etag", Option: "etag", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Rule: &schema.Rule{Via: "patch", As: "nodePoolConfig", Group: "the settings", Rank: 3}, Members: inBareMetalNodePoolConfig},
+	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Rule: &schema.Rule{ToCreate: true, Via: "patch", As: "nodePoolConfig", Group: "the settings", Rank: 3}, Members: inBareMetalNodePoolConfig},
 	{Name: "reconciling", Option: "reconciling", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNSPECIFIED", "PROVISIONING", "RUNNING", "RECONCILING", "STOPPING", "ERROR", "DEGRADED"}, Mode: "output"}},
 	{Name: "status", Option: "status", Kind: "block", Type: "ResourceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inResourceStatus},

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -18,8 +20,8 @@ import (
 
 const versionOption = "bare_metal_version"
 
-// versionCatalog maps each available version to the clusters that must be upgraded before it can be used.
-type versionCatalog map[string][]jsondoc.Object
+// versionCatalog maps each available version to its entry, whose dependencies are the clusters that must be upgraded first.
+type versionCatalog map[string]jsondoc.Object
 
 // versions is a POST, though it only reads.
 func (c *cluster) versions(ctx context.Context, parameter, value string) (versionCatalog, error) {
@@ -29,11 +31,7 @@ func (c *cluster) versions(ctx context.Context, parameter, value string) (versio
 	if err != nil {
 		return nil, fmt.Errorf("read the versions on offer: %w", err)
 	}
-	offered := versionCatalog{}
-	for _, entry := range jsondoc.Objects(reply["versions"]) {
-		offered[jsondoc.Text(entry["version"])] = jsondoc.Objects(entry["dependencies"])
-	}
-	return offered, nil
+	return lo.KeyBy(jsondoc.Objects(reply["versions"]), func(entry jsondoc.Object) string { return jsondoc.Text(entry["version"]) }), nil
 }
 
 func (c *cluster) upgrades(ctx context.Context) (versionCatalog, error) {
@@ -44,7 +42,7 @@ func (o versionCatalog) all() []string { return slices.SortedFunc(maps.Keys(o), 
 
 // ready lists the versions that need nothing else upgraded first.
 func (o versionCatalog) ready() []string {
-	return slices.DeleteFunc(o.all(), func(version string) bool { return len(o[version]) > 0 })
+	return slices.DeleteFunc(o.all(), func(version string) bool { return !jsondoc.IsZero(o[version]["dependencies"]) })
 }
 
 // pick returns the version for a minimum, or an error that says why there is none.
@@ -61,7 +59,7 @@ func (o versionCatalog) pick(minimum string) (string, error) {
 			minimum, cmp.Or(strings.Join(o.all(), ", "), "none"))
 	}
 	var first []string
-	for _, dependency := range o[blocked] {
+	for _, dependency := range jsondoc.Objects(o[blocked]["dependencies"]) {
 		first = append(first, fmt.Sprintf("%v from %v to %v",
 			cmp.Or(dependency["resourceName"], dependency["membership"]), dependency["currentVersion"], dependency["targetVersion"]))
 	}

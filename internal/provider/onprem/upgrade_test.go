@@ -11,7 +11,7 @@ import (
 func TestPickingAVersion(t *testing.T) {
 	catalog := versionCatalog{
 		"1.31.100-gke.1": nil, "1.31.300-gke.1": nil, "1.32.100-gke.1": nil,
-		"1.33.0-gke.1": {{"resourceName": "admin", "currentVersion": "1.32.100-gke.1", "targetVersion": "1.33.0-gke.1"}},
+		"1.33.0-gke.1": {"dependencies": []any{jsondoc.Object{"resourceName": "admin", "currentVersion": "1.32.100-gke.1", "targetVersion": "1.33.0-gke.1"}}},
 	}
 	for minimum, c := range map[string]struct{ version, err string }{
 		"1.31":     {version: "1.31.300-gke.1"},

@@ -1,6 +1,44 @@
 ---
-# GKE's values for the fields that a creation omits. An export leaves them out.
+# What an export leaves out.
 
+# These repeat what newer fields say.
+Redundant:
+  - clusterIpv4Cidr
+  - ipAllocationPolicy.clusterIpv4Cidr
+  - ipAllocationPolicy.servicesIpv4Cidr
+  - loggingService
+  - masterAuthorizedNetworksConfig
+  - monitoringService
+  - privateClusterConfig.enablePrivateEndpoint
+  - privateClusterConfig.enablePrivateNodes
+  - privateClusterConfig.masterGlobalAccessConfig
+  - privateClusterConfig.privateEndpointSubnetwork
+  - removeDefaultNodePool
+
+# GKE sets these on an Autopilot cluster, and refuses them from a user.
+AutopilotManaged:
+  - addonsConfig.dnsCacheConfig
+  - addonsConfig.statefulHaConfig
+  - autoscaling.enableNodeAutoprovisioning
+  - autoscaling.resourceLimits
+  - defaultMaxPodsConstraint
+  - locations
+  - networkPolicy
+  - shieldedNodes
+  - workloadIdentityConfig
+
+# A pool's fields that default to a field of its cluster.
+Inherited:
+  config.confidentialNodes: confidentialNodes
+  locations: locations
+  maxPodsConstraint: defaultMaxPodsConstraint
+  networkConfig.enablePrivateNodes: networkConfig.defaultEnablePrivateNodes
+  networkConfig.network: networkConfig.network
+  networkConfig.podIpv4CidrBlock: ipAllocationPolicy.clusterIpv4CidrBlock
+  networkConfig.podRange: ipAllocationPolicy.clusterSecondaryRangeName
+  networkConfig.subnetwork: networkConfig.subnetwork
+
+# From here on, GKE's values for the fields that a creation omits.
 Cluster:
   addonsConfig:
     dnsCacheConfig: {enabled: true}
