@@ -42,7 +42,7 @@ func (p *PanicError) Error() string {
 	return fmt.Sprintf("a bug in the collection stopped the task: %v", p.Cause)
 }
 
-// Recover, when deferred, turns a panic into a PanicError in *err.
+// Recover turns a panic into a PanicError in *err. It must be deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = &PanicError{Cause: cause, Stack: debug.Stack()}

@@ -16,7 +16,8 @@ func modulesOf(prefix string) clusterModules {
 
 // The modules under short names.
 var (
-	gke, onprem = modulesOf("gcp_container"), modulesOf("gcp_gkeonprem_bare_metal")
+	gke    = modulesOf("gcp_container")
+	onprem = modulesOf("gcp_gkeonprem_bare_metal")
 
 	ack = struct {
 		clusterModules

@@ -39,6 +39,7 @@ func TestReferences(t *testing.T) {
 }
 
 func TestEveryKindIsComplete(t *testing.T) {
+	require.Equal(t, []*provider.Provider{gke.Provider, onprem.Provider, ack.Provider}, Kinds.ClusterProviders(), "the first of a cloud is its default")
 	for _, kind := range Kinds {
 		require.Same(t, kind, Kinds.Find(kind.Provider, kind.Role), "%s shares its role with another kind", kind.Module)
 		require.NotEmpty(t, kind.Noun, kind.Module)
