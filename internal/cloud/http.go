@@ -99,7 +99,10 @@ func Send(client *http.Client, request *http.Request, endpointOption string) ([]
 	}
 	defer reply.Body.Close()
 	body, err := io.ReadAll(reply.Body)
-	return body, FromNetwork(err, endpointOption)
+	if err != nil {
+		return nil, FromNetwork(err, endpointOption)
+	}
+	return body, nil
 }
 
 // NewClient returns a client that follows no redirect, so credentials go to the configured host only.
