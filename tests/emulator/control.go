@@ -73,6 +73,8 @@ func (s *Server) controlAPI() http.Handler {
 	}
 	handle(http.MethodGet, "requests", s.listRequests)
 	handle(http.MethodDelete, "requests", action(s.ClearRequests))
+	handle(http.MethodGet, "disruptions", s.listDisruptions)
+	handle(http.MethodDelete, "disruptions", action(s.ClearDisruptions))
 	handle(http.MethodDelete, "faults", action(s.ClearFaults))
 	handle(http.MethodPost, "reset", action(s.Reset))
 	handle(http.MethodPost, "finish-operations", action(s.FinishOperations))

@@ -188,9 +188,12 @@ func (s *Server) Inject(fault Fault) { must(s.core.Inject(fault)) }
 // ClearFaults removes every fault. Operations that one has already struck keep their fate.
 func (s *Server) ClearFaults() { s.core.ClearFaults() }
 
-// Reset removes resources, operations, requests, faults and denials, and the
+// Reset removes resources, operations, requests, disruptions, faults and denials, and the
 // Deployments that it put in Options.Kube. Credentials stay valid.
-func (s *Server) Reset() { s.core.Reset() }
+func (s *Server) Reset() {
+	s.core.Reset()
+	s.ClearDisruptions()
+}
 
 // locked runs f with the state up to date and no request in progress.
 func locked[T any](s *Server, f func(now time.Time) T) (result T) {

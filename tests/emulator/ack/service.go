@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cloudkube/clusters/tests/emulator/aliauth"
+	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/kubetest"
 )
@@ -20,6 +21,8 @@ type object = doc.Object
 
 // Service holds the clusters and tasks of every region. It implements core.API.
 type Service struct {
+	Disruptions core.Ledger
+
 	ram      *aliauth.Service
 	taskTime time.Duration
 	kube     *kubetest.Cluster

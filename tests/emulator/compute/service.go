@@ -49,6 +49,8 @@ type Config struct {
 // Service holds the groups, templates and operations of every project. It implements core.API.
 type Service struct {
 	Config
+	Disruptions core.Ledger
+
 	resources  map[ID]*resource
 	operations []*operation
 	// serial makes ids differ between resources.

@@ -17,6 +17,8 @@ type object = doc.Object
 
 // Service holds the clusters and operations of every project. It implements core.API.
 type Service struct {
+	Disruptions core.Ledger
+
 	operationTime time.Duration
 	authenticate  func(*core.Call) error
 

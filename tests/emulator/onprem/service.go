@@ -29,6 +29,8 @@ type object = doc.Object
 
 // Service holds the clusters, pools and operations of every project. It implements core.API.
 type Service struct {
+	Disruptions core.Ledger
+
 	operationTime time.Duration
 	authenticate  func(*core.Call) error
 	projects      *projects.Service
