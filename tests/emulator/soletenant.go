@@ -40,9 +40,38 @@ func (s *Server) SetGroupSize(project, zone, group string, size int) {
 }
 
 // EditNodeGroup changes a stored group with no validation. The fingerprint
-// follows; the size is SetGroupSize's. The edit must not call the Server.
+// follows; the size is SetGroupSize's. It can set any status, and add fields that
+// the discovery document lacks, which requests may then carry. The edit must not call the Server.
 func (s *Server) EditNodeGroup(project, zone, name string, edit func(group map[string]any)) {
 	must(locked(s, func(time.Time) error { return s.compute.Edit(compute.GroupID(project, zone, name), edit) }))
+}
+
+// EditNodeTemplate is EditNodeGroup for a template.
+func (s *Server) EditNodeTemplate(project, region, name string, edit func(template map[string]any)) {
+	must(locked(s, func(time.Time) error { return s.compute.Edit(compute.TemplateID(project, region, name), edit) }))
+}
+
+// RaceAddNodes has another client add nodes to a group just before its next
+// addNodes call, and so after the read that the call was built on.
+func (s *Server) RaceAddNodes(project, zone, group string, count int) {
+	must(locked(s, func(time.Time) error { return s.compute.RaceAddNodes(compute.GroupID(project, zone, group), count) }))
+}
+
+// SetZoneOut takes a zone's sole-tenant calls out of reach, or brings them back.
+// Aggregated lists then fail unless they ask for partial success.
+func (s *Server) SetZoneOut(zone string, out bool) {
+	must(locked(s, func(time.Time) error { return s.compute.SetZoneOut(zone, out) }))
+}
+
+// MergeProjectMaps makes a group's patch keep the shared projects that it leaves out, until Reset.
+// A null entry removes one, and another share type all.
+func (s *Server) MergeProjectMaps() {
+	s.core.Do(func(time.Time) { s.compute.MergeProjectMaps = true })
+}
+
+// EchoWindowOffsets makes a new group's window start read back as it was sent, until Reset.
+func (s *Server) EchoWindowOffsets() {
+	s.core.Do(func(time.Time) { s.compute.EchoWindowOffsets = true })
 }
 
 // AddProject makes a project known to Resource Manager, or replaces its labels.

@@ -6,8 +6,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
+	"time"
 
 	"cloudkube/clusters/tests/emulator/doc"
 )
@@ -24,9 +24,8 @@ const (
 )
 
 const (
-	maxNodes    = 100
-	maxProjects = 100
-	migrate     = "MIGRATE_WITHIN_NODE_GROUP"
+	maxNodes = 100
+	migrate  = "MIGRATE_WITHIN_NODE_GROUP"
 )
 
 func digest(values ...any) string {
@@ -54,7 +53,7 @@ func (s *Service) insertGroup(r *request) (any, error) {
 	g := &resource{ID: r.id, doc: r.body}
 	g.doc["nodeTemplate"] = t.link()
 	delete(g.doc, "fingerprint")
-	if err := cmp.Or(resolveWindow(g.doc), s.settle(g.doc, t.doc, size)); err != nil {
+	if err := cmp.Or(s.resolveWindow(g.doc), s.settle(g.doc, t.doc, size)); err != nil {
 		return nil, err
 	}
 	if size > maxNodes || mode(g.doc) != "OFF" && size > doc.Int(g.doc, "autoscalingPolicy.maxNodes") {
@@ -64,38 +63,41 @@ func (s *Service) insertGroup(r *request) (any, error) {
 	return s.insert(r, g), nil
 }
 
-func (s *Service) deleteGroup(_ *request, g *resource) (func(), error) {
+func (s *Service) deleteGroup(_ *request, g *resource) (effect, error) {
 	for _, n := range g.nodes {
 		if vms := n.instances(); len(vms) > 0 {
 			return nil, inUse("node_group", g.path(), g.vmPath(vms[0]))
 		}
 	}
-	return func() { delete(s.resources, g.ID) }, nil
+	return func(at time.Time) {
+		s.recordRemoval(g, g.nodes, at, "delete")
+		delete(s.resources, g.ID)
+	}, nil
 }
 
-func (s *Service) patchGroup(r *request, g *resource) (func(), error) {
+func (s *Service) patchGroup(r *request, g *resource) (effect, error) {
 	if sent := doc.String(r.body, "fingerprint"); sent != "" && sent != g.fingerprint() {
 		return nil, stale("fingerprint")
 	}
 	patch := r.body
 	delete(patch, "fingerprint")
 	restoreNulls(patch, r.Raw)
-	if err := cmp.Or(resolveWindow(patch), s.dropFixedFields(r, g)); err != nil {
+	if err := cmp.Or(s.resolveWindow(patch), s.dropFixedFields(r, g)); err != nil {
 		return nil, err
 	}
 	next := doc.Clone(g.doc)
-	if doc.Has(patch, "shareSettings") {
-		doc.Delete(next, "shareSettings.projectMap")
-	}
+	s.unshare(r, next)
 	doc.Patch(next, patch)
 	if err := s.settle(next, s.template(g), len(g.nodes)); err != nil {
 		return nil, err
 	}
 	// Only the patched fields, so that an edit made meanwhile survives.
-	return func() {
+	return func(at time.Time) {
+		before := g.scaleIn()
 		for key := range patch {
 			doc.Set(g.doc, key, next[key])
 		}
+		s.recordScaleIn(g, before, at)
 	}, nil
 }
 
@@ -124,6 +126,9 @@ func (s *Service) dropFixedFields(r *request, g *resource) error {
 		}
 		r.body["nodeTemplate"] = t.link()
 	}
+	if start := slot(r.body); start != "" && start == slot(g.doc) {
+		delete(r.body, "maintenanceWindow")
+	}
 	fixed := []string{"name", "nodeTemplate", "maintenanceWindow", "locationHint"}
 	for _, key := range []string{"description", "maintenancePolicy", "maintenanceInterval"} {
 		switch s.UnconfirmedPatch {
@@ -140,25 +145,6 @@ func (s *Service) dropFixedFields(r *request, g *resource) error {
 		}
 	}
 	return nil
-}
-
-var startPattern = regexp.MustCompile(`^([01]?\d|2[0-3]):00(?:([+-]\d\d?)(?::00)?)?$`)
-
-// resolveWindow turns a start time into its slot. An offset is added, as in Google's example.
-func resolveWindow(group object) error {
-	if !doc.Has(group, "maintenanceWindow") {
-		return nil
-	}
-	start := doc.String(group, "maintenanceWindow.startTime")
-	if parts := startPattern.FindStringSubmatch(start); parts != nil {
-		hour, _ := strconv.Atoi(parts[1])
-		offset, _ := strconv.Atoi(parts[2]) // None is 0.
-		if slot := (hour + offset + 120) % 24; slot%4 == 0 {
-			group["maintenanceWindow"] = object{"startTime": fmt.Sprintf("%02d:00", slot), "maintenanceDuration": object{"seconds": "14400", "nanos": 0}}
-			return nil
-		}
-	}
-	return invalid("resource.maintenanceWindow.startTime", start, "Must be one of 00:00, 04:00, 08:00, 12:00, 16:00 and 20:00.")
 }
 
 // settle adds a group's defaults and checks it as a whole.
@@ -205,26 +191,6 @@ func checkScaleIn(group, template object) error {
 	pinned := doc.String(template, "serverBinding.type") == "RESTART_NODE_ON_MINIMAL_SERVERS"
 	if mode(group) == "ON" && (pinned || group["maintenancePolicy"] == migrate) {
 		return invalid("resource.autoscalingPolicy.mode", "ON", "Use ONLY_SCALE_OUT with %s or RESTART_NODE_ON_MINIMAL_SERVERS.", migrate)
-	}
-	return nil
-}
-
-func (s *Service) settleSharing(settings object) error {
-	const field = "resource.shareSettings.projectMap"
-	sent := doc.Child(settings, "projectMap")
-	if (settings["shareType"] == "SPECIFIC_PROJECTS") != (len(sent) > 0) || len(sent) > maxProjects {
-		return invalid(field, doc.Text(sent), "SPECIFIC_PROJECTS needs 1 to %d projects, and other share types take none.", maxProjects)
-	}
-	delete(settings, "projectMap")
-	for key, value := range sent {
-		if entry, _ := value.(object); key == "" || entry["projectId"] != key {
-			return invalid(field, key, "The key must equal its projectId.")
-		}
-		name := s.Projects.Number(key)
-		if s.ShareByProjectID {
-			name = s.Projects.ID(key)
-		}
-		doc.Ensure(settings, "projectMap")[name] = object{"projectId": name}
 	}
 	return nil
 }

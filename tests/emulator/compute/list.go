@@ -23,7 +23,13 @@ func (s *Service) views(of ID) []object {
 
 func (s *Service) list(typeName string, all func(ID) []object) func(*request) (any, error) {
 	return func(r *request) (any, error) {
-		reply, err := r.page(typeName, all(r.id))
+		missed, err := s.missedZones(r)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := r.page(typeName, slices.DeleteFunc(all(r.id), func(item object) bool {
+			return s.zonesOut[gapi.LastSegment(doc.String(item, "zone"))]
+		}))
 		if err != nil {
 			return nil, err
 		}
@@ -39,6 +45,7 @@ func (s *Service) list(typeName string, all func(ID) []object) func(*request) (a
 			doc.Set(scopes, scope+"."+r.id.collection, append(doc.List[object](scopes, scope+"."+r.id.collection), item))
 		}
 		reply["kind"], reply["items"] = kind+"AggregatedList", scopes
+		noteMissedZones(reply, missed)
 		return reply, nil
 	}
 }

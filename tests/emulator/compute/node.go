@@ -19,11 +19,19 @@ type node struct {
 	template object
 	// placed are the VMs that a test put here, and tenants those of other services.
 	placed, tenants []string
+	// used marks a node that has ever held a VM.
+	used bool
+	// addedAt is zero unless addNodes made the node.
+	addedAt time.Time
 }
 
 func (n *node) instances() []string { return slices.Concat(n.placed, n.tenants) }
 
 func (n *node) empty() bool { return len(n.instances()) == 0 }
+
+func (res *resource) occupied() int {
+	return len(slices.DeleteFunc(slices.Clone(res.nodes), (*node).empty))
+}
 
 func (res *resource) vmPath(vm string) string { return res.scope() + "/instances/" + vm }
 
@@ -82,19 +90,43 @@ func (s *Service) seatTenants(g *resource) {
 	}
 	for _, vm := range waiting {
 		n := slices.MinFunc(usable, func(a, b *node) int { return len(a.instances()) - len(b.instances()) })
-		n.tenants = append(n.tenants, vm)
+		n.tenants, n.used = append(n.tenants, vm), true
 	}
 }
 
-func (s *Service) addNodes(r *request, g *resource) (func(), error) {
+func (s *Service) addNodes(r *request, g *resource) (effect, error) {
 	count := doc.Int(r.body, "additionalNodeCount")
 	if mode(g.doc) != "OFF" {
 		return nil, invalid("additionalNodeCount", count, "Nodes cannot be added while the autoscaler is %s.", mode(g.doc))
 	}
+	s.add(g, min(g.rivalNodes, maxNodes-len(g.nodes)), r.Now)
+	g.rivalNodes = 0
 	if count < 1 || len(g.nodes)+count > maxNodes {
 		return nil, invalid("additionalNodeCount", count, "Must be at least 1, and a group holds at most %d nodes.", maxNodes)
 	}
-	return func() { s.grow(g, count) }, nil
+	return func(at time.Time) { s.add(g, count, at) }, nil
+}
+
+// add is grow for addNodes.
+func (s *Service) add(g *resource, count int, at time.Time) {
+	first := len(g.nodes)
+	s.grow(g, count)
+	for _, n := range g.nodes[first:] {
+		n.addedAt = at
+	}
+}
+
+// RaceAddNodes has another client add nodes just before the group's next addNodes.
+func (s *Service) RaceAddNodes(id ID, count int) error {
+	g, err := s.stored(id)
+	if err != nil {
+		return err
+	}
+	if count < 1 {
+		return fmt.Errorf("cannot add %d nodes", count)
+	}
+	g.rivalNodes = count
+	return nil
 }
 
 // namedNodes returns the nodes that a request lists.
@@ -110,7 +142,7 @@ func (res *resource) namedNodes(r *request) ([]*node, error) {
 	return nodes, nil
 }
 
-func deleteNodes(r *request, g *resource) (func(), error) {
+func (s *Service) deleteNodes(r *request, g *resource) (effect, error) {
 	doomed, err := g.namedNodes(r)
 	switch {
 	case err != nil:
@@ -132,13 +164,16 @@ func deleteNodes(r *request, g *resource) (func(), error) {
 	if spare < g.holdback(size) || g.doc["maintenancePolicy"] == migrate && size < 2 {
 		return nil, invalid("nodes", doomed[0].name, "The group would have insufficient holdback: %s needs 2 nodes, and an empty one in every 20.", migrate)
 	}
-	return func() { g.nodes = slices.DeleteFunc(g.nodes, isDoomed) }, nil
+	return func(at time.Time) {
+		s.recordRemoval(g, doomed, at, "deleteNodes")
+		g.nodes = slices.DeleteFunc(g.nodes, isDoomed)
+	}, nil
 }
 
 // maintain checks the nodes of a maintenance call, which leaves no trace here.
-func maintain(r *request, g *resource) (func(), error) {
+func maintain(r *request, g *resource) (effect, error) {
 	_, err := g.namedNodes(r)
-	return func() {}, err
+	return func(time.Time) {}, err
 }
 
 func (res *resource) sortedNodes() []*node {
@@ -198,7 +233,7 @@ func (s *Service) PlaceVM(id ID, index int, vm string) error {
 		return fmt.Errorf("cannot place VM %q on node %d of %d", vm, index, len(g.nodes))
 	}
 	n := g.sortedNodes()[index]
-	n.placed = append(n.placed, vm)
+	n.placed, n.used = append(n.placed, vm), true
 	return nil
 }
 
@@ -208,7 +243,7 @@ func (s *Service) SetSize(id ID, size int) error {
 	if err != nil {
 		return err
 	}
-	occupied := len(slices.DeleteFunc(slices.Clone(g.nodes), (*node).empty))
+	occupied := g.occupied()
 	if size < occupied || size > maxNodes {
 		return fmt.Errorf("the size of %s must be between its %d occupied nodes and %d", id.path(), occupied, maxNodes)
 	}

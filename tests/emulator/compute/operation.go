@@ -19,8 +19,11 @@ type operation struct {
 	requestID, user          string
 }
 
-// planner checks a write and returns what it does when its operation succeeds.
-type planner func(*request, *resource) (apply func(), err error)
+// effect is what a write does at the time that its operation succeeds.
+type effect func(at time.Time)
+
+// planner checks a write.
+type planner func(*request, *resource) (effect, error)
 
 // change makes a handler of a call that changes an existing resource.
 func (s *Service) change(verb string, plan planner) func(*request) (any, error) {
@@ -44,10 +47,10 @@ func (s *Service) insert(r *request, res *resource) object {
 		"creationTimestamp": timestamp(r.Now), "selfLink": r.id.link(), r.id.scopeKind(): gapi.ComputeRoot + r.id.scope(),
 	})
 	s.resources[r.id] = res
-	return s.start(r, res, "insert", func() {}, func() { delete(s.resources, r.id) })
+	return s.start(r, res, "insert", func(time.Time) {}, func() { delete(s.resources, r.id) })
 }
 
-func (s *Service) start(r *request, res *resource, verb string, apply, undo func()) object {
+func (s *Service) start(r *request, res *resource, verb string, apply effect, undo func()) object {
 	op := &operation{
 		target: r.id, id: s.newID(), targetID: doc.String(res.doc, "id"), verb: verb,
 		requestID: r.query.Get("requestId"), user: r.Principal,
@@ -60,7 +63,7 @@ func (s *Service) start(r *request, res *resource, verb string, apply, undo func
 			undo()
 			return
 		}
-		apply()
+		apply(op.End)
 		res.scaleAt = op.End.Add(s.OperationTime)
 	})
 	s.operations = append(s.operations, op)

@@ -16,6 +16,8 @@ type request struct {
 	id    ID
 	query url.Values
 	body  object
+	// unshared are the projects that a patch sets to null.
+	unshared []string
 }
 
 type route struct {
@@ -45,7 +47,7 @@ func (s *Service) routes() []route {
 		{"PATCH " + g + "/{name}", "requestId updateMask", "NodeGroup", s.change("patch", s.patchGroup)},
 		{"POST " + g + "/{name}/setNodeTemplate", "requestId", "NodeGroupsSetNodeTemplateRequest", s.change("setNodeTemplate", s.setTemplate)},
 		{"POST " + g + "/{name}/addNodes", "requestId", "NodeGroupsAddNodesRequest", s.change("addNodes", s.addNodes)},
-		{"POST " + g + "/{name}/deleteNodes", "requestId", "NodeGroupsDeleteNodesRequest", s.change("deleteNodes", deleteNodes)},
+		{"POST " + g + "/{name}/deleteNodes", "requestId", "NodeGroupsDeleteNodesRequest", s.change("deleteNodes", s.deleteNodes)},
 		{"POST " + g + "/{name}/listNodes", paging, "", s.listNodes},
 		{"POST " + g + "/{name}/performMaintenance", "requestId", "NodeGroupsPerformMaintenanceRequest", s.change("performMaintenance", maintain)},
 		{"POST " + g + "/{name}/simulateMaintenanceEvent", "requestId", "NodeGroupsSimulateMaintenanceEventRequest", s.change("simulateMaintenanceEvent", maintain)},
@@ -98,11 +100,14 @@ func (s *Service) serve(call *core.Call, route route) (any, error) {
 	if scope := strings.TrimSuffix(segments[1], "s"); scope != "aggregated" && (gapi.RegionOf(r.id.location) == "" || r.id.scopeKind() != scope) {
 		return nil, invalid(scope, r.id.location, "Unknown %s.", scope)
 	}
+	if s.zonesOut[r.id.location] {
+		return nil, unreachable(r.id.location)
+	}
 	var err error
 	if r.query, err = gapi.Query(call.URL.Query(), route.parameters); err != nil {
 		return nil, asInvalid(err)
 	}
-	if r.body, err = types().Decode(route.bodyType, call.Raw); err != nil {
+	if r.body, err = s.accepted().Decode(route.bodyType, s.takeUnshared(r)); err != nil {
 		return nil, asInvalid(err)
 	}
 	if id := r.query.Get("requestId"); r.query.Has("requestId") {

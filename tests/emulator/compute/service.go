@@ -50,7 +50,14 @@ type Config struct {
 type Service struct {
 	Config
 	Disruptions core.Ledger
+	// MergeProjectMaps makes a patch keep the shared projects that it does not name. Reset turns it off.
+	MergeProjectMaps bool
+	// EchoWindowOffsets makes a window's start read back as it was sent. Reset turns it off.
+	EchoWindowOffsets bool
 
+	// widened is the schema with the fields that edits have added, or nil.
+	widened    *schema.Schema
+	zonesOut   map[string]bool
 	resources  map[ID]*resource
 	operations []*operation
 	// serial makes ids differ between resources.
@@ -95,15 +102,21 @@ type resource struct {
 	added int
 	// scaleAt is when the autoscaler next looks at the group, if ever.
 	scaleAt time.Time
+	// rivalNodes is how many nodes another client adds just before the next addNodes.
+	rivalNodes int
 }
 
 // New returns a service with no resources.
-func New(config Config) *Service { return &Service{Config: config, resources: map[ID]*resource{}} }
+func New(config Config) *Service {
+	s := &Service{Config: config}
+	s.Reset()
+	return s
+}
 
 // Reset implements core.API.
 func (s *Service) Reset() {
-	clear(s.resources)
-	s.operations = nil
+	s.resources, s.zonesOut, s.operations = map[ID]*resource{}, map[string]bool{}, nil
+	s.widened, s.MergeProjectMaps, s.EchoWindowOffsets = nil, false, false
 }
 
 // Advance implements core.API.
@@ -142,15 +155,19 @@ func (s *Service) Get(id ID) doc.Object {
 	return view
 }
 
-// Edit changes a resource outside the API, without validation.
+// Edit changes a resource outside the API, without validation. Requests may then carry the fields that it adds.
 func (s *Service) Edit(id ID, edit func(object)) error {
 	res, err := s.stored(id)
 	if err == nil {
 		edit(res.doc)
 		res.doc = doc.Clone(res.doc)
+		s.widened = s.accepted().Admitting(map[string]string{groups: "NodeGroup", templates: "NodeTemplate"}[id.collection], res.doc)
 	}
 	return err
 }
+
+// accepted is the schema of requests.
+func (s *Service) accepted() *schema.Schema { return cmp.Or(s.widened, types()) }
 
 func (s *Service) stored(id ID) (*resource, error) {
 	if res := s.resources[id]; res != nil {

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"regexp"
+	"time"
 
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/gapi"
@@ -28,17 +29,24 @@ func (s *Service) insertTemplate(r *request) (any, error) {
 			delete(r.body, key)
 		}
 	}
+	for path, unspecified := range map[string]string{
+		"cpuOvercommitType": "CPU_OVERCOMMIT_TYPE_UNSPECIFIED", "serverBinding.type": "SERVER_BINDING_TYPE_UNSPECIFIED",
+	} {
+		if doc.Get(r.body, path) == unspecified {
+			doc.Delete(r.body, path)
+		}
+	}
 	doc.Default(r.body, object{"serverBinding.type": "RESTART_NODE_ON_ANY_SERVER"})
 	return s.insert(r, &resource{ID: r.id, doc: r.body}), nil
 }
 
-func (s *Service) deleteTemplate(_ *request, t *resource) (func(), error) {
+func (s *Service) deleteTemplate(_ *request, t *resource) (effect, error) {
 	for _, id := range s.sortedIDs() {
 		if g := s.resources[id]; g.doc["nodeTemplate"] == t.link() || g.nextTemplate == t.link() {
 			return nil, inUse("node_template", t.path(), id.path())
 		}
 	}
-	return func() { delete(s.resources, t.ID) }, nil
+	return func(time.Time) { delete(s.resources, t.ID) }, nil
 }
 
 var templatePattern = regexp.MustCompile(`^(?:(?:https?://[^/]+/compute/\w+/|/)?projects/([^/]+)/)?regions/([^/]+)/nodeTemplates/([^/]+)$`)
@@ -69,7 +77,7 @@ func (s *Service) template(g *resource) object {
 	return s.Get(TemplateID(parts[1], parts[2], parts[3]))
 }
 
-func (s *Service) setTemplate(r *request, g *resource) (func(), error) {
+func (s *Service) setTemplate(r *request, g *resource) (effect, error) {
 	t, err := s.wantedTemplate(r)
 	if err != nil {
 		return nil, err
@@ -78,5 +86,5 @@ func (s *Service) setTemplate(r *request, g *resource) (func(), error) {
 		return nil, err
 	}
 	g.nextTemplate = t.link()
-	return func() { g.doc["nodeTemplate"] = t.link() }, nil
+	return func(time.Time) { g.doc["nodeTemplate"] = t.link() }, nil
 }
