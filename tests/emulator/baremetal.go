@@ -19,10 +19,44 @@ func (s *Server) BareMetalNodePool(project, location, cluster, name string) map[
 }
 
 // EditBareMetalCluster changes a stored cluster with no validation. The etag
-// follows. The edit must not call the Server.
+// follows. It can set any state, and add fields that the discovery document
+// lacks, which requests may then carry. The edit must not call the Server.
 func (s *Server) EditBareMetalCluster(project, location, name string, edit func(cluster map[string]any)) {
 	must(locked(s, func(time.Time) error { return s.onprem.Edit(onprem.ClusterName(project, location, name), edit) }))
 }
+
+// EditBareMetalNodePool is EditBareMetalCluster for a pool.
+func (s *Server) EditBareMetalNodePool(project, location, cluster, name string, edit func(pool map[string]any)) {
+	must(locked(s, func(time.Time) error {
+		return s.onprem.Edit(onprem.PoolName(onprem.ClusterName(project, location, cluster), name), edit)
+	}))
+}
+
+// KillMachine stops a machine of a pool. The pool stays RECONCILING, and takes no patch but one that removes the machine.
+func (s *Server) KillMachine(project, location, cluster, pool, address string) {
+	must(locked(s, func(time.Time) error {
+		return s.onprem.KillMachine(onprem.PoolName(onprem.ClusterName(project, location, cluster), pool), address)
+	}))
+}
+
+// SetAdminUnreachable cuts off every admin cluster, or brings them back.
+// Meanwhile the only write that succeeds is a delete with ignoreErrors.
+func (s *Server) SetAdminUnreachable(unreachable bool) {
+	s.core.Do(func(time.Time) { s.onprem.AdminUnreachable = unreachable })
+}
+
+// BlockBareMetalVersion makes a version show hasDependencies without a list of them, and refuses its use.
+func (s *Server) BlockBareMetalVersion(version string, blocked bool) {
+	must(locked(s, func(time.Time) error { return s.onprem.BlockVersion(version, blocked) }))
+}
+
+// AddPreflightWarning adds a STATE_WARNING result to all later preflight checks, until Reset. It fails none.
+func (s *Server) AddPreflightWarning(reason string) {
+	s.core.Do(func(time.Time) { s.onprem.PreflightWarnings = append(s.onprem.PreflightWarnings, reason) })
+}
+
+// FillBareMetalDefaults makes clusters and pools show the documented default of each field that is unset or zero, until Reset.
+func (s *Server) FillBareMetalDefaults() { s.core.Do(func(time.Time) { s.onprem.FillDefaults() }) }
 
 // SetAdminVersion sets the version of every admin cluster. It starts as the newest.
 func (s *Server) SetAdminVersion(version string) {

@@ -41,15 +41,36 @@ func (r addressRange) holds(address netip.Addr) bool {
 	return r.first.IsValid() && !address.Less(r.first) && !r.last.Less(address)
 }
 
+// covered returns a test for the machines in a cluster's maintenance ranges. Its cost does not grow with their number.
+func covered(cluster object) func(machine string) bool {
+	blocks, lengths := map[netip.Prefix]bool{}, map[int]bool{}
+	for _, text := range texts(cluster, maintenanceRanges) {
+		if block, err := netip.ParsePrefix(text); err == nil {
+			blocks[block.Masked()], lengths[block.Bits()] = true, true
+		}
+	}
+	return func(machine string) bool {
+		address, _ := netip.ParseAddr(machine) // No block holds a bad address.
+		for length := range lengths {
+			if block, _ := address.Prefix(length); blocks[block] {
+				return true
+			}
+		}
+		return false
+	}
+}
+
 func addressPools(cluster object) []object {
 	return slices.Concat(doc.List[object](cluster, "loadBalancer.metalLbConfig.addressPools"), doc.List[object](cluster, "loadBalancer.bgpLbConfig.addressPools"))
 }
 
 func checkAddresses(field string, addresses []string) error {
-	for i, text := range addresses {
-		if _, err := netip.ParseAddr(text); err != nil || slices.Contains(addresses[:i], text) {
+	seen := map[string]bool{}
+	for _, text := range addresses {
+		if _, err := netip.ParseAddr(text); err != nil || seen[text] {
 			return gapi.Invalid("%s: %q is not an IP address, or is listed twice.", field, text)
 		}
+		seen[text] = true
 	}
 	return nil
 }

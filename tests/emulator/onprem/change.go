@@ -3,7 +3,6 @@ package onprem
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/doc"
@@ -17,16 +16,16 @@ var fixedOnceInstalled = []string{
 	"storage", "proxy", "nodeConfig.maxPodsPerNode", "osEnvironmentConfig",
 }
 
-// changedPaths returns the leaves that differ between two clusters.
-func changedPaths(before, after object) []string {
-	paths := slices.Concat(leaves(clusters.typeName, before), leaves(clusters.typeName, after))
+// changedPaths returns the leaves that differ between two clusters or pools.
+func changedPaths(k *kind, before, after object) []string {
+	paths := slices.Concat(leaves(k.typeName, before), leaves(k.typeName, after))
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return doc.Equal(doc.Get(before, path), doc.Get(after, path)) })
 }
 
 func checkFixed(changed []string, fixed ...string) error {
 	for _, path := range changed {
-		if slices.ContainsFunc(fixed, func(block string) bool { return strings.HasPrefix(path+".", block+".") }) {
+		if slices.ContainsFunc(fixed, func(block string) bool { return within(path, block) }) {
 			return gapi.Invalid("%s is immutable.", path)
 		}
 	}
@@ -38,7 +37,7 @@ func (s *Service) planClusterChange(op *operation, next object, versionMasked bo
 	res := op.target
 	before := doc.Clone(res.doc)
 	s.normalise(clusters, before)
-	changed := changedPaths(before, next)
+	changed := changedPaths(clusters, before, next)
 	if err := checkFixed(changed, "adminClusterMembership", podRanges); err != nil {
 		return err
 	}

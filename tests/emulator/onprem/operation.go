@@ -18,9 +18,12 @@ const (
 	codeCancelled          = 1
 	codeFailedPrecondition = 9
 	codeInternal           = 13
+	codeUnavailable        = 14
 )
 
 const typePrefix = "type.googleapis.com/google.cloud.gkeonprem.v1."
+
+const adminUnreachable = "The admin cluster is disconnected, unreachable or deleted."
 
 type operation struct {
 	core.Job
@@ -36,6 +39,10 @@ type operation struct {
 	succeed, fail, undo func()
 	// ignoreErrors turns a failure into success, once fail has run.
 	ignoreErrors bool
+	// disconnected dooms an operation that began without the admin cluster.
+	disconnected bool
+	// warnings are the reasons of the preflight checks that warn.
+	warnings []string
 
 	cancelled, deleted bool
 	code               int
@@ -48,10 +55,10 @@ func (s *Service) start(r *request, op *operation) object {
 	hash := s.newHash()
 	location, _, _ := strings.Cut(r.parent, "/"+clusters.collection+"/")
 	op.name = fmt.Sprintf("%s/operations/operation-%d-%s-%s-%s", location, r.Now.UnixMilli(), hash[:13], hash[13:21], hash[21:29])
-	op.dryRun = validateOnly(r.Call)
+	op.dryRun, op.disconnected = validateOnly(r.Call), s.AdminUnreachable
 	op.Job = core.Job{Start: r.Now, End: r.Now.Add(s.operationTime), Finish: func() { s.finish(op) }}
 	if op.checked() {
-		op.Fault = r.PreflightFault()
+		op.Fault, op.warnings = r.PreflightFault(), s.PreflightWarnings
 	}
 	if op.Fault.Kind == "" && !op.dryRun {
 		op.Fault = r.OperationFault()
@@ -68,6 +75,8 @@ func (s *Service) finish(op *operation) {
 	switch {
 	case op.cancelled:
 		outcome, op.code, op.message = op.fail, codeCancelled, "The operation was cancelled."
+	case op.disconnected:
+		outcome, op.code, op.message = op.fail, codeUnavailable, adminUnreachable
 	case op.Fault.Kind == core.FaultPreflight:
 		outcome, op.code, op.message = op.fail, codeFailedPrecondition, cmp.Or(op.Fault.Message, "Preflight checks failed.")
 	case op.Fault.Kind == core.FaultOperationError:
@@ -107,17 +116,31 @@ func (op *operation) state() string {
 	return cmp.Or(map[string]string{"CREATE": "PROVISIONING", "DELETE": "STOPPING"}[op.kind], "RECONCILING")
 }
 
-// validationCheck reports the checks that the "preflight" fault fails.
+// validationCheck reports the checks that did not pass.
 func (op *operation) validationCheck() object {
-	machine := "a node"
-	if all := machines(op.target.doc); len(all) > 0 {
-		machine = all[0]
-	}
 	scenario := "UPDATE"
 	if op.kind == "CREATE" {
 		scenario = "CREATE"
 	}
-	return object{"scenario": scenario, "status": object{"result": []any{
+	var results []any
+	for _, reason := range op.warnings {
+		results = append(results, object{
+			"state": "STATE_WARNING", "category": "Machine", "description": "Machines follow the recommendations", "reason": reason,
+		})
+	}
+	return object{"scenario": scenario, "status": object{"result": append(results, op.failedChecks()...)}}
+}
+
+// failedChecks returns the checks that the "preflight" fault fails.
+func (op *operation) failedChecks() []any {
+	if op.Fault.Kind != core.FaultPreflight {
+		return nil
+	}
+	machine := "a node"
+	if all := machines(op.target.doc); len(all) > 0 {
+		machine = all[0]
+	}
+	return []any{
 		object{
 			"state": "STATE_FAILURE", "category": "Machine", "description": "Machines are reachable over SSH",
 			"reason": "SSHConnectionFailed", "details": "The connection to " + machine + " on port 22 timed out.",
@@ -126,7 +149,7 @@ func (op *operation) validationCheck() object {
 			"state": "STATE_FAILURE", "category": "Network", "description": "Machines can reach the image registry",
 			"reason": "RegistryUnreachable", "details": "There is no route from " + machine + " to the registry.",
 		},
-	}}}
+	}
 }
 
 func (op *operation) document(now time.Time) object {
@@ -136,6 +159,9 @@ func (op *operation) document(now time.Time) object {
 	}
 	if stages := op.stages(now); stages != nil {
 		metadata["progress"] = object{"stages": stages}
+	}
+	if op.disconnected {
+		metadata["controlPlaneDisconnected"] = true
 	}
 	document := object{"name": op.name, "metadata": metadata}
 	if !op.Done {
@@ -212,7 +238,7 @@ func (op *operation) metrics(stage string, percent int, failed bool) []object {
 		const total = 10
 		done, failures := total*percent/100, 0
 		if failed {
-			done, failures = total, len(doc.List[object](op.validationCheck(), "status.result"))
+			done, failures = total, len(op.failedChecks())
 		}
 		return []object{
 			metric("PREFLIGHTS_TOTAL", total), metric("PREFLIGHTS_COMPLETED", done),

@@ -133,6 +133,9 @@ func (s *Service) Routes() []core.Route {
 	return routes
 }
 
+// needsAdmin matches the calls that are refused at once without the admin cluster. A removal fails later.
+var needsAdmin = regexp.MustCompile(`^PATCH |^POST .*(Clusters|Pools|:enroll)$`)
+
 func (s *Service) serve(call *core.Call, route route) (any, error) {
 	location := call.PathValue("location")
 	everywhere := location == "-" && (route.call == "GET /bareMetalClusters" || route.call == "GET /operations")
@@ -151,14 +154,21 @@ func (s *Service) serve(call *core.Call, route route) (any, error) {
 	if view := r.query.Get("view"); view != "" && view != "BASIC" && view != "FULL" && !strings.HasSuffix(view, "_VIEW_UNSPECIFIED") {
 		return nil, gapi.Invalid("Invalid value at 'view' (TYPE_ENUM), %q", view)
 	}
-	if r.body, err = types().Decode(route.bodyType, call.Raw); err != nil {
+	if r.body, err = s.accepted().Decode(route.bodyType, call.Raw); err != nil {
 		return nil, gapi.Malformed(err)
+	}
+	if s.AdminUnreachable && needsAdmin.MatchString(route.call) {
+		return nil, gapi.Precondition("%s", adminUnreachable)
 	}
 	return route.serve(r)
 }
 
 func busy(message string) *core.Response {
 	return gapi.Error(http.StatusBadRequest, "FAILED_PRECONDITION", "failedPrecondition", message)
+}
+
+func busyWith(res *resource) error {
+	return busy("Another operation is in progress on " + res.name + ".")
 }
 
 // refuse words an injected fault.

@@ -3,6 +3,7 @@
 package onprem
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -30,6 +31,10 @@ type object = doc.Object
 // Service holds the clusters, pools and operations of every project. It implements core.API.
 type Service struct {
 	Disruptions core.Ledger
+	// AdminUnreachable cuts the API off from every admin cluster.
+	AdminUnreachable bool
+	// PreflightWarnings are the reasons of checks that warn and do not fail.
+	PreflightWarnings []string
 
 	operationTime time.Duration
 	authenticate  func(*core.Call) error
@@ -41,6 +46,11 @@ type Service struct {
 	unenrolled   map[string]*installation
 	operations   []*operation
 	adminVersion string
+	// blocked holds the versions that wait for a dependency that the API does not name.
+	blocked       map[string]bool
+	showsDefaults bool
+	// widened is the schema with the fields that edits have added, or nil.
+	widened *schema.Schema
 	// serial makes uids and operation names differ.
 	serial int
 }
@@ -51,6 +61,10 @@ type resource struct {
 	doc  object
 	// recordOnly marks a cluster that failed its preflight checks, so that nothing was installed.
 	recordOnly bool
+	// installed marks a resource whose machines have come up.
+	installed bool
+	// dead holds the addresses of a pool's machines that have stopped.
+	dead map[string]bool
 	// strayPools holds, by id, the pools of a cluster that are not enrolled.
 	strayPools map[string]object
 }
@@ -74,6 +88,8 @@ func PoolName(cluster, id string) string { return cluster + "/" + pools.collecti
 func (s *Service) Reset() {
 	s.resources, s.unenrolled = map[string]*resource{}, map[string]*installation{}
 	s.operations, s.adminVersion = nil, versions[len(versions)-1]
+	s.AdminUnreachable, s.PreflightWarnings = false, nil
+	s.blocked, s.showsDefaults, s.widened = map[string]bool{}, false, nil
 }
 
 // Advance implements core.API.
@@ -98,6 +114,7 @@ func (s *Service) Get(name string) doc.Object {
 	}
 	view := doc.Clone(res.doc)
 	view["etag"] = res.etag()
+	res.showDead(view)
 	if op := s.running(name); op != nil {
 		view["state"], view["reconciling"] = op.state(), true
 	}
@@ -108,7 +125,7 @@ func (s *Service) Get(name string) doc.Object {
 	return view
 }
 
-// Edit changes a resource outside the API, without validation.
+// Edit changes a resource outside the API, without validation. Requests may then carry the fields that it adds.
 func (s *Service) Edit(name string, edit func(object)) error {
 	res := s.resources[name]
 	if res == nil {
@@ -117,8 +134,12 @@ func (s *Service) Edit(name string, edit func(object)) error {
 	edit(res.doc)
 	res.doc = doc.Clone(res.doc)
 	types().OmitZeros(res.kind.typeName, res.doc)
+	res.dead, s.widened = res.deadIn(res.doc), s.accepted().Admitting(res.kind.typeName, res.doc)
 	return nil
 }
+
+// accepted is the schema of requests.
+func (s *Service) accepted() *schema.Schema { return cmp.Or(s.widened, types()) }
 
 func (res *resource) etag() string { return doc.Hash(res.doc)[:32] }
 

@@ -1,7 +1,6 @@
 package onprem
 
 import (
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,18 +10,22 @@ import (
 )
 
 const (
-	adminUsers       = "securityConfig.authorization.adminUsers"
-	annotationPrefix = "baremetal.cluster.gke.io/"
+	adminUsers         = "securityConfig.authorization.adminUsers"
+	workerConfig       = "nodePoolConfig"
+	controlPlaneConfig = "controlPlane.controlPlaneNodePoolConfig." + workerConfig
 )
+
+// clusterConfigs are the paths of a cluster's pool configs.
+var clusterConfigs = []string{
+	controlPlaneConfig,
+	"loadBalancer.metalLbConfig.loadBalancerNodePoolConfig." + workerConfig, "loadBalancer.bgpLbConfig.loadBalancerNodePoolConfig." + workerConfig,
+}
 
 // poolConfigs returns every pool config of a cluster, or a pool's own.
 func poolConfigs(document object) []object {
 	var configs []object
-	for _, parent := range []string{
-		"", "controlPlane.controlPlaneNodePoolConfig.",
-		"loadBalancer.metalLbConfig.loadBalancerNodePoolConfig.", "loadBalancer.bgpLbConfig.loadBalancerNodePoolConfig.",
-	} {
-		if config := doc.Child(document, parent+"nodePoolConfig"); config != nil {
+	for _, path := range append([]string{workerConfig}, clusterConfigs...) {
+		if config := doc.Child(document, path); config != nil {
 			configs = append(configs, config)
 		}
 	}
@@ -53,6 +56,9 @@ func (s *Service) normalise(k *kind, document object) {
 	types().OmitZeros(k.typeName, document)
 	for _, config := range poolConfigs(document) {
 		doc.Default(config, object{"operatingSystem": "LINUX"})
+	}
+	if s.showsDefaults {
+		fillDefaults(k, document)
 	}
 	if k == pools {
 		return
@@ -102,6 +108,7 @@ func (s *Service) markRunning(op *operation) {
 	}
 	for _, each := range changed {
 		delete(each.doc, "validationCheck")
+		each.installed = true
 		each.doc["state"], each.doc["updateTime"] = "RUNNING", timestamp(op.End)
 		doc.Set(each.doc, "status", object{
 			"version": version, "conditions": conditions("STATE_TRUE", op),
@@ -111,29 +118,17 @@ func (s *Service) markRunning(op *operation) {
 			doc.Patch(doc.Ensure(each.doc, "annotations"), object{annotationPrefix + "version": version, annotationPrefix + "gke-version": version})
 		}
 	}
-}
-
-// annotate adds the server's annotations. A patch that drops them loses them.
-func annotate(op *operation, oldVersion string) {
-	annotations := doc.Ensure(op.target.doc, "annotations")
-	doc.Patch(annotations, object{
-		"onprem.cluster.gke.io/user-cluster-resource-link":      "//gkeonprem.googleapis.com/" + op.target.name,
-		"alpha." + annotationPrefix + "cluster-metrics-webhook": "true",
-		annotationPrefix + "operation":                          strings.ToLower(op.kind),
-		annotationPrefix + "operation-id":                       gapi.LastSegment(op.name),
-		annotationPrefix + "start-time":                         timestamp(op.Start),
-	})
-	if op.kind == "UPGRADE" {
-		annotations[annotationPrefix+"upgrade-from-version"] = oldVersion
+	if res.kind == clusters && len(op.warnings) > 0 {
+		doc.Set(res.doc, "validationCheck", op.validationCheck())
 	}
 }
 
 // showDrained lists the machines that a cluster's maintenance ranges cover.
 func (s *Service) showDrained(res *resource, view object) {
 	var drained []any
+	holds := covered(view)
 	for _, machine := range s.allMachines(res) {
-		address, _ := netip.ParseAddr(machine) // No range holds a bad address.
-		if slices.ContainsFunc(texts(view, maintenanceRanges), func(text string) bool { return parseRange(text).holds(address) }) {
+		if holds(machine) {
 			drained = append(drained, object{"nodeIp": machine})
 		}
 	}

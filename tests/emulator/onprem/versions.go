@@ -43,12 +43,24 @@ func (s *Service) SetAdminVersion(version string) error {
 	return nil
 }
 
+// BlockVersion gives a version a dependency that the API does not name, or takes it away.
+func (s *Service) BlockVersion(version string, blocked bool) error {
+	if !slices.Contains(versions, version) {
+		return fmt.Errorf("version %q is not on offer", version)
+	}
+	s.blocked[version] = blocked
+	return nil
+}
+
 func (s *Service) checkNewVersion(version string) error {
 	if !slices.Contains(versions, version) {
 		return gapi.Invalid("bareMetalVersion %q is not supported.", version)
 	}
 	if compareVersions(version, s.adminVersion) > 0 {
 		return gapi.Precondition("Version %s is newer than the admin cluster's %s: upgrade the admin cluster first.", version, s.adminVersion)
+	}
+	if s.blocked[version] {
+		return gapi.Precondition("Version %s has dependencies: upgrade the admin cluster's other user clusters first.", version)
 	}
 	return nil
 }
@@ -95,6 +107,9 @@ func (s *Service) queryVersions(r *request) (any, error) {
 			continue
 		}
 		offer := object{"version": version}
+		if s.blocked[version] {
+			offer["hasDependencies"] = true
+		}
 		if admin != "" && compareVersions(version, s.adminVersion) > 0 {
 			dependency := object{"resourceName": admin, "currentVersion": s.adminVersion, "targetVersion": version}
 			if membership != "" {

@@ -9,14 +9,15 @@ import (
 	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/gapi"
+	"cloudkube/clusters/tests/emulator/schema"
 )
 
 // checkIdle refuses a write while the resource, its cluster or one of its pools is changing.
 func (s *Service) checkIdle(res *resource) error {
 	for _, other := range append(s.poolsOf(res), res, s.resources[res.cluster()]) {
-		view := s.Get(other.name)
-		if view["reconciling"] == true || slices.Contains([]string{"PROVISIONING", "RECONCILING", "STOPPING"}, doc.String(view, "state")) {
-			return busy("Another operation is in progress on " + other.name + ".")
+		transient := slices.Contains([]string{"PROVISIONING", "RECONCILING", "STOPPING"}, doc.String(other.doc, "state"))
+		if transient || doc.Bool(other.doc, "reconciling") || s.running(other.name) != nil {
+			return busyWith(other)
 		}
 	}
 	return nil
@@ -101,7 +102,7 @@ func (s *Service) create(r *request) (any, error) {
 }
 
 func (s *Service) newResource(k *kind, name string, document object, now time.Time) *resource {
-	res := &resource{name: name, kind: k, doc: doc.Clone(document), strayPools: map[string]object{}}
+	res := &resource{name: name, kind: k, doc: doc.Clone(document), strayPools: map[string]object{}, dead: map[string]bool{}}
 	doc.Patch(res.doc, object{
 		"name": name, "uid": gapi.UUID(s.newHash()), "state": "PROVISIONING", "createTime": timestamp(now), "updateTime": timestamp(now),
 	})
@@ -136,7 +137,7 @@ func (s *Service) patch(r *request) (any, error) {
 	if err := cmp.Or(s.takeIdentity(r), s.checkIdle(res), res.checkEtag(etag)); err != nil {
 		return nil, err
 	}
-	paths, err := r.maskedPaths()
+	paths, err := r.maskedPaths(s.accepted())
 	if err != nil {
 		return nil, err
 	}
@@ -148,14 +149,16 @@ func (s *Service) patch(r *request) (any, error) {
 		return document
 	}
 	next := overwrite(doc.Clone(res.doc))
-	if err := validate(r.kind, next); err != nil {
+	if err := cmp.Or(s.checkNotStalled(res, next), validate(r.kind, next)); err != nil {
 		return nil, err
 	}
 	op := &operation{target: res, kind: "UPDATE", verb: "update", nodes: len(machines(next))}
 	op.fail = func() { noteFailedChecks(op) }
 	op.succeed = func() {
-		overwrite(res.doc)
-		s.markRunning(op)
+		s.judge(res, func() {
+			res.dead = res.deadIn(overwrite(res.doc))
+			s.markRunning(op)
+		})
 	}
 	if r.kind == clusters {
 		if err := s.planClusterChange(op, next, slices.Contains(paths, "bareMetalVersion")); err != nil {
@@ -166,7 +169,7 @@ func (s *Service) patch(r *request) (any, error) {
 }
 
 // maskedPaths returns the writable paths that a patch overwrites: without a mask, those of the body's values.
-func (r *request) maskedPaths() ([]string, error) {
+func (r *request) maskedPaths(accepted *schema.Schema) ([]string, error) {
 	mask := r.query.Get("updateMask")
 	if mask == "" {
 		types().OmitZeros(r.kind.typeName, r.body)
@@ -175,13 +178,13 @@ func (r *request) maskedPaths() ([]string, error) {
 	names := strings.Split(mask, ",")
 	if mask == "*" {
 		names = nil
-		for name := range types().Types[r.kind.typeName] {
+		for name := range accepted.Types[r.kind.typeName] {
 			names = append(names, name)
 		}
 	}
 	var paths []string
 	for _, name := range names {
-		path, field, known := types().Resolve(r.kind.typeName, name)
+		path, field, known := accepted.Resolve(r.kind.typeName, name)
 		if !known {
 			return nil, gapi.Invalid("Invalid update mask: %q is not a field of %s.", name, r.kind.typeName)
 		}
@@ -224,11 +227,19 @@ func (s *Service) remove(verb string) func(*request) (any, error) {
 		if len(s.poolsOf(res)) > 0 && !r.flag("force") {
 			return nil, gapi.Precondition("Cluster %s has node pools: remove them first, or set force.", res.name)
 		}
+		if err := checkDeletable(res); err != nil && verb == "delete" && !s.AdminUnreachable {
+			return nil, err
+		}
 		if r.flag("validateOnly") {
 			return object{}, nil
 		}
 		op := &operation{target: res, kind: "DELETE", verb: verb, ignoreErrors: r.flag("ignoreErrors")}
-		op.succeed = func() { s.forget(res, verb == "unenroll") }
+		op.succeed = func() {
+			if verb == "delete" {
+				s.recordDeletion(res)
+			}
+			s.forget(res, verb == "unenroll")
+		}
 		op.fail = func() {
 			if op.ignoreErrors && !op.cancelled {
 				s.forget(res, true)
