@@ -116,6 +116,8 @@ func (s *Server) controlAPI() http.Handler {
 	handle(http.MethodPost, "unenrolled-cluster", command(func(b unenrolledBody) error {
 		return locked(s, func(time.Time) error { return s.onprem.AddUnenrolled(b.LocalName, b.Cluster) })
 	}))
+	s.controlSoleTenancy(handle)
+	s.controlBareMetal(handle)
 	handle(http.MethodPost, "admin-version", command(func(b struct{ Version string }) error {
 		return locked(s, func(time.Time) error { return s.onprem.SetAdminVersion(b.Version) })
 	}))
