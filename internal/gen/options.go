@@ -108,6 +108,7 @@ func (g *generator) schemaNotes(f *schema.Field) string {
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
 	add(f.Set || f.Keys != nil, "Order does not matter.")
 	add(f.Labels && f.Route != nil, "Entries that are not listed are removed, unless I(purge_labels) is false.")
+	add(f.NeverEmpty, "Once set, it cannot be cleared.")
 	add(f.AddOnly, "What has been turned on cannot be turned off.")
 	add(len(f.Env) > 0, "Falls back to the environment variable C(%s).", strings.Join(f.Env, ") or C("))
 	if f.Kind == schema.Map && f.Elem.Kind == schema.Block {
@@ -139,14 +140,18 @@ func updateNote(f *schema.Field) string {
 
 func updateEffect(f *schema.Field) string {
 	switch {
-	case f.Mode == schema.Initial:
+	case f.NeverCompared:
 		return "Used at creation, and not compared afterwards."
+	case f.Mode == schema.Initial:
+		return "Used at creation only; a later difference that the cloud shows draws a warning."
 	case f.Route == nil:
 		return "Set at creation only; a later difference fails the task."
 	case f.Disrupts == schema.Always:
 		return "A change recreates or removes nodes."
 	case f.OftenFixed:
 		return "A change is sent, but most releases refuse it after creation."
+	case f.Disrupts == schema.OnEviction:
+		return "Changes in place; a new taint with the effect NoExecute evicts pods."
 	case f.Disrupts == schema.OnGrowth:
 		return "Changes in place; a new entry drains machines."
 	case f.Disrupts == schema.OnShrink && f.Parent.Disrupts != schema.OnShrink:

@@ -107,6 +107,9 @@ func (g *generator) module(m ansible.Module) []byte {
 		Attributes:   g.page("common").Attributes[lo.Ternary(m.ReadOnly, "reading", "writing")],
 	}
 	fields := m.Schema().Fields
+	for _, clash := range clashes(fields) {
+		g.errorf("%s: %s", m.Name, clash)
+	}
 	for _, name := range own.Fragments {
 		doc.Fragments = append(doc.Fragments, collection+"."+name)
 		fields = g.fragment(g.page(name), fields)
@@ -123,6 +126,21 @@ func (g *generator) module(m ansible.Module) []byte {
 		maps.Copy(returns, g.page(name).Returns)
 	}
 	return fmt.Appendf(nil, moduleStub, g.docstring(doc), rawString(own.Examples), g.docstring(returns))
+}
+
+// clashes finds the spellings that stand for two options. A field that an overlay renames has given up its API name on purpose.
+func clashes(fields []*schema.Field) (found []string) {
+	owners := map[string]*schema.Field{}
+	for _, f := range lo.Filter(fields, func(f *schema.Field, _ int) bool { return f.Writable() }) {
+		for _, spelling := range lo.Uniq(append([]string{f.Option, lo.Ternary(f.Rename == "", f.Name, f.Option)}, f.Aliases...)) {
+			if other := owners[spelling]; other != nil {
+				found = append(found, fmt.Sprintf("%s stands for both %s and %s", spelling, other.Option, f.Option))
+			}
+			owners[spelling] = f
+		}
+		found = append(found, clashes(f.Item().Fields)...)
+	}
+	return found
 }
 
 // fragment writes the doc fragment for the fields that its page describes, and returns the other fields.

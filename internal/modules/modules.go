@@ -50,8 +50,8 @@ func resourceModule(kind *provider.Kind) ansible.Module {
 		outcome, err := reconcile.Run(ctx, binding.Job, o)
 		outcome.Changed = outcome.Changed && !binding.ServerDryRun // in check mode too
 		facts := jsondoc.Object{}
-		if binding.Resource != nil && len(outcome.Objects) > 0 {
-			facts = kind.Fields().Facts(outcome.Objects[0])
+		if binding.Resource != nil {
+			facts = kind.Facts(binding.Resource, outcome)
 		}
 		if binding.AddFacts != nil {
 			binding.AddFacts(facts, outcome)

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/samber/lo"
@@ -15,7 +16,7 @@ import (
 func report(t *ansible.Task, result ansible.Result, outcome reconcile.Result) ansible.Result {
 	result["changed"] = outcome.Changed
 	result["changes"] = changeList(outcome.Changes)
-	steps := append([]string{}, outcome.Steps...)
+	steps := lo.Map(outcome.Steps, func(step reconcile.DoneStep, _ int) string { return step.Name })
 	if outcome.Predicted {
 		result["steps_planned"] = steps
 	} else {
@@ -25,24 +26,24 @@ func report(t *ansible.Task, result ansible.Result, outcome reconcile.Result) an
 		result["operation"] = outcome.Operation
 	}
 	if t.Diff && len(outcome.Changes) > 0 {
-		result["diff"] = diffOf(outcome.Changes)
+		result["diff"] = diffOf(outcome)
 	}
 	return result
 }
 
 func changeList(changes []schema.Change) []any {
 	return lo.Map(changes, func(c schema.Change, _ int) any {
-		return jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disruptive}
+		entry := jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disruptive}
+		if c.Effect != "" {
+			entry["effect"] = c.Effect
+		}
+		return entry
 	})
 }
 
-func diffOf(changes []schema.Change) jsondoc.Object {
+func diffOf(outcome reconcile.Result) jsondoc.Object {
 	before, after := jsondoc.Object{}, jsondoc.Object{}
-	var disruptive []string
-	for _, c := range changes {
-		if c.Disruptive {
-			disruptive = append(disruptive, c.Path)
-		}
+	for _, c := range outcome.Changes {
 		if c.Before != nil {
 			jsondoc.Put(before, c.Path, c.Before)
 		}
@@ -50,10 +51,30 @@ func diffOf(changes []schema.Change) jsondoc.Object {
 			jsondoc.Put(after, c.Path, c.After)
 		}
 	}
-	diff := jsondoc.Object{"before": before, "after": after}
-	if disruptive != nil {
-		// Ansible prints this below the diff.
-		diff["prepared"] = "Recreates or removes nodes: " + strings.Join(disruptive, ", ")
+	header := strings.Join(outcome.Names, ", ")
+	// Ansible prints prepared below the diff.
+	return jsondoc.Object{"before": before, "after": after, "before_header": header, "after_header": header, "prepared": describeSteps(outcome)}
+}
+
+// describeSteps lists the steps, and then what they do to nodes.
+func describeSteps(outcome reconcile.Result) string {
+	var lines, disruptive []string
+	for i, step := range outcome.Steps {
+		lines = append(lines, fmt.Sprintf("%d. %s%s", i+1, step.Name, lo.Ternary(step.Disruptive, " (recreates or removes nodes)", "")))
 	}
-	return diff
+	if count := lo.CountBy(outcome.Steps, func(step reconcile.DoneStep) bool { return step.Disruptive }); count > 1 {
+		lines = append(lines, fmt.Sprintf("%d steps recreate or remove nodes", count))
+	}
+	for _, c := range outcome.Changes {
+		if c.Effect != "" {
+			lines = append(lines, c.Path+": "+c.Effect)
+		}
+		if c.Disruptive {
+			disruptive = append(disruptive, c.Path)
+		}
+	}
+	if disruptive != nil {
+		lines = append(lines, "Recreates or removes nodes: "+strings.Join(disruptive, ", "))
+	}
+	return strings.Join(lines, "\n")
 }

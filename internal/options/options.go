@@ -20,7 +20,7 @@ import (
 const structPrefix = "option:"
 
 // Schema joins the options that the structs' tags declare with a resource's fields, which can be nil.
-// A struct's option hides a field of the same name.
+// A struct's option hides a later struct's, or a read-only field, of the same name. make generate fails on any other clash.
 func Schema(fields *schema.Field, structs ...any) *schema.Field {
 	root := &schema.Field{Kind: schema.Block}
 	for _, s := range structs {
@@ -29,10 +29,11 @@ func Schema(fields *schema.Field, structs ...any) *schema.Field {
 	for _, f := range root.Fields {
 		f.Name = structPrefix + f.Option
 	}
+	root.Fields = lo.UniqBy(root.Fields, func(f *schema.Field) string { return f.Option })
 	root.Link()
 	if fields != nil {
 		root.OneOf = fields.OneOf
-		root.Fields = lo.UniqBy(append(root.Fields, fields.Fields...), func(f *schema.Field) string { return f.Option })
+		root.Fields = append(root.Fields, lo.Filter(fields.Fields, func(f *schema.Field, _ int) bool { return f.Writable() || root.Member(f.Option) == nil })...)
 	}
 	return root
 }

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/samber/lo"
@@ -22,6 +23,8 @@ type Lifecycle struct {
 	PurgeLabels     bool                `option:"purge_labels" default:"true"`
 	AllowDisruption bool                `option:"allow_disruption" default:"true"`
 	Policies        []string            `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
+	DeletionPolicy  string              `option:"deletion_policy" enum:"delete,orphan" default:"delete"`
+	ForProvider     any                 `option:"for_provider"`
 	InitProvider    any                 `option:"init_provider"`
 	Profile         *options.ProfileRef `option:"provider_config_ref"`
 	Secret          *kube.SecretRef     `option:"write_connection_secret_to_ref"`
@@ -54,6 +57,7 @@ type Binding struct {
 // Bind decodes a task's args, validates them, and only then binds them. It sends no request.
 func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	spec, r := k.NewSpec(), &Request{kind: k}
+	args, liftErr := k.liftForProvider(args)
 	r.Decoded = options.Decode(k.Schema(), args, env, spec, &r.Lifecycle)
 
 	var policiesErr, initialErr, secretErr error
@@ -61,13 +65,16 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	if r.policies, policiesErr = reconcile.ParsePolicies(r.Policies); policiesErr != nil {
 		policiesErr = schema.OptionErrorf("management_policies", "%v", policiesErr)
 	}
+	if r.DeletionPolicy == "orphan" {
+		r.policies.Delete, r.policies.Orphan = false, true
+	}
 	if r.InitProvider != nil {
 		r.Initial, initialErr = options.DecodeFields(k.Fields(), "init_provider", r.InitProvider, env)
 	}
 	if r.Secret != nil {
 		secret, secretErr = kube.NewSecret(*r.Secret, r.Env)
 	}
-	if err := options.Join(append(r.Errors, policiesErr, initialErr, spec.Validate(r), secretErr)...); err != nil {
+	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr)...); err != nil {
 		return Binding{}, err
 	}
 
@@ -87,6 +94,29 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 		b.Targets, b.Finders, b.Checks = nil, nil, nil
 	}
 	return b, nil
+}
+
+// liftForProvider moves the options below for_provider, where a Crossplane spec has them, up beside the others.
+func (k *Kind) liftForProvider(args jsondoc.Object) (lifted jsondoc.Object, err error) {
+	const option = "for_provider"
+	lifted = maps.Clone(args)
+	for key, value := range args {
+		if value == nil || k.Schema().Member(key) != k.Schema().Member(option) {
+			continue
+		}
+		if jsondoc.AsObject(value) == nil {
+			err = schema.OptionErrorf(option, "needs a mapping of options")
+		}
+		for name, member := range jsondoc.AsObject(value) {
+			if args[name] != nil && member != nil && !jsondoc.Equal(args[name], member) {
+				err = schema.OptionErrorf(name, "is given twice with different values, in the task and in %s", option)
+			}
+			if member != nil {
+				lifted[name] = member
+			}
+		}
+	}
+	return lifted, err
 }
 
 // Absent tells whether the task has state: absent.

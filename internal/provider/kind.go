@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
@@ -32,6 +34,8 @@ type Kind struct {
 	Role     Role
 	Timeout  time.Duration // the default of wait_timeout
 	Address  Address
+	// ResultKeys are the documented facts. For a resource that check mode would create, those not known yet are null.
+	ResultKeys []string
 	// Fields returns the schema of the resource's body.
 	Fields   func() *schema.Field
 	NewSpec  func() Spec
@@ -69,8 +73,19 @@ type Query interface {
 type Managed interface {
 	reconcile.Resource
 	kube.ConnectionSource
+	// NameFacts returns the facts that name the resource, whether or not it exists, so that a later task can refer to any result.
+	NameFacts() jsondoc.Object
 	// Export describes the resource as tasks. With children, it adds the resources that it holds or needs.
 	Export(ctx context.Context, observed reconcile.Observation, children bool) ([]ExportedTask, error)
+}
+
+// Facts returns what a module's result says of its resource.
+func (k *Kind) Facts(resource Managed, outcome reconcile.Result) jsondoc.Object {
+	object, unknown := lo.FirstOrEmpty(outcome.Objects), jsondoc.Object{}
+	if outcome.Predicted && object != nil && schema.HasPath(outcome.Changes, "state") {
+		unknown = lo.Associate(k.ResultKeys, func(key string) (string, any) { return key, nil })
+	}
+	return lo.Assign(unknown, resource.NameFacts(), k.Fields().Facts(object))
 }
 
 // ExportedTask is one task of an export.

@@ -28,7 +28,9 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 				moreResources := slices.ContainsFunc(plan.Targets[i+1:], func(later TargetPlan) bool {
 					return len(later.Steps) > 0 && r.target(later.ID).Resource != nil
 				})
-				err, stale = r.converge(ctx, t, stale, !t.NoWait || moreResources), true
+				if err, stale = r.converge(ctx, t, stale, !t.NoWait || moreResources), true; err != nil {
+					err = r.observeAfterFailure(ctx, t, err)
+				}
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", t, err)
@@ -61,7 +63,6 @@ func (r *Reconciler) converge(ctx context.Context, t *targetState, stale, awaitL
 		accepted, err := r.execute(ctx, t, entry, awaitLast || !last)
 		t.created = t.created || t.work.creates && !step.Adopts && entry.status.mayHaveWritten()
 		if err != nil {
-			t.observeAfterFailure(ctx, entry)
 			return err
 		}
 		// A dependent is not verified: one that holds a short-lived credential would seem out of date at once.
@@ -71,37 +72,24 @@ func (r *Reconciler) converge(ctx context.Context, t *targetState, stale, awaitL
 			break
 		}
 	}
-	t.record.complete = true
+	t.record.verified = true
 	return nil
 }
 
 // refresh updates the facts after a write, which stands even if this read fails.
-func (t *targetState) refresh(ctx context.Context) (ok bool) {
+func (t *targetState) refresh(ctx context.Context) {
 	if t.Resource == nil {
-		return false
-	}
-	observed, err := t.Resource.Observe(ctx)
-	if err == nil {
-		t.observed = observed
-	}
-	return err == nil
-}
-
-// observeAfterFailure reads what a failed step left behind. A creation that left nothing is not a change.
-func (t *targetState) observeAfterFailure(ctx context.Context, entry *stepRecord) {
-	if entry.status != stepFailed && entry.status != stepIneffective || !t.refresh(ctx) {
 		return
 	}
-	// Where reads lag behind writes, finding nothing proves nothing.
-	if t.work.creates && t.observed.Phase == Absent && entry.ReadLag == 0 {
-		entry.status = stepLeftNothing
+	if observed, err := t.Resource.Observe(ctx); err == nil {
+		t.observed = observed
 	}
 }
 
 // predict records a target's steps as if they had been taken.
 func (r *Reconciler) predict(ctx context.Context, t *targetState) error {
 	t.observed, t.created = t.expected(), t.work.creates
-	t.record = record{changes: t.work.changes, complete: true}
+	t.record = record{changes: t.work.changes, verified: true}
 	for _, step := range t.work.steps {
 		t.record.steps = append(t.record.steps, &stepRecord{Step: step, status: stepDone})
 	}

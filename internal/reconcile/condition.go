@@ -33,7 +33,7 @@ type Condition struct {
 func (r *Reconciler) triggered(trigger Trigger) bool {
 	return trigger == EveryRun || slices.ContainsFunc(r.targets, func(t *targetState) bool {
 		var result Result
-		t.record.addTo(&result)
+		t.record.addTo(&result, t.created)
 		return t.Resource != nil && result.Changed && (trigger == AfterCreate && t.created || trigger == AfterUpdate && !t.created)
 	})
 }

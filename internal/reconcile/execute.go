@@ -12,6 +12,9 @@ import (
 // minReadLag is how long reads get to show a write that the cloud reported as done.
 const minReadLag = 3 * time.Second
 
+// operationLag is how long a poll may fail to find an operation, whose work goes on all the same.
+const operationLag = time.Minute
+
 // execute sends a step, or pauses if it is too early for that. Without an error or an accepted write, the caller plans again.
 func (r *Reconciler) execute(ctx context.Context, t *targetState, step *stepRecord, await bool) (accepted bool, err error) {
 	switch {
@@ -20,7 +23,7 @@ func (r *Reconciler) execute(ctx context.Context, t *targetState, step *stepReco
 	case r.options.Clock.Now().Before(step.visibleAt):
 		return false, r.waiter.pause(ctx, max(time.Second, step.ReadLag/30))
 	case step.status == stepDone:
-		t.record.markIneffective(step)
+		step.status = stepIneffective
 		return false, step.fail(ctx, fmt.Errorf("the cloud reported success, but the change did not take: %s", describe(step.Changes)))
 	case step.failure != nil:
 		return false, step.fail(ctx, step.failure)
@@ -72,8 +75,13 @@ func (r *Reconciler) handleSendError(ctx context.Context, step *stepRecord, err 
 // await polls an operation. With an error, ended tells a failed operation from one whose end was not seen.
 func (r *Reconciler) await(ctx context.Context, label string, operation *cloud.Operation) (ended bool, err error) {
 	var progress cloud.Progress
+	lastSeen := r.options.Clock.Now()
 	err = r.waiter.until(ctx, func() (done bool, state string, err error) {
-		progress, err = operation.Poll(ctx)
+		if progress, err = operation.Poll(ctx); err == nil {
+			lastSeen = r.options.Clock.Now()
+		} else if cloud.KindOf(err) == cloud.NotFound && r.options.Clock.Now().Sub(lastSeen) < operationLag {
+			return false, label + ": not listed yet", nil
+		}
 		return progress.Done, label + ": " + progress.Detail, err
 	})
 	switch {

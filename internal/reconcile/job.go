@@ -77,7 +77,11 @@ func inApplyOrder(targets []Target) ([]Target, error) {
 }
 
 // ManagementPolicies says what a task may do to a target.
-type ManagementPolicies struct{ Observe, Create, Update, Delete bool }
+type ManagementPolicies struct {
+	Observe, Create, Update, Delete bool
+	// Orphan tells that it is the deletion policy which forbids Delete.
+	Orphan bool
+}
 
 // FullControl is the policy *.
 var FullControl = ManagementPolicies{Observe: true, Create: true, Update: true, Delete: true}

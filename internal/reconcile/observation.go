@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +22,9 @@ const (
 	Busy     Phase = "busy"
 	Deleting Phase = "being deleted"
 	Ready    Phase = "ready"
-	Degraded Phase = "degraded" // can be updated, which may repair it
-	Failed   Phase = "failed"   // can only be deleted
+	Degraded Phase = "degraded"                                   // can be updated, which may repair it
+	Failed   Phase = "failed"                                     // can only be deleted
+	Unknown  Phase = "in a state that this release does not know" // can be read and deleted; an update waits
 )
 
 // Changing tells whether work on the resource is under way.
@@ -49,7 +51,7 @@ func (o Observation) Comparable() jsondoc.Object {
 }
 
 // NewObservation turns the result of a read into an Observation, by the status at statusPath.
-// Only NotFound means absent. An unknown status is an error, but the Observation still holds the object.
+// Only NotFound means absent.
 func NewObservation(object jsondoc.Object, err error, statusPath string, phases map[string]Phase, explanations ...string) (Observation, error) {
 	status := jsondoc.GetAs[string](object, statusPath)
 	switch {
@@ -57,17 +59,15 @@ func NewObservation(object jsondoc.Object, err error, statusPath string, phases 
 		return Observation{Phase: Absent}, nil
 	case err != nil:
 		return Observation{}, fmt.Errorf("read: %w", err)
+	case len(object) == 0:
+		return Observation{}, fmt.Errorf("read: %w", &cloud.Error{Kind: cloud.Transient, Message: "the reply is empty"})
 	}
 	label := statusPath[strings.LastIndex(statusPath, ".")+1:]
 	reasons := lo.Compact(append([]string{label + " " + status}, explanations...))
-	observed := Observation{Phase: phases[status], Reason: strings.Join(slices.Compact(reasons), ": "), Object: object}
-	if observed.Phase == "" {
-		return observed, fmt.Errorf("its %s %q is unknown", label, status)
-	}
-	return observed, nil
+	return Observation{Phase: cmp.Or(phases[status], Unknown), Reason: strings.Join(slices.Compact(reasons), ": "), Object: object}, nil
 }
 
-// Observations applies observe to each entry of a list. An entry with an unknown status stays in the list.
+// Observations applies observe to each entry of a list, and leaves out those that are absent.
 func Observations(objects []jsondoc.Object, observe func(jsondoc.Object, error) (Observation, error)) []Observation {
 	var found []Observation
 	for _, object := range objects {

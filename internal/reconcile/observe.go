@@ -53,9 +53,10 @@ func (r *Reconciler) planFrom(ctx context.Context, t *targetState, observed Obse
 		return false, err
 	}
 	t.record.resolveDoubts(t.work.steps)
-	if (observed.Phase == Degraded || observed.Phase == Failed) && t.State == StatePresent || changing && readOnly {
+	if slices.Contains([]Phase{Degraded, Failed, Unknown}, observed.Phase) && t.State == StatePresent || changing && readOnly {
 		r.options.Warn(t.describePhase())
 	}
+	changing = changing || observed.Phase == Unknown && t.State == StatePresent
 	if refused := t.disruptive(t.work.changes); len(refused) > 0 && !t.AllowDisruption {
 		err = fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s", describe(refused))
 	}

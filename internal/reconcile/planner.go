@@ -55,7 +55,8 @@ func (p planner) plan(ctx context.Context) (work, error) {
 // withhold reports changes as drift, because the policies forbid them.
 func (p planner) withhold(policy string, changes ...schema.Change) work {
 	if !p.options.ExpectDrift {
-		p.options.Warn(fmt.Sprintf("%s: management_policies lacks %s, so this is left as it is: %s", p.Resource, policy, describe(changes)))
+		reason := lo.Ternary(policy == "Delete" && p.Policies.Orphan, "deletion_policy is orphan", "management_policies lacks "+policy)
+		p.options.Warn(fmt.Sprintf("%s: %s, so this is left as it is: %s", p.Resource, reason, describe(changes)))
 	}
 	return work{drift: changes}
 }
@@ -125,15 +126,30 @@ func (p planner) planDelete(ctx context.Context) (work, error) {
 	return work{changes: changes, steps: steps}, nil
 }
 
+// warnOfUnenforced says where the resource differs from the task, though no update follows.
+func (p planner) warnOfUnenforced(live jsondoc.Object) {
+	if p.observed.Phase != Creating {
+		for _, note := range p.Differ.Unenforced(p.Schema, p.Desired, live) {
+			p.options.Warn(fmt.Sprintf("%s: %s", p.Resource, note))
+		}
+	}
+}
+
 func (p planner) planUpdate(ctx context.Context) (work, error) {
 	desired, live, err := p.resolve(ctx, p.observed)
 	if err != nil {
 		return work{}, err
 	}
+	p.warnOfUnenforced(live)
 	changes := p.Differ.Diff(p.Schema, desired, live)
 	if p.observed.Phase == Creating {
 		// The cloud fills in some immutable fields only as the creation goes on.
 		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Field.Route == nil && jsondoc.IsZero(c.Before) })
+	}
+	if assessor, ok := p.Resource.(DisruptionAssessor); ok && len(changes) > 0 {
+		if err := assessor.AssessDisruption(ctx, changes, desired, p.observed); err != nil {
+			return work{}, err
+		}
 	}
 	switch err := schema.CheckUpdatable(changes); {
 	case len(changes) == 0:

@@ -40,11 +40,18 @@ type Result struct {
 	Predicted       bool // Changes and Steps were planned, not made
 	Changed         bool
 	Changes         []schema.Change
-	Drift           []schema.Change  // differences that the management policies left in place
-	Steps           []string         // by name
+	Drift           []schema.Change // differences that the management policies left in place
+	Steps           []DoneStep
+	Names           []string         // of the targets that changed
 	Operation       string           // the id of one that was started and has not succeeded
 	Objects         []jsondoc.Object // each Resource as last read; nil when absent
 	ConditionValues []any            // the last value read for each Condition
+}
+
+// DoneStep is a step that ended well, or in check mode one that would be taken.
+type DoneStep struct {
+	Name       string
+	Disruptive bool
 }
 
 // Reconciler plans one job and applies it, within one deadline.
@@ -101,7 +108,10 @@ func (r *Reconciler) target(id string) *targetState {
 func (r *Reconciler) result() Result {
 	result := Result{Predicted: r.options.Mode != ModeApply, ConditionValues: r.conditionValues}
 	for _, t := range r.targets {
-		t.record.addTo(&result)
+		before := len(result.Changes)
+		if t.record.addTo(&result, t.created); len(result.Changes) > before {
+			result.Names = append(result.Names, t.String())
+		}
 		result.Drift = append(result.Drift, t.work.drift...)
 		if t.Resource != nil {
 			result.Objects = append(result.Objects, t.observed.Object)

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/samber/lo"
 
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -41,9 +43,9 @@ type stepRecord struct {
 
 // record holds what was done to one target, so that the result is true however the task ends.
 type record struct {
-	changes  []schema.Change // all that were planned
+	changes  []schema.Change // all that were planned or, once verified, those that took
 	steps    []*stepRecord   // in the order of their last attempts
-	complete bool            // nothing is left to do
+	verified bool            // changes is what a read showed, or in check mode what is predicted
 }
 
 // entry returns the record of the step that is attempted next.
@@ -56,15 +58,23 @@ func (r *record) entry(step Step) *stepRecord {
 	return entry
 }
 
+func (r *record) sentAny() bool {
+	return slices.ContainsFunc(r.steps, func(s *stepRecord) bool { return s.status != stepPending })
+}
+
 // addChanges keeps the first Before value of each option. Until something is sent, a plan replaces the one before it.
 func (r *record) addChanges(changes []schema.Change) {
-	if !slices.ContainsFunc(r.steps, func(s *stepRecord) bool { return s.status != stepPending }) {
+	if !r.sentAny() {
 		r.changes = nil
 	}
 	for _, change := range changes {
-		if !schema.HasPath(r.changes, change.Path) {
+		i := slices.Index(schema.Paths(r.changes), change.Path)
+		if i < 0 {
 			r.changes = append(r.changes, change)
+			continue
 		}
+		// An alias such as latest can stand for more after each step.
+		r.changes[i].After, r.changes[i].Disruptive = change.After, r.changes[i].Disruptive || change.Disruptive
 	}
 }
 
@@ -81,10 +91,26 @@ func (r *record) resolveDoubts(planned []Step) {
 	}
 }
 
-// markIneffective withdraws the changes of a step that did not take. The write itself still counts.
-func (r *record) markIneffective(step *stepRecord) {
-	step.status = stepIneffective
-	r.changes = slices.DeleteFunc(r.changes, func(c schema.Change) bool { return schema.HasPath(step.Changes, c.Path) })
+// keepReached reduces the changes to what took, given those that a read after a failure shows to remain.
+func (r *record) keepReached(remaining []schema.Change) {
+	r.verified = true
+	r.changes = lo.FilterMap(r.changes, func(change schema.Change, _ int) (schema.Change, bool) {
+		left, remains := lo.Find(remaining, func(c schema.Change) bool { return c.Path == change.Path })
+		if !remains {
+			return change, true
+		}
+		change.After = left.Before
+		return change, !jsondoc.Equal(change.Before, change.After) && (change.Before != nil || !jsondoc.IsZero(change.After))
+	})
+}
+
+// keepNothing records that a resource is still absent after its creation, or still there after its deletion.
+func (r *record) keepNothing(creating bool) {
+	r.verified, r.changes = true, nil
+	// Where reads lag behind writes, finding nothing does not prove that nothing was written.
+	if last := lo.LastOrEmpty(r.steps); creating && last.ReadLag == 0 && (last.status == stepFailed || last.status == stepIneffective) {
+		last.status = stepLeftNothing
+	}
 }
 
 // unconfirmedFailure returns the error that the next read was to confirm, so that it is not lost if that read fails.
@@ -95,25 +121,27 @@ func (r *record) unconfirmedFailure() error {
 	return nil
 }
 
-// addTo reports what was written. If work is left, a change shows the value that the steps reached.
-func (r *record) addTo(result *Result) {
-	var written []Step
+// addTo reports what was written. Where no read has verified the changes, only those of the steps that ended well count.
+func (r *record) addTo(result *Result, created bool) {
+	var done []Step
+	written := false
 	for _, s := range r.steps {
-		result.Operation = cmp.Or(s.operation, result.Operation)
+		result.Operation, written = cmp.Or(s.operation, result.Operation), written || s.status.mayHaveWritten()
 		if s.status == stepDone {
-			result.Steps = append(result.Steps, s.Name)
-		}
-		if s.status.mayHaveWritten() {
-			result.Changed, written = true, append(written, s.Step)
+			done = append(done, s.Step)
+			result.Steps = append(result.Steps, DoneStep{Name: s.Name, Disruptive: !created && slices.ContainsFunc(s.Changes, isDisruptive)})
 		}
 	}
+	result.Changed = result.Changed || written
 	for _, change := range r.changes {
-		switch reached, touched := lastChange(written, change.Path); {
-		case r.complete && len(written) > 0:
+		switch reached, touched := lastChange(done, change.Path); {
+		case r.verified && written:
 			result.Changes = append(result.Changes, change)
-		case touched:
+		case touched && !r.verified:
 			change.After = reached.After
 			result.Changes = append(result.Changes, change)
 		}
 	}
 }
+
+func isDisruptive(c schema.Change) bool { return c.Disruptive }

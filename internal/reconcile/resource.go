@@ -30,6 +30,12 @@ type Resolver interface {
 	Resolve(ctx context.Context, desired jsondoc.Object, observed Observation) (derived jsondoc.Object, err error)
 }
 
+// DisruptionAssessor is a Resource that can tell from its live nodes what a change does to them.
+type DisruptionAssessor interface {
+	// AssessDisruption corrects each change's Disruptive, which so far follows from its field alone, and can set its Effect.
+	AssessDisruption(ctx context.Context, changes []schema.Change, desired jsondoc.Object, observed Observation) error
+}
+
 // Dependent is something that follows the state of a resource, its owner. A kubeconfig entry is one.
 type Dependent interface {
 	String() string

@@ -36,7 +36,7 @@ func (f *Field) DecodeAt(prefix string, given any) Decoded {
 	return d.Decoded
 }
 
-// maxEntries bounds a list, as comparing two sets takes the product of their sizes.
+// maxEntries bounds a list, so that a mistake in a template cannot exhaust the memory.
 const maxEntries = 10000
 
 type decoder struct {
@@ -71,6 +71,9 @@ func (d *decoder) value(f *Field, given any, path string) any {
 func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 	switch f.Kind {
 	case Block, Map:
+		if list := jsondoc.AsList(given); len(list) == 1 && f.Kind == Block {
+			given = list[0] // as Terraform and Crossplane write a block
+		}
 		mapping, err := asMapping(given)
 		if err != nil {
 			return nil, fmt.Errorf("%w%s", err, f.memberHint())
@@ -86,6 +89,9 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 		list, err := asList(given, f.Elem.Kind == Block && f.NamedBy == "")
 		if err != nil {
 			return nil, err
+		}
+		if text, isText := given.(string); isText && len(list) == 0 && !strings.Contains(text, "[") && f.Route != nil {
+			d.Warnings = append(d.Warnings, path+" is an empty text, which is read as the empty list []. To leave the list as it is, omit the option")
 		}
 		if len(list) > maxEntries {
 			return nil, fmt.Errorf("has more than %d entries", maxEntries)
@@ -234,40 +240,6 @@ func (f *Field) Member(key string) *Field {
 	return lo.FindOrElse(f.Fields, nil, func(child *Field) bool {
 		return snake == child.Option || key == child.Name || slices.Contains(child.Aliases, key)
 	})
-}
-
-func (f *Field) writableOptions() []string {
-	return lo.FilterMap(f.Fields, func(child *Field, _ int) (string, bool) { return child.Option, child.Writable() })
-}
-
-func (f *Field) suggest(typo string) string {
-	var suggestions []string
-	if near := Suggest(SnakeCase(typo), f.writableOptions()); near != "" {
-		suggestions = append(suggestions, near)
-	}
-	// The option may also belong one level down, or be a part of several names.
-	for _, child := range f.Fields {
-		switch member := child.Member(typo); {
-		case !child.Writable() || slices.Contains(suggestions, child.Option):
-		case member != nil && member.Writable():
-			suggestions = append(suggestions, child.Option+"."+member.Option)
-		case strings.HasSuffix(child.Option, "_"+typo) || strings.HasSuffix(typo, "_"+child.Option):
-			suggestions = append(suggestions, child.Option)
-		}
-	}
-	if len(suggestions) > 0 {
-		const maxSuggestions = 4
-		return "; did you mean " + strings.Join(suggestions[:min(len(suggestions), maxSuggestions)], " or ") + "?"
-	}
-	return f.memberHint()
-}
-
-func (f *Field) memberHint() string {
-	const maxListed = 8
-	if names := f.writableOptions(); len(names) > 0 && len(names) <= maxListed {
-		return "; the keys here are " + strings.Join(names, ", ")
-	}
-	return ""
 }
 
 // chosenMembers returns the first member that block sets in each exclusive group.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -15,12 +16,13 @@ type Change struct {
 	Path          string // dotted option names
 	Before, After any    // as a task would spell them, without secrets
 	Disruptive    bool   // it recreates or removes nodes
+	Effect        string // what it does to nodes, where Before and After do not show that
 	Field         *Field `json:"-"` // nil for a change that is not a field's, such as of state
 	shrinks       bool   // a number falls, a boolean turns false or a list loses an entry
 }
 
 func (c Change) String() string {
-	return fmt.Sprintf("%s (have %s, want %s)", c.Path, jsondoc.Format(c.Before), jsondoc.Format(c.After))
+	return strings.TrimSuffix(fmt.Sprintf("%s (have %s, want %s): %s", c.Path, jsondoc.Format(c.Before), jsondoc.Format(c.After), c.Effect), ": ")
 }
 
 // Diff lists the differences between the desired and the observed state, in the schema's order.
@@ -76,8 +78,18 @@ func (d Differ) change(f *Field, desired, observed any) Change {
 		c.shrinks = jsondoc.Number(desired) < jsondoc.Number(observed)
 	}
 	c.Disruptive = f.Disrupts == Always || f.Disrupts == OnShrink && c.shrinks ||
-		f.Disrupts == OnGrowth && len(f.extraEntries(observed, after)) > 0
+		f.Disrupts == OnGrowth && len(f.extraEntries(observed, after)) > 0 || f.Disrupts == OnEviction && evicts(observed, after)
 	return c
+}
+
+// evicts tells whether a list of taints has gained one that pods may not tolerate, and that drives them off their nodes.
+func evicts(before, after any) bool {
+	evicting := func(taints any) []string {
+		return lo.FilterMap(jsondoc.Objects(taints), func(taint jsondoc.Object, _ int) (string, bool) {
+			return jsondoc.Text(taint["key"]) + "=" + jsondoc.Text(taint["value"]), taint["effect"] == "NO_EXECUTE" || taint["effect"] == "NoExecute"
+		})
+	}
+	return !lo.Every(evicting(before), evicting(after))
 }
 
 // CreationChanges lists every desired value as a change from nothing, for the diff of a creation.
@@ -106,6 +118,8 @@ func CheckUpdatable(changes []Change) error {
 			reason = "cannot lose an entry"
 		case c.Field.AddOnly && c.shrinks:
 			reason = "cannot be turned off"
+		case (c.Field.NeverEmpty || c.Field.lacksEmptyForm()) && jsondoc.IsZero(c.After):
+			reason = "cannot be cleared"
 		default:
 			continue
 		}

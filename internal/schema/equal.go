@@ -5,22 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"cloudkube/clusters/internal/jsondoc"
 )
 
 // Differ holds the task options that affect comparing and merging.
 type Differ struct {
 	KeepLabels bool // purge_labels: false
+	initial    bool // compares the Initial fields too
 }
 
 // upToDate tells whether the observed value already matches the desired one.
 func (d Differ) upToDate(f *Field, desired, observed any) bool {
-	if f.Mode == Initial || f.ZeroIsAuto && f.isZero(desired) {
+	if f.Mode == Initial && !d.initial || f.NeverCompared || f.ZeroIsAuto && f.isZero(desired) {
 		return true
 	}
-	observed = f.orDefault(observed)
+	desired, observed = f.orDefault(desired), f.orDefault(observed)
 	switch f.Kind {
 	case Block:
 		for name, member := range jsondoc.AsObject(desired) {
@@ -58,8 +57,9 @@ func (d Differ) listUpToDate(f *Field, desired, observed []any) bool {
 	if !f.unordered() {
 		return slices.EqualFunc(desired, observed, func(entry, live any) bool { return d.upToDate(f.Elem, entry, live) })
 	}
+	find := f.indexEntries(observed)
 	for _, entry := range desired {
-		live := f.findEntry(entry, observed)
+		live := find(entry)
 		if live == nil || !d.upToDate(f.Elem, entry, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.writablePart(live), entry) {
 			return false
 		}
@@ -100,8 +100,11 @@ func (f *Field) sameScalar(desired, observed any) bool {
 		if a == b || slices.Contains(f.Same, a) && slices.Contains(f.Same, b) || f.isZero(desired) && f.isZero(observed) {
 			return true
 		}
-		equal := formats[f.Format].equal
-		return equal != nil && equal(a, b)
+		format := formats[f.Format]
+		if format.equal != nil {
+			return format.equal(a, b)
+		}
+		return format.canonical != nil && format.canonical(a) == format.canonical(b)
 	}
 }
 
@@ -110,13 +113,16 @@ func (f *Field) isZero(value any) bool {
 	return jsondoc.IsZero(value) || f.Kind == Int64 && value == "0" || len(f.Enum) > 0 && value == f.Enum[0] && value == strings.ToUpper(f.Enum[0])
 }
 
-// orDefault replaces a value that the cloud omitted with the field's default.
-func (f *Field) orDefault(observed any) any {
-	if f.Default != nil && (observed == nil || f.Enum != nil && f.isZero(observed)) {
+// orDefault replaces a value that stands for the field's default with that default.
+func (f *Field) orDefault(value any) any {
+	if f.Default != nil && (value == nil || (f.Enum != nil || f.lacksEmptyForm()) && f.isZero(value)) {
 		return f.Default
 	}
-	return observed
+	return value
 }
+
+// lacksEmptyForm tells that the API refuses an empty text for the field, which can only be left out.
+func (f *Field) lacksEmptyForm() bool { return f.Format == "duration" || f.Format == "timestamp" }
 
 // zero is how a change displays an omitted field.
 func (f *Field) zero() any {
@@ -132,49 +138,4 @@ func (f *Field) zero() any {
 	default:
 		return nil
 	}
-}
-
-func (f *Field) unordered() bool { return f.Set || f.Keys != nil }
-
-// sameEntry tells whether two entries of an unordered list have the same keys or, without keys, the same value.
-func (f *Field) sameEntry(desired, observed any) bool {
-	if f.Keys == nil {
-		return f.Elem.sameScalar(desired, observed)
-	}
-	return !slices.ContainsFunc(f.Keys, func(key string) bool {
-		return !f.Child(key).sameScalar(jsondoc.Get(desired, key), jsondoc.Get(observed, key))
-	})
-}
-
-// findEntry returns the observed entry that corresponds to a desired one, or nil.
-func (f *Field) findEntry(entry any, observed []any) any {
-	return lo.FindOrElse(observed, nil, func(live any) bool { return f.sameEntry(entry, live) })
-}
-
-// extraEntries returns the entries of list that have no corresponding entry in base.
-func (f *Field) extraEntries(base, list any) []any {
-	return lo.Reject(jsondoc.AsList(list), func(candidate any, _ int) bool {
-		return slices.ContainsFunc(jsondoc.AsList(base), func(entry any) bool { return f.sameEntry(entry, candidate) })
-	})
-}
-
-func (f *Field) entryName(entry any) string {
-	if f.Keys != nil {
-		return jsondoc.Text(jsondoc.Get(entry, f.Keys[0]))
-	}
-	return jsondoc.Text(entry)
-}
-
-// identity returns a key for sorting and deduplicating the entries of an unordered list.
-func (f *Field) identity(entry any) string {
-	if f.Keys == nil {
-		return jsondoc.Format(entry)
-	}
-	return jsondoc.Format(lo.Map(f.Keys, func(key string, _ int) string { return jsondoc.Text(jsondoc.Get(entry, key)) }))
-}
-
-func (f *Field) sorted(set any) []any {
-	entries := append([]any{}, jsondoc.AsList(set)...)
-	slices.SortStableFunc(entries, func(a, b any) int { return strings.Compare(f.identity(a), f.identity(b)) })
-	return entries
 }

@@ -2,9 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"cloudkube/clusters/internal/jsondoc"
 )
@@ -27,29 +24,6 @@ func (e *OptionError) Error() string {
 		return fmt.Sprintf("%s (from %s): %s", e.Path, e.Variable, e.Message)
 	}
 	return e.Path + ": " + e.Message
-}
-
-// Suggest returns the candidate that a typo most likely meant, or "".
-func Suggest(typo string, candidates []string) string {
-	typo = strings.ToLower(typo)
-	if len(typo) > 100 {
-		return ""
-	}
-	best, limit := "", max(2, len(typo)/3)+1
-	for _, candidate := range candidates {
-		if distance := levenshtein.ComputeDistance(typo, strings.ToLower(candidate)); distance < limit {
-			best, limit = candidate, distance
-		}
-	}
-	if best != "" || len(typo) < 4 {
-		return best
-	}
-	for _, candidate := range candidates {
-		if strings.Contains(strings.ToLower(candidate), typo) && (best == "" || len(candidate) < len(best)) {
-			best = candidate
-		}
-	}
-	return best
 }
 
 // quote shows a user's value in a message, cut short if it is long.

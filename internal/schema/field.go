@@ -99,6 +99,9 @@ func (f *Field) path(name func(*Field) string) string {
 // Writable tells whether a task may give the field.
 func (f *Field) Writable() bool { return f.Mode != Output }
 
+// AppliedLater tells whether the field takes an update after the creation.
+func (f *Field) AppliedLater() bool { return f != nil && (f.Create != "" || f.Parent.AppliedLater()) }
+
 // SnakeCase turns an API name into its option name: enableL4ilbSubsetting gives enable_l4ilb_subsetting.
 func SnakeCase(name string) string {
 	upper := func(i int) bool { return name[i] >= 'A' && name[i] <= 'Z' }

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,32 +19,36 @@ import (
 
 // A format defines how a task may write a string, and when two strings are equal.
 type format struct {
-	read  func(given any) (string, error)
-	equal func(desired, observed string) bool
+	read func(given any) (string, error)
+	// canonical gives equal values the same text. Where equal is set too, unequal values can also share a text.
+	canonical func(string) string
+	equal     func(desired, observed string) bool
 }
 
 var formats = map[string]format{
-	"any_case":       {equal: strings.EqualFold},
-	"upper":          {read: trimmed(upper), equal: strings.EqualFold},
-	"lower":          {read: trimmed(lower), equal: strings.EqualFold},
+	"any_case":       {canonical: strings.ToLower},
+	"upper":          {read: trimmed(upper), canonical: strings.ToLower},
+	"lower":          {read: trimmed(lower), canonical: strings.ToLower},
 	"trimmed":        {read: trimmed(func(s string) (string, error) { return s, nil })},
 	"path":           {}, // a local file; package options expands it
-	"link":           {read: readLink, equal: sameLink},
-	"link_path":      {read: readLinkPath, equal: sameLink},
-	"link_name":      {read: readLinkName, equal: sameLink},
+	"link":           {read: readLink, canonical: path.Base, equal: sameLink},
+	"link_path":      {read: readLinkPath, canonical: path.Base, equal: sameLink},
+	"link_name":      {read: readLinkName, canonical: path.Base, equal: sameLink},
 	"base64":         {read: trimmed(readBase64)},
-	"cidr":           {read: trimmed(readCIDR), equal: sameCIDR},
+	"cidr":           {read: trimmed(readCIDR), canonical: parsed(parseNetwork)},
 	"cidr_or_len":    {read: trimmed(readCIDROrLength), equal: sameCIDR},
-	"ip":             {read: trimmed(readIP), equal: sameParsed(readIP)},
-	"network":        {read: trimmed(readNetwork), equal: sameParsed(parseNetwork)},
-	"address_range":  {read: trimmed(readAddressRange), equal: sameAddressRange},
+	"ip":             {read: trimmed(readIP), canonical: parsed(readIP)},
+	"network":        {read: trimmed(readNetwork), canonical: parsed(parseNetwork)},
+	"address_range":  {read: trimmed(readAddressRange), canonical: parsed(parseAddressRange)},
+	"ip_or_network":  {read: trimmed(readIPOrNetwork), canonical: parsed(parseNetwork)},
+	"decimal":        {read: readDecimal, canonical: parsed(parseDecimal)},
 	"proxy_url":      {read: trimmed(readProxyURL)},
 	"version":        {read: readVersion, equal: func(desired, observed string) bool { return semver.AtLeast(observed, desired) }},
-	"time_of_day":    {read: readTimeOfDay, equal: sameParsed(parseTimeOfDay)},
-	"timestamp":      {read: trimmed(readTimestamp), equal: sameParsed(parseInstant)},
-	"duration":       {read: readDuration, equal: sameParsed(parseDuration)},
-	"go_duration":    {equal: sameParsed(parseDuration)},
-	"recurrence":     {read: trimmed(upper), equal: sameRecurrence},
+	"time_of_day":    {read: readTimeOfDay, canonical: parsed(parseTimeOfDay)},
+	"timestamp":      {read: trimmed(readTimestamp), canonical: parsed(parseInstant)},
+	"duration":       {read: readDuration, canonical: parsed(parseDuration)},
+	"go_duration":    {canonical: parsed(parseDuration)},
+	"recurrence":     {read: trimmed(upper), canonical: canonicalRecurrence},
 	"oauth_scope":    {read: trimmed(readScope)},
 	"annotation_key": {read: readAnnotationKey},
 	"gcp_label_key": {read: validated(isLabelKey,
@@ -62,13 +69,25 @@ func trimmed(read func(string) (string, error)) func(any) (string, error) {
 	}
 }
 
-// sameParsed compares two values by what parse makes of them.
-func sameParsed[T comparable](parse func(string) (T, error)) func(desired, observed string) bool {
-	return func(desired, observed string) bool {
-		a, errA := parse(desired)
-		b, errB := parse(observed)
-		return errA == nil && errB == nil && a == b
+// parsed makes a value canonical by what parse makes of it.
+func parsed[T any](parse func(string) (T, error)) func(string) string {
+	return func(source string) string {
+		if value, err := parse(source); err == nil {
+			return fmt.Sprint(value)
+		}
+		return source
 	}
+}
+
+func parseDecimal(source string) (float64, error) { return strconv.ParseFloat(source, 64) }
+
+// readDecimal reads a number that the API takes as text.
+func readDecimal(given any) (string, error) {
+	value, err := parseDecimal(strings.TrimSpace(jsondoc.Text(given)))
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return "", fmt.Errorf("needs a number, not %s", describe(given))
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64), nil
 }
 
 func validated(valid func(string) bool, rule string) func(any) (string, error) {

@@ -43,8 +43,19 @@ func readAddressRange(source string) (string, error) {
 	return first.String() + "-" + last.String(), nil
 }
 
-func sameAddressRange(desired, observed string) bool {
-	return sameParsed(parseNetwork)(desired, observed) || sameParsed(readAddressRange)(desired, observed)
+func parseAddressRange(source string) (any, error) {
+	if network, err := parseNetwork(source); err == nil {
+		return network, nil
+	}
+	return readAddressRange(source)
+}
+
+// readIPOrNetwork reads a bare address as the range that holds it alone.
+func readIPOrNetwork(source string) (string, error) {
+	if address, err := netip.ParseAddr(source); err == nil {
+		source = fmt.Sprintf("%s/%d", source, address.BitLen())
+	}
+	return readNetwork(source)
 }
 
 // readProxyURL never quotes the value, which may hold a password.
@@ -52,7 +63,7 @@ func readProxyURL(source string) (string, error) {
 	if strings.Contains(source, "@") {
 		return "", errors.New("must not hold a user or a password, which the API refuses")
 	}
-	if parsed, err := url.Parse(source); err != nil || parsed.Host == "" {
+	if proxy, err := url.Parse(source); err != nil || proxy.Host == "" {
 		return "", errors.New("needs a URL such as http://proxy.example:3128")
 	}
 	return source, nil
@@ -81,5 +92,5 @@ func readCIDROrLength(source string) (string, error) {
 }
 
 func sameCIDR(desired, observed string) bool {
-	return strings.HasPrefix(desired, "/") && strings.HasSuffix(observed, desired) || sameParsed(parseNetwork)(desired, observed)
+	return strings.HasPrefix(desired, "/") && strings.HasSuffix(observed, desired) || parsed(parseNetwork)(observed) == desired
 }

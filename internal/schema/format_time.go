@@ -66,11 +66,7 @@ func parseDuration(source string) (time.Duration, error) {
 	return time.ParseDuration(cmp.Or(source, "0s"))
 }
 
-func sameRecurrence(desired, observed string) bool {
-	return slices.Equal(recurrenceParts(desired), recurrenceParts(observed))
-}
-
-func recurrenceParts(rule string) []string {
+func canonicalRecurrence(rule string) string {
 	parts := strings.Split(strings.TrimPrefix(strings.ToUpper(rule), "RRULE:"), ";")
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "INTERVAL=1" })
 	for i, part := range parts {
@@ -79,7 +75,7 @@ func recurrenceParts(rule string) []string {
 	}
 	slices.Sort(parts)
 	if slices.Equal(parts, []string{"BYDAY=FR,MO,SA,SU,TH,TU,WE", "FREQ=WEEKLY"}) {
-		return []string{"FREQ=DAILY"}
+		return "FREQ=DAILY"
 	}
-	return parts
+	return strings.Join(parts, ";")
 }

@@ -9,10 +9,10 @@ import (
 )
 
 // Merge lays the desired value over the observed one, for a call that replaces the whole field.
-// The result has no read-only fields, and shares no memory with its inputs.
+// The result keeps the members that the schema lacks, has no read-only fields, and shares no memory with its inputs.
 func (d Differ) Merge(f *Field, desired, observed any) any {
 	if desired == nil || f.ZeroIsAuto && f.isZero(desired) && observed != nil {
-		return f.writablePart(observed)
+		return f.sendablePart(observed)
 	}
 	switch f.Kind {
 	case Block:
@@ -27,23 +27,28 @@ func (d Differ) Merge(f *Field, desired, observed any) any {
 		if observed != nil && f.Format == "version" && f.sameScalar(desired, observed) {
 			return observed // a minimum that is met must not turn into a downgrade
 		}
-		return jsondoc.Clone(desired)
+		return jsondoc.Clone(f.orDefault(desired))
 	}
 }
 
 func (d Differ) mergeBlock(f *Field, desired, observed jsondoc.Object) jsondoc.Object {
 	conflicting := f.conflicting(desired)
-	out := jsondoc.Object{}
+	out := f.unknownMembers(observed)
 	for _, child := range f.Fields {
 		live := observed[child.Name]
 		if slices.Contains(conflicting, child.Name) {
 			live = nil
 		}
-		if value := d.Merge(child, desired[child.Name], live); value != nil {
+		if value := d.Merge(child, desired[child.Name], live); value != nil && (value != "" || !child.lacksEmptyForm()) {
 			out[child.Name] = value
 		}
 	}
 	return out
+}
+
+// unknownMembers returns the members that the cloud has added to a block since its schema was made.
+func (f *Field) unknownMembers(observed jsondoc.Object) jsondoc.Object {
+	return jsondoc.Clone(lo.OmitBy(observed, func(name string, _ any) bool { return f.Child(name) != nil }))
 }
 
 // conflicting names the observed members that cannot be sent together with the desired ones.
@@ -73,7 +78,7 @@ func (d Differ) mergeMap(f *Field, desired, observed jsondoc.Object) jsondoc.Obj
 	out := jsondoc.Object{}
 	for key, live := range observed {
 		if d.preserves(f, key) {
-			out[key] = f.Elem.writablePart(live)
+			out[key] = f.Elem.sendablePart(live)
 		}
 	}
 	for key, value := range desired {
@@ -84,12 +89,15 @@ func (d Differ) mergeMap(f *Field, desired, observed jsondoc.Object) jsondoc.Obj
 
 func (d Differ) mergeList(f *Field, desired, observed []any) []any {
 	out := make([]any, 0, len(desired))
+	find := f.indexEntries(lo.Ternary(f.unordered(), observed, nil))
 	for i, entry := range desired {
 		var live any
 		switch {
-		case f.unordered() && !f.Whole:
-			live = f.findEntry(entry, observed)
-		case !f.unordered() && i < len(observed) && d.upToDate(f.Elem, entry, observed[i]):
+		case f.unordered() && f.Whole:
+			live = f.unknownMembers(jsondoc.AsObject(find(entry)))
+		case f.unordered():
+			live = find(entry)
+		case i < len(observed) && (f.ByPosition || d.upToDate(f.Elem, entry, observed[i])):
 			live = observed[i]
 		}
 		out = append(out, d.Merge(f.Elem, entry, live))
@@ -99,7 +107,7 @@ func (d Differ) mergeList(f *Field, desired, observed []any) []any {
 	}
 	for _, live := range f.extraEntries(desired, observed) {
 		if d.preserves(f, f.entryName(live)) {
-			out = append(out, f.Elem.writablePart(live))
+			out = append(out, f.Elem.sendablePart(live))
 		}
 	}
 	return out

@@ -6,7 +6,7 @@ type Mode string
 // A writable field without a mode changes in place, through its Route.
 const (
 	Output    Mode = "output"    // the cloud sets it
-	Initial   Mode = "initial"   // sent at creation and never compared
+	Initial   Mode = "initial"   // sent at creation; a later difference draws a warning
 	Immutable Mode = "immutable" // sent at creation; a later difference is an error
 )
 
@@ -15,9 +15,11 @@ type Disruption string
 
 // The values of Rule.Disrupts.
 const (
-	Always   Disruption = "always"
-	OnGrowth Disruption = "on_growth" // when a list gains an entry
-	OnShrink Disruption = "on_shrink" // when a number falls or a list loses an entry
+	Never      Disruption = "never" // for a member of a block that disrupts
+	Always     Disruption = "always"
+	OnGrowth   Disruption = "on_growth"   // when a list gains an entry
+	OnShrink   Disruption = "on_shrink"   // when a number falls or a list loses an entry
+	OnEviction Disruption = "on_eviction" // when a list of taints gains one with the effect NoExecute
 )
 
 // Creation marks a field that the create call cannot be relied on to set.
@@ -54,6 +56,7 @@ type Rule struct {
 	Pairs     bool              `yaml:"pairs"`    // a list of key and value, which a task may give as a mapping
 	NamedBy   string            `yaml:"named_by"` // the member that a bare entry of the list, or a mapping's key, stands for
 	Aliases   []string          `yaml:"aliases"`
+	KnownAs   []string          `yaml:"known_as"` // other tools' names, for which an error suggests this option
 	Env       []string          `yaml:"env"`
 	Fallback  any               `yaml:"fallback"` // used when the task gives nothing; never for cloud fields
 	Required  bool              `yaml:"required"`
@@ -69,19 +72,23 @@ type Rule struct {
 	Secret    bool              `yaml:"secret"`
 
 	// Comparing.
-	Mode       Mode       `yaml:"mode"`
-	Default    any        `yaml:"default"`      // what the cloud means by omitting the field, if not zero
-	ZeroIsAuto bool       `yaml:"zero_is_auto"` // an empty desired value leaves the choice to the cloud
-	Same       []string   `yaml:"same"`         // values that mean the same
-	Set        bool       `yaml:"set"`          // a list whose order means nothing
-	Keys       []string   `yaml:"keys"`         // the merge keys of a set of blocks
-	Whole      bool       `yaml:"whole"`        // a member that this block, or an entry of this set, omits counts as empty
-	Labels     bool       `yaml:"labels"`       // obeys purge_labels
-	CloudAdds  []string   `yaml:"cloud_adds"`   // entries that the cloud adds and updates preserve; a* and *a* are patterns
-	Implied    []string   `yaml:"implied"`      // entries that the cloud adds again after each update
-	AddOnly    bool       `yaml:"add_only"`     // a boolean that cannot be turned off, or a list that cannot lose entries
-	OftenFixed bool       `yaml:"often_fixed"`  // it has a route, but most servers reject the update; members inherit it
-	Disrupts   Disruption `yaml:"disrupts"`
+	Mode          Mode       `yaml:"mode"`
+	NeverCompared bool       `yaml:"never_compared"` // an Initial field that draws no warning: a first size, or input that does not read back
+	ManagedBy     string     `yaml:"managed_by"`     // the module that changes an Initial field later
+	Default       any        `yaml:"default"`        // what an omitted field, an unspecified enum or an empty duration means
+	ZeroIsAuto    bool       `yaml:"zero_is_auto"`   // an empty desired value leaves the choice to the cloud
+	Same          []string   `yaml:"same"`           // values that mean the same
+	Set           bool       `yaml:"set"`            // a list whose order means nothing
+	Keys          []string   `yaml:"keys"`           // the merge keys of a set of blocks
+	ByPosition    bool       `yaml:"by_position"`    // an entry of this ordered list changes only the members that it names
+	Whole         bool       `yaml:"whole"`          // a member that this block, or an entry of this set, omits counts as empty
+	Labels        bool       `yaml:"labels"`         // obeys purge_labels
+	CloudAdds     []string   `yaml:"cloud_adds"`     // entries that the cloud adds and updates preserve; a* and *a* are patterns
+	Implied       []string   `yaml:"implied"`        // entries that the cloud adds again after each update
+	AddOnly       bool       `yaml:"add_only"`       // a boolean that cannot be turned off, or a list that cannot lose entries
+	NeverEmpty    bool       `yaml:"never_empty"`    // no call can clear it
+	OftenFixed    bool       `yaml:"often_fixed"`    // it has a route, but most servers reject the update; members inherit it
+	Disrupts      Disruption `yaml:"disrupts"`
 
 	// Writing.
 	Virtual   Kind        `yaml:"virtual"` // defines an option that the API's body lacks

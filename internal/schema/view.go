@@ -32,12 +32,15 @@ func (f *Field) Options(desired jsondoc.Object) jsondoc.Object {
 	return jsondoc.AsObject(f.AsOptions(desired))
 }
 
-// writablePart returns an observed value without its read-only fields, so that it can be sent back.
-func (f *Field) writablePart(observed any) any {
+// writablePart returns what a task could give of an observed value.
+func (f *Field) writablePart(observed any) any { return view{keep: (*Field).Writable}.of(f, observed) }
+
+// sendablePart returns an observed value as it is sent back: without its read-only fields, and with those that the schema lacks.
+func (f *Field) sendablePart(observed any) any {
 	if !f.Writable() {
 		return nil
 	}
-	return view{keep: (*Field).Writable}.of(f, observed)
+	return view{keep: func(member *Field) bool { return member.Writable() || member == &unknownMember }}.of(f, observed)
 }
 
 // CreateBody returns the part of the desired state that the create call sends, and whether an update may have to follow.
@@ -88,7 +91,7 @@ func (v view) of(f *Field, value any) any {
 		switch child := cmp.Or(f.Child(name), &unknownMember); {
 		case f.Kind == Map:
 			out[name] = v.of(f.Elem, member)
-		case !v.keep(child):
+		case !v.keep(child), member == "" && child.lacksEmptyForm():
 		case v.optionNames:
 			out[child.Option] = v.of(child, member)
 		default:

@@ -44,6 +44,16 @@ func AtLeast(running, minimum string) bool {
 	return parse(minimum) != nil && Compare(running, minimum) >= 0
 }
 
+// Overshoots tells whether a running version is past one that names a patch, such as 1.33.2 or 1.33.2-gke.100.
+func Overshoots(running, named string) bool {
+	return strings.Count(named, ".") >= 2 && AtLeast(running, named) && !startsWith(running, named)
+}
+
+func startsWith(version, prefix string) bool {
+	version = strings.TrimPrefix(version, "v")
+	return strings.HasPrefix(version+".", prefix+".") || strings.HasPrefix(version, prefix+"-")
+}
+
 // MajorMinor returns a version's first two numbers, or zeros if it cannot be read.
 func MajorMinor(source string) (major, minor int) {
 	if parsed := parse(source); parsed != nil {
@@ -57,7 +67,7 @@ func MajorMinor(source string) (major, minor int) {
 func Select(valid []string, minimum, preferred string) string {
 	newer := slices.DeleteFunc(SameMinor(valid, minimum), func(v string) bool { return !AtLeast(v, minimum) })
 	matching := lo.Filter(newer, func(v string, _ int) bool {
-		return strings.HasPrefix(v+".", minimum+".") || strings.HasPrefix(v, minimum+"-")
+		return startsWith(v, minimum)
 	})
 	switch {
 	case slices.Contains(matching, preferred):

@@ -62,6 +62,11 @@ options:
     - Update
     - Delete
     - LateInitialize
+  for_provider:
+    description:
+    - Any of the task's other options, so that a Crossplane C(spec) can be pasted
+      as it is.
+    type: raw
   init_provider:
     description:
     - Any of the resource's fields, used at creation where the task says nothing else,

@@ -73,52 +73,70 @@ options:
     - For C(state=absent), the ids of single resources to keep.
     type: list
     elements: str
+  deletion_policy:
+    description:
+    - What C(state=absent) does. C(orphan) leaves the resource as it is, with a warning,
+      as in Crossplane.
+    type: str
+    default: delete
+    choices:
+    - delete
+    - orphan
   addons:
     description:
     - The add-ons to create the cluster with, which must include C(flannel) or C(terway-eniip).
       A later difference draws a warning; M(cloudkube.clusters.ali_cs_cluster_addons)
       changes them.
-    - API field C(addons). Used at creation, and not compared afterwards.
+    - API field C(addons). Used at creation only; a later difference that the cloud
+      shows draws a warning.
     type: list
     elements: dict
     suboptions:
       config:
         description:
         - The add-on's settings, as a mapping or as JSON text.
-        - API field C(config). Used at creation, and not compared afterwards.
+        - API field C(config). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: raw
       disabled:
         description:
         - Whether to leave out an add-on that ACK installs by default.
-        - API field C(disabled). Used at creation, and not compared afterwards.
+        - API field C(disabled). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: bool
       name:
         description:
-        - API field C(name). Used at creation, and not compared afterwards.
+        - API field C(name). Used at creation only; a later difference that the cloud
+          shows draws a warning.
         type: str
         required: true
       version:
         description:
-        - API field C(version). Used at creation, and not compared afterwards.
+        - API field C(version). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: str
   api_audiences:
     description:
     - The audiences of service account tokens, joined by commas.
-    - API field C(api_audiences). Used at creation, and not compared afterwards.
+    - API field C(api_audiences). Used at creation only; a later difference that the
+      cloud shows draws a warning.
     type: str
   audit_log_config:
     description:
     - Sends the API server's audit log to Simple Log Service.
-    - API field C(audit_log_config). Used at creation, and not compared afterwards.
+    - API field C(audit_log_config). Used at creation only; a later difference that
+      the cloud shows draws a warning.
     type: dict
     suboptions:
       enabled:
         description:
-        - API field C(enabled). Used at creation, and not compared afterwards.
+        - API field C(enabled). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: bool
       sls_project_name:
         description:
-        - API field C(sls_project_name). Used at creation, and not compared afterwards.
+        - API field C(sls_project_name). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: str
   cluster_domain:
     description:
@@ -147,19 +165,21 @@ options:
   controlplane_log_components:
     description:
     - The control plane components whose logs are collected.
-    - API field C(controlplane_log_components). Used at creation, and not compared
-      afterwards.
+    - API field C(controlplane_log_components). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: list
     elements: str
   controlplane_log_project:
     description:
     - The Simple Log Service project for those logs.
-    - API field C(controlplane_log_project). Used at creation, and not compared afterwards.
+    - API field C(controlplane_log_project). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: str
   controlplane_log_ttl:
     description:
     - The days that those logs are kept.
-    - API field C(controlplane_log_ttl). Used at creation, and not compared afterwards.
+    - API field C(controlplane_log_ttl). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: str
   deletion_protection:
     description:
@@ -170,7 +190,8 @@ options:
   encryption_provider_key:
     description:
     - The id of the KMS key that encrypts Secrets.
-    - API field C(encryption_provider_key). Used at creation, and not compared afterwards.
+    - API field C(encryption_provider_key). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: str
   endpoint_public_access:
     description:
@@ -180,7 +201,8 @@ options:
   extra_sans:
     description:
     - More names for the API server's certificate.
-    - API field C(extra_sans). Used at creation, and not compared afterwards.
+    - API field C(extra_sans). Used at creation only; a later difference that the
+      cloud shows draws a warning.
     type: list
     elements: str
   ip_stack:
@@ -191,8 +213,8 @@ options:
   is_enterprise_security_group:
     description:
     - Whether the security group that ACK makes is an advanced one.
-    - API field C(is_enterprise_security_group). Used at creation, and not compared
-      afterwards.
+    - API field C(is_enterprise_security_group). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: bool
   kubernetes_version:
     description:
@@ -205,7 +227,8 @@ options:
   load_balancer_id:
     description:
     - An existing load balancer to put in front of the API server.
-    - API field C(load_balancer_id). Used at creation, and not compared afterwards.
+    - API field C(load_balancer_id). Used at creation only; a later difference that
+      the cloud shows draws a warning.
     type: str
   maintenance_window:
     description:
@@ -243,43 +266,52 @@ options:
     description:
     - The pools to create with the cluster. M(cloudkube.clusters.ali_cs_node_pool)
       adds, changes and deletes pools later.
-    - API field C(nodepools). Used at creation, and not compared afterwards.
+    - API field C(nodepools). Used at creation only; a later difference that the cloud
+      shows draws a warning.
     type: list
     elements: dict
     suboptions:
       auto_scaling:
         description:
-        - API field C(auto_scaling). Used at creation, and not compared afterwards.
+        - API field C(auto_scaling). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           enable:
             description:
-            - API field C(enable). Used at creation, and not compared afterwards.
+            - API field C(enable). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
           max_instances:
             description:
-            - API field C(max_instances). Used at creation, and not compared afterwards.
+            - API field C(max_instances). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           min_instances:
             description:
-            - API field C(min_instances). Used at creation, and not compared afterwards.
+            - API field C(min_instances). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           type:
             description:
-            - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
       kubernetes_config:
         description:
-        - API field C(kubernetes_config). Used at creation, and not compared afterwards.
+        - API field C(kubernetes_config). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           cms_enabled:
             description:
-            - API field C(cms_enabled). Used at creation, and not compared afterwards.
+            - API field C(cms_enabled). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           cpu_policy:
             description:
-            - API field C(cpu_policy). Used at creation, and not compared afterwards.
+            - API field C(cpu_policy). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
             choices:
             - none
@@ -287,35 +319,41 @@ options:
           labels:
             description:
             - Kubernetes labels on each node.
-            - API field C(labels). Used at creation, and not compared afterwards.
-              A mapping, or a list of C(key) and C(value). Order does not matter.
+            - API field C(labels). Used at creation only; a later difference that
+              the cloud shows draws a warning. A mapping, or a list of C(key) and
+              C(value). Order does not matter.
             type: raw
           node_name_mode:
             description:
-            - API field C(node_name_mode). Used at creation, and not compared afterwards.
+            - API field C(node_name_mode). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           pre_user_data:
             description:
-            - API field C(pre_user_data). Used at creation, and not compared afterwards.
+            - API field C(pre_user_data). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           runtime:
             description:
-            - API field C(runtime). Used at creation, and not compared afterwards.
+            - API field C(runtime). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           runtime_version:
             description:
-            - API field C(runtime_version). Used at creation, and not compared afterwards.
+            - API field C(runtime_version). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           taints:
             description:
-            - API field C(taints). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(taints). Used at creation only; a later difference that
+              the cloud shows draws a warning. Order does not matter.
             type: list
             elements: dict
             suboptions:
               effect:
                 description:
-                - API field C(effect). Used at creation, and not compared afterwards.
+                - API field C(effect). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 required: true
                 choices:
@@ -324,104 +362,120 @@ options:
                 - NoExecute
               key:
                 description:
-                - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 required: true
               value:
                 description:
-                - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
           unschedulable:
             description:
-            - API field C(unschedulable). Used at creation, and not compared afterwards.
+            - API field C(unschedulable). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           user_data:
             description:
             - A script that each new node runs, in Base64.
-            - API field C(user_data). Used at creation, and not compared afterwards.
+            - API field C(user_data). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
       management:
         description:
-        - API field C(management). Used at creation, and not compared afterwards.
+        - API field C(management). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           auto_repair:
             description:
-            - API field C(auto_repair). Used at creation, and not compared afterwards.
+            - API field C(auto_repair). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           auto_repair_policy:
             description:
-            - API field C(auto_repair_policy). Used at creation, and not compared
-              afterwards.
+            - API field C(auto_repair_policy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               approval_required:
                 description:
-                - API field C(approval_required). Used at creation, and not compared
-                  afterwards.
+                - API field C(approval_required). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
               restart_node:
                 description:
-                - API field C(restart_node). Used at creation, and not compared afterwards.
+                - API field C(restart_node). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           auto_upgrade:
             description:
-            - API field C(auto_upgrade). Used at creation, and not compared afterwards.
+            - API field C(auto_upgrade). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           auto_upgrade_policy:
             description:
-            - API field C(auto_upgrade_policy). Used at creation, and not compared
-              afterwards.
+            - API field C(auto_upgrade_policy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               auto_upgrade_kubelet:
                 description:
-                - API field C(auto_upgrade_kubelet). Used at creation, and not compared
-                  afterwards.
+                - API field C(auto_upgrade_kubelet). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: bool
           auto_vul_fix:
             description:
-            - API field C(auto_vul_fix). Used at creation, and not compared afterwards.
+            - API field C(auto_vul_fix). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           auto_vul_fix_policy:
             description:
-            - API field C(auto_vul_fix_policy). Used at creation, and not compared
-              afterwards.
+            - API field C(auto_vul_fix_policy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               exclude_packages:
                 description:
-                - API field C(exclude_packages). Used at creation, and not compared
-                  afterwards.
+                - API field C(exclude_packages). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               restart_node:
                 description:
-                - API field C(restart_node). Used at creation, and not compared afterwards.
+                - API field C(restart_node). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
               vul_level:
                 description:
-                - API field C(vul_level). Used at creation, and not compared afterwards.
+                - API field C(vul_level). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           enable:
             description:
-            - API field C(enable). Used at creation, and not compared afterwards.
+            - API field C(enable). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       nodepool_info:
         description:
-        - API field C(nodepool_info). Used at creation, and not compared afterwards.
+        - API field C(nodepool_info). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           name:
             description:
-            - API field C(name). Used at creation, and not compared afterwards.
+            - API field C(name). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
           resource_group_id:
             description:
-            - API field C(resource_group_id). Used at creation, and not compared afterwards.
+            - API field C(resource_group_id). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           type:
             description:
-            - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
             choices:
             - ess
@@ -430,140 +484,163 @@ options:
             - hybrid
       scaling_group:
         description:
-        - API field C(scaling_group). Used at creation, and not compared afterwards.
+        - API field C(scaling_group). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           auto_renew:
             description:
-            - API field C(auto_renew). Used at creation, and not compared afterwards.
+            - API field C(auto_renew). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
           auto_renew_period:
             description:
-            - API field C(auto_renew_period). Used at creation, and not compared afterwards.
+            - API field C(auto_renew_period). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           compensate_with_on_demand:
             description:
-            - API field C(compensate_with_on_demand). Used at creation, and not compared
-              afterwards.
+            - API field C(compensate_with_on_demand). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: bool
           data_disks:
             description:
-            - API field C(data_disks). Used at creation, and not compared afterwards.
+            - API field C(data_disks). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               auto_format:
                 description:
-                - API field C(auto_format). Used at creation, and not compared afterwards.
+                - API field C(auto_format). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
               category:
                 description:
-                - API field C(category). Used at creation, and not compared afterwards.
+                - API field C(category). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               disk_name:
                 description:
-                - API field C(disk_name). Used at creation, and not compared afterwards.
+                - API field C(disk_name). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               encrypted:
                 description:
-                - API field C(encrypted). Used at creation, and not compared afterwards.
+                - API field C(encrypted). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               file_system:
                 description:
-                - API field C(file_system). Used at creation, and not compared afterwards.
+                - API field C(file_system). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               kms_key_id:
                 description:
-                - API field C(kms_key_id). Used at creation, and not compared afterwards.
+                - API field C(kms_key_id). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               mount_target:
                 description:
-                - API field C(mount_target). Used at creation, and not compared afterwards.
+                - API field C(mount_target). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               performance_level:
                 description:
-                - API field C(performance_level). Used at creation, and not compared
-                  afterwards.
+                - API field C(performance_level). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               size:
                 description:
-                - API field C(size). Used at creation, and not compared afterwards.
+                - API field C(size). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: int
               snapshot_id:
                 description:
-                - API field C(snapshot_id). Used at creation, and not compared afterwards.
+                - API field C(snapshot_id). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           deploymentset_id:
             description:
-            - API field C(deploymentset_id). Used at creation, and not compared afterwards.
+            - API field C(deploymentset_id). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           desired_size:
             description:
             - How many nodes the pool has. While I(auto_scaling) is on, it draws a
               warning and is not enforced.
-            - API field C(desired_size). Used at creation, and not compared afterwards.
+            - API field C(desired_size). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           image_id:
             description:
-            - API field C(image_id). Used at creation, and not compared afterwards.
+            - API field C(image_id). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           image_type:
             description:
-            - API field C(image_type). Used at creation, and not compared afterwards.
+            - API field C(image_type). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           instance_charge_type:
             description:
             - How the instances are paid for. A new pool gets C(PostPaid) unless this
               says otherwise.
-            - API field C(instance_charge_type). Used at creation, and not compared
-              afterwards.
+            - API field C(instance_charge_type). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
             choices:
             - PostPaid
             - PrePaid
           instance_metadata_options:
             description:
-            - API field C(instance_metadata_options). Used at creation, and not compared
-              afterwards.
+            - API field C(instance_metadata_options). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               http_tokens:
                 description:
-                - API field C(http_tokens). Used at creation, and not compared afterwards.
+                - API field C(http_tokens). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           instance_types:
             description:
             - The ECS instance types, best first. Required to create a pool.
-            - API field C(instance_types). Used at creation, and not compared afterwards.
+            - API field C(instance_types). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: list
             elements: str
           internet_charge_type:
             description:
-            - API field C(internet_charge_type). Used at creation, and not compared
-              afterwards.
+            - API field C(internet_charge_type). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           internet_max_bandwidth_out:
             description:
-            - API field C(internet_max_bandwidth_out). Used at creation, and not compared
-              afterwards.
+            - API field C(internet_max_bandwidth_out). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: int
           key_pair:
             description:
-            - API field C(key_pair). Used at creation, and not compared afterwards.
+            - API field C(key_pair). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           login_as_non_root:
             description:
-            - API field C(login_as_non_root). Used at creation, and not compared afterwards.
+            - API field C(login_as_non_root). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           login_password:
             description:
             - The password for logging in to the nodes, in place of I(key_pair). It
               is never returned.
-            - API field C(login_password). Used at creation, and not compared afterwards.
+            - API field C(login_password). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           multi_az_policy:
             description:
-            - API field C(multi_az_policy). Used at creation, and not compared afterwards.
+            - API field C(multi_az_policy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
             choices:
             - PRIORITY
@@ -571,79 +648,87 @@ options:
             - BALANCE
           on_demand_base_capacity:
             description:
-            - API field C(on_demand_base_capacity). Used at creation, and not compared
-              afterwards.
+            - API field C(on_demand_base_capacity). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: int
           on_demand_percentage_above_base_capacity:
             description:
-            - API field C(on_demand_percentage_above_base_capacity). Used at creation,
-              and not compared afterwards.
+            - API field C(on_demand_percentage_above_base_capacity). Used at creation
+              only; a later difference that the cloud shows draws a warning.
             type: int
           period:
             description:
-            - API field C(period). Used at creation, and not compared afterwards.
+            - API field C(period). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: int
           period_unit:
             description:
-            - API field C(period_unit). Used at creation, and not compared afterwards.
+            - API field C(period_unit). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           ram_role_name:
             description:
-            - API field C(ram_role_name). Used at creation, and not compared afterwards.
+            - API field C(ram_role_name). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           rds_instances:
             description:
-            - API field C(rds_instances). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(rds_instances). Used at creation only; a later difference
+              that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: str
           scaling_policy:
             description:
-            - API field C(scaling_policy). Used at creation, and not compared afterwards.
+            - API field C(scaling_policy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           security_group_ids:
             description:
-            - API field C(security_group_ids). Used at creation, and not compared
-              afterwards. Order does not matter.
+            - API field C(security_group_ids). Used at creation only; a later difference
+              that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: str
           security_hardening_os:
             description:
-            - API field C(security_hardening_os). Used at creation, and not compared
-              afterwards.
+            - API field C(security_hardening_os). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           soc_enabled:
             description:
-            - API field C(soc_enabled). Used at creation, and not compared afterwards.
+            - API field C(soc_enabled). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           spot_instance_pools:
             description:
-            - API field C(spot_instance_pools). Used at creation, and not compared
-              afterwards.
+            - API field C(spot_instance_pools). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           spot_instance_remedy:
             description:
-            - API field C(spot_instance_remedy). Used at creation, and not compared
-              afterwards.
+            - API field C(spot_instance_remedy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           spot_price_limit:
             description:
-            - API field C(spot_price_limit). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(spot_price_limit). Used at creation only; a later difference
+              that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: dict
             suboptions:
               instance_type:
                 description:
-                - API field C(instance_type). Used at creation, and not compared afterwards.
+                - API field C(instance_type). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               price_limit:
                 description:
-                - API field C(price_limit). Used at creation, and not compared afterwards.
+                - API field C(price_limit). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           spot_strategy:
             description:
-            - API field C(spot_strategy). Used at creation, and not compared afterwards.
+            - API field C(spot_strategy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
             choices:
             - NoSpot
@@ -651,38 +736,41 @@ options:
             - SpotAsPriceGo
           system_disk_category:
             description:
-            - API field C(system_disk_category). Used at creation, and not compared
-              afterwards.
+            - API field C(system_disk_category). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           system_disk_encrypted:
             description:
-            - API field C(system_disk_encrypted). Used at creation, and not compared
-              afterwards.
+            - API field C(system_disk_encrypted). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           system_disk_kms_key_id:
             description:
-            - API field C(system_disk_kms_key_id). Used at creation, and not compared
-              afterwards.
+            - API field C(system_disk_kms_key_id). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
           system_disk_performance_level:
             description:
-            - API field C(system_disk_performance_level). Used at creation, and not
-              compared afterwards.
+            - API field C(system_disk_performance_level). Used at creation only; a
+              later difference that the cloud shows draws a warning.
             type: str
           system_disk_size:
             description:
-            - API field C(system_disk_size). Used at creation, and not compared afterwards.
+            - API field C(system_disk_size). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           tags:
             description:
             - Tags on each ECS instance.
-            - API field C(tags). Used at creation, and not compared afterwards. A
-              mapping, or a list of C(key) and C(value). Order does not matter.
+            - API field C(tags). Used at creation only; a later difference that the
+              cloud shows draws a warning. A mapping, or a list of C(key) and C(value).
+              Order does not matter.
             type: raw
           vswitch_ids:
             description:
             - The vSwitches of the nodes, best first. Required to create a pool.
-            - API field C(vswitch_ids). Used at creation, and not compared afterwards.
+            - API field C(vswitch_ids). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: list
             elements: str
   operation_policy:
@@ -707,7 +795,8 @@ options:
   pod_vswitch_ids:
     description:
     - The vSwitches of the pods, for Terway.
-    - API field C(pod_vswitch_ids). Used at creation, and not compared afterwards.
+    - API field C(pod_vswitch_ids). Used at creation only; a later difference that
+      the cloud shows draws a warning.
     type: list
     elements: str
   cluster_profile:
@@ -745,7 +834,8 @@ options:
   service_account_issuer:
     description:
     - The issuer that service account tokens name.
-    - API field C(service_account_issuer). Used at creation, and not compared afterwards.
+    - API field C(service_account_issuer). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: str
   service_cidr:
     description:
@@ -756,7 +846,8 @@ options:
   snat_entry:
     description:
     - Whether ACK sets up NAT so that nodes reach the internet.
-    - API field C(snat_entry). Used at creation, and not compared afterwards.
+    - API field C(snat_entry). Used at creation only; a later difference that the
+      cloud shows draws a warning.
     type: bool
   tags:
     description:
@@ -774,7 +865,8 @@ options:
   user_ca:
     description:
     - Your own certificate authority for the cluster.
-    - API field C(user_ca). Used at creation, and not compared afterwards.
+    - API field C(user_ca). Used at creation only; a later difference that the cloud
+      shows draws a warning.
     type: str
   vpc_id:
     description:
@@ -790,7 +882,8 @@ options:
   zone_ids:
     description:
     - The zones in which ACK makes a VPC, if none is given.
-    - API field C(zone_ids). Used at creation, and not compared afterwards.
+    - API field C(zone_ids). Used at creation only; a later difference that the cloud
+      shows draws a warning.
     type: list
     elements: str
   name:
@@ -832,7 +925,8 @@ changes:
   description:
   - What changed, or in check mode would change. Each entry has C(path), the option's
     dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
-    nodes are removed. Creation and deletion show as a change of C(state).
+    nodes are removed or emptied. Creation and deletion show as a change of C(state).
+    C(effect) says which nodes are touched, where the values do not show that.
   returned: unless the options were refused
   type: list
   elements: dict

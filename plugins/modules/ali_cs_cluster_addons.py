@@ -150,6 +150,15 @@ options:
     description:
     - The cluster's exact name. The task fails if the region has several of that name.
     type: str
+  deletion_policy:
+    description:
+    - What C(state=absent) does. C(orphan) leaves the resource as it is, with a warning,
+      as in Crossplane.
+    type: str
+    default: delete
+    choices:
+    - delete
+    - orphan
   addons:
     description:
     - The add-ons that the task is about. It is required. Add-ons that are not listed
@@ -224,7 +233,8 @@ changes:
   description:
   - What changed, or in check mode would change. Each entry has C(path), the option's
     dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
-    nodes are removed. Creation and deletion show as a change of C(state).
+    nodes are removed or emptied. Creation and deletion show as a change of C(state).
+    C(effect) says which nodes are touched, where the values do not show that.
   returned: unless the options were refused
   type: list
   elements: dict

@@ -40,6 +40,15 @@ options:
     - Required, unless a profile gives it. Takes a name, a path, a URL or a registered
       result.
     type: raw
+  deletion_policy:
+    description:
+    - What C(state=absent) does. C(orphan) leaves the resource as it is, with a warning,
+      as in Crossplane.
+    type: str
+    default: delete
+    choices:
+    - delete
+    - orphan
   accelerators:
     description:
     - The GPUs of each node.
@@ -165,7 +174,8 @@ changes:
   description:
   - What changed, or in check mode would change. Each entry has C(path), the option's
     dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
-    nodes are removed. Creation and deletion show as a change of C(state).
+    nodes are removed or emptied. Creation and deletion show as a change of C(state).
+    C(effect) says which nodes are touched, where the values do not show that.
   returned: unless the options were refused
   type: list
   elements: dict

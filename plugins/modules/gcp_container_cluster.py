@@ -66,6 +66,15 @@ options:
       recreates its nodes. Without it, such a task fails before any write.
     type: bool
     default: false
+  deletion_policy:
+    description:
+    - What C(state=absent) does. C(orphan) leaves the resource as it is, with a warning,
+      as in Crossplane.
+    type: str
+    default: delete
+    choices:
+    - delete
+    - orphan
   addons_config:
     description:
     - Turns the add-ons that GKE runs on and off. Some have a key C(enabled) and some
@@ -923,16 +932,16 @@ options:
   initial_cluster_version:
     description:
     - The version to create the cluster with. I(master_version) upgrades it later.
-    - API field C(initialClusterVersion). Used at creation, and not compared afterwards.
-      Quote it, because YAML reads 1.30 as 1.3.
+    - API field C(initialClusterVersion). Used at creation only; a later difference
+      that the cloud shows draws a warning. Quote it, because YAML reads 1.30 as 1.3.
     type: str
   initial_node_count:
     description:
     - The nodes in each zone of the pool C(default-pool). A Standard cluster needs
       this, I(node_pools) or I(remove_default_node_pool) to be created. M(cloudkube.clusters.gcp_container_node_pool)
       resizes the pool later.
-    - API field C(initialNodeCount). Used at creation, and not compared afterwards.
-      The API marks it as deprecated.
+    - API field C(initialNodeCount). Used at creation only; a later difference that
+      the cloud shows draws a warning. The API marks it as deprecated.
     type: int
   ip_allocation_policy:
     description:
@@ -1006,7 +1015,8 @@ options:
         type: str
       create_subnetwork:
         description:
-        - API field C(createSubnetwork). Used at creation, and not compared afterwards.
+        - API field C(createSubnetwork). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: bool
       ipv6_access_type:
         description:
@@ -1033,14 +1043,15 @@ options:
             - NETWORK_TIER_STANDARD
       node_ipv4_cidr:
         description:
-        - API field C(nodeIpv4Cidr). Used at creation, and not compared afterwards.
-          The API marks it as deprecated. Takes a range, or only its size, such as
-          C(/20).
+        - API field C(nodeIpv4Cidr). Used at creation only; a later difference that
+          the cloud shows draws a warning. The API marks it as deprecated. Takes a
+          range, or only its size, such as C(/20).
         type: str
       node_ipv4_cidr_block:
         description:
-        - API field C(nodeIpv4CidrBlock). Used at creation, and not compared afterwards.
-          Takes a range, or only its size, such as C(/20).
+        - API field C(nodeIpv4CidrBlock). Used at creation only; a later difference
+          that the cloud shows draws a warning. Takes a range, or only its size, such
+          as C(/20).
         type: str
       pod_cidr_overprovision_config:
         description:
@@ -1079,7 +1090,8 @@ options:
         - IPV4_IPV6
       subnetwork_name:
         description:
-        - API field C(subnetworkName). Used at creation, and not compared afterwards.
+        - API field C(subnetworkName). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: str
       tpu_ipv4_cidr_block:
         description:
@@ -1668,36 +1680,38 @@ options:
     description:
     - The nodes of the pool C(default-pool). M(cloudkube.clusters.gcp_container_node_pool)
       changes them later.
-    - API field C(nodeConfig). Used at creation, and not compared afterwards. The
-      API marks it as deprecated.
+    - API field C(nodeConfig). Used at creation only; a later difference that the
+      cloud shows draws a warning. The API marks it as deprecated.
     type: dict
     suboptions:
       accelerators:
         description:
         - The GPUs of each node.
-        - API field C(accelerators). Used at creation, and not compared afterwards.
-          Order does not matter.
+        - API field C(accelerators). Used at creation only; a later difference that
+          the cloud shows draws a warning. Order does not matter.
         type: list
         elements: dict
         suboptions:
           accelerator_count:
             description:
-            - API field C(acceleratorCount). Used at creation, and not compared afterwards.
+            - API field C(acceleratorCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           accelerator_type:
             description:
-            - API field C(acceleratorType). Used at creation, and not compared afterwards.
+            - API field C(acceleratorType). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           gpu_driver_installation_config:
             description:
-            - API field C(gpuDriverInstallationConfig). Used at creation, and not
-              compared afterwards.
+            - API field C(gpuDriverInstallationConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               gpu_driver_version:
                 description:
-                - API field C(gpuDriverVersion). Used at creation, and not compared
-                  afterwards.
+                - API field C(gpuDriverVersion). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
                 choices:
                 - GPU_DRIVER_VERSION_UNSPECIFIED
@@ -1707,22 +1721,24 @@ options:
                 - SPECIFIC
               specific_version:
                 description:
-                - API field C(specificVersion). Used at creation, and not compared
-                  afterwards.
+                - API field C(specificVersion). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           gpu_partition_size:
             description:
-            - API field C(gpuPartitionSize). Used at creation, and not compared afterwards.
+            - API field C(gpuPartitionSize). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           gpu_sharing_config:
             description:
-            - API field C(gpuSharingConfig). Used at creation, and not compared afterwards.
+            - API field C(gpuSharingConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               gpu_sharing_strategy:
                 description:
-                - API field C(gpuSharingStrategy). Used at creation, and not compared
-                  afterwards.
+                - API field C(gpuSharingStrategy). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - GPU_SHARING_STRATEGY_UNSPECIFIED
@@ -1730,24 +1746,24 @@ options:
                 - MPS
               max_shared_clients_per_gpu:
                 description:
-                - API field C(maxSharedClientsPerGpu). Used at creation, and not compared
-                  afterwards.
+                - API field C(maxSharedClientsPerGpu). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
       advanced_machine_features:
         description:
-        - API field C(advancedMachineFeatures). Used at creation, and not compared
-          afterwards.
+        - API field C(advancedMachineFeatures). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           enable_nested_virtualization:
             description:
-            - API field C(enableNestedVirtualization). Used at creation, and not compared
-              afterwards.
+            - API field C(enableNestedVirtualization). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: bool
           performance_monitoring_unit:
             description:
-            - API field C(performanceMonitoringUnit). Used at creation, and not compared
-              afterwards.
+            - API field C(performanceMonitoringUnit). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
@@ -1756,46 +1772,53 @@ options:
             - ENHANCED
           threads_per_core:
             description:
-            - API field C(threadsPerCore). Used at creation, and not compared afterwards.
+            - API field C(threadsPerCore). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
       boot_disk:
         description:
         - The boot disk in its newer form, which also takes Hyperdisk performance
           settings.
-        - API field C(bootDisk). Used at creation, and not compared afterwards.
+        - API field C(bootDisk). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: dict
         suboptions:
           disk_type:
             description:
-            - API field C(diskType). Used at creation, and not compared afterwards.
+            - API field C(diskType). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           provisioned_iops:
             description:
-            - API field C(provisionedIops). Used at creation, and not compared afterwards.
+            - API field C(provisionedIops). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           provisioned_throughput:
             description:
-            - API field C(provisionedThroughput). Used at creation, and not compared
-              afterwards.
+            - API field C(provisionedThroughput). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           size_gb:
             description:
-            - API field C(sizeGb). Used at creation, and not compared afterwards.
+            - API field C(sizeGb). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: int
       boot_disk_kms_key:
         description:
-        - API field C(bootDiskKmsKey). Used at creation, and not compared afterwards.
-          Takes a name, a path, a URL or a registered result.
+        - API field C(bootDiskKmsKey). Used at creation only; a later difference that
+          the cloud shows draws a warning. Takes a name, a path, a URL or a registered
+          result.
         type: raw
       confidential_nodes:
         description:
-        - API field C(confidentialNodes). Used at creation, and not compared afterwards.
+        - API field C(confidentialNodes). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           confidential_instance_type:
             description:
-            - API field C(confidentialInstanceType). Used at creation, and not compared
-              afterwards.
+            - API field C(confidentialInstanceType). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
@@ -1804,78 +1827,85 @@ options:
             - TDX
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       consolidation_delay:
         description:
-        - API field C(consolidationDelay). Used at creation, and not compared afterwards.
-          Seconds, or a duration such as C(1h30m).
+        - API field C(consolidationDelay). Used at creation only; a later difference
+          that the cloud shows draws a warning. Seconds, or a duration such as C(1h30m).
         type: str
       containerd_config:
         description:
-        - API field C(containerdConfig). Used at creation, and not compared afterwards.
+        - API field C(containerdConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           private_registry_access_config:
             description:
-            - API field C(privateRegistryAccessConfig). Used at creation, and not
-              compared afterwards.
+            - API field C(privateRegistryAccessConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               certificate_authority_domain_config:
                 description:
-                - API field C(certificateAuthorityDomainConfig). Used at creation,
-                  and not compared afterwards.
+                - API field C(certificateAuthorityDomainConfig). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
                 type: list
                 elements: dict
                 suboptions:
                   fqdns:
                     description:
-                    - API field C(fqdns). Used at creation, and not compared afterwards.
+                    - API field C(fqdns). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: str
                   gcp_secret_manager_certificate_config:
                     description:
-                    - API field C(gcpSecretManagerCertificateConfig). Used at creation,
-                      and not compared afterwards.
+                    - API field C(gcpSecretManagerCertificateConfig). Used at creation
+                      only; a later difference that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       secret_uri:
                         description:
-                        - API field C(secretUri). Used at creation, and not compared
-                          afterwards.
+                        - API field C(secretUri). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: str
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           registry_hosts:
             description:
-            - API field C(registryHosts). Used at creation, and not compared afterwards.
+            - API field C(registryHosts). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               hosts:
                 description:
-                - API field C(hosts). Used at creation, and not compared afterwards.
+                - API field C(hosts). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: list
                 elements: dict
                 suboptions:
                   ca:
                     description:
-                    - API field C(ca). Used at creation, and not compared afterwards.
+                    - API field C(ca). Used at creation only; a later difference that
+                      the cloud shows draws a warning.
                     type: list
                     elements: dict
                     suboptions:
                       gcp_secret_manager_secret_uri:
                         description:
-                        - API field C(gcpSecretManagerSecretUri). Used at creation,
-                          and not compared afterwards.
+                        - API field C(gcpSecretManagerSecretUri). Used at creation
+                          only; a later difference that the cloud shows draws a warning.
                         type: str
                   capabilities:
                     description:
-                    - API field C(capabilities). Used at creation, and not compared
-                      afterwards.
+                    - API field C(capabilities). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: str
                     choices:
@@ -1885,478 +1915,532 @@ options:
                     - HOST_CAPABILITY_PUSH
                   client:
                     description:
-                    - API field C(client). Used at creation, and not compared afterwards.
+                    - API field C(client). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: dict
                     suboptions:
                       cert:
                         description:
-                        - API field C(cert). Used at creation, and not compared afterwards.
+                        - API field C(cert). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                            - API field C(gcpSecretManagerSecretUri). Used at creation,
-                              and not compared afterwards.
+                            - API field C(gcpSecretManagerSecretUri). Used at creation
+                              only; a later difference that the cloud shows draws
+                              a warning.
                             type: str
                       key:
                         description:
-                        - API field C(key). Used at creation, and not compared afterwards.
+                        - API field C(key). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                            - API field C(gcpSecretManagerSecretUri). Used at creation,
-                              and not compared afterwards.
+                            - API field C(gcpSecretManagerSecretUri). Used at creation
+                              only; a later difference that the cloud shows draws
+                              a warning.
                             type: str
                   dial_timeout:
                     description:
-                    - API field C(dialTimeout). Used at creation, and not compared
-                      afterwards. Seconds, or a duration such as C(1h30m).
+                    - API field C(dialTimeout). Used at creation only; a later difference
+                      that the cloud shows draws a warning. Seconds, or a duration
+                      such as C(1h30m).
                     type: str
                   header:
                     description:
-                    - API field C(header). Used at creation, and not compared afterwards.
+                    - API field C(header). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: dict
                     suboptions:
                       key:
                         description:
-                        - API field C(key). Used at creation, and not compared afterwards.
+                        - API field C(key). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: str
                       value:
                         description:
-                        - API field C(value). Used at creation, and not compared afterwards.
+                        - API field C(value). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: list
                         elements: str
                   host:
                     description:
-                    - API field C(host). Used at creation, and not compared afterwards.
+                    - API field C(host). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                   override_path:
                     description:
-                    - API field C(overridePath). Used at creation, and not compared
-                      afterwards.
+                    - API field C(overridePath). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: bool
               server:
                 description:
-                - API field C(server). Used at creation, and not compared afterwards.
+                - API field C(server). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
           writable_cgroups:
             description:
-            - API field C(writableCgroups). Used at creation, and not compared afterwards.
+            - API field C(writableCgroups). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
       disk_size_gb:
         description:
         - The boot disk's size in GB.
-        - API field C(diskSizeGb). Used at creation, and not compared afterwards.
+        - API field C(diskSizeGb). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: int
       disk_type:
         description:
-        - API field C(diskType). Used at creation, and not compared afterwards.
+        - API field C(diskType). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: str
       enable_confidential_storage:
         description:
-        - API field C(enableConfidentialStorage). Used at creation, and not compared
-          afterwards.
+        - API field C(enableConfidentialStorage). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: bool
       ephemeral_storage_local_ssd_config:
         description:
-        - API field C(ephemeralStorageLocalSsdConfig). Used at creation, and not compared
-          afterwards.
+        - API field C(ephemeralStorageLocalSsdConfig). Used at creation only; a later
+          difference that the cloud shows draws a warning.
         type: dict
         suboptions:
           data_cache_count:
             description:
-            - API field C(dataCacheCount). Used at creation, and not compared afterwards.
+            - API field C(dataCacheCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           ephemeral_capacity_gb:
             description:
-            - API field C(ephemeralCapacityGb). Used at creation, and not compared
-              afterwards.
+            - API field C(ephemeralCapacityGb). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           local_ssd_count:
             description:
-            - API field C(localSsdCount). Used at creation, and not compared afterwards.
+            - API field C(localSsdCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
       fast_socket:
         description:
-        - API field C(fastSocket). Used at creation, and not compared afterwards.
+        - API field C(fastSocket). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       flex_start:
         description:
-        - API field C(flexStart). Used at creation, and not compared afterwards.
+        - API field C(flexStart). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: bool
       gcfs_config:
         description:
-        - API field C(gcfsConfig). Used at creation, and not compared afterwards.
+        - API field C(gcfsConfig). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       gpu_direct_config:
         description:
-        - API field C(gpuDirectConfig). Used at creation, and not compared afterwards.
+        - API field C(gpuDirectConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           gpu_direct_strategy:
             description:
-            - API field C(gpuDirectStrategy). Used at creation, and not compared afterwards.
+            - API field C(gpuDirectStrategy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
             choices:
             - GPU_DIRECT_STRATEGY_UNSPECIFIED
             - RDMA
       gvnic:
         description:
-        - API field C(gvnic). Used at creation, and not compared afterwards.
+        - API field C(gvnic). Used at creation only; a later difference that the cloud
+          shows draws a warning.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       image_type:
         description:
         - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in any
           letter case.
-        - API field C(imageType). Used at creation, and not compared afterwards.
+        - API field C(imageType). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: str
       kubelet_config:
         description:
-        - API field C(kubeletConfig). Used at creation, and not compared afterwards.
+        - API field C(kubeletConfig). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           allowed_unsafe_sysctls:
             description:
-            - API field C(allowedUnsafeSysctls). Used at creation, and not compared
-              afterwards. Order does not matter.
+            - API field C(allowedUnsafeSysctls). Used at creation only; a later difference
+              that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: str
           container_log_max_files:
             description:
-            - API field C(containerLogMaxFiles). Used at creation, and not compared
-              afterwards.
+            - API field C(containerLogMaxFiles). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           container_log_max_size:
             description:
-            - API field C(containerLogMaxSize). Used at creation, and not compared
-              afterwards.
+            - API field C(containerLogMaxSize). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           container_log_max_workers:
             description:
-            - API field C(containerLogMaxWorkers). Used at creation, and not compared
-              afterwards.
+            - API field C(containerLogMaxWorkers). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: int
           container_log_monitor_interval:
             description:
-            - API field C(containerLogMonitorInterval). Used at creation, and not
-              compared afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(containerLogMonitorInterval). Used at creation only; a later
+              difference that the cloud shows draws a warning. Seconds, or a duration
+              such as C(1h30m).
             type: str
           cpu_cfs_quota:
             description:
-            - API field C(cpuCfsQuota). Used at creation, and not compared afterwards.
+            - API field C(cpuCfsQuota). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           cpu_cfs_quota_period:
             description:
-            - API field C(cpuCfsQuotaPeriod). Used at creation, and not compared afterwards.
+            - API field C(cpuCfsQuotaPeriod). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           cpu_manager_policy:
             description:
-            - API field C(cpuManagerPolicy). Used at creation, and not compared afterwards.
+            - API field C(cpuManagerPolicy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           crash_loop_back_off:
             description:
-            - API field C(crashLoopBackOff). Used at creation, and not compared afterwards.
+            - API field C(crashLoopBackOff). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               max_container_restart_period:
                 description:
-                - API field C(maxContainerRestartPeriod). Used at creation, and not
-                  compared afterwards.
+                - API field C(maxContainerRestartPeriod). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: str
           eviction_max_pod_grace_period_seconds:
             description:
-            - API field C(evictionMaxPodGracePeriodSeconds). Used at creation, and
-              not compared afterwards.
+            - API field C(evictionMaxPodGracePeriodSeconds). Used at creation only;
+              a later difference that the cloud shows draws a warning.
             type: int
           eviction_minimum_reclaim:
             description:
-            - API field C(evictionMinimumReclaim). Used at creation, and not compared
-              afterwards.
+            - API field C(evictionMinimumReclaim). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(imagefsAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Used at creation, and not compared
-                  afterwards.
+                - API field C(imagefsInodesFree). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(memoryAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodefsAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodefsInodesFree). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                - API field C(pidAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           eviction_soft:
             description:
-            - API field C(evictionSoft). Used at creation, and not compared afterwards.
+            - API field C(evictionSoft). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(imagefsAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Used at creation, and not compared
-                  afterwards.
+                - API field C(imagefsInodesFree). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(memoryAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodefsAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodefsInodesFree). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                - API field C(pidAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           eviction_soft_grace_period:
             description:
-            - API field C(evictionSoftGracePeriod). Used at creation, and not compared
-              afterwards.
+            - API field C(evictionSoftGracePeriod). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(imagefsAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Used at creation, and not compared
-                  afterwards.
+                - API field C(imagefsInodesFree). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(memoryAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodefsAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodefsInodesFree). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Used at creation, and not compared afterwards.
+                - API field C(pidAvailable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           image_gc_high_threshold_percent:
             description:
-            - API field C(imageGcHighThresholdPercent). Used at creation, and not
-              compared afterwards.
+            - API field C(imageGcHighThresholdPercent). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: int
           image_gc_low_threshold_percent:
             description:
-            - API field C(imageGcLowThresholdPercent). Used at creation, and not compared
-              afterwards.
+            - API field C(imageGcLowThresholdPercent). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: int
           image_maximum_gc_age:
             description:
-            - API field C(imageMaximumGcAge). Used at creation, and not compared afterwards.
+            - API field C(imageMaximumGcAge). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           image_minimum_gc_age:
             description:
-            - API field C(imageMinimumGcAge). Used at creation, and not compared afterwards.
+            - API field C(imageMinimumGcAge). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-            - API field C(insecureKubeletReadonlyPortEnabled). Used at creation, and
-              not compared afterwards.
+            - API field C(insecureKubeletReadonlyPortEnabled). Used at creation only;
+              a later difference that the cloud shows draws a warning.
             type: bool
           max_parallel_image_pulls:
             description:
-            - API field C(maxParallelImagePulls). Used at creation, and not compared
-              afterwards.
+            - API field C(maxParallelImagePulls). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           memory_manager:
             description:
-            - API field C(memoryManager). Used at creation, and not compared afterwards.
+            - API field C(memoryManager). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Used at creation, and not compared afterwards.
+                - API field C(policy). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
           pod_pids_limit:
             description:
-            - API field C(podPidsLimit). Used at creation, and not compared afterwards.
+            - API field C(podPidsLimit). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           reserved_resources_config:
             description:
-            - API field C(reservedResourcesConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(reservedResourcesConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               cpu_reserved_millicore:
                 description:
-                - API field C(cpuReservedMillicore). Used at creation, and not compared
-                  afterwards.
+                - API field C(cpuReservedMillicore). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
               memory_reserved_mib:
                 description:
-                - API field C(memoryReservedMib). Used at creation, and not compared
-                  afterwards.
+                - API field C(memoryReservedMib). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
           reserved_system_cpus:
             description:
-            - API field C(reservedSystemCpus). Used at creation, and not compared
-              afterwards.
+            - API field C(reservedSystemCpus). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           shutdown_grace_period_critical_pods_seconds:
             description:
-            - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation,
-              and not compared afterwards.
+            - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation
+              only; a later difference that the cloud shows draws a warning.
             type: int
           shutdown_grace_period_seconds:
             description:
-            - API field C(shutdownGracePeriodSeconds). Used at creation, and not compared
-              afterwards.
+            - API field C(shutdownGracePeriodSeconds). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: int
           single_process_oom_kill:
             description:
-            - API field C(singleProcessOomKill). Used at creation, and not compared
-              afterwards.
+            - API field C(singleProcessOomKill). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           topology_manager:
             description:
-            - API field C(topologyManager). Used at creation, and not compared afterwards.
+            - API field C(topologyManager). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Used at creation, and not compared afterwards.
+                - API field C(policy). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               scope:
                 description:
-                - API field C(scope). Used at creation, and not compared afterwards.
+                - API field C(scope). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
       labels:
         description:
         - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's
           labels.
-        - API field C(labels). Used at creation, and not compared afterwards.
+        - API field C(labels). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: dict
       linux_node_config:
         description:
-        - API field C(linuxNodeConfig). Used at creation, and not compared afterwards.
+        - API field C(linuxNodeConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           accurate_time_config:
             description:
-            - API field C(accurateTimeConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(accurateTimeConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               enable_ptp_kvm_time_sync:
                 description:
-                - API field C(enablePtpKvmTimeSync). Used at creation, and not compared
-                  afterwards.
+                - API field C(enablePtpKvmTimeSync). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: bool
           additional_etc_hosts:
             description:
-            - API field C(additionalEtcHosts). Used at creation, and not compared
-              afterwards.
+            - API field C(additionalEtcHosts). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               host:
                 description:
-                - API field C(host). Used at creation, and not compared afterwards.
+                - API field C(host). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               ip:
                 description:
-                - API field C(ip). Used at creation, and not compared afterwards.
+                - API field C(ip). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
           additional_etc_resolv_conf:
             description:
-            - API field C(additionalEtcResolvConf). Used at creation, and not compared
-              afterwards.
+            - API field C(additionalEtcResolvConf). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               value:
                 description:
-                - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: list
                 elements: str
           additional_etc_systemd_resolved_conf:
             description:
-            - API field C(additionalEtcSystemdResolvedConf). Used at creation, and
-              not compared afterwards.
+            - API field C(additionalEtcSystemdResolvedConf). Used at creation only;
+              a later difference that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               value:
                 description:
-                - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: list
                 elements: str
           cgroup_mode:
             description:
-            - API field C(cgroupMode). Used at creation, and not compared afterwards.
+            - API field C(cgroupMode). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
             choices:
             - CGROUP_MODE_UNSPECIFIED
@@ -2364,112 +2448,123 @@ options:
             - CGROUP_MODE_V2
           custom_node_init:
             description:
-            - API field C(customNodeInit). Used at creation, and not compared afterwards.
+            - API field C(customNodeInit). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               init_script:
                 description:
-                - API field C(initScript). Used at creation, and not compared afterwards.
+                - API field C(initScript). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   args:
                     description:
-                    - API field C(args). Used at creation, and not compared afterwards.
+                    - API field C(args). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: str
                   gcp_secret_manager_secret_uri:
                     description:
-                    - API field C(gcpSecretManagerSecretUri). Used at creation, and
-                      not compared afterwards.
+                    - API field C(gcpSecretManagerSecretUri). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: str
                   gcs_generation:
                     description:
-                    - API field C(gcsGeneration). Used at creation, and not compared
-                      afterwards.
+                    - API field C(gcsGeneration). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: int
                   gcs_uri:
                     description:
-                    - API field C(gcsUri). Used at creation, and not compared afterwards.
+                    - API field C(gcsUri). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
           disk_io_scheduler:
             description:
-            - API field C(diskIoScheduler). Used at creation, and not compared afterwards.
+            - API field C(diskIoScheduler). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               node_attached_disk_io_scheduler:
                 description:
-                - API field C(nodeAttachedDiskIoScheduler). Used at creation, and
-                  not compared afterwards.
+                - API field C(nodeAttachedDiskIoScheduler). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: str
               node_system_io_scheduler:
                 description:
-                - API field C(nodeSystemIoScheduler). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodeSystemIoScheduler). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: str
           hugepages:
             description:
-            - API field C(hugepages). Used at creation, and not compared afterwards.
+            - API field C(hugepages). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
             suboptions:
               hugepage_size1g:
                 description:
-                - API field C(hugepageSize1g). Used at creation, and not compared
-                  afterwards.
+                - API field C(hugepageSize1g). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
               hugepage_size2m:
                 description:
-                - API field C(hugepageSize2m). Used at creation, and not compared
-                  afterwards.
+                - API field C(hugepageSize2m). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
           kernel_overrides:
             description:
-            - API field C(kernelOverrides). Used at creation, and not compared afterwards.
+            - API field C(kernelOverrides). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               kernel_commandline_overrides:
                 description:
-                - API field C(kernelCommandlineOverrides). Used at creation, and not
-                  compared afterwards.
+                - API field C(kernelCommandlineOverrides). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   init_on_alloc:
                     description:
-                    - API field C(initOnAlloc). Used at creation, and not compared
-                      afterwards.
+                    - API field C(initOnAlloc). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                     choices:
                     - INIT_ON_ALLOC_UNSPECIFIED
                     - INIT_ON_ALLOC_OFF
                   spec_rstack_overflow:
                     description:
-                    - API field C(specRstackOverflow). Used at creation, and not compared
-                      afterwards.
+                    - API field C(specRstackOverflow). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                     choices:
                     - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
                     - SPEC_RSTACK_OVERFLOW_OFF
               lru_gen:
                 description:
-                - API field C(lruGen). Used at creation, and not compared afterwards.
+                - API field C(lruGen). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                    - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: bool
                   min_ttl_ms:
                     description:
-                    - API field C(minTtlMs). Used at creation, and not compared afterwards.
+                    - API field C(minTtlMs). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: int
           node_kernel_module_loading:
             description:
-            - API field C(nodeKernelModuleLoading). Used at creation, and not compared
-              afterwards.
+            - API field C(nodeKernelModuleLoading). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Used at creation, and not compared afterwards.
+                - API field C(policy). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 choices:
                 - POLICY_UNSPECIFIED
@@ -2477,86 +2572,94 @@ options:
                 - DO_NOT_ENFORCE_SIGNED_MODULES
           node_vfio_config:
             description:
-            - API field C(nodeVfioConfig). Used at creation, and not compared afterwards.
+            - API field C(nodeVfioConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               dma_entry_limit:
                 description:
-                - API field C(dmaEntryLimit). Used at creation, and not compared afterwards.
+                - API field C(dmaEntryLimit). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
           swap_config:
             description:
-            - API field C(swapConfig). Used at creation, and not compared afterwards.
+            - API field C(swapConfig). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
             suboptions:
               boot_disk_profile:
                 description:
-                - API field C(bootDiskProfile). Used at creation, and not compared
-                  afterwards.
+                - API field C(bootDiskProfile). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                    - API field C(swapSizeGib). Used at creation, and not compared
-                      afterwards.
+                    - API field C(swapSizeGib). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: int
                   swap_size_percent:
                     description:
-                    - API field C(swapSizePercent). Used at creation, and not compared
-                      afterwards.
+                    - API field C(swapSizePercent). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
               dedicated_local_ssd_profile:
                 description:
-                - API field C(dedicatedLocalSsdProfile). Used at creation, and not
-                  compared afterwards.
+                - API field C(dedicatedLocalSsdProfile). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   disk_count:
                     description:
-                    - API field C(diskCount). Used at creation, and not compared afterwards.
+                    - API field C(diskCount). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: int
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
               encryption_config:
                 description:
-                - API field C(encryptionConfig). Used at creation, and not compared
-                  afterwards.
+                - API field C(encryptionConfig). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   disabled:
                     description:
-                    - API field C(disabled). Used at creation, and not compared afterwards.
+                    - API field C(disabled). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: bool
               ephemeral_local_ssd_profile:
                 description:
-                - API field C(ephemeralLocalSsdProfile). Used at creation, and not
-                  compared afterwards.
+                - API field C(ephemeralLocalSsdProfile). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                    - API field C(swapSizeGib). Used at creation, and not compared
-                      afterwards.
+                    - API field C(swapSizeGib). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: int
                   swap_size_percent:
                     description:
-                    - API field C(swapSizePercent). Used at creation, and not compared
-                      afterwards.
+                    - API field C(swapSizePercent). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
           sysctls:
             description:
-            - API field C(sysctls). Used at creation, and not compared afterwards.
+            - API field C(sysctls). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
           time_zone:
             description:
-            - API field C(timeZone). Used at creation, and not compared afterwards.
+            - API field C(timeZone). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           transparent_hugepage_defrag:
             description:
-            - API field C(transparentHugepageDefrag). Used at creation, and not compared
-              afterwards.
+            - API field C(transparentHugepageDefrag). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
@@ -2567,8 +2670,8 @@ options:
             - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
           transparent_hugepage_enabled:
             description:
-            - API field C(transparentHugepageEnabled). Used at creation, and not compared
-              afterwards.
+            - API field C(transparentHugepageEnabled). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
@@ -2577,22 +2680,24 @@ options:
             - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
       local_nvme_ssd_block_config:
         description:
-        - API field C(localNvmeSsdBlockConfig). Used at creation, and not compared
-          afterwards.
+        - API field C(localNvmeSsdBlockConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           local_ssd_count:
             description:
-            - API field C(localSsdCount). Used at creation, and not compared afterwards.
+            - API field C(localSsdCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
       local_ssd_count:
         description:
-        - API field C(localSsdCount). Used at creation, and not compared afterwards.
+        - API field C(localSsdCount). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: int
       local_ssd_encryption_mode:
         description:
-        - API field C(localSsdEncryptionMode). Used at creation, and not compared
-          afterwards.
+        - API field C(localSsdEncryptionMode). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: str
         choices:
         - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
@@ -2600,17 +2705,20 @@ options:
         - EPHEMERAL_KEY_ENCRYPTION
       logging_config:
         description:
-        - API field C(loggingConfig). Used at creation, and not compared afterwards.
+        - API field C(loggingConfig). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           variant_config:
             description:
-            - API field C(variantConfig). Used at creation, and not compared afterwards.
+            - API field C(variantConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               variant:
                 description:
-                - API field C(variant). Used at creation, and not compared afterwards.
+                - API field C(variant). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
                 choices:
                 - VARIANT_UNSPECIFIED
@@ -2619,64 +2727,73 @@ options:
       machine_type:
         description:
         - The Compute Engine machine type, such as C(e2-standard-4).
-        - API field C(machineType). Used at creation, and not compared afterwards.
+        - API field C(machineType). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: str
       max_run_duration:
         description:
-        - API field C(maxRunDuration). Used at creation, and not compared afterwards.
-          Seconds, or a duration such as C(1h30m).
+        - API field C(maxRunDuration). Used at creation only; a later difference that
+          the cloud shows draws a warning. Seconds, or a duration such as C(1h30m).
         type: str
       metadata:
         description:
         - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
-        - API field C(metadata). Used at creation, and not compared afterwards.
+        - API field C(metadata). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: dict
       min_cpu_platform:
         description:
-        - API field C(minCpuPlatform). Used at creation, and not compared afterwards.
+        - API field C(minCpuPlatform). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: str
       node_group:
         description:
         - The sole-tenant node group that the VMs run on.
-        - API field C(nodeGroup). Used at creation, and not compared afterwards. Takes
-          a name, a path, a URL or a registered result.
+        - API field C(nodeGroup). Used at creation only; a later difference that the
+          cloud shows draws a warning. Takes a name, a path, a URL or a registered
+          result.
         type: raw
       node_image_config:
         description:
-        - API field C(nodeImageConfig). Used at creation, and not compared afterwards.
+        - API field C(nodeImageConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           image:
             description:
-            - API field C(image). Used at creation, and not compared afterwards.
+            - API field C(image). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
           image_project:
             description:
-            - API field C(imageProject). Used at creation, and not compared afterwards.
+            - API field C(imageProject). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
       oauth_scopes:
         description:
         - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
-        - API field C(oauthScopes). Used at creation, and not compared afterwards.
-          Takes URLs or gcloud's short names, such as C(cloud-platform). Order does
-          not matter.
+        - API field C(oauthScopes). Used at creation only; a later difference that
+          the cloud shows draws a warning. Takes URLs or gcloud's short names, such
+          as C(cloud-platform). Order does not matter.
         type: list
         elements: str
       preemptible:
         description:
         - Whether to use preemptible VMs, which end within 24 hours. I(spot) is the
           successor.
-        - API field C(preemptible). Used at creation, and not compared afterwards.
+        - API field C(preemptible). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: bool
       reservation_affinity:
         description:
-        - API field C(reservationAffinity). Used at creation, and not compared afterwards.
+        - API field C(reservationAffinity). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           consume_reservation_type:
             description:
-            - API field C(consumeReservationType). Used at creation, and not compared
-              afterwards.
+            - API field C(consumeReservationType). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - UNSPECIFIED
@@ -2686,37 +2803,43 @@ options:
             - ANY_RESERVATION_THEN_FAIL
           key:
             description:
-            - API field C(key). Used at creation, and not compared afterwards.
+            - API field C(key). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
           values:
             description:
-            - API field C(values). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(values). Used at creation only; a later difference that
+              the cloud shows draws a warning. Order does not matter.
             type: list
             elements: str
       resource_labels:
         description:
         - Google Cloud labels on each VM, as used in billing. Those that start with
           C(goog-) are kept.
-        - API field C(resourceLabels). Used at creation, and not compared afterwards.
+        - API field C(resourceLabels). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
       resource_manager_tags:
         description:
-        - API field C(resourceManagerTags). Used at creation, and not compared afterwards.
+        - API field C(resourceManagerTags). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           tags:
             description:
-            - API field C(tags). Used at creation, and not compared afterwards.
+            - API field C(tags). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: dict
       sandbox_config:
         description:
-        - API field C(sandboxConfig). Used at creation, and not compared afterwards.
+        - API field C(sandboxConfig). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           type:
             description:
-            - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
             choices:
             - UNSPECIFIED
@@ -2724,22 +2847,25 @@ options:
             - MICROVM
       secondary_boot_disk_update_strategy:
         description:
-        - API field C(secondaryBootDiskUpdateStrategy). Used at creation, and not
-          compared afterwards.
+        - API field C(secondaryBootDiskUpdateStrategy). Used at creation only; a later
+          difference that the cloud shows draws a warning.
         type: dict
       secondary_boot_disks:
         description:
-        - API field C(secondaryBootDisks). Used at creation, and not compared afterwards.
+        - API field C(secondaryBootDisks). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: list
         elements: dict
         suboptions:
           disk_image:
             description:
-            - API field C(diskImage). Used at creation, and not compared afterwards.
+            - API field C(diskImage). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           mode:
             description:
-            - API field C(mode). Used at creation, and not compared afterwards.
+            - API field C(mode). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
             choices:
             - MODE_UNSPECIFIED
@@ -2747,46 +2873,52 @@ options:
       service_account:
         description:
         - The email address of the service account that the VMs run as.
-        - API field C(serviceAccount). Used at creation, and not compared afterwards.
+        - API field C(serviceAccount). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: str
       shielded_instance_config:
         description:
-        - API field C(shieldedInstanceConfig). Used at creation, and not compared
-          afterwards.
+        - API field C(shieldedInstanceConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           enable_integrity_monitoring:
             description:
-            - API field C(enableIntegrityMonitoring). Used at creation, and not compared
-              afterwards.
+            - API field C(enableIntegrityMonitoring). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: bool
           enable_secure_boot:
             description:
-            - API field C(enableSecureBoot). Used at creation, and not compared afterwards.
+            - API field C(enableSecureBoot). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
       sole_tenant_config:
         description:
-        - API field C(soleTenantConfig). Used at creation, and not compared afterwards.
+        - API field C(soleTenantConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           min_node_cpus:
             description:
-            - API field C(minNodeCpus). Used at creation, and not compared afterwards.
+            - API field C(minNodeCpus). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           node_affinities:
             description:
-            - API field C(nodeAffinities). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(nodeAffinities). Used at creation only; a later difference
+              that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               operator:
                 description:
-                - API field C(operator). Used at creation, and not compared afterwards.
+                - API field C(operator). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
                 choices:
                 - OPERATOR_UNSPECIFIED
@@ -2794,38 +2926,41 @@ options:
                 - NOT_IN
               values:
                 description:
-                - API field C(values). Used at creation, and not compared afterwards.
-                  Order does not matter.
+                - API field C(values). Used at creation only; a later difference that
+                  the cloud shows draws a warning. Order does not matter.
                 type: list
                 elements: str
       spot:
         description:
         - Whether to use Spot VMs, which Compute Engine can take back at any time.
-        - API field C(spot). Used at creation, and not compared afterwards.
+        - API field C(spot). Used at creation only; a later difference that the cloud
+          shows draws a warning.
         type: bool
       storage_pools:
         description:
-        - API field C(storagePools). Used at creation, and not compared afterwards.
-          Takes a name, a path, a URL or a registered result. Order does not matter.
+        - API field C(storagePools). Used at creation only; a later difference that
+          the cloud shows draws a warning. Takes a name, a path, a URL or a registered
+          result. Order does not matter.
         type: list
         elements: raw
       tags:
         description:
         - Network tags on each VM, for firewall rules. The list is always the whole
           wanted value.
-        - API field C(tags). Used at creation, and not compared afterwards. Order
-          does not matter.
+        - API field C(tags). Used at creation only; a later difference that the cloud
+          shows draws a warning. Order does not matter.
         type: list
         elements: str
       taint_config:
         description:
-        - API field C(taintConfig). Used at creation, and not compared afterwards.
+        - API field C(taintConfig). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           architecture_taint_behavior:
             description:
-            - API field C(architectureTaintBehavior). Used at creation, and not compared
-              afterwards.
+            - API field C(architectureTaintBehavior). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
@@ -2835,14 +2970,15 @@ options:
         description:
         - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm
           and sandboxes are kept.
-        - API field C(taints). Used at creation, and not compared afterwards. Order
-          does not matter.
+        - API field C(taints). Used at creation only; a later difference that the
+          cloud shows draws a warning. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-            - API field C(effect). Used at creation, and not compared afterwards.
+            - API field C(effect). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
             required: true
             choices:
@@ -2852,21 +2988,25 @@ options:
             - NO_EXECUTE
           key:
             description:
-            - API field C(key). Used at creation, and not compared afterwards.
+            - API field C(key). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
             required: true
           value:
             description:
-            - API field C(value). Used at creation, and not compared afterwards.
+            - API field C(value). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
       windows_node_config:
         description:
-        - API field C(windowsNodeConfig). Used at creation, and not compared afterwards.
+        - API field C(windowsNodeConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           os_version:
             description:
-            - API field C(osVersion). Used at creation, and not compared afterwards.
+            - API field C(osVersion). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
             choices:
             - OS_VERSION_UNSPECIFIED
@@ -2876,15 +3016,16 @@ options:
         description:
         - What pods see as their metadata server. C(GKE_METADATA) needs Workload Identity
           on the cluster.
-        - API field C(workloadMetadataConfig). Used at creation, and not compared
-          afterwards.
+        - API field C(workloadMetadataConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         aliases:
         - workload_meta_config
         suboptions:
           mode:
             description:
-            - API field C(mode). Used at creation, and not compared afterwards.
+            - API field C(mode). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
             choices:
             - MODE_UNSPECIFIED
@@ -3805,35 +3946,42 @@ options:
     - The pools to create with the cluster, in place of I(initial_node_count) and
       I(node_config). M(cloudkube.clusters.gcp_container_node_pool) adds, changes
       and deletes pools later.
-    - API field C(nodePools). Used at creation, and not compared afterwards.
+    - API field C(nodePools). Used at creation only; a later difference that the cloud
+      shows draws a warning.
     type: list
     elements: dict
     suboptions:
       autopilot_config:
         description:
-        - API field C(autopilotConfig). Used at creation, and not compared afterwards.
+        - API field C(autopilotConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       autoscaling:
         description:
-        - API field C(autoscaling). Used at creation, and not compared afterwards.
+        - API field C(autoscaling). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           autoprovisioned:
             description:
-            - API field C(autoprovisioned). Used at creation, and not compared afterwards.
+            - API field C(autoprovisioned). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
           location_policy:
             description:
-            - API field C(locationPolicy). Used at creation, and not compared afterwards.
+            - API field C(locationPolicy). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
             choices:
             - LOCATION_POLICY_UNSPECIFIED
@@ -3842,70 +3990,77 @@ options:
           max_node_count:
             description:
             - The most nodes in each zone. It excludes the two totals.
-            - API field C(maxNodeCount). Used at creation, and not compared afterwards.
+            - API field C(maxNodeCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           min_node_count:
             description:
             - The fewest nodes in each zone. It excludes the two totals.
-            - API field C(minNodeCount). Used at creation, and not compared afterwards.
+            - API field C(minNodeCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           total_max_node_count:
             description:
             - The most nodes in all zones together.
-            - API field C(totalMaxNodeCount). Used at creation, and not compared afterwards.
+            - API field C(totalMaxNodeCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           total_min_node_count:
             description:
             - The fewest nodes in all zones together.
-            - API field C(totalMinNodeCount). Used at creation, and not compared afterwards.
+            - API field C(totalMinNodeCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
       best_effort_provisioning:
         description:
-        - API field C(bestEffortProvisioning). Used at creation, and not compared
-          afterwards.
+        - API field C(bestEffortProvisioning). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
           min_provision_nodes:
             description:
-            - API field C(minProvisionNodes). Used at creation, and not compared afterwards.
+            - API field C(minProvisionNodes). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
       config:
         description:
-        - API field C(config). Used at creation, and not compared afterwards.
+        - API field C(config). Used at creation only; a later difference that the
+          cloud shows draws a warning.
         type: dict
         suboptions:
           accelerators:
             description:
             - The GPUs of each node.
-            - API field C(accelerators). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(accelerators). Used at creation only; a later difference
+              that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: dict
             suboptions:
               accelerator_count:
                 description:
-                - API field C(acceleratorCount). Used at creation, and not compared
-                  afterwards.
+                - API field C(acceleratorCount). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
               accelerator_type:
                 description:
-                - API field C(acceleratorType). Used at creation, and not compared
-                  afterwards.
+                - API field C(acceleratorType). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               gpu_driver_installation_config:
                 description:
-                - API field C(gpuDriverInstallationConfig). Used at creation, and
-                  not compared afterwards.
+                - API field C(gpuDriverInstallationConfig). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   gpu_driver_version:
                     description:
-                    - API field C(gpuDriverVersion). Used at creation, and not compared
-                      afterwards.
+                    - API field C(gpuDriverVersion). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                     choices:
                     - GPU_DRIVER_VERSION_UNSPECIFIED
@@ -3915,24 +4070,24 @@ options:
                     - SPECIFIC
                   specific_version:
                     description:
-                    - API field C(specificVersion). Used at creation, and not compared
-                      afterwards.
+                    - API field C(specificVersion). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
               gpu_partition_size:
                 description:
-                - API field C(gpuPartitionSize). Used at creation, and not compared
-                  afterwards.
+                - API field C(gpuPartitionSize). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               gpu_sharing_config:
                 description:
-                - API field C(gpuSharingConfig). Used at creation, and not compared
-                  afterwards.
+                - API field C(gpuSharingConfig). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   gpu_sharing_strategy:
                     description:
-                    - API field C(gpuSharingStrategy). Used at creation, and not compared
-                      afterwards.
+                    - API field C(gpuSharingStrategy). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                     choices:
                     - GPU_SHARING_STRATEGY_UNSPECIFIED
@@ -3940,24 +4095,24 @@ options:
                     - MPS
                   max_shared_clients_per_gpu:
                     description:
-                    - API field C(maxSharedClientsPerGpu). Used at creation, and not
-                      compared afterwards.
+                    - API field C(maxSharedClientsPerGpu). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: int
           advanced_machine_features:
             description:
-            - API field C(advancedMachineFeatures). Used at creation, and not compared
-              afterwards.
+            - API field C(advancedMachineFeatures). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               enable_nested_virtualization:
                 description:
-                - API field C(enableNestedVirtualization). Used at creation, and not
-                  compared afterwards.
+                - API field C(enableNestedVirtualization). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: bool
               performance_monitoring_unit:
                 description:
-                - API field C(performanceMonitoringUnit). Used at creation, and not
-                  compared afterwards.
+                - API field C(performanceMonitoringUnit). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - PERFORMANCE_MONITORING_UNIT_UNSPECIFIED
@@ -3966,48 +4121,53 @@ options:
                 - ENHANCED
               threads_per_core:
                 description:
-                - API field C(threadsPerCore). Used at creation, and not compared
-                  afterwards.
+                - API field C(threadsPerCore). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
           boot_disk:
             description:
             - The boot disk in its newer form, which also takes Hyperdisk performance
               settings.
-            - API field C(bootDisk). Used at creation, and not compared afterwards.
+            - API field C(bootDisk). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
             suboptions:
               disk_type:
                 description:
-                - API field C(diskType). Used at creation, and not compared afterwards.
+                - API field C(diskType). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               provisioned_iops:
                 description:
-                - API field C(provisionedIops). Used at creation, and not compared
-                  afterwards.
+                - API field C(provisionedIops). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
               provisioned_throughput:
                 description:
-                - API field C(provisionedThroughput). Used at creation, and not compared
-                  afterwards.
+                - API field C(provisionedThroughput). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
               size_gb:
                 description:
-                - API field C(sizeGb). Used at creation, and not compared afterwards.
+                - API field C(sizeGb). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: int
           boot_disk_kms_key:
             description:
-            - API field C(bootDiskKmsKey). Used at creation, and not compared afterwards.
-              Takes a name, a path, a URL or a registered result.
+            - API field C(bootDiskKmsKey). Used at creation only; a later difference
+              that the cloud shows draws a warning. Takes a name, a path, a URL or
+              a registered result.
             type: raw
           confidential_nodes:
             description:
-            - API field C(confidentialNodes). Used at creation, and not compared afterwards.
+            - API field C(confidentialNodes). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               confidential_instance_type:
                 description:
-                - API field C(confidentialInstanceType). Used at creation, and not
-                  compared afterwards.
+                - API field C(confidentialInstanceType). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED
@@ -4016,78 +4176,88 @@ options:
                 - TDX
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           consolidation_delay:
             description:
-            - API field C(consolidationDelay). Used at creation, and not compared
-              afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(consolidationDelay). Used at creation only; a later difference
+              that the cloud shows draws a warning. Seconds, or a duration such as
+              C(1h30m).
             type: str
           containerd_config:
             description:
-            - API field C(containerdConfig). Used at creation, and not compared afterwards.
+            - API field C(containerdConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               private_registry_access_config:
                 description:
-                - API field C(privateRegistryAccessConfig). Used at creation, and
-                  not compared afterwards.
+                - API field C(privateRegistryAccessConfig). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   certificate_authority_domain_config:
                     description:
-                    - API field C(certificateAuthorityDomainConfig). Used at creation,
-                      and not compared afterwards.
+                    - API field C(certificateAuthorityDomainConfig). Used at creation
+                      only; a later difference that the cloud shows draws a warning.
                     type: list
                     elements: dict
                     suboptions:
                       fqdns:
                         description:
-                        - API field C(fqdns). Used at creation, and not compared afterwards.
+                        - API field C(fqdns). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: list
                         elements: str
                       gcp_secret_manager_certificate_config:
                         description:
                         - API field C(gcpSecretManagerCertificateConfig). Used at
-                          creation, and not compared afterwards.
+                          creation only; a later difference that the cloud shows draws
+                          a warning.
                         type: dict
                         suboptions:
                           secret_uri:
                             description:
-                            - API field C(secretUri). Used at creation, and not compared
-                              afterwards.
+                            - API field C(secretUri). Used at creation only; a later
+                              difference that the cloud shows draws a warning.
                             type: str
                   enabled:
                     description:
-                    - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: bool
               registry_hosts:
                 description:
-                - API field C(registryHosts). Used at creation, and not compared afterwards.
+                - API field C(registryHosts). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: list
                 elements: dict
                 suboptions:
                   hosts:
                     description:
-                    - API field C(hosts). Used at creation, and not compared afterwards.
+                    - API field C(hosts). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: dict
                     suboptions:
                       ca:
                         description:
-                        - API field C(ca). Used at creation, and not compared afterwards.
+                        - API field C(ca). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: list
                         elements: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                            - API field C(gcpSecretManagerSecretUri). Used at creation,
-                              and not compared afterwards.
+                            - API field C(gcpSecretManagerSecretUri). Used at creation
+                              only; a later difference that the cloud shows draws
+                              a warning.
                             type: str
                       capabilities:
                         description:
-                        - API field C(capabilities). Used at creation, and not compared
-                          afterwards.
+                        - API field C(capabilities). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: list
                         elements: str
                         choices:
@@ -4097,496 +4267,533 @@ options:
                         - HOST_CAPABILITY_PUSH
                       client:
                         description:
-                        - API field C(client). Used at creation, and not compared
-                          afterwards.
+                        - API field C(client). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: list
                         elements: dict
                         suboptions:
                           cert:
                             description:
-                            - API field C(cert). Used at creation, and not compared
-                              afterwards.
+                            - API field C(cert). Used at creation only; a later difference
+                              that the cloud shows draws a warning.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
                                 - API field C(gcpSecretManagerSecretUri). Used at
-                                  creation, and not compared afterwards.
+                                  creation only; a later difference that the cloud
+                                  shows draws a warning.
                                 type: str
                           key:
                             description:
-                            - API field C(key). Used at creation, and not compared
-                              afterwards.
+                            - API field C(key). Used at creation only; a later difference
+                              that the cloud shows draws a warning.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
                                 - API field C(gcpSecretManagerSecretUri). Used at
-                                  creation, and not compared afterwards.
+                                  creation only; a later difference that the cloud
+                                  shows draws a warning.
                                 type: str
                       dial_timeout:
                         description:
-                        - API field C(dialTimeout). Used at creation, and not compared
-                          afterwards. Seconds, or a duration such as C(1h30m).
+                        - API field C(dialTimeout). Used at creation only; a later
+                          difference that the cloud shows draws a warning. Seconds,
+                          or a duration such as C(1h30m).
                         type: str
                       header:
                         description:
-                        - API field C(header). Used at creation, and not compared
-                          afterwards.
+                        - API field C(header). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: list
                         elements: dict
                         suboptions:
                           key:
                             description:
-                            - API field C(key). Used at creation, and not compared
-                              afterwards.
+                            - API field C(key). Used at creation only; a later difference
+                              that the cloud shows draws a warning.
                             type: str
                           value:
                             description:
-                            - API field C(value). Used at creation, and not compared
-                              afterwards.
+                            - API field C(value). Used at creation only; a later difference
+                              that the cloud shows draws a warning.
                             type: list
                             elements: str
                       host:
                         description:
-                        - API field C(host). Used at creation, and not compared afterwards.
+                        - API field C(host). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: str
                       override_path:
                         description:
-                        - API field C(overridePath). Used at creation, and not compared
-                          afterwards.
+                        - API field C(overridePath). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: bool
                   server:
                     description:
-                    - API field C(server). Used at creation, and not compared afterwards.
+                    - API field C(server). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
               writable_cgroups:
                 description:
-                - API field C(writableCgroups). Used at creation, and not compared
-                  afterwards.
+                - API field C(writableCgroups). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                    - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: bool
           disk_size_gb:
             description:
             - The boot disk's size in GB.
-            - API field C(diskSizeGb). Used at creation, and not compared afterwards.
+            - API field C(diskSizeGb). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: int
           disk_type:
             description:
-            - API field C(diskType). Used at creation, and not compared afterwards.
+            - API field C(diskType). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           enable_confidential_storage:
             description:
-            - API field C(enableConfidentialStorage). Used at creation, and not compared
-              afterwards.
+            - API field C(enableConfidentialStorage). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: bool
           ephemeral_storage_local_ssd_config:
             description:
-            - API field C(ephemeralStorageLocalSsdConfig). Used at creation, and not
-              compared afterwards.
+            - API field C(ephemeralStorageLocalSsdConfig). Used at creation only;
+              a later difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               data_cache_count:
                 description:
-                - API field C(dataCacheCount). Used at creation, and not compared
-                  afterwards.
+                - API field C(dataCacheCount). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
               ephemeral_capacity_gb:
                 description:
-                - API field C(ephemeralCapacityGb). Used at creation, and not compared
-                  afterwards.
+                - API field C(ephemeralCapacityGb). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
               local_ssd_count:
                 description:
-                - API field C(localSsdCount). Used at creation, and not compared afterwards.
+                - API field C(localSsdCount). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
           fast_socket:
             description:
-            - API field C(fastSocket). Used at creation, and not compared afterwards.
+            - API field C(fastSocket). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           flex_start:
             description:
-            - API field C(flexStart). Used at creation, and not compared afterwards.
+            - API field C(flexStart). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
           gcfs_config:
             description:
-            - API field C(gcfsConfig). Used at creation, and not compared afterwards.
+            - API field C(gcfsConfig). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           gpu_direct_config:
             description:
-            - API field C(gpuDirectConfig). Used at creation, and not compared afterwards.
+            - API field C(gpuDirectConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               gpu_direct_strategy:
                 description:
-                - API field C(gpuDirectStrategy). Used at creation, and not compared
-                  afterwards.
+                - API field C(gpuDirectStrategy). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
                 choices:
                 - GPU_DIRECT_STRATEGY_UNSPECIFIED
                 - RDMA
           gvnic:
             description:
-            - API field C(gvnic). Used at creation, and not compared afterwards.
+            - API field C(gvnic). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           image_type:
             description:
             - The node image, such as C(COS_CONTAINERD) or C(UBUNTU_CONTAINERD), in
               any letter case.
-            - API field C(imageType). Used at creation, and not compared afterwards.
+            - API field C(imageType). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           kubelet_config:
             description:
-            - API field C(kubeletConfig). Used at creation, and not compared afterwards.
+            - API field C(kubeletConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               allowed_unsafe_sysctls:
                 description:
-                - API field C(allowedUnsafeSysctls). Used at creation, and not compared
-                  afterwards. Order does not matter.
+                - API field C(allowedUnsafeSysctls). Used at creation only; a later
+                  difference that the cloud shows draws a warning. Order does not
+                  matter.
                 type: list
                 elements: str
               container_log_max_files:
                 description:
-                - API field C(containerLogMaxFiles). Used at creation, and not compared
-                  afterwards.
+                - API field C(containerLogMaxFiles). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
               container_log_max_size:
                 description:
-                - API field C(containerLogMaxSize). Used at creation, and not compared
-                  afterwards.
+                - API field C(containerLogMaxSize). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: str
               container_log_max_workers:
                 description:
-                - API field C(containerLogMaxWorkers). Used at creation, and not compared
-                  afterwards.
+                - API field C(containerLogMaxWorkers). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
               container_log_monitor_interval:
                 description:
-                - API field C(containerLogMonitorInterval). Used at creation, and
-                  not compared afterwards. Seconds, or a duration such as C(1h30m).
+                - API field C(containerLogMonitorInterval). Used at creation only;
+                  a later difference that the cloud shows draws a warning. Seconds,
+                  or a duration such as C(1h30m).
                 type: str
               cpu_cfs_quota:
                 description:
-                - API field C(cpuCfsQuota). Used at creation, and not compared afterwards.
+                - API field C(cpuCfsQuota). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
               cpu_cfs_quota_period:
                 description:
-                - API field C(cpuCfsQuotaPeriod). Used at creation, and not compared
-                  afterwards.
+                - API field C(cpuCfsQuotaPeriod). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               cpu_manager_policy:
                 description:
-                - API field C(cpuManagerPolicy). Used at creation, and not compared
-                  afterwards.
+                - API field C(cpuManagerPolicy). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               crash_loop_back_off:
                 description:
-                - API field C(crashLoopBackOff). Used at creation, and not compared
-                  afterwards.
+                - API field C(crashLoopBackOff). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   max_container_restart_period:
                     description:
-                    - API field C(maxContainerRestartPeriod). Used at creation, and
-                      not compared afterwards.
+                    - API field C(maxContainerRestartPeriod). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: str
               eviction_max_pod_grace_period_seconds:
                 description:
-                - API field C(evictionMaxPodGracePeriodSeconds). Used at creation,
-                  and not compared afterwards.
+                - API field C(evictionMaxPodGracePeriodSeconds). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
                 type: int
               eviction_minimum_reclaim:
                 description:
-                - API field C(evictionMinimumReclaim). Used at creation, and not compared
-                  afterwards.
+                - API field C(evictionMinimumReclaim). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                    - API field C(imagefsAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(imagefsAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   imagefs_inodes_free:
                     description:
-                    - API field C(imagefsInodesFree). Used at creation, and not compared
-                      afterwards.
+                    - API field C(imagefsInodesFree). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   memory_available:
                     description:
-                    - API field C(memoryAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(memoryAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   nodefs_available:
                     description:
-                    - API field C(nodefsAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(nodefsAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   nodefs_inodes_free:
                     description:
-                    - API field C(nodefsInodesFree). Used at creation, and not compared
-                      afterwards.
+                    - API field C(nodefsInodesFree). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   pid_available:
                     description:
-                    - API field C(pidAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(pidAvailable). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
               eviction_soft:
                 description:
-                - API field C(evictionSoft). Used at creation, and not compared afterwards.
+                - API field C(evictionSoft). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                    - API field C(imagefsAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(imagefsAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   imagefs_inodes_free:
                     description:
-                    - API field C(imagefsInodesFree). Used at creation, and not compared
-                      afterwards.
+                    - API field C(imagefsInodesFree). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   memory_available:
                     description:
-                    - API field C(memoryAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(memoryAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   nodefs_available:
                     description:
-                    - API field C(nodefsAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(nodefsAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   nodefs_inodes_free:
                     description:
-                    - API field C(nodefsInodesFree). Used at creation, and not compared
-                      afterwards.
+                    - API field C(nodefsInodesFree). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   pid_available:
                     description:
-                    - API field C(pidAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(pidAvailable). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
               eviction_soft_grace_period:
                 description:
-                - API field C(evictionSoftGracePeriod). Used at creation, and not
-                  compared afterwards.
+                - API field C(evictionSoftGracePeriod). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   imagefs_available:
                     description:
-                    - API field C(imagefsAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(imagefsAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   imagefs_inodes_free:
                     description:
-                    - API field C(imagefsInodesFree). Used at creation, and not compared
-                      afterwards.
+                    - API field C(imagefsInodesFree). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   memory_available:
                     description:
-                    - API field C(memoryAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(memoryAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   nodefs_available:
                     description:
-                    - API field C(nodefsAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(nodefsAvailable). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   nodefs_inodes_free:
                     description:
-                    - API field C(nodefsInodesFree). Used at creation, and not compared
-                      afterwards.
+                    - API field C(nodefsInodesFree). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: str
                   pid_available:
                     description:
-                    - API field C(pidAvailable). Used at creation, and not compared
-                      afterwards.
+                    - API field C(pidAvailable). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
               image_gc_high_threshold_percent:
                 description:
-                - API field C(imageGcHighThresholdPercent). Used at creation, and
-                  not compared afterwards.
+                - API field C(imageGcHighThresholdPercent). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: int
               image_gc_low_threshold_percent:
                 description:
-                - API field C(imageGcLowThresholdPercent). Used at creation, and not
-                  compared afterwards.
+                - API field C(imageGcLowThresholdPercent). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: int
               image_maximum_gc_age:
                 description:
-                - API field C(imageMaximumGcAge). Used at creation, and not compared
-                  afterwards.
+                - API field C(imageMaximumGcAge). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               image_minimum_gc_age:
                 description:
-                - API field C(imageMinimumGcAge). Used at creation, and not compared
-                  afterwards.
+                - API field C(imageMinimumGcAge). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               insecure_kubelet_readonly_port_enabled:
                 description:
-                - API field C(insecureKubeletReadonlyPortEnabled). Used at creation,
-                  and not compared afterwards.
+                - API field C(insecureKubeletReadonlyPortEnabled). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
                 type: bool
               max_parallel_image_pulls:
                 description:
-                - API field C(maxParallelImagePulls). Used at creation, and not compared
-                  afterwards.
+                - API field C(maxParallelImagePulls). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: int
               memory_manager:
                 description:
-                - API field C(memoryManager). Used at creation, and not compared afterwards.
+                - API field C(memoryManager). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                    - API field C(policy). Used at creation, and not compared afterwards.
+                    - API field C(policy). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
               pod_pids_limit:
                 description:
-                - API field C(podPidsLimit). Used at creation, and not compared afterwards.
+                - API field C(podPidsLimit). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
               reserved_resources_config:
                 description:
-                - API field C(reservedResourcesConfig). Used at creation, and not
-                  compared afterwards.
+                - API field C(reservedResourcesConfig). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   cpu_reserved_millicore:
                     description:
-                    - API field C(cpuReservedMillicore). Used at creation, and not
-                      compared afterwards.
+                    - API field C(cpuReservedMillicore). Used at creation only; a
+                      later difference that the cloud shows draws a warning.
                     type: int
                   memory_reserved_mib:
                     description:
-                    - API field C(memoryReservedMib). Used at creation, and not compared
-                      afterwards.
+                    - API field C(memoryReservedMib). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
               reserved_system_cpus:
                 description:
-                - API field C(reservedSystemCpus). Used at creation, and not compared
-                  afterwards.
+                - API field C(reservedSystemCpus). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: str
               shutdown_grace_period_critical_pods_seconds:
                 description:
-                - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation,
-                  and not compared afterwards.
+                - API field C(shutdownGracePeriodCriticalPodsSeconds). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
                 type: int
               shutdown_grace_period_seconds:
                 description:
-                - API field C(shutdownGracePeriodSeconds). Used at creation, and not
-                  compared afterwards.
+                - API field C(shutdownGracePeriodSeconds). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: int
               single_process_oom_kill:
                 description:
-                - API field C(singleProcessOomKill). Used at creation, and not compared
-                  afterwards.
+                - API field C(singleProcessOomKill). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: bool
               topology_manager:
                 description:
-                - API field C(topologyManager). Used at creation, and not compared
-                  afterwards.
+                - API field C(topologyManager). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                    - API field C(policy). Used at creation, and not compared afterwards.
+                    - API field C(policy). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                   scope:
                     description:
-                    - API field C(scope). Used at creation, and not compared afterwards.
+                    - API field C(scope). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
           labels:
             description:
             - Kubernetes labels on each node. I(resource_labels) holds Google Cloud's
               labels.
-            - API field C(labels). Used at creation, and not compared afterwards.
+            - API field C(labels). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
           linux_node_config:
             description:
-            - API field C(linuxNodeConfig). Used at creation, and not compared afterwards.
+            - API field C(linuxNodeConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               accurate_time_config:
                 description:
-                - API field C(accurateTimeConfig). Used at creation, and not compared
-                  afterwards.
+                - API field C(accurateTimeConfig). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   enable_ptp_kvm_time_sync:
                     description:
-                    - API field C(enablePtpKvmTimeSync). Used at creation, and not
-                      compared afterwards.
+                    - API field C(enablePtpKvmTimeSync). Used at creation only; a
+                      later difference that the cloud shows draws a warning.
                     type: bool
               additional_etc_hosts:
                 description:
-                - API field C(additionalEtcHosts). Used at creation, and not compared
-                  afterwards.
+                - API field C(additionalEtcHosts). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: list
                 elements: dict
                 suboptions:
                   host:
                     description:
-                    - API field C(host). Used at creation, and not compared afterwards.
+                    - API field C(host). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                   ip:
                     description:
-                    - API field C(ip). Used at creation, and not compared afterwards.
+                    - API field C(ip). Used at creation only; a later difference that
+                      the cloud shows draws a warning.
                     type: str
               additional_etc_resolv_conf:
                 description:
-                - API field C(additionalEtcResolvConf). Used at creation, and not
-                  compared afterwards.
+                - API field C(additionalEtcResolvConf). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: list
                 elements: dict
                 suboptions:
                   key:
                     description:
-                    - API field C(key). Used at creation, and not compared afterwards.
+                    - API field C(key). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                   value:
                     description:
-                    - API field C(value). Used at creation, and not compared afterwards.
+                    - API field C(value). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: str
               additional_etc_systemd_resolved_conf:
                 description:
-                - API field C(additionalEtcSystemdResolvedConf). Used at creation,
-                  and not compared afterwards.
+                - API field C(additionalEtcSystemdResolvedConf). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
                 type: list
                 elements: dict
                 suboptions:
                   key:
                     description:
-                    - API field C(key). Used at creation, and not compared afterwards.
+                    - API field C(key). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                   value:
                     description:
-                    - API field C(value). Used at creation, and not compared afterwards.
+                    - API field C(value). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: list
                     elements: str
               cgroup_mode:
                 description:
-                - API field C(cgroupMode). Used at creation, and not compared afterwards.
+                - API field C(cgroupMode). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
                 choices:
                 - CGROUP_MODE_UNSPECIFIED
@@ -4594,119 +4801,123 @@ options:
                 - CGROUP_MODE_V2
               custom_node_init:
                 description:
-                - API field C(customNodeInit). Used at creation, and not compared
-                  afterwards.
+                - API field C(customNodeInit). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   init_script:
                     description:
-                    - API field C(initScript). Used at creation, and not compared
-                      afterwards.
+                    - API field C(initScript). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       args:
                         description:
-                        - API field C(args). Used at creation, and not compared afterwards.
+                        - API field C(args). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: list
                         elements: str
                       gcp_secret_manager_secret_uri:
                         description:
-                        - API field C(gcpSecretManagerSecretUri). Used at creation,
-                          and not compared afterwards.
+                        - API field C(gcpSecretManagerSecretUri). Used at creation
+                          only; a later difference that the cloud shows draws a warning.
                         type: str
                       gcs_generation:
                         description:
-                        - API field C(gcsGeneration). Used at creation, and not compared
-                          afterwards.
+                        - API field C(gcsGeneration). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: int
                       gcs_uri:
                         description:
-                        - API field C(gcsUri). Used at creation, and not compared
-                          afterwards.
+                        - API field C(gcsUri). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: str
               disk_io_scheduler:
                 description:
-                - API field C(diskIoScheduler). Used at creation, and not compared
-                  afterwards.
+                - API field C(diskIoScheduler). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   node_attached_disk_io_scheduler:
                     description:
-                    - API field C(nodeAttachedDiskIoScheduler). Used at creation,
-                      and not compared afterwards.
+                    - API field C(nodeAttachedDiskIoScheduler). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: str
                   node_system_io_scheduler:
                     description:
-                    - API field C(nodeSystemIoScheduler). Used at creation, and not
-                      compared afterwards.
+                    - API field C(nodeSystemIoScheduler). Used at creation only; a
+                      later difference that the cloud shows draws a warning.
                     type: str
               hugepages:
                 description:
-                - API field C(hugepages). Used at creation, and not compared afterwards.
+                - API field C(hugepages). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   hugepage_size1g:
                     description:
-                    - API field C(hugepageSize1g). Used at creation, and not compared
-                      afterwards.
+                    - API field C(hugepageSize1g). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
                   hugepage_size2m:
                     description:
-                    - API field C(hugepageSize2m). Used at creation, and not compared
-                      afterwards.
+                    - API field C(hugepageSize2m). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
               kernel_overrides:
                 description:
-                - API field C(kernelOverrides). Used at creation, and not compared
-                  afterwards.
+                - API field C(kernelOverrides). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   kernel_commandline_overrides:
                     description:
-                    - API field C(kernelCommandlineOverrides). Used at creation, and
-                      not compared afterwards.
+                    - API field C(kernelCommandlineOverrides). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       init_on_alloc:
                         description:
-                        - API field C(initOnAlloc). Used at creation, and not compared
-                          afterwards.
+                        - API field C(initOnAlloc). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: str
                         choices:
                         - INIT_ON_ALLOC_UNSPECIFIED
                         - INIT_ON_ALLOC_OFF
                       spec_rstack_overflow:
                         description:
-                        - API field C(specRstackOverflow). Used at creation, and not
-                          compared afterwards.
+                        - API field C(specRstackOverflow). Used at creation only;
+                          a later difference that the cloud shows draws a warning.
                         type: str
                         choices:
                         - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
                         - SPEC_RSTACK_OVERFLOW_OFF
                   lru_gen:
                     description:
-                    - API field C(lruGen). Used at creation, and not compared afterwards.
+                    - API field C(lruGen). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       enabled:
                         description:
-                        - API field C(enabled). Used at creation, and not compared
-                          afterwards.
+                        - API field C(enabled). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: bool
                       min_ttl_ms:
                         description:
-                        - API field C(minTtlMs). Used at creation, and not compared
-                          afterwards.
+                        - API field C(minTtlMs). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: int
               node_kernel_module_loading:
                 description:
-                - API field C(nodeKernelModuleLoading). Used at creation, and not
-                  compared afterwards.
+                - API field C(nodeKernelModuleLoading). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   policy:
                     description:
-                    - API field C(policy). Used at creation, and not compared afterwards.
+                    - API field C(policy). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                     choices:
                     - POLICY_UNSPECIFIED
@@ -4714,90 +4925,94 @@ options:
                     - DO_NOT_ENFORCE_SIGNED_MODULES
               node_vfio_config:
                 description:
-                - API field C(nodeVfioConfig). Used at creation, and not compared
-                  afterwards.
+                - API field C(nodeVfioConfig). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   dma_entry_limit:
                     description:
-                    - API field C(dmaEntryLimit). Used at creation, and not compared
-                      afterwards.
+                    - API field C(dmaEntryLimit). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: int
               swap_config:
                 description:
-                - API field C(swapConfig). Used at creation, and not compared afterwards.
+                - API field C(swapConfig). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   boot_disk_profile:
                     description:
-                    - API field C(bootDiskProfile). Used at creation, and not compared
-                      afterwards.
+                    - API field C(bootDiskProfile). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       swap_size_gib:
                         description:
-                        - API field C(swapSizeGib). Used at creation, and not compared
-                          afterwards.
+                        - API field C(swapSizeGib). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: int
                       swap_size_percent:
                         description:
-                        - API field C(swapSizePercent). Used at creation, and not
-                          compared afterwards.
+                        - API field C(swapSizePercent). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: int
                   dedicated_local_ssd_profile:
                     description:
-                    - API field C(dedicatedLocalSsdProfile). Used at creation, and
-                      not compared afterwards.
+                    - API field C(dedicatedLocalSsdProfile). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       disk_count:
                         description:
-                        - API field C(diskCount). Used at creation, and not compared
-                          afterwards.
+                        - API field C(diskCount). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: int
                   enabled:
                     description:
-                    - API field C(enabled). Used at creation, and not compared afterwards.
+                    - API field C(enabled). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: bool
                   encryption_config:
                     description:
-                    - API field C(encryptionConfig). Used at creation, and not compared
-                      afterwards.
+                    - API field C(encryptionConfig). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       disabled:
                         description:
-                        - API field C(disabled). Used at creation, and not compared
-                          afterwards.
+                        - API field C(disabled). Used at creation only; a later difference
+                          that the cloud shows draws a warning.
                         type: bool
                   ephemeral_local_ssd_profile:
                     description:
-                    - API field C(ephemeralLocalSsdProfile). Used at creation, and
-                      not compared afterwards.
+                    - API field C(ephemeralLocalSsdProfile). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
                     type: dict
                     suboptions:
                       swap_size_gib:
                         description:
-                        - API field C(swapSizeGib). Used at creation, and not compared
-                          afterwards.
+                        - API field C(swapSizeGib). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: int
                       swap_size_percent:
                         description:
-                        - API field C(swapSizePercent). Used at creation, and not
-                          compared afterwards.
+                        - API field C(swapSizePercent). Used at creation only; a later
+                          difference that the cloud shows draws a warning.
                         type: int
               sysctls:
                 description:
-                - API field C(sysctls). Used at creation, and not compared afterwards.
+                - API field C(sysctls). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
               time_zone:
                 description:
-                - API field C(timeZone). Used at creation, and not compared afterwards.
+                - API field C(timeZone). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               transparent_hugepage_defrag:
                 description:
-                - API field C(transparentHugepageDefrag). Used at creation, and not
-                  compared afterwards.
+                - API field C(transparentHugepageDefrag). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
@@ -4808,8 +5023,8 @@ options:
                 - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
               transparent_hugepage_enabled:
                 description:
-                - API field C(transparentHugepageEnabled). Used at creation, and not
-                  compared afterwards.
+                - API field C(transparentHugepageEnabled). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
@@ -4818,22 +5033,24 @@ options:
                 - TRANSPARENT_HUGEPAGE_ENABLED_NEVER
           local_nvme_ssd_block_config:
             description:
-            - API field C(localNvmeSsdBlockConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(localNvmeSsdBlockConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               local_ssd_count:
                 description:
-                - API field C(localSsdCount). Used at creation, and not compared afterwards.
+                - API field C(localSsdCount). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
           local_ssd_count:
             description:
-            - API field C(localSsdCount). Used at creation, and not compared afterwards.
+            - API field C(localSsdCount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           local_ssd_encryption_mode:
             description:
-            - API field C(localSsdEncryptionMode). Used at creation, and not compared
-              afterwards.
+            - API field C(localSsdEncryptionMode). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
             choices:
             - LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED
@@ -4841,17 +5058,20 @@ options:
             - EPHEMERAL_KEY_ENCRYPTION
           logging_config:
             description:
-            - API field C(loggingConfig). Used at creation, and not compared afterwards.
+            - API field C(loggingConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               variant_config:
                 description:
-                - API field C(variantConfig). Used at creation, and not compared afterwards.
+                - API field C(variantConfig). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   variant:
                     description:
-                    - API field C(variant). Used at creation, and not compared afterwards.
+                    - API field C(variant). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                     choices:
                     - VARIANT_UNSPECIFIED
@@ -4860,66 +5080,75 @@ options:
           machine_type:
             description:
             - The Compute Engine machine type, such as C(e2-standard-4).
-            - API field C(machineType). Used at creation, and not compared afterwards.
+            - API field C(machineType). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           max_run_duration:
             description:
-            - API field C(maxRunDuration). Used at creation, and not compared afterwards.
-              Seconds, or a duration such as C(1h30m).
+            - API field C(maxRunDuration). Used at creation only; a later difference
+              that the cloud shows draws a warning. Seconds, or a duration such as
+              C(1h30m).
             type: str
           metadata:
             description:
             - Instance metadata of each VM. GKE adds C(disable-legacy-endpoints).
-            - API field C(metadata). Used at creation, and not compared afterwards.
+            - API field C(metadata). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: dict
           min_cpu_platform:
             description:
-            - API field C(minCpuPlatform). Used at creation, and not compared afterwards.
+            - API field C(minCpuPlatform). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           node_group:
             description:
             - The sole-tenant node group that the VMs run on.
-            - API field C(nodeGroup). Used at creation, and not compared afterwards.
-              Takes a name, a path, a URL or a registered result.
+            - API field C(nodeGroup). Used at creation only; a later difference that
+              the cloud shows draws a warning. Takes a name, a path, a URL or a registered
+              result.
             type: raw
           node_image_config:
             description:
-            - API field C(nodeImageConfig). Used at creation, and not compared afterwards.
+            - API field C(nodeImageConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               image:
                 description:
-                - API field C(image). Used at creation, and not compared afterwards.
+                - API field C(image). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               image_project:
                 description:
-                - API field C(imageProject). Used at creation, and not compared afterwards.
+                - API field C(imageProject). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
           oauth_scopes:
             description:
             - The access scopes of each VM. A monitoring scope that GKE adds is no
               difference.
-            - API field C(oauthScopes). Used at creation, and not compared afterwards.
-              Takes URLs or gcloud's short names, such as C(cloud-platform). Order
-              does not matter.
+            - API field C(oauthScopes). Used at creation only; a later difference
+              that the cloud shows draws a warning. Takes URLs or gcloud's short names,
+              such as C(cloud-platform). Order does not matter.
             type: list
             elements: str
           preemptible:
             description:
             - Whether to use preemptible VMs, which end within 24 hours. I(spot) is
               the successor.
-            - API field C(preemptible). Used at creation, and not compared afterwards.
+            - API field C(preemptible). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           reservation_affinity:
             description:
-            - API field C(reservationAffinity). Used at creation, and not compared
-              afterwards.
+            - API field C(reservationAffinity). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               consume_reservation_type:
                 description:
-                - API field C(consumeReservationType). Used at creation, and not compared
-                  afterwards.
+                - API field C(consumeReservationType). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - UNSPECIFIED
@@ -4929,38 +5158,43 @@ options:
                 - ANY_RESERVATION_THEN_FAIL
               key:
                 description:
-                - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               values:
                 description:
-                - API field C(values). Used at creation, and not compared afterwards.
-                  Order does not matter.
+                - API field C(values). Used at creation only; a later difference that
+                  the cloud shows draws a warning. Order does not matter.
                 type: list
                 elements: str
           resource_labels:
             description:
             - Google Cloud labels on each VM, as used in billing. Those that start
               with C(goog-) are kept.
-            - API field C(resourceLabels). Used at creation, and not compared afterwards.
+            - API field C(resourceLabels). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
           resource_manager_tags:
             description:
-            - API field C(resourceManagerTags). Used at creation, and not compared
-              afterwards.
+            - API field C(resourceManagerTags). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               tags:
                 description:
-                - API field C(tags). Used at creation, and not compared afterwards.
+                - API field C(tags). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: dict
           sandbox_config:
             description:
-            - API field C(sandboxConfig). Used at creation, and not compared afterwards.
+            - API field C(sandboxConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               type:
                 description:
-                - API field C(type). Used at creation, and not compared afterwards.
+                - API field C(type). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 choices:
                 - UNSPECIFIED
@@ -4968,23 +5202,25 @@ options:
                 - MICROVM
           secondary_boot_disk_update_strategy:
             description:
-            - API field C(secondaryBootDiskUpdateStrategy). Used at creation, and
-              not compared afterwards.
+            - API field C(secondaryBootDiskUpdateStrategy). Used at creation only;
+              a later difference that the cloud shows draws a warning.
             type: dict
           secondary_boot_disks:
             description:
-            - API field C(secondaryBootDisks). Used at creation, and not compared
-              afterwards.
+            - API field C(secondaryBootDisks). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               disk_image:
                 description:
-                - API field C(diskImage). Used at creation, and not compared afterwards.
+                - API field C(diskImage). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               mode:
                 description:
-                - API field C(mode). Used at creation, and not compared afterwards.
+                - API field C(mode). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 choices:
                 - MODE_UNSPECIFIED
@@ -4992,47 +5228,52 @@ options:
           service_account:
             description:
             - The email address of the service account that the VMs run as.
-            - API field C(serviceAccount). Used at creation, and not compared afterwards.
+            - API field C(serviceAccount). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           shielded_instance_config:
             description:
-            - API field C(shieldedInstanceConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(shieldedInstanceConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               enable_integrity_monitoring:
                 description:
-                - API field C(enableIntegrityMonitoring). Used at creation, and not
-                  compared afterwards.
+                - API field C(enableIntegrityMonitoring). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: bool
               enable_secure_boot:
                 description:
-                - API field C(enableSecureBoot). Used at creation, and not compared
-                  afterwards.
+                - API field C(enableSecureBoot). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           sole_tenant_config:
             description:
-            - API field C(soleTenantConfig). Used at creation, and not compared afterwards.
+            - API field C(soleTenantConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               min_node_cpus:
                 description:
-                - API field C(minNodeCpus). Used at creation, and not compared afterwards.
+                - API field C(minNodeCpus). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: int
               node_affinities:
                 description:
-                - API field C(nodeAffinities). Used at creation, and not compared
-                  afterwards. Order does not matter.
+                - API field C(nodeAffinities). Used at creation only; a later difference
+                  that the cloud shows draws a warning. Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
                   key:
                     description:
-                    - API field C(key). Used at creation, and not compared afterwards.
+                    - API field C(key). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                   operator:
                     description:
-                    - API field C(operator). Used at creation, and not compared afterwards.
+                    - API field C(operator). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
                     type: str
                     choices:
                     - OPERATOR_UNSPECIFIED
@@ -5040,38 +5281,41 @@ options:
                     - NOT_IN
                   values:
                     description:
-                    - API field C(values). Used at creation, and not compared afterwards.
-                      Order does not matter.
+                    - API field C(values). Used at creation only; a later difference
+                      that the cloud shows draws a warning. Order does not matter.
                     type: list
                     elements: str
           spot:
             description:
             - Whether to use Spot VMs, which Compute Engine can take back at any time.
-            - API field C(spot). Used at creation, and not compared afterwards.
+            - API field C(spot). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: bool
           storage_pools:
             description:
-            - API field C(storagePools). Used at creation, and not compared afterwards.
-              Takes a name, a path, a URL or a registered result. Order does not matter.
+            - API field C(storagePools). Used at creation only; a later difference
+              that the cloud shows draws a warning. Takes a name, a path, a URL or
+              a registered result. Order does not matter.
             type: list
             elements: raw
           tags:
             description:
             - Network tags on each VM, for firewall rules. The list is always the
               whole wanted value.
-            - API field C(tags). Used at creation, and not compared afterwards. Order
-              does not matter.
+            - API field C(tags). Used at creation only; a later difference that the
+              cloud shows draws a warning. Order does not matter.
             type: list
             elements: str
           taint_config:
             description:
-            - API field C(taintConfig). Used at creation, and not compared afterwards.
+            - API field C(taintConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               architecture_taint_behavior:
                 description:
-                - API field C(architectureTaintBehavior). Used at creation, and not
-                  compared afterwards.
+                - API field C(architectureTaintBehavior). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
@@ -5081,14 +5325,15 @@ options:
             description:
             - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs,
               Arm and sandboxes are kept.
-            - API field C(taints). Used at creation, and not compared afterwards.
-              Order does not matter.
+            - API field C(taints). Used at creation only; a later difference that
+              the cloud shows draws a warning. Order does not matter.
             type: list
             elements: dict
             suboptions:
               effect:
                 description:
-                - API field C(effect). Used at creation, and not compared afterwards.
+                - API field C(effect). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 required: true
                 choices:
@@ -5098,21 +5343,25 @@ options:
                 - NO_EXECUTE
               key:
                 description:
-                - API field C(key). Used at creation, and not compared afterwards.
+                - API field C(key). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 required: true
               value:
                 description:
-                - API field C(value). Used at creation, and not compared afterwards.
+                - API field C(value). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
           windows_node_config:
             description:
-            - API field C(windowsNodeConfig). Used at creation, and not compared afterwards.
+            - API field C(windowsNodeConfig). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               os_version:
                 description:
-                - API field C(osVersion). Used at creation, and not compared afterwards.
+                - API field C(osVersion). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
                 choices:
                 - OS_VERSION_UNSPECIFIED
@@ -5122,15 +5371,16 @@ options:
             description:
             - What pods see as their metadata server. C(GKE_METADATA) needs Workload
               Identity on the cluster.
-            - API field C(workloadMetadataConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(workloadMetadataConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             aliases:
             - workload_meta_config
             suboptions:
               mode:
                 description:
-                - API field C(mode). Used at creation, and not compared afterwards.
+                - API field C(mode). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
                 choices:
                 - MODE_UNSPECIFIED
@@ -5138,127 +5388,143 @@ options:
                 - GKE_METADATA
       initial_node_count:
         description:
-        - API field C(initialNodeCount). Used at creation, and not compared afterwards.
+        - API field C(initialNodeCount). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: int
       locations:
         description:
-        - API field C(locations). Used at creation, and not compared afterwards. Order
-          does not matter.
+        - API field C(locations). Used at creation only; a later difference that the
+          cloud shows draws a warning. Order does not matter.
         type: list
         elements: str
       maintenance_policy:
         description:
-        - API field C(maintenancePolicy). Used at creation, and not compared afterwards.
+        - API field C(maintenancePolicy). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           exclusion_until_end_of_support:
             description:
-            - API field C(exclusionUntilEndOfSupport). Used at creation, and not compared
-              afterwards.
+            - API field C(exclusionUntilEndOfSupport). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Used at creation, and not compared afterwards.
+                - API field C(enabled). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
       management:
         description:
-        - API field C(management). Used at creation, and not compared afterwards.
+        - API field C(management). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           auto_repair:
             description:
-            - API field C(autoRepair). Used at creation, and not compared afterwards.
+            - API field C(autoRepair). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
           auto_upgrade:
             description:
-            - API field C(autoUpgrade). Used at creation, and not compared afterwards.
+            - API field C(autoUpgrade). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           upgrade_options:
             description:
-            - API field C(upgradeOptions). Used at creation, and not compared afterwards.
+            - API field C(upgradeOptions). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
       max_pods_constraint:
         description:
-        - API field C(maxPodsConstraint). Used at creation, and not compared afterwards.
+        - API field C(maxPodsConstraint). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           max_pods_per_node:
             description:
-            - API field C(maxPodsPerNode). Used at creation, and not compared afterwards.
+            - API field C(maxPodsPerNode). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
       name:
         description:
-        - API field C(name). Used at creation, and not compared afterwards.
+        - API field C(name). Used at creation only; a later difference that the cloud
+          shows draws a warning.
         type: str
         required: true
       network_config:
         description:
-        - API field C(networkConfig). Used at creation, and not compared afterwards.
+        - API field C(networkConfig). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: dict
         suboptions:
           accelerator_network_profile:
             description:
-            - API field C(acceleratorNetworkProfile). Used at creation, and not compared
-              afterwards.
+            - API field C(acceleratorNetworkProfile). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: str
           additional_node_network_configs:
             description:
-            - API field C(additionalNodeNetworkConfigs). Used at creation, and not
-              compared afterwards.
+            - API field C(additionalNodeNetworkConfigs). Used at creation only; a
+              later difference that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               network:
                 description:
-                - API field C(network). Used at creation, and not compared afterwards.
-                  Takes a name, a path, a URL or a registered result.
+                - API field C(network). Used at creation only; a later difference
+                  that the cloud shows draws a warning. Takes a name, a path, a URL
+                  or a registered result.
                 type: raw
               subnetwork:
                 description:
-                - API field C(subnetwork). Used at creation, and not compared afterwards.
-                  Takes a name, a path, a URL or a registered result.
+                - API field C(subnetwork). Used at creation only; a later difference
+                  that the cloud shows draws a warning. Takes a name, a path, a URL
+                  or a registered result.
                 type: raw
           additional_pod_network_configs:
             description:
-            - API field C(additionalPodNetworkConfigs). Used at creation, and not
-              compared afterwards.
+            - API field C(additionalPodNetworkConfigs). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: list
             elements: dict
             suboptions:
               max_pods_per_node:
                 description:
-                - API field C(maxPodsPerNode). Used at creation, and not compared
-                  afterwards.
+                - API field C(maxPodsPerNode). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   max_pods_per_node:
                     description:
-                    - API field C(maxPodsPerNode). Used at creation, and not compared
-                      afterwards.
+                    - API field C(maxPodsPerNode). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
               network_attachment:
                 description:
-                - API field C(networkAttachment). Used at creation, and not compared
-                  afterwards.
+                - API field C(networkAttachment). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               secondary_pod_range:
                 description:
-                - API field C(secondaryPodRange). Used at creation, and not compared
-                  afterwards.
+                - API field C(secondaryPodRange). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: str
               subnetwork:
                 description:
-                - API field C(subnetwork). Used at creation, and not compared afterwards.
-                  Takes a name, a path, a URL or a registered result.
+                - API field C(subnetwork). Used at creation only; a later difference
+                  that the cloud shows draws a warning. Takes a name, a path, a URL
+                  or a registered result.
                 type: raw
           create_pod_range:
             description:
-            - API field C(createPodRange). Used at creation, and not compared afterwards.
+            - API field C(createPodRange). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           datapath_provider:
             description:
-            - API field C(datapathProvider). Used at creation, and not compared afterwards.
+            - API field C(datapathProvider). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
             choices:
             - DATAPATH_PROVIDER_UNSPECIFIED
@@ -5268,161 +5534,183 @@ options:
             - MIGRATE_TO_LEGACY_DATAPATH
           enable_private_nodes:
             description:
-            - API field C(enablePrivateNodes). Used at creation, and not compared
-              afterwards.
+            - API field C(enablePrivateNodes). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: bool
           network:
             description:
-            - API field C(network). Used at creation, and not compared afterwards.
-              Takes a name, a path, a URL or a registered result.
+            - API field C(network). Used at creation only; a later difference that
+              the cloud shows draws a warning. Takes a name, a path, a URL or a registered
+              result.
             type: raw
           network_performance_config:
             description:
-            - API field C(networkPerformanceConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(networkPerformanceConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               total_egress_bandwidth_tier:
                 description:
-                - API field C(totalEgressBandwidthTier). Used at creation, and not
-                  compared afterwards.
+                - API field C(totalEgressBandwidthTier). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
                 type: str
                 choices:
                 - TIER_UNSPECIFIED
                 - TIER_1
           pod_cidr_overprovision_config:
             description:
-            - API field C(podCidrOverprovisionConfig). Used at creation, and not compared
-              afterwards.
+            - API field C(podCidrOverprovisionConfig). Used at creation only; a later
+              difference that the cloud shows draws a warning.
             type: dict
             suboptions:
               disable:
                 description:
-                - API field C(disable). Used at creation, and not compared afterwards.
+                - API field C(disable). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
                 type: bool
           pod_ipv4_cidr_block:
             description:
-            - API field C(podIpv4CidrBlock). Used at creation, and not compared afterwards.
-              Takes a range, or only its size, such as C(/20).
+            - API field C(podIpv4CidrBlock). Used at creation only; a later difference
+              that the cloud shows draws a warning. Takes a range, or only its size,
+              such as C(/20).
             type: str
           pod_range:
             description:
-            - API field C(podRange). Used at creation, and not compared afterwards.
+            - API field C(podRange). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           subnetwork:
             description:
-            - API field C(subnetwork). Used at creation, and not compared afterwards.
-              Takes a name, a path, a URL or a registered result.
+            - API field C(subnetwork). Used at creation only; a later difference that
+              the cloud shows draws a warning. Takes a name, a path, a URL or a registered
+              result.
             type: raw
       node_drain_config:
         description:
-        - API field C(nodeDrainConfig). Used at creation, and not compared afterwards.
+        - API field C(nodeDrainConfig). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           grace_termination_duration:
             description:
-            - API field C(graceTerminationDuration). Used at creation, and not compared
-              afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(graceTerminationDuration). Used at creation only; a later
+              difference that the cloud shows draws a warning. Seconds, or a duration
+              such as C(1h30m).
             type: str
           pdb_timeout_duration:
             description:
-            - API field C(pdbTimeoutDuration). Used at creation, and not compared
-              afterwards. Seconds, or a duration such as C(1h30m).
+            - API field C(pdbTimeoutDuration). Used at creation only; a later difference
+              that the cloud shows draws a warning. Seconds, or a duration such as
+              C(1h30m).
             type: str
           respect_pdb_during_node_pool_deletion:
             description:
-            - API field C(respectPdbDuringNodePoolDeletion). Used at creation, and
-              not compared afterwards.
+            - API field C(respectPdbDuringNodePoolDeletion). Used at creation only;
+              a later difference that the cloud shows draws a warning.
             type: bool
       placement_policy:
         description:
-        - API field C(placementPolicy). Used at creation, and not compared afterwards.
+        - API field C(placementPolicy). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           policy_name:
             description:
-            - API field C(policyName). Used at creation, and not compared afterwards.
+            - API field C(policyName). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
           tpu_topology:
             description:
-            - API field C(tpuTopology). Used at creation, and not compared afterwards.
+            - API field C(tpuTopology). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: str
           type:
             description:
-            - API field C(type). Used at creation, and not compared afterwards.
+            - API field C(type). Used at creation only; a later difference that the
+              cloud shows draws a warning.
             type: str
             choices:
             - TYPE_UNSPECIFIED
             - COMPACT
       queued_provisioning:
         description:
-        - API field C(queuedProvisioning). Used at creation, and not compared afterwards.
+        - API field C(queuedProvisioning). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Used at creation, and not compared afterwards.
+            - API field C(enabled). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: bool
       upgrade_settings:
         description:
-        - API field C(upgradeSettings). Used at creation, and not compared afterwards.
+        - API field C(upgradeSettings). Used at creation only; a later difference
+          that the cloud shows draws a warning.
         type: dict
         suboptions:
           blue_green_settings:
             description:
-            - API field C(blueGreenSettings). Used at creation, and not compared afterwards.
+            - API field C(blueGreenSettings). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: dict
             suboptions:
               autoscaled_rollout_policy:
                 description:
-                - API field C(autoscaledRolloutPolicy). Used at creation, and not
-                  compared afterwards.
+                - API field C(autoscaledRolloutPolicy). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   wait_for_drain_duration:
                     description:
-                    - API field C(waitForDrainDuration). Used at creation, and not
-                      compared afterwards. Seconds, or a duration such as C(1h30m).
+                    - API field C(waitForDrainDuration). Used at creation only; a
+                      later difference that the cloud shows draws a warning. Seconds,
+                      or a duration such as C(1h30m).
                     type: str
               node_pool_soak_duration:
                 description:
-                - API field C(nodePoolSoakDuration). Used at creation, and not compared
-                  afterwards. Seconds, or a duration such as C(1h30m).
+                - API field C(nodePoolSoakDuration). Used at creation only; a later
+                  difference that the cloud shows draws a warning. Seconds, or a duration
+                  such as C(1h30m).
                 type: str
               standard_rollout_policy:
                 description:
-                - API field C(standardRolloutPolicy). Used at creation, and not compared
-                  afterwards.
+                - API field C(standardRolloutPolicy). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
                 type: dict
                 suboptions:
                   batch_node_count:
                     description:
-                    - API field C(batchNodeCount). Used at creation, and not compared
-                      afterwards.
+                    - API field C(batchNodeCount). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: int
                   batch_percentage:
                     description:
-                    - API field C(batchPercentage). Used at creation, and not compared
-                      afterwards.
+                    - API field C(batchPercentage). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
                     type: float
                   batch_soak_duration:
                     description:
-                    - API field C(batchSoakDuration). Used at creation, and not compared
-                      afterwards. Seconds, or a duration such as C(1h30m).
+                    - API field C(batchSoakDuration). Used at creation only; a later
+                      difference that the cloud shows draws a warning. Seconds, or
+                      a duration such as C(1h30m).
                     type: str
           max_surge:
             description:
             - How many extra nodes may exist during an upgrade.
-            - API field C(maxSurge). Used at creation, and not compared afterwards.
+            - API field C(maxSurge). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: int
           max_unavailable:
             description:
             - How many nodes may be out of service during an upgrade.
-            - API field C(maxUnavailable). Used at creation, and not compared afterwards.
+            - API field C(maxUnavailable). Used at creation only; a later difference
+              that the cloud shows draws a warning.
             type: int
           strategy:
             description:
-            - API field C(strategy). Used at creation, and not compared afterwards.
+            - API field C(strategy). Used at creation only; a later difference that
+              the cloud shows draws a warning.
             type: str
             choices:
             - NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED
@@ -5431,8 +5719,8 @@ options:
             - SHORT_LIVED
       version:
         description:
-        - API field C(version). Used at creation, and not compared afterwards. Quote
-          it, because YAML reads 1.30 as 1.3.
+        - API field C(version). Used at creation only; a later difference that the
+          cloud shows draws a warning. Quote it, because YAML reads 1.30 as 1.3.
         type: str
   notification_config:
     description:
@@ -5603,13 +5891,14 @@ options:
     description:
     - How long an upgraded control plane can still be rolled back. It is also sent
       with each upgrade that I(master_version) causes.
-    - API field C(rollbackSafeUpgrade). Used at creation, and not compared afterwards.
+    - API field C(rollbackSafeUpgrade). Used at creation only; a later difference
+      that the cloud shows draws a warning.
     type: dict
     suboptions:
       control_plane_soak_duration:
         description:
-        - API field C(controlPlaneSoakDuration). Used at creation, and not compared
-          afterwards. Seconds, or a duration such as C(1h30m).
+        - API field C(controlPlaneSoakDuration). Used at creation only; a later difference
+          that the cloud shows draws a warning. Seconds, or a duration such as C(1h30m).
         type: str
   schedule_upgrade_config:
     description:
@@ -5832,7 +6121,8 @@ changes:
   description:
   - What changed, or in check mode would change. Each entry has C(path), the option's
     dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
-    nodes are removed. Creation and deletion show as a change of C(state).
+    nodes are removed or emptied. Creation and deletion show as a change of C(state).
+    C(effect) says which nodes are touched, where the values do not show that.
   returned: unless the options were refused
   type: list
   elements: dict

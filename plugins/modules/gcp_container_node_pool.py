@@ -53,6 +53,15 @@ options:
     aliases:
     - region
     - zone
+  deletion_policy:
+    description:
+    - What C(state=absent) does. C(orphan) leaves the resource as it is, with a warning,
+      as in Crossplane.
+    type: str
+    default: delete
+    choices:
+    - delete
+    - orphan
   autopilot_config:
     description:
     - Whether the pool's nodes run in Autopilot mode.
@@ -1335,7 +1344,8 @@ options:
   initial_node_count:
     description:
     - The nodes in each zone at creation. I(node_count) sets the size later.
-    - API field C(initialNodeCount). Used at creation, and not compared afterwards.
+    - API field C(initialNodeCount). Used at creation only; a later difference that
+      the cloud shows draws a warning.
     type: int
   locations:
     description:
@@ -1456,7 +1466,8 @@ options:
             type: raw
       create_pod_range:
         description:
-        - API field C(createPodRange). Used at creation, and not compared afterwards.
+        - API field C(createPodRange). Used at creation only; a later difference that
+          the cloud shows draws a warning.
         type: bool
       datapath_provider:
         description:
@@ -1688,7 +1699,8 @@ changes:
   description:
   - What changed, or in check mode would change. Each entry has C(path), the option's
     dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
-    nodes are removed. Creation and deletion show as a change of C(state).
+    nodes are removed or emptied. Creation and deletion show as a change of C(state).
+    C(effect) says which nodes are touched, where the values do not show that.
   returned: unless the options were refused
   type: list
   elements: dict

@@ -71,12 +71,14 @@ options:
   deletion_policy:
     description:
     - What C(state=absent) does. C(unenroll) removes only the cloud's record, and
-      leaves it running.
+      leaves it running. C(orphan) leaves both as they are, with a warning, as in
+      Crossplane.
     type: str
     default: delete
     choices:
     - delete
     - unenroll
+    - orphan
   location:
     description:
     - The Google Cloud region that holds the cloud's record. It is required unless
@@ -798,7 +800,8 @@ changes:
   description:
   - What changed, or in check mode would change. Each entry has C(path), the option's
     dotted name, C(before), C(after), and C(recreates_nodes), which is also true when
-    nodes are removed. Creation and deletion show as a change of C(state).
+    nodes are removed or emptied. Creation and deletion show as a change of C(state).
+    C(effect) says which nodes are touched, where the values do not show that.
   returned: unless the options were refused
   type: list
   elements: dict

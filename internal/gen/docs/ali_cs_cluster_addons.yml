@@ -7,7 +7,7 @@ description:
 notes:
   - A config is returned as it is. Use C(no_log) on a task whose config holds a password.
 fragments: [alicloud, profile, lifecycle]
-includes: [ack_parent]
+includes: [ack_parent, orphan]
 options:
   addons: The add-ons that the task is about. It is required. Add-ons that are not listed are left alone.
   addons.name: The add-on's name.

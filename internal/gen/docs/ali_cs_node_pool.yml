@@ -4,7 +4,7 @@ description:
   - Brings a node pool of a Container Service for Kubernetes cluster to the given state, and changes an existing one in place.
   - Changes to machines, disks and the runtime reach new nodes only, and draw a warning that says so.
 fragments: [alicloud, profile, lifecycle]
-includes: [ack_parent, ack_nodes]
+includes: [ack_parent, ack_nodes, orphan]
 options:
   name: The pool's exact name. This or I(nodepool_id) is required; with both, the pool is renamed.
   nodepool_id: The id of an existing pool, or a registered result that holds it.

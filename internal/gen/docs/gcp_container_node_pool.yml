@@ -5,7 +5,7 @@ description:
   - Tasks that run in parallel on one cluster wait their turn.
   - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same keys.
 fragments: [gcp, profile, lifecycle]
-includes: [gke_nodes, gke_parent]
+includes: [gke_nodes, gke_parent, orphan]
 options:
   name: The pool's name, of at most 40 lower-case letters, digits and hyphens.
   conditions: Ignored with a warning, because only GKE sets it.

@@ -13,6 +13,7 @@ options:
   management_policies: >-
     What the task may do, as one of Crossplane's sets. What it forbids is not done, and comes back in C(drift) with a warning.
     Leaving out C(Delete) protects against deletion, C(Observe) alone is a drift check, and an empty list makes no request.
+  for_provider: Any of the task's other options, so that a Crossplane C(spec) can be pasted as it is.
   init_provider: Any of the resource's fields, used at creation where the task says nothing else, and never enforced.
   write_connection_secret_to_ref: >-
     Keeps a Kubernetes Secret with the resource's connection details in a management cluster. It is written only on change and removed
@@ -36,7 +37,8 @@ returns:
     description:
       - >-
         What changed, or in check mode would change. Each entry has C(path), the option's dotted name, C(before), C(after),
-        and C(recreates_nodes), which is also true when nodes are removed. Creation and deletion show as a change of C(state).
+        and C(recreates_nodes), which is also true when nodes are removed or emptied. Creation and deletion show as a change of C(state).
+        C(effect) says which nodes are touched, where the values do not show that.
   steps_done: {type: list, elements: str, returned: outside check mode, description: ['The steps that ended well, in order.']}
   steps_planned: {type: list, elements: str, returned: in check mode, description: ['The steps that a real run would take, in order.']}
   operation: {type: str, returned: when an operation was left running or failed, description: [The cloud's id of that operation.]}

@@ -31,6 +31,10 @@ type cluster struct {
 	addonsChecked bool
 }
 
+func (c *cluster) NameFacts() jsondoc.Object {
+	return lo.OmitByValues(jsondoc.Object{"name": c.name, "cluster_id": c.id, "region_id": c.Region}, []any{""})
+}
+
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 	observed, err := c.read(ctx)
 	if observed.Object != nil {

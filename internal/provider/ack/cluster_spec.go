@@ -19,10 +19,11 @@ import (
 // Cluster is an ACK managed cluster.
 var Cluster = &provider.Kind{
 	Module: "ali_cs_cluster", Noun: "cluster", Provider: Provider, Role: provider.RoleCluster, Timeout: 90 * time.Minute,
-	Address:  provider.Address{Name: "name", ID: "cluster_id", Location: "alicloud_region"},
-	Fields:   sync.OnceValue(specOfCluster.Build),
-	NewSpec:  func() provider.Spec { return &clusterSpec{} },
-	NewQuery: func() provider.Query { return &clusterQuery{} },
+	Address:    provider.Address{Name: "name", ID: "cluster_id", Location: "alicloud_region"},
+	ResultKeys: []string{"cluster_id", "state", "current_version"},
+	Fields:     sync.OnceValue(specOfCluster.Build),
+	NewSpec:    func() provider.Spec { return &clusterSpec{} },
+	NewQuery:   func() provider.Query { return &clusterQuery{} },
 }
 
 type clusterSpec struct {

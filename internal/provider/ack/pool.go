@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -21,10 +23,11 @@ import (
 // NodePool is a node pool of an ACK cluster.
 var NodePool = &provider.Kind{
 	Module: "ali_cs_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: 90 * time.Minute,
-	Address:  provider.Address{Name: "name", ID: "nodepool_id", ClusterName: "cluster_name", ClusterID: "cluster_id", Location: "alicloud_region"},
-	Fields:   sync.OnceValue(specOfNodePool.Build),
-	NewSpec:  func() provider.Spec { return &poolSpec{} },
-	NewQuery: func() provider.Query { return &poolQuery{} },
+	Address:    provider.Address{Name: "name", ID: "nodepool_id", ClusterName: "cluster_name", ClusterID: "cluster_id", Location: "alicloud_region"},
+	ResultKeys: []string{"status"},
+	Fields:     sync.OnceValue(specOfNodePool.Build),
+	NewSpec:    func() provider.Spec { return &poolSpec{} },
+	NewQuery:   func() provider.Query { return &poolQuery{} },
 }
 
 type poolSpec struct {
@@ -68,6 +71,11 @@ func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, e
 
 func (p *pool) String() string {
 	return fmt.Sprintf("node pool %s of %s", cmp.Or(p.options.id, p.options.name), p.clusterScope)
+}
+
+func (p *pool) NameFacts() jsondoc.Object {
+	info := jsondoc.Object{"name": p.options.name, "nodepool_id": p.poolID, "region_id": p.Region}
+	return jsondoc.Object{"nodepool_info": lo.OmitByValues(info, []any{""})}
 }
 
 // poolsNamed filters the list itself, because whether ACK's own filter is exact is not documented.

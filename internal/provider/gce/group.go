@@ -26,10 +26,11 @@ import (
 // NodeGroup is a group of sole-tenant nodes.
 var NodeGroup = &provider.Kind{
 	Module: "gcp_compute_node_group", Noun: "node group", Provider: Provider, Role: provider.RoleNodeGroup, Timeout: 30 * time.Minute,
-	Address:  provider.Address{Name: "name", Project: "project", Location: "zone"},
-	Fields:   sync.OnceValue(specOfNodeGroup.Build),
-	NewSpec:  func() provider.Spec { return &groupSpec{} },
-	NewQuery: func() provider.Query { return &groupQuery{} },
+	Address:    provider.Address{Name: "name", Project: "project", Location: "zone"},
+	ResultKeys: []string{"size", "nodeTemplate"},
+	Fields:     sync.OnceValue(specOfNodeGroup.Build),
+	NewSpec:    func() provider.Spec { return &groupSpec{} },
+	NewQuery:   func() provider.Query { return &groupQuery{} },
 }
 
 type groupSpec struct {
@@ -114,7 +115,7 @@ func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]r
 	body["name"] = g.name
 	sharesAsMap(body)
 	return []reconcile.Step{{
-		ID: "create", Name: "create", Preview: g.preview(body), NeedsFollowUp: desired["size"] != nil && desired["size"] != count && !autoscaled(desired, nil),
+		ID: "create", Name: "create", Preview: body, NeedsFollowUp: desired["size"] != nil && desired["size"] != count && !autoscaled(desired, nil),
 		Start: g.write(http.MethodPost, g.path(), url.Values{"initialNodeCount": {jsondoc.Text(count)}}, body),
 	}}, nil
 }

@@ -80,9 +80,8 @@ func (m member) write(method, path string, query url.Values, body jsondoc.Object
 	}
 }
 
-// preview is what check mode returns for a new resource, so that a later task can refer to it.
-func (m member) preview(body jsondoc.Object) jsondoc.Object {
-	return lo.Assign(body, jsondoc.Object{"selfLink": "https://www.googleapis.com/compute/v1/" + m.path(m.name)})
+func (m member) NameFacts() jsondoc.Object {
+	return jsondoc.Object{"name": m.name, "selfLink": "https://www.googleapis.com/compute/v1/" + m.path(m.name)}
 }
 
 func (m member) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {

@@ -66,7 +66,7 @@ func (t *template) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reco
 		return nil, schema.OptionErrorf("node_type", "is required to create a template, unless node_type_flexibility is given")
 	}
 	body["name"] = t.name
-	return []reconcile.Step{{ID: "create", Name: "create", Preview: t.preview(body), Start: t.write(http.MethodPost, t.path(), nil, body)}}, nil
+	return []reconcile.Step{{ID: "create", Name: "create", Preview: body, Start: t.write(http.MethodPost, t.path(), nil, body)}}, nil
 }
 
 func (*template) PlanUpdate(context.Context, reconcile.Observation, []schema.Call) ([]reconcile.Step, error) {

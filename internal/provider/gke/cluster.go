@@ -26,6 +26,10 @@ type cluster struct {
 
 func (c *cluster) String() string { return fmt.Sprintf("cluster %s %s", c.id, c.Where()) }
 
+func (c *cluster) NameFacts() jsondoc.Object {
+	return jsondoc.Object{"name": c.id, "location": c.Location, "selfLink": c.selfLink("clusters", c.id)}
+}
+
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 	observed, err := c.observe(ctx, c.Path("clusters", c.id))
 	if observed.Object != nil {
@@ -111,8 +115,7 @@ func (c *cluster) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([
 		body["initialNodeCount"] = json.Number("1")
 	}
 	step.Start = c.write(http.MethodPost, c.Path("clusters"), jsondoc.Object{"cluster": body})
-	step.Preview = jsondoc.Clone(body)
-	step.Preview["location"], step.Preview["selfLink"] = c.Location, "https://container.googleapis.com/v1/"+c.Path("clusters", c.id)
+	step.Preview = body
 	return []reconcile.Step{step}, nil
 }
 

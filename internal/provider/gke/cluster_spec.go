@@ -24,10 +24,11 @@ import (
 // Cluster is a GKE cluster.
 var Cluster = &provider.Kind{
 	Module: "gcp_container_cluster", Noun: "cluster", Provider: Provider, Role: provider.RoleCluster, Timeout: 90 * time.Minute,
-	Address:  provider.Address{Name: "name", Project: "project", Location: "location"},
-	Fields:   sync.OnceValue(specOfCluster.Build),
-	NewSpec:  func() provider.Spec { return &clusterSpec{} },
-	NewQuery: func() provider.Query { return &clusterQuery{} },
+	Address:    provider.Address{Name: "name", Project: "project", Location: "location"},
+	ResultKeys: []string{"status", "endpoint", "currentMasterVersion", "nodePools"},
+	Fields:     sync.OnceValue(specOfCluster.Build),
+	NewSpec:    func() provider.Spec { return &clusterSpec{} },
+	NewQuery:   func() provider.Query { return &clusterQuery{} },
 }
 
 type clusterSpec struct {

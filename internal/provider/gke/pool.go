@@ -30,6 +30,10 @@ func (p *pool) String() string {
 
 func (p *pool) segments() []string { return []string{"clusters", p.cluster, "nodePools", p.id} }
 
+func (p *pool) NameFacts() jsondoc.Object {
+	return jsondoc.Object{"name": p.id, "selfLink": p.selfLink(p.segments()...)}
+}
+
 func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 	return p.observe(ctx, p.Path(p.segments()...))
 }

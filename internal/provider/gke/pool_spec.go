@@ -20,10 +20,11 @@ import (
 // NodePool is a node pool of a GKE cluster.
 var NodePool = &provider.Kind{
 	Module: "gcp_container_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: 2 * time.Hour,
-	Address:  provider.Address{Name: "name", ClusterName: "cluster", Project: "project", Location: "location"},
-	Fields:   sync.OnceValue(specOfNodePool.Build),
-	NewSpec:  func() provider.Spec { return &poolSpec{} },
-	NewQuery: func() provider.Query { return &poolQuery{} },
+	Address:    provider.Address{Name: "name", ClusterName: "cluster", Project: "project", Location: "location"},
+	ResultKeys: []string{"status", "version", "config", "instanceGroupUrls"},
+	Fields:     sync.OnceValue(specOfNodePool.Build),
+	NewSpec:    func() provider.Spec { return &poolSpec{} },
+	NewQuery:   func() provider.Query { return &poolQuery{} },
 }
 
 type poolSpec struct {

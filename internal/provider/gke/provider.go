@@ -40,6 +40,10 @@ func (s *locationScope) name(below ...string) string {
 	return strings.Join(append([]string{"projects", s.Project, "locations", s.Location}, below...), "/")
 }
 
+func (s *locationScope) selfLink(below ...string) string {
+	return "https://container.googleapis.com/v1/" + s.name(below...)
+}
+
 func (s *locationScope) versions(ctx context.Context) (_ *google.Versions, err error) {
 	if s.offered == nil {
 		if s.offered, err = s.GKEVersions(ctx, s.Path()); err != nil {

@@ -26,10 +26,11 @@ import (
 // Cluster is a bare metal user cluster.
 var Cluster = &provider.Kind{
 	Module: "gcp_gkeonprem_bare_metal_cluster", Noun: "bare metal cluster", Provider: Provider, Role: provider.RoleCluster, Timeout: 2 * time.Hour,
-	Address:  provider.Address{Name: "name", Project: "project", Location: "location"},
-	Fields:   sync.OnceValue(specOfBareMetalCluster.Build),
-	NewSpec:  func() provider.Spec { return &clusterSpec{} },
-	NewQuery: func() provider.Query { return &clusterQuery{} },
+	Address:    provider.Address{Name: "name", Project: "project", Location: "location"},
+	ResultKeys: []string{"state", "status", "endpoint", "fleet", "etag", "validationCheck"},
+	Fields:     sync.OnceValue(specOfBareMetalCluster.Build),
+	NewSpec:    func() provider.Spec { return &clusterSpec{} },
+	NewQuery:   func() provider.Query { return &clusterQuery{} },
 }
 
 type clusterSpec struct {

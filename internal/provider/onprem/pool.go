@@ -20,10 +20,11 @@ import (
 // NodePool is a node pool of a bare metal cluster.
 var NodePool = &provider.Kind{
 	Module: "gcp_gkeonprem_bare_metal_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: time.Hour,
-	Address:  provider.Address{Name: "name", ClusterName: parentOption, Project: "project", Location: "location"},
-	Fields:   sync.OnceValue(specOfBareMetalNodePool.Build),
-	NewSpec:  func() provider.Spec { return &poolSpec{} },
-	NewQuery: func() provider.Query { return &poolQuery{} },
+	Address:    provider.Address{Name: "name", ClusterName: parentOption, Project: "project", Location: "location"},
+	ResultKeys: []string{"state"},
+	Fields:     sync.OnceValue(specOfBareMetalNodePool.Build),
+	NewSpec:    func() provider.Spec { return &poolSpec{} },
+	NewQuery:   func() provider.Query { return &poolQuery{} },
 }
 
 const parentOption = "bare_metal_cluster"

@@ -48,6 +48,8 @@ func (r resourceRef) id() string { return r.segments[len(r.segments)-1] }
 func (r resourceRef) path() string       { return r.Path(r.segments...) }
 func (r resourceRef) collection() string { return r.Path(r.segments[:len(r.segments)-1]...) }
 
+func (r resourceRef) NameFacts() jsondoc.Object { return jsondoc.Object{"name": r.path()} }
+
 var phases = map[string]reconcile.Phase{
 	"PROVISIONING": reconcile.Creating, "RUNNING": reconcile.Ready, "RECONCILING": reconcile.Busy,
 	"STOPPING": reconcile.Deleting, "DEGRADED": reconcile.Degraded, "ERROR": reconcile.Failed,
@@ -138,14 +140,14 @@ func (r resourceRef) checkIdle(ctx context.Context) error {
 
 func (r resourceRef) create(body jsondoc.Object, query url.Values) reconcile.Step {
 	step := r.step("create", "create", google.Request{Method: http.MethodPost, Path: r.collection(), Query: query, Body: body}, "")
-	step.Preview = lo.Assign(body, jsondoc.Object{"name": r.path()})
+	step.Preview = body
 	return step
 }
 
 // enroll adopts what already runs. Its settings are compared once they can be read.
 func (r resourceRef) enroll(body jsondoc.Object) reconcile.Step {
 	request := google.Request{Method: http.MethodPost, Path: r.collection() + ":enroll", Body: body}
-	return reconcile.Step{ID: "enroll", Name: "enroll", Adopts: true, NeedsFollowUp: true, Preview: jsondoc.Object{"name": r.path()}, Start: r.start(request, "")}
+	return reconcile.Step{ID: "enroll", Name: "enroll", Adopts: true, NeedsFollowUp: true, Preview: r.NameFacts(), Start: r.start(request, "")}
 }
 
 // patch replaces the top-level fields that the call holds, unless the resource changed after it was read.

@@ -25,7 +25,7 @@ type commonSpec struct {
 	Name           string       `option:"name" required:"true" format:"link_path"`
 	ValidateOnly   bool         `option:"validate_only" default:"false"`
 	Enroll         bool         `option:"enroll" default:"false"`
-	DeletionPolicy string       `option:"deletion_policy" enum:"delete,unenroll" default:"delete"`
+	DeletionPolicy string       `option:"deletion_policy" enum:"delete,unenroll,orphan" default:"delete"`
 	Scope          scopeOptions `option:",squash"`
 	ref            resourceRef
 }
@@ -36,9 +36,7 @@ func (o commonSpec) bind(r *provider.Request, resource provider.Managed) provide
 	b := r.Single(resource)
 	b.Targets[0].KeepsNodes, b.ServerDryRun = o.unenrolls(), o.ValidateOnly
 	b.AddFacts = func(facts jsondoc.Object, _ reconcile.Result) {
-		if facts["name"] != nil {
-			facts["id"], facts["project"], facts["location"] = facts["name"], o.ref.Project, o.ref.Location
-		}
+		facts["id"], facts["project"], facts["location"] = facts["name"], o.ref.Project, o.ref.Location
 	}
 	return b
 }
