@@ -46,6 +46,7 @@ const (
 	FaultHang           = core.FaultHang
 	Fault403            = core.Fault403
 	Fault403Rate        = core.Fault403Rate
+	Fault404            = core.Fault404
 	FaultBusy           = core.FaultBusy
 	FaultOperationQuota = core.FaultOperationQuota
 	FaultOperationError = core.FaultOperationError

@@ -25,6 +25,7 @@ const (
 	FaultHang           = "hang"
 	Fault403            = "403"
 	Fault403Rate        = "403-rate"
+	Fault404            = "404"
 	FaultBusy           = "busy"
 	FaultOperationQuota = "operation-quota"
 	FaultOperationError = "operation-error"
@@ -45,7 +46,7 @@ const (
 
 var faultStages = map[string]faultStage{
 	Fault429: anyCall, Fault500: anyCall, Fault503: anyCall, FaultHTML502: anyCall,
-	FaultReset: anyCall, FaultHang: anyCall, Fault403: anyCall, Fault403Rate: anyCall,
+	FaultReset: anyCall, FaultHang: anyCall, Fault403: anyCall, Fault403Rate: anyCall, Fault404: anyCall,
 	FaultBusy: writeCall, FaultOperationQuota: writeCall,
 	FaultOperationError: acceptedWrite, FaultOperationStuck: acceptedWrite, FaultIgnore: acceptedWrite,
 	FaultPreflight: checkedCall,
@@ -141,6 +142,9 @@ func (f Fault) response(route Route) *Response {
 			Status: http.StatusBadGateway,
 			Body:   "<!DOCTYPE html>\n<html><title>Error 502 (Server Error)</title><p>" + text + "</p></html>\n",
 		}
+	case Fault404:
+		response = route.Refuse(f)
+		response.Status = http.StatusNotFound // Also where the API has no words for it.
 	default:
 		response = route.Refuse(f)
 	}

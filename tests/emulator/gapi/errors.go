@@ -83,6 +83,8 @@ func Refuse(f core.Fault) *core.Response {
 		return Error(http.StatusServiceUnavailable, "UNAVAILABLE", "backendError", text("The service is currently unavailable."))
 	case core.Fault403:
 		return Denied(text("The caller does not have permission"))
+	case core.Fault404:
+		return Error(http.StatusNotFound, "NOT_FOUND", "notFound", text("Requested entity was not found."))
 	case core.Fault403Rate:
 		return Error(http.StatusForbidden, "PERMISSION_DENIED", "rateLimitExceeded",
 			text("Quota exceeded for quota metric 'Requests' and limit 'Requests per minute'."),
