@@ -104,6 +104,7 @@ func (s *Server) controlAPI() http.Handler {
 	handle(http.MethodPost, "start-operation", command(func(b operationBody) error {
 		return locked(s, func(now time.Time) error { return s.gke.StartOperation(b.id(), b.Type, now, seconds(b.Seconds)) })
 	}))
+	s.gkeControls(handle)
 	handle(http.MethodPost, "project", command(func(b projectBody) error {
 		s.AddProject(cmp.Or(b.Project, Project), b.Labels)
 		return nil

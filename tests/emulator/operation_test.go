@@ -62,7 +62,7 @@ func TestPoolLifecycle(t *testing.T) {
 		c.ok(step.method, step.path, step.body)
 		holds(t, c.get(web), "status: "+step.status)
 		holds(t, c.get(demoPool), "status: RUNNING")
-		refused(t, c.call("POST", demoPool+":setSize", "{}"), 400, "incompatible operation")
+		refused(t, c.call("POST", web+":setSize", "{}"), 400, "incompatible operation")
 		c.wait(time.Minute)
 	}
 	assert.Nil(t, c.NodePool(emulator.Project, zone, "demo", "web"))
@@ -108,7 +108,7 @@ func TestCancelAndComplete(t *testing.T) {
 	holds(t, c.get(demoPool), "config.machineType: n2-standard-2, status: RUNNING")
 }
 
-func TestOneOfManyConcurrentWritesWins(t *testing.T) {
+func TestFiveOfManyConcurrentPoolWritesWin(t *testing.T) {
 	c := slowDemo(t)
 	statuses := make([]int, 16)
 	var group sync.WaitGroup
@@ -125,6 +125,6 @@ func TestOneOfManyConcurrentWritesWins(t *testing.T) {
 	for _, status := range statuses {
 		counts[status]++
 	}
-	require.Equal(t, map[int]int{200: 1, 400: 15}, counts)
-	assert.Len(t, c.get(demo)["nodePools"], 2)
+	require.Equal(t, map[int]int{200: 5, 429: 11}, counts)
+	assert.Len(t, c.get(demo)["nodePools"], 6)
 }

@@ -28,7 +28,7 @@ func TestUpdateRefuses(t *testing.T) {
 		{"locations: [us-central1-a, us-central1-b]", "desiredLocations: [us-central1-a, us-central1-c]", "added and removed"},
 		{"", "desiredLocations: [us-central1-b]", "own zone"},
 		{"networkConfig: {enableL4ilbSubsetting: true}", "desiredL4ilbSubsettingConfig: {}", "cannot be disabled"},
-		{"", "desiredDatapathProvider: ADVANCED_DATAPATH", "cannot be changed"},
+		{"networkPolicy: {enabled: true}", "desiredDatapathProvider: ADVANCED_DATAPATH", "not allowed"},
 		{"fleet: {project: a}", "desiredFleet: {project: b}", "changing existing fleet host project is not supported"},
 		{"", "desiredUserManagedKeysConfig: {clusterCa: x}", "cannot be changed"},
 		{"enableK8sBetaApis: {enabledApis: [a]}", "desiredK8sBetaApis: {enabledApis: [a, b]}", "only new names"},
@@ -72,7 +72,7 @@ func TestUpdateApplies(t *testing.T) {
 		{
 			"autoscaling: {enableNodeAutoprovisioning: true, autoscalingProfile: OPTIMIZE_UTILIZATION, resourceLimits: [{resourceType: cpu, maximum: 4}]}",
 			"desiredClusterAutoscaling: {enableNodeAutoprovisioning: true}",
-			`autoscaling.autoscalingProfile: BALANCED, autoscaling.resourceLimits: [{resourceType: cpu, maximum: "4"}]`,
+			`autoscaling.autoscalingProfile: OPTIMIZE_UTILIZATION, autoscaling.resourceLimits: [{resourceType: cpu, maximum: "4"}]`,
 		},
 	} {
 		t.Run(tt.update, func(t *testing.T) {

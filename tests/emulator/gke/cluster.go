@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/gapi"
@@ -17,19 +18,36 @@ type cluster struct {
 	doc object
 	// sizes holds nodes per zone for the pools whose size is not initialNodeCount.
 	sizes map[string]int
+	// zoneSizes overrides sizes for single zones.
+	zoneSizes map[group]int
+	// followsGcfs names the pools whose gcfsConfig is a copy of the cluster's.
+	followsGcfs []string
 	// outdated names the pools whose nodes predate a change that recreates nodes.
 	outdated []string
 	// policyOnNodes stays set after network policy is turned off, until no pool is outdated.
 	policyOnNodes bool
 	rotatingIP    bool
+	// migrating is set while a new datapath waits for outdated pools.
+	migrating bool
+	// endpointSubnetwork is kept here while the IP endpoints are off and do not show it.
+	endpointSubnetwork string
+	soak               soak
+	// now is the time of the change being made.
+	now time.Time
+}
+
+func newCluster(id ID, document object) *cluster {
+	return &cluster{ID: id, doc: document, sizes: map[string]int{}, zoneSizes: map[group]int{}}
 }
 
 // mutation changes a copy of a cluster. It runs twice: to validate the request,
 // and on the then current state when the operation ends.
 type mutation func(*cluster) error
 
-func (c *cluster) clone() *cluster {
+// draft returns a copy to change at the given time.
+func (c *cluster) draft(now time.Time) *cluster {
 	clone := *c
+	clone.now, clone.zoneSizes, clone.followsGcfs = now, maps.Clone(c.zoneSizes), slices.Clone(c.followsGcfs)
 	clone.doc, clone.sizes, clone.outdated = doc.Clone(c.doc), maps.Clone(c.sizes), slices.Clone(c.outdated)
 	return &clone
 }
@@ -46,13 +64,6 @@ func (c *cluster) poolNames() []string {
 
 func (c *cluster) autopilot() bool { return doc.Bool(c.doc, "autopilot.enabled") }
 
-func (c *cluster) size(pool object) int {
-	if size, ok := c.sizes[doc.String(pool, "name")]; ok {
-		return size
-	}
-	return doc.Int(pool, "initialNodeCount")
-}
-
 func findPool(document object, name string) object {
 	for _, pool := range doc.List[object](document, "nodePools") {
 		if pool["name"] == name {
@@ -68,7 +79,7 @@ func (s *Service) commit(id ID, change mutation) error {
 	if before == nil {
 		return clusterNotFound(id)
 	}
-	after := before.clone()
+	after := before.draft(s.now)
 	if err := change(after); err != nil {
 		return err
 	}
@@ -80,9 +91,12 @@ func (s *Service) commit(id ID, change mutation) error {
 // settle brings mirrors and hashes in line with a change from before.
 func (c *cluster) settle(before object) {
 	names := c.poolNames()
-	maps.DeleteFunc(c.sizes, func(name string, _ int) bool { return !slices.Contains(names, name) })
+	c.forgetLostGroups()
+	c.followsGcfs = without(c.followsGcfs, without(c.followsGcfs, names))
 	c.outdated = without(c.outdated, without(c.outdated, names))
 	c.policyOnNodes = c.policyOnNodes && len(c.outdated) > 0
+	c.settleDatapath()
+	c.fillExclusionEnds()
 	c.mirrorPools()
 	types().OmitZeros("Cluster", c.doc)
 	if len(doc.Child(c.doc, "networkPolicy")) == 0 {
@@ -113,7 +127,7 @@ func (c *cluster) mirrorPools() {
 			config = pool["config"]
 		}
 		groups = append(groups, doc.List[string](pool, "instanceGroupUrls")...)
-		nodes += c.size(pool) * len(doc.List[string](pool, "locations"))
+		nodes += c.nodeCount(pool)
 		if version := doc.String(pool, "version"); oldest == "" || compareVersions(version, oldest) < 0 {
 			oldest = version
 		}
@@ -153,10 +167,13 @@ func (s *Service) view(c *cluster) object {
 			doc.Set(document, path, value)
 		}
 	}
-	op := s.running(c.ID)
-	if op == nil {
-		return document
+	for _, op := range s.running(c.ID) {
+		op.showStatus(document)
 	}
+	return document
+}
+
+func (op *operation) showStatus(document object) {
 	status := "RECONCILING"
 	switch op.kind {
 	case "CREATE_CLUSTER", "CREATE_NODE_POOL":
@@ -177,7 +194,6 @@ func (s *Service) view(c *cluster) object {
 	if pool := findPool(document, op.pool); pool != nil {
 		pool["status"] = status
 	}
-	return document
 }
 
 func clusterNotFound(id ID) error { return gapi.NotFound("Not found: %s.", id.path()) }
@@ -234,12 +250,14 @@ func (s *Service) listClusters(r *request) (any, error) {
 }
 
 func (s *Service) deleteCluster(r *request) (any, error) {
-	c, err := s.findIdle(r)
-	if err != nil {
+	if _, err := s.findIdle(r, ""); err != nil {
 		return nil, err
 	}
 	return s.accept(r, &operation{kind: "DELETE_CLUSTER", succeed: func() error {
-		delete(s.clusters, c.ID)
+		if c := s.clusters[r.id]; c != nil {
+			s.recordDeletion(c, c.poolNames()...)
+		}
+		delete(s.clusters, r.id)
 		return nil
 	}}), nil
 }

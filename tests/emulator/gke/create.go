@@ -42,6 +42,15 @@ var clusterDefaults = object{
 	"rbacBindingConfig.enableInsecureBindingSystemUnauthenticated":                             true,
 }
 
+var autopilotDefaults = object{
+	"addonsConfig.gcpFilestoreCsiDriverConfig": object{"enabled": true},
+	"autoscaling.resourceLimits":               []object{{"resourceType": "cpu", "maximum": "1000000000"}, {"resourceType": "memory", "maximum": "1000000000"}},
+	"networkConfig.dnsConfig.clusterDns":       "CLOUD_DNS",
+	"networkConfig.dnsConfig.clusterDnsDomain": "cluster.local",
+	"networkConfig.dnsConfig.clusterDnsScope":  "CLUSTER_SCOPE",
+	"verticalPodAutoscaling":                   object{"enabled": true},
+}
+
 func (s *Service) createCluster(r *request) (any, error) {
 	if err := required(r.body, "cluster"); err != nil {
 		return nil, err
@@ -54,7 +63,8 @@ func (s *Service) createCluster(r *request) (any, error) {
 		return nil, gapi.Exists(r.id.path())
 	}
 	s.created++
-	c := &cluster{ID: r.id, doc: doc.Child(r.body, "cluster"), sizes: map[string]int{}}
+	c := newCluster(r.id, doc.Clone(doc.Child(r.body, "cluster")))
+	c.now = r.Now
 	if err := c.build(s.created, r.Now); err != nil {
 		return nil, err
 	}
@@ -62,7 +72,9 @@ func (s *Service) createCluster(r *request) (any, error) {
 	return s.accept(r, &operation{
 		kind: "CREATE_CLUSTER",
 		undo: func() { delete(s.clusters, c.ID) },
-		fail: func(message string) { markFailed(s.clusters[c.ID].doc, message) },
+		fail: func(message string) {
+			_ = s.Edit(c.ID, func(document object) { markFailed(document, message) }) // The cluster is there.
+		},
 	}), nil
 }
 
@@ -77,8 +89,8 @@ func (c *cluster) build(serial int, now time.Time) error {
 	for _, step := range []func() error{
 		c.forceAutopilot,
 		c.chooseVersion,
-		c.buildFeatures,
 		c.buildTelemetry,
+		c.buildFeatures,
 		func() error { return c.buildNetwork(serial) },
 		func() error { return c.buildEndpoints(serial) },
 		func() error { return c.buildMasterAuth(now) },
@@ -101,11 +113,9 @@ func (c *cluster) forceAutopilot() error {
 		return gapi.Invalid("Autopilot clusters must be regional clusters.")
 	}
 	for path, value := range (object{
-		"nodeConfig":       nil,
-		"initialNodeCount": nil,
-		"nodePools": []object{{
-			"name": "default-pool", "autoscaling": object{"enabled": true, "autoprovisioned": true, "maxNodeCount": 1000},
-		}},
+		"nodeConfig":                              nil,
+		"initialNodeCount":                        nil,
+		"nodePools":                               []object{autoprovisionedPool("default-pool")},
 		"addonsConfig.dnsCacheConfig.enabled":     true,
 		"autoscaling.enableNodeAutoprovisioning":  true,
 		"ipAllocationPolicy.useRoutes":            nil,
@@ -115,7 +125,8 @@ func (c *cluster) forceAutopilot() error {
 	}) {
 		doc.Set(c.doc, path, value)
 	}
-	doc.Default(c.doc, object{"verticalPodAutoscaling": object{"enabled": true}})
+	doc.Default(c.doc, autopilotDefaults)
+	c.sizes["default-pool"] = 1
 	return nil
 }
 
@@ -129,12 +140,14 @@ func (c *cluster) buildFeatures() error {
 	c.normaliseAddons()
 	normaliseConfidentialNodes(doc.Child(c.doc, "confidentialNodes"))
 	c.normaliseAutoscaling()
+	c.normaliseAllowlists()
 	c.normaliseFleet()
+	c.normaliseGroups()
 	c.normaliseTier()
 	if err := c.normaliseEncryption(nil); err != nil {
 		return err
 	}
-	return normaliseWindow(doc.Child(c.doc, "maintenancePolicy.window"))
+	return c.normaliseMaintenance(nil)
 }
 
 func (c *cluster) buildNetwork(serial int) error {

@@ -27,7 +27,7 @@ var clusterUpdates = map[string]effect{
 	"desiredAddonsConfig":                            updateAddons,
 	"desiredAmbientNetworkingConfig":                 replace("networkConfig.ambientNetworkingConfig"),
 	"desiredAnonymousAuthenticationConfig":           replace("anonymousAuthenticationConfig"),
-	"desiredAuthenticatorGroupsConfig":               replace("authenticatorGroupsConfig"),
+	"desiredAuthenticatorGroupsConfig":               updateGroups,
 	"desiredAutoIpamConfig":                          replace("ipAllocationPolicy.autoIpamConfig"),
 	"desiredAutopilotClusterPolicyConfig":            replace("autopilot.clusterPolicyConfig"),
 	"desiredAutopilotWorkloadPolicyConfig":           replace("autopilot.workloadPolicyConfig"),
@@ -43,8 +43,8 @@ var clusterUpdates = map[string]effect{
 	"desiredDefaultEnablePrivateNodes":               updatePrivateNodes,
 	"desiredDefaultSnatStatus":                       replace("networkConfig.defaultSnatStatus"),
 	"desiredDisableL4LbFirewallReconciliation":       replace("networkConfig.disableL4LbFirewallReconciliation"),
-	"desiredDnsConfig":                               replace("networkConfig.dnsConfig"),
-	"desiredEmulatedVersion":                         replace("currentEmulatedVersion"),
+	"desiredDnsConfig":                               updateDNS,
+	"desiredEmulatedVersion":                         updateEmulatedVersion,
 	"desiredEnableCiliumClusterwideNetworkPolicy":    replace("networkConfig.enableCiliumClusterwideNetworkPolicy"),
 	"desiredEnableFqdnNetworkPolicy":                 replace("networkConfig.enableFqdnNetworkPolicy"),
 	"desiredEnableMultiNetworking":                   replace("networkConfig.enableMultiNetworking"),
@@ -52,7 +52,7 @@ var clusterUpdates = map[string]effect{
 	"desiredEnterpriseConfig":                        updateTier,
 	"desiredFleet":                                   updateFleet,
 	"desiredGatewayApiConfig":                        replace("networkConfig.gatewayApiConfig"),
-	"desiredGcfsConfig":                              replace(nodeDefaults + "gcfsConfig"),
+	"desiredGcfsConfig":                              updateImageStreaming,
 	"desiredIdentityServiceConfig":                   replace("identityServiceConfig"),
 	"desiredInTransitEncryptionConfig":               replace("networkConfig.inTransitEncryptionConfig"),
 	"desiredIntraNodeVisibilityConfig":               member("enabled", "networkConfig.enableIntraNodeVisibility"),
@@ -69,7 +69,7 @@ var clusterUpdates = map[string]effect{
 	"desiredMonitoringConfig":                        monitoring.setConfig,
 	"desiredMonitoringService":                       monitoring.setService,
 	"desiredNetworkPerformanceConfig":                replace("networkConfig.networkPerformanceConfig"),
-	"desiredNetworkTierConfig":                       replace("ipAllocationPolicy.networkTierConfig"),
+	"desiredNetworkTierConfig":                       updateNetworkTier,
 	"desiredNodeCreationConfig":                      replace("nodeCreationConfig"),
 	"desiredNodeKubeletConfig":                       replace(nodeDefaults + "nodeKubeletConfig"),
 	"desiredNodePoolAutoConfigKubeletConfig":         replace("nodePoolAutoConfig.nodeKubeletConfig"),
@@ -82,11 +82,11 @@ var clusterUpdates = map[string]effect{
 	"desiredPodAutoscaling":                          replace("podAutoscaling"),
 	"desiredPrivateClusterConfig":                    updatePrivateClusterConfig,
 	"desiredPrivateIpv6GoogleAccess":                 replace("networkConfig.privateIpv6GoogleAccess"),
-	"desiredPrivilegedAdmissionConfig":               replace("autopilot.privilegedAdmissionConfig"),
+	"desiredPrivilegedAdmissionConfig":               updateAllowlists,
 	"desiredRbacBindingConfig":                       merge("rbacBindingConfig"),
 	"desiredReleaseChannel":                          setReleaseChannel,
-	"desiredResourceUsageExportConfig":               replace("resourceUsageExportConfig"),
-	"desiredRollbackSafeUpgrade":                     replace("rollbackSafeUpgrade"),
+	"desiredResourceUsageExportConfig":               updateUsageExport,
+	"desiredRollbackSafeUpgrade":                     refuseSoak,
 	"desiredSecretManagerConfig":                     replace("secretManagerConfig"),
 	"desiredSecretSyncConfig":                        replace("secretSyncConfig"),
 	"desiredSecurityPostureConfig":                   merge("securityPostureConfig"),
@@ -140,16 +140,69 @@ func updateAddons(c *cluster, value any) error {
 }
 
 func updateClusterAutoscaling(c *cluster, value any) error {
-	limits := doc.Get(c.doc, "autoscaling.resourceLimits")
-	doc.Set(c.doc, "autoscaling", value)
+	before, desired := doc.Child(c.doc, "autoscaling"), doc.Clone(asObject(value))
+	types().OmitZeros("ClusterAutoscaling", desired)
+	kept := object{"autoscalingProfile": before["autoscalingProfile"]}
 	if c.autopilot() {
-		doc.Default(c.doc, object{"autoscaling.enableNodeAutoprovisioning": true})
+		if doc.Has(desired, "resourceLimits") || len(doc.Child(desired, "autoprovisioningNodePoolDefaults")) > 0 {
+			return gapi.Invalid("Overriding Autopilot autoscaling settings is not allowed.")
+		}
+		doc.Set(desired, "autoprovisioningNodePoolDefaults", before["autoprovisioningNodePoolDefaults"])
+		desired["enableNodeAutoprovisioning"] = asObject(value)["enableNodeAutoprovisioning"] != false
 	}
-	if doc.Bool(c.doc, "autoscaling.enableNodeAutoprovisioning") { // Limits can be replaced but not cleared.
-		doc.Default(c.doc, object{"autoscaling.resourceLimits": limits})
+	if doc.Bool(desired, "enableNodeAutoprovisioning") { // Limits can be replaced but not cleared.
+		kept["resourceLimits"] = before["resourceLimits"]
 	}
+	doc.Default(desired, kept)
+	c.doc["autoscaling"] = desired
 	c.normaliseAutoscaling()
 	return nil
+}
+
+func updateGroups(c *cluster, value any) error {
+	doc.Set(c.doc, "authenticatorGroupsConfig", value)
+	c.normaliseGroups()
+	return nil
+}
+
+func updateAllowlists(c *cluster, value any) error {
+	doc.Set(c.doc, privilegedAdmission, value)
+	c.normaliseAllowlists()
+	return nil
+}
+
+// updateDNS keeps the stored spelling of cluster scope, which an absent scope also means.
+func updateDNS(c *cluster, value any) error {
+	const path = "networkConfig.dnsConfig"
+	before, desired := doc.Child(c.doc, path), doc.Clone(asObject(value))
+	if before["clusterDns"] == desired["clusterDns"] && before["clusterDnsScope"] != "VPC_SCOPE" && desired["clusterDnsScope"] != "VPC_SCOPE" {
+		doc.Set(desired, "clusterDnsScope", before["clusterDnsScope"])
+	}
+	return replace(path)(c, desired)
+}
+
+func updateImageStreaming(c *cluster, value any) error {
+	for _, name := range c.followsGcfs {
+		doc.Set(findPool(c.doc, name), "config.gcfsConfig", value)
+	}
+	return replace(nodeDefaults+"gcfsConfig")(c, value)
+}
+
+func updateNetworkTier(c *cluster, value any) error {
+	if tier := doc.String(asObject(value), "networkTier"); tier == "" || tier == "NETWORK_TIER_UNSPECIFIED" {
+		return nil
+	}
+	return replace("ipAllocationPolicy.networkTierConfig")(c, value)
+}
+
+// updateUsageExport takes an empty block as the only way to stop the export.
+func updateUsageExport(c *cluster, value any) error {
+	desired := doc.Clone(asObject(value))
+	types().OmitZeros("ResourceUsageExportConfig", desired)
+	if len(desired) > 0 && !doc.Has(desired, "bigqueryDestination.datasetId") {
+		return gapi.Invalid("resource_usage_export_config needs a BigQuery dataset unless it is empty.")
+	}
+	return replace("resourceUsageExportConfig")(c, desired)
 }
 
 func updateEncryption(c *cluster, value any) error {
@@ -158,35 +211,13 @@ func updateEncryption(c *cluster, value any) error {
 	return c.normaliseEncryption(before)
 }
 
-func updateDatapath(c *cluster, value any) error {
-	current := doc.String(c.doc, "networkConfig.datapathProvider")
-	if value == current || current == "" && value == "LEGACY_DATAPATH" {
-		return nil
-	}
-	return gapi.Invalid("The datapath provider cannot be changed after creation.")
-}
-
 func updatePrivateEndpoint(c *cluster, value any) error {
 	return updateIPEndpoints(c, "enablePublicEndpoint", value != true)
-}
-
-func updateAuthorizedNetworks(c *cluster, value any) error {
-	return updateIPEndpoints(c, "authorizedNetworksConfig", value)
 }
 
 func updateTier(c *cluster, value any) error {
 	doc.Set(c.doc, "enterpriseConfig", value)
 	c.normaliseTier()
-	return nil
-}
-
-func updateFleet(c *cluster, value any) error {
-	current, desired := doc.String(c.doc, "fleet.project"), doc.String(asObject(value), "project")
-	if current != "" && desired != "" && current != desired {
-		return gapi.Invalid("Leave the fleet first: changing existing fleet host project is not supported.")
-	}
-	doc.Set(c.doc, "fleet", value)
-	c.normaliseFleet()
 	return nil
 }
 

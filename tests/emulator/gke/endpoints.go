@@ -14,6 +14,7 @@ const (
 	dnsEndpoint        = "controlPlaneEndpointsConfig.dnsEndpointConfig"
 	ipEndpoints        = "controlPlaneEndpointsConfig.ipEndpointsConfig"
 	authorizedNetworks = ipEndpoints + ".authorizedNetworksConfig"
+	googleAccess       = authorizedNetworks + ".gcpPublicCidrsAccessEnabled"
 	privateNodes       = "networkConfig.defaultEnablePrivateNodes"
 	publicAddress      = "privateClusterConfig.publicEndpoint"
 )
@@ -40,7 +41,14 @@ func (c *cluster) buildEndpoints(serial int) error {
 			return gapi.Invalid("It is invalid to specify both %s and %s.", twin.older, twin.newer)
 		}
 	}
+	// The older switch cannot be left unset: in a block that is sent, it reads as false.
+	if doc.Has(c.doc, "privateClusterConfig") && doc.Bool(c.doc, privateNodes) && !doc.Bool(c.doc, "privateClusterConfig.enablePrivateNodes") {
+		return gapi.Invalid("private_cluster_config.enable_private_nodes must agree with network_config.default_enable_private_nodes.")
+	}
 	c.adoptOlderTwins(nil)
+	if err := c.checkGoogleAccess(doc.Child(c.doc, ipEndpoints)); err != nil {
+		return err
+	}
 
 	private := fmt.Sprintf("10.128.0.%d", 2+serial%250)
 	subnetwork := doc.String(c.doc, ipEndpoints+".privateEndpointSubnetwork")
@@ -65,16 +73,34 @@ func (c *cluster) buildEndpoints(serial int) error {
 		dnsEndpoint + ".enableK8sCertsViaDns":  false,
 		dnsEndpoint + ".enableK8sTokensViaDns": false,
 		dnsEndpoint + ".endpoint":              fmt.Sprintf("gke-%.36s-%s.%s.gke.goog", c.doc["id"], gapi.ProjectNumber(c.Project), c.Location),
-		ipEndpoints + ".enablePublicEndpoint":  doc.Bool(c.doc, ipEndpoints+".enabled"),
 		"privateClusterConfig.privateEndpoint": private,
 		publicAddress:                          fmt.Sprintf("203.0.113.%d", 1+serial%250), // A range that is never routed.
 	})
+	c.defaultIPEndpoints()
+	c.mirrorEndpoints()
+	return nil
+}
+
+func (c *cluster) defaultIPEndpoints() {
+	doc.Default(c.doc, object{ipEndpoints + ".enablePublicEndpoint": true})
 	if doc.Bool(c.doc, privateNodes) {
 		doc.Default(c.doc, object{authorizedNetworks + ".privateEndpointEnforcementEnabled": true})
 	} else {
-		doc.Default(c.doc, object{authorizedNetworks + ".gcpPublicCidrsAccessEnabled": !doc.Bool(c.doc, authorizedNetworks+".enabled")})
+		doc.Default(c.doc, object{googleAccess: !doc.Bool(c.doc, authorizedNetworks+".enabled")})
 	}
-	c.mirrorEndpoints()
+}
+
+func (c *cluster) ipEndpointsOff() bool { return doc.Get(c.doc, ipEndpoints+".enabled") == false }
+
+func (c *cluster) privateEndpointOnly() bool {
+	return !c.ipEndpointsOff() && doc.Get(c.doc, ipEndpoints+".enablePublicEndpoint") == false
+}
+
+// checkGoogleAccess refuses to admit Google's public addresses where there is no public endpoint.
+func (c *cluster) checkGoogleAccess(sent object) error {
+	if c.privateEndpointOnly() && doc.Bool(sent, "authorizedNetworksConfig.gcpPublicCidrsAccessEnabled") {
+		return gapi.Invalid("gcp_public_cidrs_access_enabled cannot be true while the public endpoint is disabled.")
+	}
 	return nil
 }
 
@@ -95,6 +121,14 @@ func (c *cluster) adoptOlderTwins(before object) {
 // mirrorEndpoints derives the older twins and the addresses from the newer fields.
 func (c *cluster) mirrorEndpoints() {
 	ip, older := doc.Ensure(c.doc, ipEndpoints), doc.Ensure(c.doc, "privateClusterConfig")
+	if c.ipEndpointsOff() {
+		c.endpointSubnetwork = cmp.Or(doc.String(ip, "privateEndpointSubnetwork"), c.endpointSubnetwork)
+		clear(ip)
+		ip["enabled"] = false
+		delete(older, "masterGlobalAccessConfig")
+	} else if c.endpointSubnetwork != "" {
+		ip["privateEndpointSubnetwork"], c.endpointSubnetwork = c.endpointSubnetwork, ""
+	}
 	doc.Set(c.doc, "masterAuthorizedNetworksConfig", ip["authorizedNetworksConfig"])
 	older["enablePrivateNodes"] = doc.Bool(c.doc, privateNodes)
 	older["enablePrivateEndpoint"] = ip["enablePublicEndpoint"] == false
@@ -137,7 +171,7 @@ func (c *cluster) followEndpointEdit(before object) {
 func updateEndpoints(c *cluster, value any) error {
 	desired := doc.Clone(asObject(value))
 	subnetwork := doc.String(desired, "ipEndpointsConfig.privateEndpointSubnetwork")
-	if subnetwork != "" && c.subnetworkPath(subnetwork) != doc.String(c.doc, ipEndpoints+".privateEndpointSubnetwork") {
+	if subnetwork != "" && c.subnetworkPath(subnetwork) != cmp.Or(doc.String(c.doc, ipEndpoints+".privateEndpointSubnetwork"), c.endpointSubnetwork) {
 		return gapi.Invalid("private_endpoint_subnetwork cannot be changed after creation.")
 	}
 	doc.Delete(desired, "ipEndpointsConfig.privateEndpointSubnetwork")
@@ -146,9 +180,25 @@ func updateEndpoints(c *cluster, value any) error {
 		doc.Delete(c.doc, authorizedNetworks+".enabled")
 		doc.Delete(c.doc, authorizedNetworks+".cidrBlocks")
 	}
+	wasOff := c.ipEndpointsOff()
 	doc.Patch(doc.Ensure(c.doc, "controlPlaneEndpointsConfig"), desired)
+	if wasOff {
+		c.defaultIPEndpoints()
+	}
+	if c.privateEndpointOnly() && doc.Bool(c.doc, googleAccess) {
+		doc.Set(c.doc, googleAccess, false)
+	}
 	c.mirrorEndpoints()
-	return nil
+	return c.checkGoogleAccess(doc.Child(desired, "ipEndpointsConfig"))
+}
+
+// updateAuthorizedNetworks is the older call, which also turns the IP endpoints back on.
+func updateAuthorizedNetworks(c *cluster, value any) error {
+	desired := object{"authorizedNetworksConfig": value}
+	if c.ipEndpointsOff() {
+		desired["enabled"] = true
+	}
+	return updateEndpoints(c, object{"ipEndpointsConfig": desired})
 }
 
 func updateIPEndpoints(c *cluster, key string, value any) error {

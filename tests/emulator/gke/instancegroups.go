@@ -35,7 +35,7 @@ func (s *Service) instanceGroups(project, zone string) []object {
 					"kind": "compute#instanceGroupManager", "name": gapi.LastSegment(url), "selfLink": url,
 					"zone":          computeRoot + "projects/" + project + "/zones/" + zone,
 					"instanceGroup": strings.Replace(url, "/instanceGroupManagers/", "/instanceGroups/", 1),
-					"targetSize":    c.size(pool), "status": object{"isStable": s.running(c.ID) == nil},
+					"targetSize":    c.size(pool, zone), "status": object{"isStable": s.blocker(c.ID, doc.String(pool, "name")) == nil},
 				})
 			}
 		}
@@ -71,7 +71,7 @@ func (s *Service) Tenants(project, zone, nodeGroup string) []string {
 				continue
 			}
 			for _, url := range doc.List[string](pool, "instanceGroupUrls") {
-				for i := 0; i < c.size(pool) && strings.Contains(url, groupsPath(project, zone)); i++ {
+				for i := 0; i < c.size(pool, zone) && strings.Contains(url, groupsPath(project, zone)); i++ {
 					vms = append(vms, strings.TrimSuffix(gapi.LastSegment(url), "grp")+doc.Hash(url, i)[:4])
 				}
 			}

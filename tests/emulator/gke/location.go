@@ -29,6 +29,11 @@ func (id ID) parent(project string) string {
 
 func (id ID) path() string { return id.parent(id.Project) + "/clusters/" + id.Name }
 
+// poolName is a pool's full name, which has one form for zones and regions.
+func (id ID) poolName(pool string) string {
+	return "projects/" + id.Project + "/locations/" + id.Location + "/clusters/" + id.Name + "/nodePools/" + pool
+}
+
 // defaultZones are unsorted, like the ones GKE picks.
 func (id ID) defaultZones() []string {
 	switch region := id.Location; {

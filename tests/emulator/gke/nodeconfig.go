@@ -10,23 +10,18 @@ import (
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
-const stockImageProject = "gke-node-images"
-
-var (
-	hyperdiskFamilies = []string{"n4", "n4a", "n4d", "c4", "c4a", "c4d"}
-	armFamilies       = []string{"t2a", "c4a", "n4a"}
+const (
+	stockImageProject = "gke-node-images"
+	// provisionedDisk is the one disk type that takes IOPS and throughput.
+	provisionedDisk = "hyperdisk-balanced"
 )
-
-func machineFamily(config object) string {
-	family, _, _ := strings.Cut(doc.String(config, "machineType"), "-")
-	return family
-}
 
 func defaultNodeConfig(config object) {
 	diskType, parallelPulls := "pd-balanced", 2
 	if slices.Contains(hyperdiskFamilies, machineFamily(config)) {
-		diskType = "hyperdisk-balanced"
+		diskType = provisionedDisk
 	}
+	defaultLocalSSDs(config)
 	if doc.Int(config, "ephemeralStorageLocalSsdConfig.localSsdCount") > 0 {
 		parallelPulls = 3
 	}
@@ -42,12 +37,22 @@ func defaultNodeConfig(config object) {
 		"kubeletConfig.maxParallelImagePulls": parallelPulls,
 		"metadata.disable-legacy-endpoints":   "true",
 	})
-	completeScopes(config, defaultScopes)
-	normaliseNodeConfig(config)
+}
+
+// defaultLocalSSDs reads a zero count as the disks that come with the machine type.
+func defaultLocalSSDs(config object) {
+	block := "ephemeralStorageLocalSsdConfig"
+	if doc.Has(config, "localNvmeSsdBlockConfig") {
+		block = "localNvmeSsdBlockConfig"
+	}
+	if count := bundledSSDs(config); count > 0 {
+		doc.Default(config, object{block + ".localSsdCount": count})
+	}
 }
 
 // normaliseNodeConfig adds what GKE keeps on a pool whatever an update replaces.
-func normaliseNodeConfig(config object) {
+func normaliseNodeConfig(pool object) {
+	config := doc.Ensure(pool, "config")
 	config["imageType"] = strings.ToUpper(doc.String(config, "imageType"))
 	mirrorDisk(config)
 	normaliseConfidentialNodes(doc.Child(config, "confidentialNodes"))
@@ -59,32 +64,38 @@ func normaliseNodeConfig(config object) {
 	if doc.String(config, "linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1" {
 		config["effectiveCgroupMode"] = "EFFECTIVE_CGROUP_MODE_V1"
 	}
-
-	model := "on-demand"
-	if doc.Bool(config, "spot") {
-		model = "spot"
-	} else if doc.Bool(config, "preemptible") {
-		model = "preemptible"
+	if windows(config) {
+		types().OmitZeros("WindowsNodeConfig", doc.Child(config, "windowsNodeConfig"))
+		doc.Default(config, object{"windowsNodeConfig.osVersion": "OS_VERSION_LTSC2019"})
 	}
-	doc.Set(config, "resourceLabels.goog-gke-node-pool-provisioning-model", model)
-
-	if slices.Contains(armFamilies, machineFamily(config)) && doc.String(config, "taintConfig.architectureTaintBehavior") != "NONE" {
-		addTaint(config, "kubernetes.io/arch", "arm64")
-	}
-	if len(doc.List[object](config, "accelerators")) > 0 {
-		addTaint(config, "nvidia.com/gpu", "present")
-	}
-	if doc.String(config, "sandboxConfig.type") == "GVISOR" {
-		addTaint(config, "sandbox.gke.io/runtime", "gvisor")
-		doc.Ensure(config, "labels")["sandbox.gke.io/runtime"] = "gvisor"
-	}
+	addResourceLabels(pool)
+	addTaints(pool)
 }
 
-func addTaint(config object, key, value string) {
-	taints := doc.List[object](config, "taints")
-	if !slices.ContainsFunc(taints, func(taint object) bool { return taint["key"] == key }) {
-		doc.Set(config, "taints", slices.Insert(taints, 0, object{"key": key, "value": value, "effect": "NO_SCHEDULE"}))
+func windows(config object) bool {
+	return strings.HasPrefix(doc.String(config, "imageType"), "WINDOWS")
+}
+
+func customImageType(config object) bool {
+	return strings.HasPrefix(doc.String(config, "imageType"), "CUSTOM")
+}
+
+// checkImage refuses an image of the user's own under one of GKE's image types.
+func checkImage(config object) error {
+	stock := doc.String(config, "nodeImageConfig.imageProject") == stockImageProject &&
+		strings.HasPrefix(doc.String(config, "nodeImageConfig.image"), "gke-")
+	if !stock && len(doc.Child(config, "nodeImageConfig")) > 0 && !customImageType(config) {
+		return gapi.Invalid("A custom image needs a custom image type such as CUSTOM_CONTAINERD, not %s.", config["imageType"])
 	}
+	return nil
+}
+
+func checkDiskPerformance(config object) error {
+	provisioned := doc.Int(config, "bootDisk.provisionedIops") != 0 || doc.Int(config, "bootDisk.provisionedThroughput") != 0
+	if provisioned && !strings.EqualFold(doc.String(config, "diskType"), provisionedDisk) {
+		return gapi.Invalid("Provisioned IOPS and throughput need the disk type %s.", provisionedDisk)
+	}
+	return nil
 }
 
 // checkDiskTwins refuses a config or an update whose two forms of the boot disk disagree.

@@ -1,16 +1,17 @@
 package gke
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
-const scopePrefix = "https://www.googleapis.com/auth/"
+const (
+	scopePrefix         = "https://www.googleapis.com/auth/"
+	privilegedAdmission = "autopilot.privilegedAdmissionConfig"
+)
 
 var defaultScopes = scopes("devstorage.read_only", "logging.write", "monitoring",
 	"service.management.readonly", "servicecontrol", "trace.append")
@@ -23,15 +24,41 @@ func scopes(names ...string) []string {
 	return urls
 }
 
-// completeScopes adds monitoring to a list that has nothing to cover it.
-func completeScopes(config object, standard []string) {
+// completeScopes adds what monitoring and logging need to a list that has nothing to cover them.
+func (c *cluster) completeScopes(config object, standard []string) {
 	given := doc.List[string](config, "oauthScopes")
-	covering := scopes("monitoring", "monitoring.write", "cloud-platform")
-	switch {
-	case len(given) == 0:
+	if len(given) == 0 {
 		doc.Set(config, "oauthScopes", standard)
-	case len(without(covering, given)) == len(covering):
-		doc.Set(config, "oauthScopes", append(given, covering[0]))
+		return
+	}
+	need := func(scope string, covering ...string) {
+		covering = scopes(append(covering, scope, "cloud-platform")...)
+		if !slices.ContainsFunc(given, func(held string) bool { return slices.Contains(covering, held) }) {
+			given = append(given, scopePrefix+scope)
+		}
+	}
+	if c.doc["monitoringService"] == "none" {
+		need("monitoring.write", "monitoring")
+	} else {
+		need("monitoring", "monitoring.write")
+	}
+	if c.doc["loggingService"] != "none" {
+		need("logging.write", "logging.admin")
+	}
+	doc.Set(config, "oauthScopes", given)
+}
+
+// normaliseGroups drops a group that comes without its switch.
+func (c *cluster) normaliseGroups() {
+	if config := doc.Child(c.doc, "authenticatorGroupsConfig"); !doc.Bool(config, "enabled") {
+		delete(config, "securityGroup")
+	}
+}
+
+// normaliseAllowlists reads no paths as all of GKE's. One empty path allows none.
+func (c *cluster) normaliseAllowlists() {
+	if c.autopilot() || doc.Has(c.doc, privilegedAdmission) {
+		doc.Default(c.doc, object{privilegedAdmission + ".allowlistPaths": []string{"gke://*"}})
 	}
 }
 
@@ -41,7 +68,12 @@ func (c *cluster) normaliseAddons() {
 	}
 }
 
+// normaliseConfidentialNodes takes an instance type as the wish to turn them on.
 func normaliseConfidentialNodes(config object) {
+	types().OmitZeros("ConfidentialNodes", config)
+	if doc.Has(config, "confidentialInstanceType") {
+		config["enabled"] = true
+	}
 	if doc.Bool(config, "enabled") {
 		doc.Default(config, object{"confidentialInstanceType": "SEV"})
 	}
@@ -64,9 +96,9 @@ func (c *cluster) normaliseAutoscaling() {
 		normaliseUpgradeSettings(settings)
 	}
 	if doc.Bool(autoscaling, "enableNodeAutoprovisioning") {
-		completeScopes(defaults, scopes("userinfo.email", "cloud-platform"))
+		c.completeScopes(defaults, scopes("userinfo.email", "cloud-platform"))
 	} else {
-		completeScopes(defaults, defaultScopes)
+		c.completeScopes(defaults, defaultScopes)
 	}
 }
 
@@ -75,16 +107,6 @@ func normaliseUpgradeSettings(settings object) {
 	if len(doc.Child(settings, "blueGreenSettings")) == 0 {
 		delete(settings, "blueGreenSettings")
 	}
-}
-
-func (c *cluster) normaliseFleet() {
-	project := doc.String(c.doc, "fleet.project")
-	if project == "" {
-		delete(c.doc, "fleet")
-		return
-	}
-	doc.Set(c.doc, "fleet.membership",
-		fmt.Sprintf("//gkehub.googleapis.com/projects/%s/locations/%s/memberships/%s", project, c.region(), c.Name))
 }
 
 func (c *cluster) normaliseTier() {
@@ -109,37 +131,6 @@ func (c *cluster) normaliseEncryption(before object) error {
 	config["state"], config["currentState"] = state, "CURRENT_STATE_"+state
 	if old := doc.String(before, "keyName"); old != "" && old != config["keyName"] {
 		config["decryptionKeys"] = []any{old}
-	}
-	return nil
-}
-
-// windowKinds returns the recurring windows that are set; exclusions do not count.
-func windowKinds(window object) []string {
-	kinds := []string{"dailyMaintenanceWindow", "recurringWindow", "recurringMaintenanceWindow"}
-	return slices.DeleteFunc(kinds, func(kind string) bool { return !doc.Has(window, kind) })
-}
-
-func normaliseWindow(window object) error {
-	if kinds := windowKinds(window); len(kinds) > 1 {
-		return gapi.Invalid("Only one of %s may be set.", strings.Join(kinds, " and "))
-	}
-	if daily := doc.Child(window, "dailyMaintenanceWindow"); daily != nil {
-		start, err := time.Parse("15:04", doc.String(daily, "startTime"))
-		if err != nil {
-			return gapi.Invalid("daily_maintenance_window.start_time %q must have the form HH:MM.", doc.String(daily, "startTime"))
-		}
-		daily["startTime"], daily["duration"] = start.Format("15:04"), "PT4H0M0S"
-	}
-	periods := []any{doc.Get(window, "recurringWindow.window")}
-	for _, exclusion := range doc.Child(window, "maintenanceExclusions") {
-		periods = append(periods, exclusion)
-	}
-	for _, period := range periods {
-		start, _ := time.Parse(time.RFC3339, doc.String(asObject(period), "startTime"))
-		end, _ := time.Parse(time.RFC3339, doc.String(asObject(period), "endTime"))
-		if !end.IsZero() && !end.After(start) {
-			return gapi.Invalid("The end time of a maintenance window or exclusion must be after its start time.")
-		}
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -42,75 +41,6 @@ type operation struct {
 	message string
 }
 
-// plan is what a write will do.
-type plan struct {
-	kind   string
-	pool   string
-	change mutation
-}
-
-// planner checks a request against the cluster as it is now, and must not change it.
-type planner func(*request, *cluster) (plan, error)
-
-// write makes a handler of a call that changes an existing cluster or pool.
-func (s *Service) write(prepare planner) handler {
-	return func(r *request) (any, error) {
-		c, err := s.findUsable(r)
-		if err != nil {
-			return nil, err
-		}
-		p, err := prepare(r, c)
-		if err != nil {
-			return nil, err
-		}
-		change := func(c *cluster) error {
-			if err := p.change(c); err != nil {
-				return err
-			}
-			return c.validate()
-		}
-		if err := change(c.clone()); err != nil {
-			return nil, err
-		}
-		op := &operation{kind: p.kind, pool: p.pool}
-		if pool := findPool(c.doc, p.pool); pool != nil {
-			op.nodes = c.size(pool) * len(doc.List[string](pool, "locations"))
-		}
-		op.succeed = func() error {
-			if err := s.commit(r.id, change); err != nil {
-				return err
-			}
-			s.recreateOutdatedNodes(r.id, op.end)
-			return nil
-		}
-		return s.accept(r, op), nil
-	}
-}
-
-// findIdle is find for a write: a cluster runs one operation at a time.
-func (s *Service) findIdle(r *request) (*cluster, error) {
-	c, err := s.find(r)
-	if err != nil {
-		return nil, err
-	}
-	if op := s.running(c.ID); op != nil {
-		return nil, gapi.Busy(op.name)
-	}
-	if slices.Contains([]string{"PROVISIONING", "RECONCILING", "STOPPING"}, doc.String(c.doc, "status")) {
-		return nil, gapi.Precondition("Cluster is currently being created, deleted, updated or repaired and cannot be updated.")
-	}
-	return c, nil
-}
-
-// findUsable is findIdle for a write other than a delete.
-func (s *Service) findUsable(r *request) (*cluster, error) {
-	c, err := s.findIdle(r)
-	if err == nil && c.doc["status"] == "ERROR" {
-		return nil, gapi.Precondition("Cluster %q is in ERROR and can only be deleted.", c.Name)
-	}
-	return c, err
-}
-
 // accept starts the operation of a valid write and returns the first reply.
 func (s *Service) accept(r *request, op *operation) object {
 	op.cluster, op.fault = r.id, r.OperationFault()
@@ -146,18 +76,11 @@ func (s *Service) recreateOutdatedNodes(id ID, now time.Time) {
 	s.start(op, now, s.operationTime)
 }
 
-func (s *Service) running(id ID) *operation {
-	for _, op := range s.operations {
-		if !op.done && op.cluster == id {
-			return op
-		}
-	}
-	return nil
-}
-
 // Advance implements core.API.
 func (s *Service) Advance(now time.Time) {
 	s.finishWhere(func(op *operation) bool { return op.fault.Kind != core.FaultOperationStuck && !now.Before(op.end) })
+	s.now = now
+	s.endSoaks()
 }
 
 // FinishOperations ends every operation now.
@@ -168,12 +91,14 @@ func (s *Service) FinishOperations(now time.Time) {
 		}
 		return true
 	})
+	s.now = now
 }
 
 func (s *Service) finishWhere(due func(*operation) bool) {
 	// Finishing one operation can append another.
 	for i := 0; i < len(s.operations); i++ { //nolint:intrange // The length grows.
 		if op := s.operations[i]; !op.done && due(op) {
+			s.now = op.end
 			op.finish()
 		}
 	}

@@ -54,7 +54,7 @@ func (s *Service) createPool(r *request) (any, error) {
 	if err := cmp.Or(c.checkPoolAccess(), required(r.body, "nodePool"), c.checkPoolName(name)); err != nil {
 		return nil, err
 	}
-	if _, err := s.findUsable(r); err != nil {
+	if _, err := s.findUsable(r, name); err != nil {
 		return nil, err
 	}
 	err = s.commit(r.id, func(c *cluster) error {
@@ -70,20 +70,21 @@ func (s *Service) createPool(r *request) (any, error) {
 		kind: "CREATE_NODE_POOL", pool: name,
 		undo: func() { _ = s.commit(r.id, removePool(name)) }, // Removal cannot fail.
 		fail: func(message string) {
-			if pool := findPool(s.clusters[r.id].doc, name); pool != nil {
-				markFailed(pool, message)
-			}
+			_ = s.EditPool(r.id, name, func(pool object) { markFailed(pool, message) }) // An edit may have removed it.
 		},
 	}), nil
 }
 
 func (s *Service) deletePool(r *request) (any, error) {
-	if _, err := s.findIdle(r); err != nil {
+	if _, err := s.findIdle(r, r.pool); err != nil {
 		return nil, err
 	}
 	return s.accept(r, &operation{
 		kind: "DELETE_NODE_POOL", pool: r.pool,
-		succeed: func() error { return s.commit(r.id, removePool(r.pool)) },
+		succeed: func() error {
+			s.recordDeletion(s.clusters[r.id], r.pool)
+			return s.commit(r.id, removePool(r.pool))
+		},
 	}), nil
 }
 
@@ -118,15 +119,21 @@ func (c *cluster) addPool(pool object) error {
 	}
 	c.defaultPool(pool)
 	doc.Set(c.doc, "nodePools", append(c.pools(), pool))
-	return nil
+	return checkImage(doc.Child(pool, "config"))
 }
 
 // defaultPool fills in what GKE chooses and what a new pool inherits.
 func (c *cluster) defaultPool(pool object) {
+	if !doc.Has(pool, "config.gcfsConfig") && doc.Has(c.doc, nodeDefaults+"gcfsConfig") {
+		c.followsGcfs = append(c.followsGcfs, doc.String(pool, "name"))
+	}
+	if queued(pool) || doc.Bool(pool, "config.flexStart") {
+		doc.Default(pool, object{"upgradeSettings.strategy": "SHORT_LIVED"})
+	}
 	doc.Default(pool, object{
 		"status":          "RUNNING",
 		"selfLink":        containerRoot + c.path() + "/nodePools/" + doc.String(pool, "name"),
-		"version":         c.masterVersion(),
+		"version":         c.nodeCeiling(),
 		"locations":       c.doc["locations"],
 		"management":      object{"autoRepair": true, "autoUpgrade": true},
 		"upgradeSettings": object{"maxSurge": 1},
@@ -153,6 +160,8 @@ func (c *cluster) defaultPool(pool object) {
 	normaliseUpgradeSettings(doc.Child(pool, "upgradeSettings"))
 	normalisePoolAutoscaling(pool)
 	defaultNodeConfig(doc.Ensure(pool, "config"))
+	c.completeScopes(doc.Child(pool, "config"), defaultScopes)
+	normaliseNodeConfig(pool)
 	if !doc.Has(pool, "config.nodeImageConfig") {
 		chooseImage(pool)
 	}
@@ -162,6 +171,30 @@ func (c *cluster) defaultPool(pool object) {
 func normalisePoolAutoscaling(pool object) {
 	if doc.Bool(pool, "autoscaling.enabled") {
 		types().OmitZeros("NodePoolAutoscaling", doc.Child(pool, "autoscaling"))
-		doc.Default(pool, object{"autoscaling.locationPolicy": "BALANCED"})
+		policy := "BALANCED"
+		if queued(pool) || doc.Bool(pool, "config.flexStart") {
+			policy = "ANY"
+		}
+		doc.Default(pool, object{"autoscaling.locationPolicy": policy})
 	}
+}
+
+func queued(pool object) bool { return doc.Bool(pool, "queuedProvisioning.enabled") }
+
+// AddAutoprovisionedPool adds a running pool, as node auto-provisioning would.
+func (s *Service) AddAutoprovisionedPool(id ID, name string, perZone int) error {
+	if err := s.requireCluster(id); err != nil {
+		return err
+	}
+	if perZone < 0 {
+		return errNegativeSize
+	}
+	return s.commit(id, func(c *cluster) error {
+		c.sizes[name] = perZone
+		return c.addPool(autoprovisionedPool(name))
+	})
+}
+
+func autoprovisionedPool(name string) object {
+	return doc.Clone(object{"name": name, "autoscaling": object{"enabled": true, "autoprovisioned": true, "maxNodeCount": 1000}})
 }

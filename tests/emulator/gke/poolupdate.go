@@ -15,9 +15,6 @@ type poolEffect func(c *cluster, pool object, value any) error
 // poolUpdateModifiers are the fields of UpdateNodePoolRequest that change nothing themselves.
 var poolUpdateModifiers = []string{"name", "projectId", "zone", "clusterId", "nodePoolId", "etag", "nodeConfigUpdateMode"}
 
-// keepsNodes are the fields whose update leaves the pool's nodes running.
-var keepsNodes = []string{"labels", "taints", "tags", "locations", "upgradeSettings", "nodeDrainConfig", "maintenancePolicy"}
-
 var poolUpdates = map[string]poolEffect{
 	"accelerators":           store("config.accelerators"),
 	"bootDisk":               updateBootDisk,
@@ -25,10 +22,10 @@ var poolUpdates = map[string]poolEffect{
 	"consolidationDelay":     store("config.consolidationDelay"),
 	"containerdConfig":       store("config.containerdConfig"),
 	"diskSizeGb":             updateDiskSize,
-	"diskType":               store("config.diskType"),
+	"diskType":               updateDiskType,
 	"fastSocket":             store("config.fastSocket"),
 	"flexStart":              store("config.flexStart"),
-	"gcfsConfig":             store("config.gcfsConfig"),
+	"gcfsConfig":             updatePoolImageStreaming,
 	"gvnic":                  store("config.gvnic"),
 	"image":                  store("config.nodeImageConfig.image"),
 	"imageProject":           store("config.nodeImageConfig.imageProject"),
@@ -49,7 +46,7 @@ var poolUpdates = map[string]poolEffect{
 	"resourceManagerTags":    store("config.resourceManagerTags"),
 	"storagePools":           store("config.storagePools"),
 	"tags":                   unwrap("tags", "config.tags"),
-	"taintConfig":            store("config.taintConfig"),
+	"taintConfig":            updateTaintConfig,
 	"taints":                 unwrap("taints", "config.taints"),
 	"upgradeSettings":        updateUpgradeSettings,
 	"windowsNodeConfig":      store("config.windowsNodeConfig"),
@@ -90,7 +87,7 @@ func updatePool(r *request, c *cluster) (plan, error) {
 	if err := cmp.Or(checkEtag(r.body, findPool(c.doc, r.pool)), checkDiskTwins(r.body)); err != nil {
 		return plan{}, err
 	}
-	return poolPlan("UPGRADE_NODES", r.pool, func(c *cluster, pool object) error {
+	p := poolPlan("UPGRADE_NODES", r.pool, func(c *cluster, pool object) error {
 		for _, field := range fields {
 			apply := poolUpdates[field]
 			if apply == nil {
@@ -100,18 +97,22 @@ func updatePool(r *request, c *cluster) (plan, error) {
 				return err
 			}
 		}
-		normaliseNodeConfig(doc.Ensure(pool, "config"))
-		if slices.Contains(fields, "imageType") && !slices.Contains(fields, "image") {
+		normaliseNodeConfig(pool)
+		switch config := doc.Child(pool, "config"); {
+		case slices.Contains(fields, "image") || slices.Contains(fields, "imageProject"):
+			return checkImage(config)
+		case slices.Contains(fields, "imageType") && !customImageType(config):
 			chooseImage(pool)
 		}
-		if len(without(fields, keepsNodes)) > 0 {
-			c.outdated = without(c.outdated, []string{r.pool})
-		}
 		return nil
-	}), nil
+	})
+	p.members = fields
+	return p, nil
 }
 
+// upgradePool renews outdated nodes even when the version stays.
 func upgradePool(c *cluster, pool object, value any) error {
+	c.outdated = without(c.outdated, []string{doc.String(pool, "name")})
 	if value == pool["version"] {
 		return nil
 	}
@@ -127,6 +128,28 @@ func updatePoolLocations(c *cluster, pool object, value any) error {
 	doc.Set(pool, "locations", value)
 	c.placeGroups(pool)
 	return nil
+}
+
+func updatePoolImageStreaming(c *cluster, pool object, value any) error {
+	c.followsGcfs = without(c.followsGcfs, []string{doc.String(pool, "name")})
+	return store("config.gcfsConfig")(c, pool, value)
+}
+
+func updateTaintConfig(c *cluster, pool object, value any) error {
+	if doc.String(asObject(value), "architectureTaintBehavior") == "NONE" {
+		taints := doc.List[object](pool, "config.taints")
+		doc.Set(pool, "config.taints", slices.DeleteFunc(taints, func(taint object) bool { return taint["key"] == archTaint }))
+	}
+	return store("config.taintConfig")(c, pool, value)
+}
+
+// updateDiskType drops the performance settings of the disk that it replaces.
+func updateDiskType(c *cluster, pool object, value any) error {
+	if value != provisionedDisk && doc.String(pool, "config.diskType") == provisionedDisk {
+		doc.Delete(pool, "config.bootDisk.provisionedIops")
+		doc.Delete(pool, "config.bootDisk.provisionedThroughput")
+	}
+	return store("config.diskType")(c, pool, value)
 }
 
 func updateDiskSize(_ *cluster, pool object, value any) error {
@@ -153,8 +176,9 @@ func updateUpgradeSettings(_ *cluster, pool object, value any) error {
 func updatePoolNetwork(_ *cluster, pool object, value any) error {
 	network, desired := doc.Ensure(pool, "networkConfig"), doc.Clone(asObject(value))
 	types().OmitZeros("NodeNetworkConfig", desired)
+	changeable := []string{"datapathProvider", "enablePrivateNodes", "networkPerformanceConfig"}
 	for _, key := range slices.Sorted(maps.Keys(desired)) {
-		if key != "enablePrivateNodes" && key != "networkPerformanceConfig" && !doc.Equal(desired[key], network[key]) {
+		if !slices.Contains(changeable, key) && !doc.Equal(desired[key], network[key]) {
 			return gapi.Invalid("nodeNetworkConfig.%s cannot be changed after creation.", key)
 		}
 	}
@@ -166,7 +190,7 @@ func updatePoolNetwork(_ *cluster, pool object, value any) error {
 func setPoolSize(r *request, _ *cluster) (plan, error) {
 	return poolPlan("SET_NODE_POOL_SIZE", r.pool, func(c *cluster, pool object) error {
 		doc.Set(pool, "initialNodeCount", doc.Int(r.body, "nodeCount"))
-		delete(c.sizes, r.pool)
+		c.resetSize(r.pool)
 		return nil
 	}), nil
 }
@@ -195,7 +219,7 @@ func (s *Service) completePoolUpgrade(r *request) (any, error) {
 	if _, err := s.find(r); err != nil {
 		return nil, err
 	}
-	op := s.running(r.id)
+	op := s.blocker(r.id, r.pool)
 	if op == nil || op.kind != "UPGRADE_NODES" || op.pool != r.pool {
 		return nil, gapi.Precondition("Node pool %q is not being upgraded.", r.pool)
 	}

@@ -15,6 +15,8 @@ type request struct {
 	*core.Call
 	id   ID
 	pool string
+	// verb is the name after the colon of a custom method.
+	verb string
 	body object
 }
 
@@ -101,10 +103,11 @@ func enabledService(call *core.Call) (any, error) {
 
 func (s *Service) serve(call *core.Call, route route, listable bool) (any, error) {
 	r := &request{Call: call, pool: call.PathValue("pool")}
+	_, r.verb, _ = strings.Cut(route.call, ":")
 	r.id = ID{s.projectID(call.PathValue("project")), call.PathValue("location"), call.PathValue("cluster")}
 	if route.bodyType != "" {
 		var err error
-		if r.body, err = types().Decode(route.bodyType, call.Raw); err != nil {
+		if r.body, err = cmp.Or(s.requestTypes, types()).Decode(route.bodyType, call.Raw); err != nil {
 			return nil, gapi.Malformed(err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"cloudkube/clusters/tests/emulator/core"
 	"cloudkube/clusters/tests/emulator/doc"
+	"cloudkube/clusters/tests/emulator/schema"
 )
 
 type object = doc.Object
@@ -25,6 +26,10 @@ type Service struct {
 	clusters     map[ID]*cluster
 	operations   []*operation
 	missingZones []string
+	// now is the time that the state has reached.
+	now time.Time
+	// requestTypes is the API's schema with the fields that AddUnknownField added, or nil.
+	requestTypes *schema.Schema
 	// created makes ids and addresses differ between clusters.
 	created int
 	// controlPlane holds, by path, the values that lead to a real API server.
@@ -48,7 +53,7 @@ func (s *Service) SetControlPlane(public, private string, caPEM []byte) {
 // Reset implements core.API.
 func (s *Service) Reset() {
 	clear(s.clusters)
-	s.operations, s.missingZones = nil, nil
+	s.operations, s.missingZones, s.requestTypes = nil, nil, nil
 }
 
 // Cluster returns what a GET would, or nil.
@@ -68,14 +73,14 @@ func (s *Service) Put(project, location string, document object) error {
 	if id.Name == "" {
 		return errors.New("the cluster document has no name")
 	}
-	s.clusters[id] = &cluster{ID: id, doc: doc.Clone(document), sizes: map[string]int{}}
+	s.clusters[id] = newCluster(id, doc.Clone(document))
 	return nil
 }
 
 // Edit changes a cluster outside the API, without validation.
 func (s *Service) Edit(id ID, edit func(object)) error {
-	if s.clusters[id] == nil {
-		return fmt.Errorf("no cluster %s", id.path())
+	if err := s.requireCluster(id); err != nil {
+		return err
 	}
 	return s.commit(id, func(c *cluster) error {
 		before := doc.Clone(c.doc)
@@ -93,36 +98,56 @@ func (s *Service) Edit(id ID, edit func(object)) error {
 				c.placeGroups(pool)
 			}
 			if !doc.Equal(old["initialNodeCount"], pool["initialNodeCount"]) {
-				delete(c.sizes, doc.String(pool, "name"))
+				c.resetSize(doc.String(pool, "name"))
 			}
 		}
 		return nil
 	})
 }
 
-// SetPoolSize changes a pool's instance groups alone.
-func (s *Service) SetPoolSize(id ID, pool string, perZone int) error {
-	if s.NodePool(id, pool) == nil {
+// EditPool is Edit for one pool.
+func (s *Service) EditPool(id ID, pool string, edit func(object)) error {
+	if err := s.requirePool(id, pool); err != nil {
+		return err
+	}
+	return s.Edit(id, func(document object) { edit(findPool(document, pool)) })
+}
+
+func (s *Service) requireCluster(id ID) error {
+	if s.clusters[id] == nil {
+		return fmt.Errorf("no cluster %s", id.path())
+	}
+	return nil
+}
+
+func (s *Service) requirePool(id ID, pool string) error {
+	if c := s.clusters[id]; c == nil || findPool(c.doc, pool) == nil {
 		return fmt.Errorf("no node pool %s/nodePools/%s", id.path(), pool)
 	}
-	if perZone < 0 {
-		return errors.New("a pool's size cannot be negative")
-	}
-	return s.commit(id, func(c *cluster) error {
-		c.sizes[pool] = perZone
-		return nil
-	})
+	return nil
 }
 
 // StartOperation starts an operation that changes nothing and lasts for d.
 func (s *Service) StartOperation(id ID, operationType string, now time.Time, d time.Duration) error {
-	if s.clusters[id] == nil {
-		return fmt.Errorf("no cluster %s", id.path())
+	if err := s.requireCluster(id); err != nil {
+		return err
 	}
-	if known := types().Types["Operation"]["operationType"].Enum; !slices.Contains(known, operationType) {
-		return fmt.Errorf("unknown operation type %q: use one of %v", operationType, known[1:])
+	return s.startIdle(&operation{kind: operationType, cluster: id}, now, d)
+}
+
+// StartPoolOperation is StartOperation for one pool.
+func (s *Service) StartPoolOperation(id ID, pool, operationType string, now time.Time, d time.Duration) error {
+	if err := s.requirePool(id, pool); err != nil {
+		return err
 	}
-	s.start(&operation{kind: operationType, cluster: id}, now, d)
+	return s.startIdle(&operation{kind: operationType, cluster: id, pool: pool}, now, d)
+}
+
+func (s *Service) startIdle(op *operation, now time.Time, d time.Duration) error {
+	if known := types().Types["Operation"]["operationType"].Enum; !slices.Contains(known, op.kind) {
+		return fmt.Errorf("unknown operation type %q: use one of %v", op.kind, known[1:])
+	}
+	s.start(op, now, d)
 	return nil
 }
 

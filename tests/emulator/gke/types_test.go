@@ -76,7 +76,7 @@ func sample(field schema.Field) any {
 func TestUpdatesStoreValuesWhereTheSchemaHasThem(t *testing.T) {
 	// These refuse an arbitrary value, and have tests of their own.
 	picky := []string{
-		"desiredControlPlaneEndpointsConfig", "desiredDatapathProvider", "desiredLocations", "desiredLoggingService",
+		"desiredControlPlaneEndpointsConfig", "desiredEmulatedVersion", "desiredRollbackSafeUpgrade", "desiredLocations", "desiredLoggingService",
 		"desiredMasterVersion", "desiredMonitoringService", "desiredReleaseChannel", "desiredUserManagedKeysConfig",
 		"removedAdditionalPodRangesConfig", "userManagedKeysConfig", "nodeNetworkConfig", "nodeVersion",
 	}
@@ -92,6 +92,9 @@ func TestUpdatesStoreValuesWhereTheSchemaHasThem(t *testing.T) {
 	}
 	for field, apply := range clusterUpdates {
 		c := &cluster{ID: ID{Location: "us-central1"}, doc: object{}}
+		if field == "desiredDatapathProvider" { // The sample asks for the default one.
+			doc.Set(c.doc, datapathProvider, "ADVANCED_DATAPATH")
+		}
 		check(field, "Cluster", c.doc, apply(c, sample(types().Types["ClusterUpdate"][field])))
 	}
 	for field, apply := range poolUpdates {

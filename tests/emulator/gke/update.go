@@ -16,7 +16,7 @@ var companions = [][]string{
 	{"desiredLoggingConfig", "desiredMonitoringConfig"},
 	{"desiredNodePoolId", "desiredNodePoolAutoscaling"},
 	{"desiredNodePoolId", "desiredNodeVersion", "desiredImageType", "desiredImage", "desiredImageProject"},
-	{"desiredMasterVersion", "desiredRollbackSafeUpgrade"},
+	twoStepFields,
 	{"additionalPodRangesConfig", "removedAdditionalPodRangesConfig"},
 }
 
@@ -76,13 +76,18 @@ func updateCluster(r *request, c *cluster) (plan, error) {
 		return plan{}, err
 	}
 	if poolFields[fields[0]] != "" || fields[0] == "desiredNodePoolId" {
-		return updatePoolOfCluster(c, update)
+		p, err := updatePoolOfCluster(c, update)
+		p.members = fields
+		return p, err
 	}
 	return planUpdate(update, fields), nil
 }
 
 func planUpdate(update object, fields []string) plan {
 	p := clusterPlan(func(c *cluster) error {
+		if slices.Equal(fields, twoStepFields) {
+			return upgradeInTwoSteps(c, doc.String(update, fields[0]), doc.Child(update, fields[1]))
+		}
 		for _, field := range fields {
 			apply := clusterUpdates[field]
 			if apply == nil {
@@ -94,7 +99,8 @@ func planUpdate(update object, fields []string) plan {
 		}
 		return nil
 	})
-	if fields[0] == "desiredMasterVersion" {
+	p.members = fields
+	if fields[0] == "desiredMasterVersion" || fields[0] == "desiredEmulatedVersion" {
 		p.kind = "UPGRADE_MASTER"
 	}
 	return p
@@ -152,8 +158,9 @@ func setMaintenancePolicy(r *request, c *cluster) (plan, error) {
 		return plan{}, gapi.Aborted("The maintenance policy's resourceVersion does not match the current one.")
 	}
 	return clusterPlan(func(c *cluster) error {
+		before := doc.Child(c.doc, exclusions)
 		doc.Set(c.doc, "maintenancePolicy", r.body["maintenancePolicy"])
-		return normaliseWindow(doc.Child(c.doc, "maintenancePolicy.window"))
+		return c.normaliseMaintenance(before)
 	}), nil
 }
 
@@ -163,11 +170,4 @@ func setNetworkPolicy(r *request, _ *cluster) (plan, error) {
 		doc.Set(c.doc, "networkPolicy", r.body["networkPolicy"])
 		return nil
 	}), required(r.body, "networkPolicy")
-}
-
-func completeControlPlaneUpgrade(*request, *cluster) (plan, error) {
-	return plan{kind: "UPGRADE_MASTER", change: func(c *cluster) error {
-		delete(c.doc, "currentEmulatedVersion")
-		return nil
-	}}, nil
 }

@@ -46,7 +46,7 @@ func (c *cluster) validateNetworkPolicy() error {
 	switch {
 	case !doc.Bool(c.doc, "networkPolicy.enabled"):
 		return nil
-	case doc.String(c.doc, "networkConfig.datapathProvider") == "ADVANCED_DATAPATH":
+	case c.datapath() == "ADVANCED_DATAPATH":
 		return gapi.Invalid("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.")
 	case doc.Bool(c.doc, policyAddonOff):
 		return gapi.Invalid("The network policy addon must be enabled before updating the nodes.")
@@ -102,7 +102,7 @@ func (c *cluster) validatePool(pool object) error {
 	}
 	return cmp.Or(
 		c.checkZones(doc.List[string](pool, "locations")), checkAutoscaling(doc.Child(pool, "autoscaling")),
-		checkScopes(config), checkLabels(doc.Child(config, "resourceLabels")),
+		checkDiskPerformance(config), checkScopes(config), checkLabels(doc.Child(config, "resourceLabels")),
 	)
 }
 
@@ -112,6 +112,8 @@ func checkAutoscaling(autoscaling object) error {
 	switch {
 	case (low != 0 || high != 0) && (totalLow != 0 || totalHigh != 0):
 		return gapi.Invalid("The total_*_node_count limits and the per-zone limits are mutually exclusive.")
+	case doc.Bool(autoscaling, "autoprovisioned") && !doc.Bool(autoscaling, "enabled"):
+		return gapi.Invalid("A node pool cannot be autoprovisioned while its autoscaling is disabled.")
 	case !doc.Bool(autoscaling, "enabled"):
 		return nil
 	case low+totalLow < 0 || high+totalHigh < max(1, low+totalLow):

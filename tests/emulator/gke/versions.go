@@ -50,11 +50,18 @@ func (c *cluster) masterVersion() string { return doc.String(c.doc, "currentMast
 func olderPatch(minor int) string { return fmt.Sprintf("1.%d.5-gke.1100000", minor) }
 func newerPatch(minor int) string { return fmt.Sprintf("1.%d.10-gke.1200000", minor) }
 
+// rapidPatch is listed by RAPID alone. It lies between the others, so no default or alias names it.
+func rapidPatch(minor int) string { return fmt.Sprintf("1.%d.7-gke.1150000", minor) }
+
 // versions lists the newest first.
 func (ch channel) versions() []string {
 	var versions []string
 	for minor := ch.newest; minor >= ch.oldest; minor-- {
-		versions = append(versions, newerPatch(minor), olderPatch(minor))
+		versions = append(versions, newerPatch(minor))
+		if ch.name == "RAPID" {
+			versions = append(versions, rapidPatch(minor))
+		}
+		versions = append(versions, olderPatch(minor))
 	}
 	return versions
 }
@@ -65,6 +72,15 @@ func (ch channel) resolve(alias string) string {
 		return olderPatch(ch.standard)
 	}
 	return newestMatch(ch.versions(), alias)
+}
+
+// borrow finds a newer channel's patch of a minor version that this channel has, or returns "".
+func (ch channel) borrow(alias string) string {
+	version := newestMatch(channelNamed("RAPID").versions(), alias)
+	if minor := minorOf(version); ch == noChannel || minor < ch.oldest || minor > ch.newest {
+		return ""
+	}
+	return version
 }
 
 func newestMatch(versions []string, alias string) string {
@@ -121,7 +137,7 @@ func (c *cluster) chooseVersion() error {
 		}
 		doc.Set(c.doc, "releaseChannel.channel", name)
 	}
-	version := c.channel().resolve(alias)
+	version := cmp.Or(c.channel().resolve(alias), c.channel().borrow(alias))
 	if version == "" {
 		return c.unsupportedMaster(alias)
 	}
@@ -136,7 +152,21 @@ func (c *cluster) unsupportedMaster(alias string) error {
 
 func upgradeMaster(c *cluster, value any) error {
 	alias, _ := value.(string)
-	current, target := c.masterVersion(), c.channel().resolve(alias)
+	if c.emulatedVersion() != "" && alias == c.soak.previous {
+		c.doc["currentMasterVersion"] = alias
+		return c.endSoak()
+	}
+	if err := c.moveMaster(alias); err != nil {
+		return err
+	}
+	if c.emulatedVersion() == "" {
+		c.upgradeAutopilotNodes()
+	}
+	return nil
+}
+
+func (c *cluster) moveMaster(alias string) error {
+	current, target := c.masterVersion(), cmp.Or(c.channel().resolve(alias), c.channel().borrow(alias))
 	if alias == current {
 		target = current
 	}
@@ -147,17 +177,24 @@ func upgradeMaster(c *cluster, value any) error {
 		return gapi.Invalid("Master cannot be upgraded to %q: cannot upgrade the master more than a minor version at a time.", target)
 	case step < 0:
 		return gapi.Invalid("Master cannot be downgraded to %q, an older minor version.", target)
+	case step > 0 && c.emulatedVersion() != "":
+		return gapi.Invalid("Master cannot be upgraded to %q while it emulates version %s.", target, c.emulatedVersion())
 	}
 	c.doc["currentMasterVersion"] = target
 	for _, pool := range c.pools() {
-		if c.autopilot() {
-			setPoolVersion(pool, target)
-		}
-		if err := checkSkew(doc.String(pool, "version"), target); err != nil {
+		if err := checkSkew(doc.String(pool, "version"), target); err != nil && !c.autopilot() {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *cluster) upgradeAutopilotNodes() {
+	if c.autopilot() {
+		for _, pool := range c.pools() {
+			setPoolVersion(pool, c.masterVersion())
+		}
+	}
 }
 
 func setReleaseChannel(c *cluster, value any) error {
@@ -171,15 +208,21 @@ func setReleaseChannel(c *cluster, value any) error {
 
 // nodeVersion resolves a pool's version. An alias prefers what the control plane already runs.
 func (c *cluster) nodeVersion(alias string) (string, error) {
-	master := c.masterVersion()
-	if alias == "" || alias == "-" || alias == master {
-		return master, nil
-	}
+	master, ceiling := c.masterVersion(), c.nodeCeiling()
 	offered := c.channel().versions()
-	reached := slices.DeleteFunc(slices.Clone(offered), func(v string) bool { return compareVersions(v, master) > 0 })
-	version := cmp.Or(newestMatch(reached, alias), newestMatch(offered, alias))
-	if version == "" {
+	reached := slices.DeleteFunc(slices.Clone(offered), func(v string) bool { return compareVersions(v, ceiling) > 0 })
+	version := cmp.Or(newestMatch(slices.Insert(reached, 0, ceiling), alias), newestMatch(offered, alias), c.channel().borrow(alias))
+	switch alias {
+	case "":
+		version = ceiling
+	case "-", master:
+		version = master
+	}
+	switch {
+	case version == "" && alias != "":
 		return "", gapi.Invalid("Node version %q is unsupported.", alias)
+	case c.emulatedVersion() != "" && minorOf(version) > minorOf(ceiling):
+		return "", gapi.Invalid("Node version %q must not be later than the control plane's emulated version %s.", version, c.emulatedVersion())
 	}
 	return version, checkSkew(version, master)
 }
