@@ -9,6 +9,8 @@ const models = [
   'ModifyClusterAddonRequest', 'ModifyClusterNodePoolRequest', 'ModifyClusterRequest', 'ModifyClusterTagsRequest',
   'ScaleClusterNodePoolRequest', 'TagResourcesRequest', 'UnInstallClusterAddonsRequest', 'UntagResourcesRequest',
   'UpgradeClusterAddonsRequest', 'UpgradeClusterNodepoolRequest', 'UpgradeClusterRequest',
+  'DescribeClusterAddonsUpgradeStatusRequest', 'RemoveNodePoolNodesRequest', 'UpdateClusterAuditLogConfigRequest',
+  'UpdateControlPlaneLogRequest', 'UpdateKMSEncryptionRequest',
 ];
 
 function shape(type) {
