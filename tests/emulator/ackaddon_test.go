@@ -21,7 +21,7 @@ func TestAddonInstallTakesATask(t *testing.T) {
 	started := a.do("InstallClusterAddons", "[{name: logtail-ds}]")
 	holds(t, a.task(started), "state: running")
 	holds(t, a.do("GetClusterAddonInstance logtail-ds", ""), "state: initial")
-	a.refuses("ErrorClusterState", "InstallClusterAddons", "[{name: logtail-ds}]")
+	a.refuses("InvalidClusterStatus.Forbidden", "InstallClusterAddons", "[{name: logtail-ds}]")
 
 	a.wait(time.Minute)
 	holds(t, a.task(started), "state: success")
@@ -119,7 +119,7 @@ func TestTaskFaults(t *testing.T) {
 
 	for kind, code := range map[string]string{
 		emulator.Fault429: "Throttling.User", emulator.Fault403Rate: "Rejected.Throttling", emulator.Fault403: "Forbidden.RAM",
-		emulator.Fault503: "ServiceUnavailable", emulator.FaultBusy: "ErrorClusterState",
+		emulator.Fault503: "ServiceUnavailable", emulator.FaultBusy: "InvalidStatus.Forbidden",
 	} {
 		a.Inject(emulator.Fault{Kind: kind})
 		a.refuses(code, "UnInstallClusterAddons", install)

@@ -24,8 +24,8 @@ func TestACKClusterCreation(t *testing.T) {
 	started := a.do("CreateCluster", newACK+"name: new, vpcid: vpc-1, snat_entry: true, nodepools: [{"+webPool+", desired_size: 2}}]")
 	a.id = doc.String(started, "cluster_id")
 	holds(t, a.do("DescribeClusterDetail", ""), "state: initial, master_url: ''")
-	a.refuses("ErrorClusterState", "InstallClusterAddons", "[{name: logtail-ds}]")
-	a.refuses("ErrorClusterState", "DeleteCluster", "")
+	a.refuses("InvalidClusterStatus.Forbidden", "InstallClusterAddons", "[{name: logtail-ds}]")
+	a.refuses("InvalidStatus.Forbidden", "DeleteCluster", "")
 	a.wait(time.Minute)
 	holds(t, a.do("DescribeClusterDetail", ""),
 		"state: running, size: 2, vpc_id: vpc-1, vpcid: null, snat_entry: null, cluster_spec: ack.standard, current_version: 1.34.1-aliyun.1")
@@ -129,7 +129,7 @@ func TestACKNodePools(t *testing.T) {
 	pool := doc.String(a.do("CreateClusterNodePool", webPool+", desired_size: 2, login_password: hunter2}"), "nodepool_id")
 	detail, modify := "DescribeClusterNodePoolDetail "+pool, "ModifyClusterNodePool "+pool
 	holds(t, a.do(detail, ""), "status.state: scaling, status.total_nodes: 0")
-	a.refuses("ErrorClusterState", modify, "nodepool_info: {name: x}")
+	a.refuses("InvalidStatus.Forbidden", modify, "nodepool_info: {name: x}")
 	a.wait(time.Minute)
 	holds(t, a.do(detail, ""), "status.state: active, status.total_nodes: 2, scaling_group.login_password: null, kubernetes_config.runtime: containerd")
 	assert.Len(t, a.do("DescribeClusterNodePools?NodepoolName=we", "")["nodepools"], 1)

@@ -90,13 +90,51 @@ func (s *Server) ACKNodePools(id string) []map[string]any {
 	return locked(s, func(time.Time) []map[string]any { return s.ack.Pools(id) })
 }
 
-// EditACKNodePool changes a stored pool with no validation. The node counts
-// follow a new desired_size. The edit must not call the Server.
+// EditACKNodePool changes a stored pool and its nodes with no validation. The node counts
+// follow a new desired_size, and stay when it is removed. The edit must not call the Server.
 func (s *Server) EditACKNodePool(id, poolID string, edit func(pool map[string]any)) {
 	must(locked(s, func(time.Time) error { return s.ack.EditPool(id, poolID, edit) }))
 }
 
 // ACKLeftovers returns the sorted types, such as SLB, of the resources that ACK made and kept when it deleted the cluster.
+// ECS stands for nodes that were not released.
 func (s *Server) ACKLeftovers(id string) []string {
 	return locked(s, func(time.Time) []string { return s.ack.Leftovers(id) })
+}
+
+// EditACKAddon changes an add-on's version, config or state with no validation. The edit must not call the Server.
+func (s *Server) EditACKAddon(id, name string, edit func(addon map[string]any)) {
+	must(locked(s, func(time.Time) error { return s.ack.EditAddon(id, name, edit) }))
+}
+
+// ACKNodePoolPassword returns the login password that a pool gives new nodes, which the API never shows.
+func (s *Server) ACKNodePoolPassword(id, poolID string) (password string) {
+	var err error
+	s.core.Do(func(time.Time) { password, err = s.ack.PoolPassword(id, poolID) })
+	must(err)
+	return password
+}
+
+// ACKRemovedNode is a node that a client's write took out of its cluster.
+type ACKRemovedNode = ack.RemovedNode
+
+// ACKRemovedNodes returns the nodes that left a cluster, oldest removal first. The cluster may be gone.
+func (s *Server) ACKRemovedNodes(id string) []ACKRemovedNode {
+	return locked(s, func(time.Time) []ACKRemovedNode { return s.ack.RemovedNodes(id) })
+}
+
+// ACKControlPlaneRestarts returns how many ModifyCluster calls restarted the control plane.
+func (s *Server) ACKControlPlaneRestarts(id string) int {
+	return locked(s, func(time.Time) int { return s.ack.Restarts(id) })
+}
+
+// RevokeACKKubeconfigs voids the certificates that a principal, such as AlibabaOwner, has for a cluster.
+func (s *Server) RevokeACKKubeconfigs(id, principal string) {
+	must(locked(s, func(time.Time) error { return s.ack.Revoke(id, principal) }))
+}
+
+// ACKCertificateValid reports whether the cluster issued a PEM client certificate and has not
+// revoked it. Options.Kube knows nothing of revoking, so this is the judge.
+func (s *Server) ACKCertificateValid(id string, certificate []byte) bool {
+	return locked(s, func(time.Time) bool { return s.ack.CertificateValid(id, certificate) })
 }

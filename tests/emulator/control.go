@@ -80,6 +80,9 @@ func (s *Server) controlAPI() http.Handler {
 	handle(http.MethodPost, "finish-operations", action(s.FinishOperations))
 	handle(http.MethodPost, "service-account-key", s.createKey)
 	handle(http.MethodPost, "ack-cluster", s.createACKCluster)
+	handle(http.MethodPost, "ack-quirks", command(s.setACKQuirks))
+	handle(http.MethodPost, "edit-ack", command(s.patchACK))
+	handle(http.MethodPost, "ack-task-state", command(s.setACKTaskState))
 	handle(http.MethodPost, "faults", command(func(f faultBody) error {
 		return s.core.Inject(Fault{
 			Method: f.Method, Path: f.Path, Action: f.Action, Skip: f.Skip, Times: f.Times, Kind: f.Kind,

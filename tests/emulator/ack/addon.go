@@ -17,6 +17,8 @@ const staleTime = time.Minute
 // addon is an installed add-on.
 type addon struct {
 	version, config string
+	// state is set by tests only. Empty is active.
+	state string
 	// stale is what the next read returns, if it comes before staleUntil.
 	stale      object
 	staleUntil time.Time
@@ -35,6 +37,9 @@ func (c *cluster) addonState(name string) string {
 			return t.addonState
 		}
 	}
+	if a := c.addons[name]; a != nil && a.state != "" {
+		return a.state
+	}
 	return "active"
 }
 
@@ -52,11 +57,24 @@ func (c *cluster) installed(name string) error {
 	return nil
 }
 
-func (c *cluster) addonIdle(name string) error {
-	if state := c.addonState(name); state != "active" {
-		return aliapi.Busy("Add-on %s is %s.", name, state)
+// entry lets an add-on that has a config take another, even if its schema is empty.
+func (c *cluster) entry(name string) entry {
+	e := findEntry(name)
+	if a := c.addons[name]; a != nil && a.config != "" && e.Properties == nil {
+		e.FreeForm = true
 	}
-	return c.idle()
+	return e
+}
+
+// addonIdle refuses a write during any task, another add-on's included.
+func (c *cluster) addonIdle(name string) error {
+	switch {
+	case c.state() != running:
+		return aliapi.WrongState(aliapi.ClusterStatusForbidden, c.state())
+	case len(c.running) > 0 || slices.Contains(busyStates, c.addonState(name)):
+		return aliapi.WrongState(aliapi.ClusterStatusForbidden, "updating")
+	}
+	return nil
 }
 
 func listAddons(r *request) (any, error) {
@@ -67,9 +85,12 @@ func listAddons(r *request) (any, error) {
 	return object{"addons": views}, nil
 }
 
-func getAddon(r *request) (any, error) {
+func (s *Service) getAddon(r *request) (any, error) {
 	name := r.PathValue("addon")
 	if err := r.cluster.installed(name); err != nil {
+		if code := s.quirks.AbsentAddonCode; code != "" {
+			err = notFound(code, "The resource is not found.")
+		}
 		return nil, err
 	}
 	if a := r.cluster.addons[name]; r.Now.Before(a.staleUntil) {
@@ -166,6 +187,9 @@ func (s *Service) rollOut(c *cluster) func(string, *addon) error {
 			return nil
 		}
 		c.addons[name].version, c.addons[name].config = wanted.version, wanted.config
+		if reason := s.quirks.FailedRollouts[name]; reason != "" {
+			return errors.New(reason)
+		}
 		return s.deploy(name, wanted.version, s.readyTime)
 	}
 }
@@ -173,7 +197,7 @@ func (s *Service) rollOut(c *cluster) func(string, *addon) error {
 func (s *Service) upgradeAddons(r *request) (any, error) {
 	c := r.cluster
 	plans, err := planBatch(r, "component_name", func(name string, item object) (*addon, error) {
-		e, next := findEntry(name), doc.String(item, "next_version")
+		e, next := c.entry(name), doc.String(item, "next_version")
 		if err := firstError(c.installed(name), required(item, "next_version"), e.offers(next), oneOf(item, "policy", "overwrite", "canary")); err != nil {
 			return nil, err
 		}
@@ -197,7 +221,7 @@ func (s *Service) upgradeAddons(r *request) (any, error) {
 
 func (s *Service) modifyAddon(r *request) (any, error) {
 	c, name := r.cluster, r.PathValue("addon")
-	e := findEntry(name)
+	e := c.entry(name)
 	if err := firstError(c.installed(name), c.addonIdle(name), e.supports("Modify"), required(r.body, "config")); err != nil {
 		return nil, err
 	}

@@ -25,6 +25,8 @@ type entry struct {
 	// Properties are those of the config's schema. Closed forbids others.
 	Properties object
 	Closed     bool
+	// FreeForm takes any config, though its schema is empty.
+	FreeForm bool
 	// Resource is the kind of cloud resource that the add-on creates.
 	Resource string
 }
@@ -71,7 +73,7 @@ func (e entry) offers(version string) error {
 
 func (e entry) actions() []string {
 	actions := []string{"Install", "Upgrade"}
-	if e.Properties != nil {
+	if e.Properties != nil || e.FreeForm {
 		actions = append(actions, "Modify")
 	}
 	if e.Removable {
@@ -90,7 +92,7 @@ func (e entry) supports(action string) error {
 func (e entry) schema() object {
 	return object{
 		"$schema": "http://json-schema.org/draft-07/schema#", "type": "object",
-		"properties": e.Properties, "additionalProperties": e.Properties != nil && !e.Closed,
+		"properties": e.Properties, "additionalProperties": e.FreeForm || e.Properties != nil && !e.Closed,
 	}
 }
 
@@ -111,7 +113,7 @@ func (s *Service) targetVersion(r *request) (string, error) {
 	if id == "" {
 		return r.query.Get("cluster_version"), r.requireQuery("region_id", "cluster_type", "profile", "cluster_spec", "cluster_version")
 	}
-	if c := s.find(id); c != nil {
+	if c := s.findFor(r, id); c != nil {
 		return c.version(), nil
 	}
 	return "", clusterNotFound(id)

@@ -74,3 +74,12 @@ func isCIDR(body object, path string) error {
 	}
 	return nil
 }
+
+func disjoint(body object, pathA, pathB string) error {
+	a, _ := netip.ParsePrefix(doc.String(body, pathA)) // An invalid range overlaps nothing.
+	b, _ := netip.ParsePrefix(doc.String(body, pathB))
+	if a.Overlaps(b) {
+		return aliapi.Invalid("%s and %s must not overlap.", pathA, pathB)
+	}
+	return nil
+}

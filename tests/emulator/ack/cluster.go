@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
+	"cloudkube/clusters/tests/emulator/aliauth"
 	"cloudkube/clusters/tests/emulator/doc"
 )
 
@@ -20,9 +22,32 @@ type cluster struct {
 	running     []*task
 	// replies holds what ModifyCluster answered, by client_token.
 	replies map[string]object
+	// audit and controlPlaneLog are the replies of the calls that read them.
+	audit, controlPlaneLog object
+	encryptionChanged      time.Time
+	restarts               int
+	// certificates holds those in force, by principal.
+	certificates map[string][]string
 }
 
-func (c *cluster) version() string { return doc.String(c.doc, "current_version") }
+// busyStates are those of a cluster or pool in which work is under way. In any other it can be deleted.
+var busyStates = []string{
+	"initial", "updating", "upgrading", "scaling", "draining", "removing", "removing_nodes", "repairing", "migrating", "deleting",
+}
+
+func (c *cluster) version() string {
+	return strings.TrimPrefix(doc.String(c.doc, "current_version"), "v")
+}
+
+// basic also holds for an old cluster that reports no spec.
+func (c *cluster) basic() bool {
+	return cmp.Or(doc.String(c.doc, "cluster_spec"), basicSpec) == basicSpec
+}
+
+// administrator reports whether a principal has RBAC rights without a binding.
+func (c *cluster) administrator(principal string) bool {
+	return principal == aliauth.Owner || principal == c.creator
+}
 
 func (c *cluster) state() string {
 	for _, t := range c.running {
@@ -33,10 +58,10 @@ func (c *cluster) state() string {
 	return doc.String(c.doc, "state")
 }
 
-// idle refuses a write unless the cluster is running, or in one of the other states given.
-func (c *cluster) idle(others ...string) error {
-	if state := c.state(); state != "running" && !slices.Contains(others, state) {
-		return aliapi.Busy("Cluster %s is %s, not running.", c.id, state)
+// idle refuses a write unless the cluster is running.
+func (c *cluster) idle() error {
+	if state := c.state(); state != running {
+		return aliapi.WrongState(aliapi.StatusForbidden, state)
 	}
 	return nil
 }
@@ -87,13 +112,13 @@ func getCluster(r *request) (any, error) { return r.cluster.view(), nil }
 func (s *Service) listClusters(r *request) (any, error) {
 	r.query.Set("region_id", cmp.Or(r.PathValue("region"), r.query.Get("region_id")))
 	var views []object
-	for _, c := range s.clusters {
-		matches := strings.Contains(doc.String(c.doc, "name"), r.query.Get("name"))
+	for _, view := range s.listed(r.Action) {
+		matches := strings.Contains(doc.String(view, "name"), r.query.Get("name"))
 		for _, field := range []string{"cluster_id", "region_id", "cluster_type", "cluster_spec", "profile"} {
-			matches = matches && (r.query.Get(field) == "" || r.query.Get(field) == c.doc[field])
+			matches = matches && (r.query.Get(field) == "" || r.query.Get(field) == view[field])
 		}
 		if matches {
-			views = append(views, project(r.Action+"ResponseBodyClusters", c.view()))
+			views = append(views, project(r.Action+"ResponseBodyClusters", view))
 		}
 	}
 	return r.page("clusters", views), nil

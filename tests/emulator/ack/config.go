@@ -14,15 +14,24 @@ func (e entry) configured(version, stored, given string) (*addon, error) {
 	if given == "" {
 		return &addon{version: version, config: stored}, nil
 	}
-	var patch, config object
+	var patch object
 	if json.Unmarshal([]byte(given), &patch) != nil || patch == nil {
 		return nil, malformed("The config of add-on %s is not a JSON object.", e.Name)
 	}
-	_ = json.Unmarshal([]byte(stored), &config) // An empty or broken one starts afresh.
-	if config = mergeConfig(config, patch); !fits(e.schema(), config) {
+	config := mergeConfig(parseObject(stored), patch)
+	if !fits(e.schema(), config) {
 		return nil, nil
 	}
 	return &addon{version: version, config: doc.Text(config)}, nil
+}
+
+// parseObject reads JSON that travels in a string. An empty or broken text gives an empty object.
+func parseObject(text string) object {
+	var parsed object
+	if json.Unmarshal([]byte(text), &parsed) != nil || parsed == nil {
+		return object{}
+	}
+	return parsed
 }
 
 // mergeConfig merges objects and replaces arrays. An empty value clears its key.

@@ -28,8 +28,12 @@ func (s *Service) createCluster(r *request) (any, error) {
 		return nil, refuse("ClusterNameAlreadyExist", "cluster name %s already exist in your clusters", name)
 	}
 	r.cluster, s.clusters = c, append(s.clusters, c)
+	var results []object
+	for _, p := range c.pools {
+		results = append(results, nodeResults(p.nodes)...)
+	}
 	return s.start(r, &task{
-		kind: "cluster_create", clusterState: "initial",
+		kind: "cluster_create", clusterState: "initial", results: results,
 		apply: func() error { return s.deployBundled(c) },
 		abandon: func(failed bool) {
 			if c.doc["state"] = "failed"; !failed {
@@ -41,7 +45,7 @@ func (s *Service) createCluster(r *request) (any, error) {
 
 func checkName(name string) error {
 	if !clusterName.MatchString(name) {
-		return aliapi.Invalid("A cluster's name is 1 to 63 letters, digits, Chinese characters or hyphens, and starts with no hyphen.")
+		return aliapi.Invalid("A name is 1 to 63 letters, digits, Chinese characters or hyphens, and starts with no hyphen.")
 	}
 	return nil
 }
@@ -57,6 +61,7 @@ func checkCreate(body object) error {
 		oneOf(body, "ip_stack", "ipv4", "dual"),
 		isCIDR(body, "service_cidr"),
 		isCIDR(body, "container_cidr"),
+		disjoint(body, "container_cidr", "service_cidr"),
 	)
 }
 
@@ -66,7 +71,7 @@ func (s *Service) newCluster(body object, creator string, now time.Time) (*clust
 	}
 	c := &cluster{
 		id: "c" + aliapi.Hex(32), creator: creator, doc: project(clusterModel, body),
-		addons: map[string]*addon{}, replies: map[string]object{},
+		addons: map[string]*addon{}, replies: map[string]object{}, certificates: map[string][]string{},
 	}
 	version := cmp.Or(doc.String(body, "kubernetes_version"), versions[len(versions)-1])
 	doc.Default(c.doc, object{
@@ -90,18 +95,24 @@ func (s *Service) newCluster(body object, creator string, now time.Time) (*clust
 		return nil, err
 	}
 	doc.Set(c.doc, "tags", tags)
-	if c.addons[terway] != nil {
+	if a := c.addons[terway]; a != nil {
+		if len(doc.List[string](body, "pod_vswitch_ids")) == 0 && doc.String(parseObject(a.config), "PodVswitchId") == "" {
+			return nil, missing("With Terway, PodVswitchId in its config or pod_vswitch_ids")
+		}
 		delete(c.doc, "container_cidr")
 		delete(c.doc, "node_cidr_mask")
 	} else {
 		doc.Default(c.doc, object{"container_cidr": "172.20.0.0/16", "node_cidr_mask": "25"})
 	}
+	c.initMetadata(body)
+	c.initLogs(body)
 	for _, fields := range doc.List[object](body, "nodepools") {
 		p, err := c.newPool(fields, now)
 		if err != nil {
 			return nil, err
 		}
 		c.pools = append(c.pools, p)
+		s.addNodes(p)
 	}
 	return c, nil
 }

@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
-	"cloudkube/clusters/tests/emulator/aliauth"
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/kubetest"
 )
@@ -38,7 +38,7 @@ func (s *Service) setEndpoints(c *cluster, public bool) {
 func (s *Service) kubeconfig(r *request) (any, error) {
 	c := r.cluster
 	if state := c.state(); state == "initial" || state == "failed" {
-		return nil, aliapi.Busy("Cluster %s is %s and has no API server.", c.id, state)
+		return nil, aliapi.WrongState(aliapi.StatusForbidden, state)
 	}
 	// Real time, since the API server judges the certificate by it.
 	expires := time.Now().AddDate(3, 0, 0)
@@ -54,14 +54,17 @@ func (s *Service) kubeconfig(r *request) (any, error) {
 	if r.flag("PrivateIpAddress") || server == "" {
 		server = urls.Private
 	}
+	server = cmp.Or(s.quirks.KubeconfigServer, server)
 	// A group, not a binding of the user, keeps a creator's rights out of the other clusters' kubeconfigs.
 	groups := []string{"system:users"}
-	if slices.Contains([]string{aliauth.Owner, c.creator}, r.Principal) {
+	if c.administrator(r.Principal) {
 		groups = append(groups, kubetest.AdminGroup)
 	}
 	uid, authority := s.ram.UID(r.Principal), s.authority()
+	credential := authority.Issue(uid, groups, expires)
+	c.certificates[r.Principal] = append(c.certificates[r.Principal], string(credential.Certificate))
 	return object{
-		"config":     string(authority.Kubeconfig(server, uid+"-"+c.id, uid, authority.Issue(uid, groups, expires))),
+		"config":     string(authority.Kubeconfig(server, uid+"-"+c.id, uid, credential)),
 		"expiration": expires.UTC().Format(time.RFC3339),
 	}, nil
 }

@@ -17,7 +17,9 @@ func (s *Service) modifyCluster(r *request) (any, error) {
 		return nil, err
 	}
 	apply := func() error {
+		before := doc.Clone(c.doc)
 		s.applyModify(c, r.body)
+		s.judgeCluster(c, before)
 		return nil
 	}
 	if fault := r.OperationFault(); fault.Kind != "" || needsTask(r.body) {
@@ -50,10 +52,16 @@ func (s *Service) checkModify(c *cluster, body object) error {
 			return err
 		}
 	}
-	if doc.Has(body, "cluster_spec") && c.doc["cluster_spec"] == basicSpec {
+	if doc.Has(body, "cluster_spec") && c.basic() {
 		return aliapi.Invalid("cluster_spec changes only between Pro tiers. Migrate a Basic cluster first.")
 	}
-	return firstError(oneOf(body, "cluster_spec", proSpecs...), atMost(body, "vswitch_ids", 5))
+	if body["enable_rrsa"] == false && c.rrsa() && !s.quirks.AcceptDisputedUpdates {
+		return aliapi.Invalid("RRSA cannot be turned off.")
+	}
+	return firstError(
+		oneOf(body, "cluster_spec", proSpecs...), atMost(body, "vswitch_ids", 5),
+		oneOf(body, "api_server_custom_cert_sans.action", "overwrite", "append"),
+	)
 }
 
 func (s *Service) applyModify(c *cluster, body object) {
@@ -62,10 +70,18 @@ func (s *Service) applyModify(c *cluster, body object) {
 			c.doc[field] = value
 		}
 	}
-	for field, path := range map[string]string{"cluster_name": "name", "enable_rrsa": "rrsa_config.enabled"} {
-		if doc.Has(body, field) {
-			doc.Set(c.doc, path, body[field])
+	if name, ok := body["cluster_name"]; ok {
+		c.doc["name"] = name
+	}
+	if enabled, ok := body["enable_rrsa"].(bool); ok {
+		c.setRRSA(enabled)
+	}
+	if sans := doc.Child(body, "api_server_custom_cert_sans"); sans != nil {
+		names := doc.List[string](sans, "subject_alternative_names")
+		if sans["action"] == "append" {
+			names = append(c.sans(), names...)
 		}
+		c.setSANs(names)
 	}
 	if public, ok := body["api_server_eip"].(bool); ok {
 		s.setEndpoints(c, public)
@@ -78,7 +94,7 @@ func (s *Service) migrateCluster(r *request) (any, error) {
 	if err := c.idle(); err != nil {
 		return nil, err
 	}
-	if c.doc["cluster_spec"] != basicSpec {
+	if !c.basic() {
 		return nil, aliapi.Invalid("Only a Basic cluster can be migrated.")
 	}
 	return s.start(r, &task{kind: "cluster_migrate", clusterState: "migrating", apply: func() error {
@@ -97,9 +113,11 @@ func (s *Service) upgradeCluster(r *request) (any, error) {
 	}
 	return s.start(r, &task{kind: "cluster_upgrade", clusterState: "upgrading", apply: func() error {
 		c.doc["current_version"] = version
-		if !doc.Bool(r.body, "master_only") {
+		if !doc.Bool(r.body, "master_only") && !s.quirks.NodesStayBehind {
 			for _, p := range c.pools {
 				kubelet(p.doc)["version"] = version
+				wanted := setup{versionKey: version}
+				s.upgradeNodes(c, p, behind(p.nodes, wanted), wanted, r.Action)
 			}
 		}
 		return nil

@@ -12,6 +12,7 @@ const (
 	poolModel   = "DescribeClusterNodePoolDetailResponseBody"
 	desiredSize = "scaling_group.desired_size"
 	totalNodes  = "status.total_nodes"
+	failedNodes = "status.failed_nodes"
 	autoscaled  = "auto_scaling.enable"
 )
 
@@ -19,6 +20,9 @@ const (
 type pool struct {
 	id  string
 	doc object
+	// nodes are oldest first, and as many as the status counts.
+	nodes    []*node
+	password string
 }
 
 func (c *cluster) findPool(id string) (*pool, error) {
@@ -71,18 +75,18 @@ func (s *Service) createPool(r *request) (any, error) {
 	finished := doc.Clone(p.doc)
 	countNodes(p.doc, 0)
 	c.pools = append(c.pools, p)
-	return s.startOnPool(r, &task{
-		kind: "nodepool_create", pool: p, poolState: "scaling", clusterState: "scaling",
-		apply: func() error {
-			p.doc = finished
-			return nil
-		},
-		abandon: func(failed bool) {
-			if doc.Set(p.doc, "status.state", "failed"); !failed {
-				c.pools = without(c.pools, p)
-			}
-		},
-	}), nil
+	t := &task{kind: "nodepool_create", pool: p, poolState: "scaling", clusterState: "scaling"}
+	t.apply = func() error {
+		p.doc = finished
+		t.results = nodeResults(s.addNodes(p))
+		return nil
+	}
+	t.abandon = func(failed bool) {
+		if doc.Set(p.doc, "status.state", "failed"); !failed {
+			c.pools = without(c.pools, p)
+		}
+	}
+	return s.startOnPool(r, t), nil
 }
 
 // startOnPool leaves out of the reply what the action's model lacks.
@@ -101,83 +105,21 @@ func (s *Service) startOnPool(r *request, t *task) object {
 	return reply
 }
 
-// writablePool returns the request's pool if it is active, or in one of the other states given.
-func (r *request) writablePool(others ...string) (*pool, error) {
+// writablePool returns the request's pool if it is active. A deletion waits only for work under way.
+func (r *request) writablePool() (*pool, error) {
 	p, err := r.cluster.findPool(r.PathValue("pool"))
 	if err := firstError(err, r.cluster.idle()); err != nil {
 		return nil, err
 	}
-	if state := doc.String(p.doc, "status.state"); state != "active" && !slices.Contains(others, state) {
-		return nil, aliapi.Busy("Node pool %s is %s, not active.", p.id, state)
+	state := doc.String(p.doc, "status.state")
+	if slices.Contains(busyStates, state) || state != "active" && r.Action != "DeleteClusterNodepool" {
+		return nil, aliapi.WrongState(aliapi.StatusUnsupported, state)
 	}
 	return p, nil
 }
 
-// changePool serves a write whose change works on a copy, stored when the task ends.
-func (s *Service) changePool(kind string, change func(r *request, document object) error) func(*request) (any, error) {
-	return func(r *request) (any, error) {
-		p, err := r.writablePool()
-		if err != nil {
-			return nil, err
-		}
-		after := doc.Clone(p.doc)
-		if err := change(r, after); err != nil {
-			return nil, err
-		}
-		doc.Set(after, "nodepool_info.updated", timestamp(r.Now))
-		state := "updating"
-		if doc.Int(after, totalNodes) != doc.Int(p.doc, totalNodes) {
-			state = "scaling"
-		}
-		return s.startOnPool(r, &task{kind: kind, pool: p, poolState: state, clusterState: state, apply: func() error {
-			p.doc = after
-			return nil
-		}}), nil
-	}
-}
-
-func modifyPool(r *request, document object) error {
-	// The request's model has these, but they are reported to be set at creation only.
-	doc.Delete(r.body, "scaling_group.security_group_ids")
-	doc.Delete(r.body, "kubernetes_config.node_name_mode")
-	doc.Delete(r.body, "auto_scaling.type")
-	doc.Patch(document, project(poolModel, r.body))
-	if doc.String(r.body, "scaling_group.login_password") != "" {
-		doc.Set(document, "scaling_group.key_pair", "")
-	}
-	if doc.Bool(document, autoscaled) && doc.Has(r.body, desiredSize) {
-		return sizeConflict()
-	}
-	return settlePool(document, r.body)
-}
-
-func scalePool(r *request, document object) error {
-	if doc.Bool(document, autoscaled) {
-		return sizeConflict()
-	}
-	resize(document, doc.Int(document, totalNodes)+doc.Int(r.body, "count"))
-	return firstError(required(r.body, "count"), between(r.body, "count", 1, 500))
-}
-
-func upgradePool(r *request, document object) error {
-	if version := doc.String(r.body, "kubernetes_version"); version != "" {
-		if version != r.cluster.version() {
-			return aliapi.Invalid("kubernetes_version must be the control plane's, %s.", r.cluster.version())
-		}
-		kubelet(document)["version"] = version
-	}
-	for field, path := range map[string]string{
-		"image_id": "scaling_group.image_id", "runtime_type": "kubernetes_config.runtime", "runtime_version": "kubernetes_config.runtime_version",
-	} {
-		if value := doc.String(r.body, field); value != "" {
-			doc.Set(document, path, value)
-		}
-	}
-	return nil
-}
-
 func (s *Service) deletePool(r *request) (any, error) {
-	p, err := r.writablePool("failed")
+	p, err := r.writablePool()
 	if err != nil {
 		return nil, err
 	}
@@ -185,6 +127,7 @@ func (s *Service) deletePool(r *request) (any, error) {
 		return nil, refuse("ErrorNodePoolNotEmpty", "Node pool %s has %d nodes: remove them, or set force.", p.id, nodes)
 	}
 	return s.startOnPool(r, &task{kind: "nodepool_delete", pool: p, poolState: "deleting", clusterState: "removing", apply: func() error {
+		s.dropNodes(r.cluster, p, p.nodes, removal{cause: r.Action, release: true})
 		r.cluster.pools = without(r.cluster.pools, p)
 		return nil
 	}}), nil

@@ -2,13 +2,21 @@ package ack
 
 import (
 	"encoding/base64"
+	"slices"
 	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
 	"cloudkube/clusters/tests/emulator/doc"
 )
 
-const maxNodes = 2000
+const (
+	maxNodes      = 2000
+	scalingType   = "auto_scaling.type"
+	minInstances  = "auto_scaling.min_instances"
+	maxInstances  = "auto_scaling.max_instances"
+	loginPassword = "scaling_group.login_password"
+	taints        = "kubernetes_config.taints"
+)
 
 func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 	p := &pool{id: "np" + aliapi.Hex(32), doc: project(poolModel, body)}
@@ -17,8 +25,8 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 		"nodepool_info.region_id": c.doc["region_id"], "nodepool_info.resource_group_id": c.doc["resource_group_id"],
 		"nodepool_info.created": timestamp(now), "nodepool_info.updated": timestamp(now),
 
-		"scaling_group.scaling_group_id": "asg-" + aliapi.Hex(20), desiredSize: doc.Int(body, "count"),
-		"scaling_group.image_type": "AliyunLinux3", "scaling_group.image_id": "aliyun_3_x64_20G_alibase_20241218.vhd",
+		"scaling_group.scaling_group_id": "asg-" + aliapi.Hex(20),
+		"scaling_group.image_type":       "AliyunLinux3", "scaling_group.image_id": "aliyun_3_x64_20G_alibase_20241218.vhd",
 		"scaling_group.platform": "AliyunLinux", "scaling_group.system_disk_category": "cloud_efficiency",
 		"scaling_group.system_disk_size": 120, "scaling_group.data_disks": []any{}, "scaling_group.tags": []any{},
 		"scaling_group.spot_strategy": "NoSpot", "scaling_group.multi_az_policy": "PRIORITY", "scaling_group.scaling_policy": "release",
@@ -28,38 +36,64 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 
 		"kubernetes_config.runtime": "containerd", "kubernetes_config.runtime_version": runtimeVersion,
 		"kubernetes_config.cpu_policy": "none", "kubernetes_config.cms_enabled": false, "kubernetes_config.unschedulable": false,
-		"kubernetes_config.labels": []any{}, "kubernetes_config.taints": []any{}, "kubernetes_config.user_data": "",
+		"kubernetes_config.labels": []any{}, taints: []any{}, "kubernetes_config.user_data": "",
 
-		autoscaled: false, "auto_scaling.type": "cpu", "auto_scaling.min_instances": 0, "auto_scaling.max_instances": 0,
-		"management.enable": false, "status.state": "active",
+		autoscaled: false, scalingType: "cpu", minInstances: 0, maxInstances: 0,
+		"status.state": "active",
 	})
 	doc.Default(kubelet(p.doc), object{"version": c.version()})
 	if doc.Bool(body, autoscaled) && doc.Int(body, desiredSize) > 0 {
 		return nil, sizeConflict()
 	}
-	return p, settlePool(p.doc, body)
+	if doc.Has(body, "count") {
+		doc.Default(p.doc, object{desiredSize: body["count"]})
+	}
+	if doc.Has(body, scalingType) && !doc.Bool(body, autoscaled) {
+		doc.Set(p.doc, scalingType, "")
+	}
+	p.password = doc.String(body, loginPassword)
+	if err := c.settlePool(p.doc, body); err != nil {
+		return nil, err
+	}
+	resize(p.doc, withinLimits(p.doc, doc.Int(p.doc, desiredSize)))
+	countNodes(p.doc, doc.Int(p.doc, totalNodes))
+	return p, nil
 }
 
 // settlePool checks a pool that a request made or changed, and adds what follows from its fields.
-func settlePool(document, body object) error {
+func (c *cluster) settlePool(document, body object) error {
 	if err := checkPool(document, body); err != nil {
 		return err
 	}
-	doc.Delete(document, "scaling_group.login_password") // The reply's model has it, but never in clear.
-	for _, taint := range doc.List[object](document, "kubernetes_config.taints") {
+	doc.Delete(document, loginPassword) // The reply's model has it, but never in clear.
+	for _, taint := range doc.List[object](document, taints) {
 		doc.Default(taint, object{"effect": "NoSchedule", "value": ""})
 	}
 	for _, disk := range doc.List[object](document, "scaling_group.data_disks") {
 		doc.Default(disk, object{"category": "cloud_efficiency", "size": 40, "encrypted": "false"})
 	}
 	managed := doc.Bool(document, "management.enable")
-	doc.Default(document, object{"management.auto_repair": managed, "management.auto_upgrade": managed, "management.auto_vul_fix": managed})
-	size := doc.Int(document, desiredSize)
-	if doc.Bool(document, autoscaled) {
-		size = min(max(size, doc.Int(document, "auto_scaling.min_instances")), doc.Int(document, "auto_scaling.max_instances"))
-	}
-	resize(document, size)
+	doc.Default(document, object{
+		"management.enable": false, "management.auto_repair": managed, "management.auto_upgrade": managed, "management.auto_vul_fix": managed,
+	})
+	dropIdleFields(document)
+	addPoolLabels(document)
+	c.addPoolTags(document)
 	return nil
+}
+
+// dropIdleFields forgets the settings that mean nothing beside the others.
+func dropIdleFields(document object) {
+	group := doc.Child(document, "scaling_group")
+	if group["instance_charge_type"] != "PrePaid" {
+		doc.Patch(group, object{"period": nil, "period_unit": nil, "auto_renew": false, "auto_renew_period": nil})
+	}
+	if group["system_disk_category"] != "cloud_essd" && !slices.Contains(doc.List[string](group, "system_disk_categories"), "cloud_essd") {
+		delete(group, "system_disk_performance_level")
+	}
+	if !doc.Bool(document, autoscaled) {
+		group["scaling_policy"] = "release"
+	}
 }
 
 func checkPool(document, body object) error {
@@ -74,18 +108,22 @@ func checkPool(document, body object) error {
 		oneOf(document, "kubernetes_config.cpu_policy", "none", "static"),
 		between(body, "scaling_group.system_disk_size", 20, 2048),
 		between(document, desiredSize, 0, maxNodes),
-		between(document, "auto_scaling.max_instances", 0, maxNodes),
-		between(document, "auto_scaling.min_instances", 0, doc.Int(document, "auto_scaling.max_instances")),
+		between(document, maxInstances, 0, maxNodes),
+		between(document, minInstances, 0, doc.Int(document, maxInstances)),
 	}
-	for _, taint := range doc.List[object](document, "kubernetes_config.taints") {
+	for _, taint := range doc.List[object](document, taints) {
 		errs = append(errs, required(taint, "key"), oneOf(taint, "effect", "NoSchedule", "NoExecute", "PreferNoSchedule"))
 	}
+	if name, ok := doc.Get(body, "nodepool_info.name").(string); ok {
+		errs = append(errs, checkName(name))
+	}
+	errs = append(errs, checkPoolTags(body))
 	for _, field := range []string{"kubernetes_config.user_data", "kubernetes_config.pre_user_data"} {
 		if _, err := base64.StdEncoding.DecodeString(doc.String(body, field)); err != nil {
 			errs = append(errs, malformed("%s must be base64.", field))
 		}
 	}
-	if doc.String(body, "scaling_group.key_pair") != "" && doc.String(body, "scaling_group.login_password") != "" {
+	if doc.String(body, "scaling_group.key_pair") != "" && doc.String(body, loginPassword) != "" {
 		errs = append(errs, aliapi.Invalid("Give key_pair or login_password, not both."))
 	}
 	return firstError(errs...)
@@ -95,9 +133,20 @@ func sizeConflict() error {
 	return aliapi.Invalid("The size of a node pool cannot be set while auto_scaling is enabled.")
 }
 
+// withinLimits returns the size that autoscaling, if it is on, brings a pool to.
+func withinLimits(document object, size int) int {
+	if !doc.Bool(document, autoscaled) {
+		return size
+	}
+	return min(max(size, doc.Int(document, minInstances)), doc.Int(document, maxInstances))
+}
+
+// resize gives no desired size to a pool that has none.
 func resize(document object, size int) {
-	doc.Set(document, desiredSize, size)
-	countNodes(document, size)
+	if doc.Has(document, desiredSize) {
+		doc.Set(document, desiredSize, size)
+	}
+	doc.Set(document, totalNodes, size)
 }
 
 func countNodes(document object, nodes int) {

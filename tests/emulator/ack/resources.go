@@ -40,9 +40,6 @@ func (c *cluster) addResources(body object) {
 	if doc.Bool(body, "snat_entry") {
 		c.ensureResource("NatGateway", "system")
 	}
-	if len(doc.List[string](body, "controlplane_log_components")) > 0 {
-		c.ensureResource("SLS_ControlPlane", "system")
-	}
 	if slices.Contains(doc.List[string](body, "service_discovery_types"), "PrivateZone") {
 		c.ensureResource("PrivateZone", "system")
 	}
@@ -81,15 +78,29 @@ func listResources(r *request) (any, error) {
 func (s *Service) deleteCluster(r *request) (any, error) {
 	c := r.cluster
 	kept, err := keptResources(r)
-	if err := firstError(err, c.idle("failed", "delete_failed", "inactive", "unavailable")); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if slices.Contains(busyStates, c.state()) {
+		return nil, c.idle()
 	}
 	if doc.Bool(c.doc, "deletion_protection") {
 		return nil, refuse("ErrorClusterDeletionProtection", "Cluster %s has deletion protection on.", c.id)
 	}
+	if s.quirks.DependencyRefusals != 0 {
+		s.quirks.DependencyRefusals = max(s.quirks.DependencyRefusals-1, -1)
+		return nil, refuse("DependencyViolation.Resource", "Load balancers or network interfaces of cluster %s are still attached.", c.id)
+	}
 	return s.start(r, &task{
 		kind: "cluster_delete", clusterState: "deleting",
 		apply: func() error {
+			for _, p := range c.pools {
+				s.dropNodes(c, p, p.nodes, removal{cause: r.Action, release: true})
+			}
+			if slices.ContainsFunc(s.removed[c.id], func(n RemovedNode) bool { return !n.Released }) {
+				kept = append(kept, "ECS")
+			}
+			slices.Sort(kept)
 			s.leftovers[c.id] = kept
 			return s.remove(c)
 		},
@@ -127,6 +138,5 @@ func keptResources(r *request) ([]string, error) {
 			kept = append(kept, res.kind)
 		}
 	}
-	slices.Sort(kept)
 	return kept, nil
 }

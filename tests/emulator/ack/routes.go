@@ -57,10 +57,17 @@ func (s *Service) routes() []route {
 		{"DeleteCluster", "DELETE " + c, "retain_all_resources? keep_slb? retain_resources delete_options", "", s.deleteCluster},
 		{"DescribeClusterResources", "GET " + c + "/resources", "with_addon_resources?", "", listResources},
 		{"DescribeClusterUserKubeconfig", "GET /k8s/{cluster}/user_config", "PrivateIpAddress? TemporaryDurationMinutes#", "", s.kubeconfig},
+		{"RevokeK8sClusterKubeConfig", "DELETE /k8s/{cluster}/certs", "", "", revokeKubeconfigs},
 		{
 			"DescribeKubernetesVersionMetadata", "GET /api/v1/metadata/versions",
 			"Region ClusterType KubernetesVersion Profile Mode runtime QueryUpgradableVersion?", "", listVersions,
 		},
+
+		{"GetClusterAuditProject", "GET " + c + "/audit", "", "", getAudit},
+		{"UpdateClusterAuditLogConfig", "PUT " + c + "/audit_log", "", "UpdateClusterAuditLogConfigRequest", s.updateAudit},
+		{"CheckControlPlaneLogEnable", "GET " + c + "/controlplanelog", "", "", getControlPlaneLog},
+		{"UpdateControlPlaneLog", "PUT " + c + "/controlplanelog", "", "UpdateControlPlaneLogRequest", s.updateControlPlaneLog},
+		{"UpdateKMSEncryption", "PUT " + c + "/kms", "", "UpdateKMSEncryptionRequest", s.updateEncryption},
 
 		{"TagResources", "PUT /tags", "", "TagResourcesRequest", s.tagResources},
 		{"UntagResources", "DELETE /tags", "region_id resource_type resource_ids tag_keys all?", "", s.untagResources},
@@ -68,12 +75,16 @@ func (s *Service) routes() []route {
 
 		{"DescribeTaskInfo", "GET /tasks/{task}", "", "", s.getTask},
 		{"DescribeClusterTasks", "GET " + c + "/tasks", paging, "", s.listTasks},
+		{"PauseTask", "POST /tasks/{task}/pause", "", "", s.steerTask(paused, running)},
+		{"ResumeTask", "POST /tasks/{task}/resume", "", "", s.steerTask(running, paused)},
+		{"CancelTask", "POST /tasks/{task}/cancel", "", "", s.steerTask(canceled, running, paused)},
 
 		{"ListAddons", "GET /addons", target, "", s.listCatalogue},
 		{"DescribeAddon", "GET /addons/{addon}", target + " version", "", s.describeAddon},
 		{"ListClusterAddonInstances", "GET " + c + "/addon_instances", "", "", listAddons},
-		{"GetClusterAddonInstance", "GET " + c + "/addon_instances/{addon}", "", "", getAddon},
+		{"GetClusterAddonInstance", "GET " + c + "/addon_instances/{addon}", "", "", s.getAddon},
 		{"ListClusterAddonInstanceResources", "GET " + c + "/addon_instances/{addon}/resources", "", "", listAddonObjects},
+		{"DescribeClusterAddonsUpgradeStatus", "GET " + c + "/components/upgradestatus", "componentIds", "", s.addonStatus},
 		{"InstallClusterAddons", "POST " + c + "/components/install", "", "InstallClusterAddonsRequest.body", s.installAddons},
 		{"UpgradeClusterAddons", "POST " + c + "/components/upgrade", "", "UpgradeClusterAddonsRequest.body", s.upgradeAddons},
 		{"UnInstallClusterAddons", "POST " + c + "/components/uninstall", "", "UnInstallClusterAddonsRequest.addons", s.uninstallAddons},
@@ -82,10 +93,13 @@ func (s *Service) routes() []route {
 		{"CreateClusterNodePool", "POST " + c + "/nodepools", "", "CreateClusterNodePoolRequest", s.createPool},
 		{"DescribeClusterNodePools", "GET " + c + "/nodepools", "NodepoolName", "", listPools},
 		{"DescribeClusterNodePoolDetail", "GET " + pool, "", "", getPool},
-		{"ModifyClusterNodePool", "PUT " + pool, "", "ModifyClusterNodePoolRequest", s.changePool("nodepool_update", modifyPool)},
-		{"ScaleClusterNodePool", "POST " + pool, "", "ScaleClusterNodePoolRequest", s.changePool("nodepool_scaleout", scalePool)},
-		{"UpgradeClusterNodepool", "POST " + pool + "/upgrade", "", "UpgradeClusterNodepoolRequest", s.changePool("nodepool_upgrade", upgradePool)},
+		{"ModifyClusterNodePool", "PUT " + pool, "", "ModifyClusterNodePoolRequest", s.modifyPool},
+		{"ScaleClusterNodePool", "POST " + pool, "", "ScaleClusterNodePoolRequest", s.scalePool},
+		{"UpgradeClusterNodepool", "POST " + pool + "/upgrade", "", "UpgradeClusterNodepoolRequest", s.upgradePool},
 		{"DeleteClusterNodepool", "DELETE " + pool, "force?", "", s.deletePool},
+
+		{"DescribeClusterNodes", "GET " + c + "/nodes", "nodepool_id state instanceIds pageNumber# pageSize#", "", listNodes},
+		{"RemoveNodePoolNodes", "DELETE " + pool + "/nodes", "instance_ids drain_node? release_node? concurrency?", "", s.removeNodes},
 	}
 }
 
@@ -96,8 +110,9 @@ func (s *Service) Routes() []core.Route {
 		method, path, _ := strings.Cut(r.call, " ")
 		routes = append(routes, core.Route{
 			Method: method, Path: path, Action: r.action, Write: method != http.MethodGet,
-			Authenticate: s.ram.Authenticate, Refuse: aliapi.Refuse,
-			Serve: func(call *core.Call) (any, error) { return s.serve(call, r) },
+			Authenticate: s.ram.Authenticate,
+			Refuse:       func(f core.Fault) *core.Response { return s.recode(aliapi.Refuse(f)) },
+			Serve:        func(call *core.Call) (any, error) { return s.serveWithQuirks(call, r) },
 		})
 	}
 	return routes
@@ -112,7 +127,7 @@ func (s *Service) serve(call *core.Call, route route) (any, error) {
 		return nil, err
 	}
 	if id := call.PathValue("cluster"); id != "" {
-		if r.cluster = s.find(id); r.cluster == nil {
+		if r.cluster = s.findFor(r, id); r.cluster == nil {
 			return nil, clusterNotFound(id)
 		}
 	}
@@ -184,11 +199,15 @@ func (r *request) requireQuery(names ...string) error {
 
 func (r *request) page(key string, items []object) object {
 	number, size := r.number("page_number", 1), min(r.number("page_size", maxPageSize), maxPageSize)
-	start := min(min(number-1, len(items))*size, len(items))
 	return object{
-		key:         append([]object{}, items[start:min(start+size, len(items))]...),
+		key:         pageOf(items, number, size),
 		"page_info": object{"page_number": number, "page_size": size, "total_count": len(items)},
 	}
+}
+
+func pageOf(items []object, number, size int) []object {
+	start := min(min(number-1, len(items))*size, len(items))
+	return append([]object{}, items[start:min(start+size, len(items))]...)
 }
 
 func noBody() *core.Response { return &core.Response{Status: http.StatusOK, Body: ""} }

@@ -33,11 +33,19 @@ type Service struct {
 	clusters  []*cluster
 	tasks     []*task
 	leftovers map[string][]string
+	removed   map[string][]RemovedNode
+
+	quirks Quirks
+	// staleList is what DescribeClustersV1 shows under Quirks.StaleList.
+	staleList []object
 }
 
 // New returns a service with no clusters. Kube may be nil.
 func New(ram *aliauth.Service, taskTime time.Duration, kube *kubetest.Cluster, readyTime time.Duration) *Service {
-	s := &Service{ram: ram, taskTime: taskTime, kube: kube, readyTime: readyTime, leftovers: map[string][]string{}}
+	s := &Service{
+		ram: ram, taskTime: taskTime, kube: kube, readyTime: readyTime,
+		leftovers: map[string][]string{}, removed: map[string][]RemovedNode{},
+	}
 	s.authority = sync.OnceValue(func() *kubetest.Authority {
 		if kube == nil {
 			return kubetest.NewAuthority()
@@ -52,8 +60,9 @@ func (s *Service) Reset() {
 	for len(s.clusters) > 0 {
 		_ = s.remove(s.clusters[0]) // Kubernetes may have been stopped first.
 	}
-	s.tasks = nil
+	s.tasks, s.quirks, s.staleList = nil, Quirks{}, nil
 	clear(s.leftovers)
+	clear(s.removed)
 }
 
 // AddCluster adds a running cluster of the owner's, old enough to be upgraded.
@@ -61,7 +70,7 @@ func (s *Service) AddCluster(name string, now time.Time) (string, error) {
 	c, err := s.newCluster(doc.Clone(object{
 		"name": name, "region_id": Region, "cluster_spec": "ack.pro.small", "kubernetes_version": "1.32.1-aliyun.1",
 		"vpcid": "vpc-emulator", "vswitch_ids": []string{"vsw-emulator"}, "endpoint_public_access": true,
-		"addons": []object{{"name": terway}},
+		"addons": []object{{"name": terway}}, "pod_vswitch_ids": []string{"vsw-emulator"},
 	}), aliauth.Owner, now)
 	if err != nil {
 		return "", err
@@ -119,6 +128,22 @@ func (s *Service) PutAddon(id, name, version, config string) error {
 	return s.deploy(name, version, 0)
 }
 
+// EditAddon changes an add-on's version, config or state outside the API, without validation.
+func (s *Service) EditAddon(id, name string, edit func(doc.Object)) error {
+	c := s.find(id)
+	if c == nil {
+		return clusterNotFound(id)
+	}
+	if err := c.installed(name); err != nil {
+		return err
+	}
+	a := c.addons[name]
+	view := object{"version": a.version, "config": a.config, "state": cmp.Or(a.state, "active")}
+	edit(view)
+	*a = addon{version: doc.String(view, "version"), config: doc.String(view, "config"), state: doc.String(view, "state")}
+	return nil
+}
+
 // Pools returns what DescribeClusterNodePools would.
 func (s *Service) Pools(id string) []doc.Object {
 	if c := s.find(id); c != nil {
@@ -127,22 +152,45 @@ func (s *Service) Pools(id string) []doc.Object {
 	return nil
 }
 
-// EditPool changes a pool outside the API, without validation.
-func (s *Service) EditPool(id, poolID string, edit func(doc.Object)) error {
+func (s *Service) findPool(id, poolID string) (*pool, error) {
 	c := s.find(id)
 	if c == nil {
-		return clusterNotFound(id)
+		return nil, clusterNotFound(id)
 	}
-	p, err := c.findPool(poolID)
+	return c.findPool(poolID)
+}
+
+// EditPool changes a pool and its nodes outside the API, without validation.
+func (s *Service) EditPool(id, poolID string, edit func(doc.Object)) error {
+	p, err := s.findPool(id, poolID)
 	if err != nil {
 		return err
 	}
-	before := doc.Int(p.doc, desiredSize)
+	before := doc.Clone(p.doc)
 	edit(p.doc)
-	if p.doc = doc.Clone(p.doc); doc.Int(p.doc, desiredSize) != before {
-		resize(p.doc, doc.Int(p.doc, desiredSize))
-	}
+	p.doc = doc.Clone(p.doc)
+	p.followEdit(before)
 	return nil
+}
+
+// PoolPassword returns the login password that a pool gives new nodes.
+func (s *Service) PoolPassword(id, poolID string) (string, error) {
+	p, err := s.findPool(id, poolID)
+	if err != nil {
+		return "", err
+	}
+	return p.password, nil
+}
+
+// RemovedNodes returns the nodes that clients' writes took out of a cluster, which may be gone.
+func (s *Service) RemovedNodes(id string) []RemovedNode { return slices.Clone(s.removed[id]) }
+
+// Restarts returns how often clients' writes restarted a cluster's control plane.
+func (s *Service) Restarts(id string) int {
+	if c := s.find(id); c != nil {
+		return c.restarts
+	}
+	return 0
 }
 
 // Leftovers returns the types of the resources that outlived a deleted cluster.

@@ -15,11 +15,11 @@ const (
 	maxTags    = 20
 )
 
-var reservedPrefix = regexp.MustCompile(`^(aliyun|acs:|https?://)`)
+var reservedText = regexp.MustCompile(`^(aliyun|acs:)|https?://`)
 
 // ownTag reports whether the cloud set a tag, so that callers cannot change it.
 func ownTag(key string) bool {
-	return key == clusterTag || key == "ack.playeraccount" || reservedPrefix.MatchString(key)
+	return key == clusterTag || key == "ack.playeraccount" || reservedText.MatchString(key)
 }
 
 func tagKey(tag object) string { return doc.String(tag, "key") }
@@ -34,8 +34,8 @@ func mergeTags(stored, given []object) ([]object, error) {
 		switch {
 		case key == "" || utf8.RuneCountInString(key) > 64 || ownTag(key):
 			return nil, refuse("InvalidParameter.TagKey", "The tag key %q is empty, over 64 characters or reserved.", key)
-		case utf8.RuneCountInString(value) > 128 || reservedPrefix.MatchString(value):
-			return nil, refuse("InvalidParameter.TagValue", "The value of tag %q is over 128 characters or has a reserved prefix.", key)
+		case utf8.RuneCountInString(value) > 128 || reservedText.MatchString(value):
+			return nil, refuse("InvalidParameter.TagValue", "The value of tag %q is over 128 characters, has a reserved prefix or holds a URL.", key)
 		}
 		tags = slices.DeleteFunc(tags, func(other object) bool { return tagKey(other) == key })
 		tags = append(tags, object{"key": key, "value": value})
@@ -68,7 +68,7 @@ func retag(r *request, clusters []*cluster, change func(stored []object) ([]obje
 	return nil
 }
 
-func (s *Service) tagTargets(region, resourceType string, ids []string) ([]*cluster, error) {
+func (s *Service) tagTargets(r *request, region, resourceType string, ids []string) ([]*cluster, error) {
 	switch {
 	case region == "":
 		return nil, missing("region_id")
@@ -79,7 +79,7 @@ func (s *Service) tagTargets(region, resourceType string, ids []string) ([]*clus
 	}
 	var clusters []*cluster
 	for _, id := range ids {
-		c := s.find(id)
+		c := s.findFor(r, id)
 		if c == nil || c.doc["region_id"] != region {
 			return nil, clusterNotFound(id)
 		}
@@ -89,19 +89,24 @@ func (s *Service) tagTargets(region, resourceType string, ids []string) ([]*clus
 }
 
 func (s *Service) tagResources(r *request) (any, error) {
-	clusters, err := s.tagTargets(doc.String(r.body, "region_id"), doc.String(r.body, "resource_type"), doc.List[string](r.body, "resource_ids"))
+	clusters, err := s.tagTargets(r, doc.String(r.body, "region_id"), doc.String(r.body, "resource_type"), doc.List[string](r.body, "resource_ids"))
 	if err := firstError(err, required(r.body, "tags"), atMost(r.body, "tags", maxTags)); err != nil {
 		return nil, err
 	}
 	return object{"RequestId": aliapi.RequestID()}, retag(r, clusters, func(stored []object) ([]object, error) {
-		return mergeTags(stored, doc.List[object](r.body, "tags"))
+		given := doc.List[object](r.body, "tags")
+		tags, err := mergeTags(stored, given)
+		if err == nil && slices.ContainsFunc(given, func(tag object) bool { return doc.String(tag, "value") == "" }) {
+			err = refuse("InvalidParameter.TagValue", "A tag's value cannot be empty.")
+		}
+		return tags, err
 	})
 }
 
 func (s *Service) untagResources(r *request) (any, error) {
 	ids, idsErr := queryList[string](r, "resource_ids")
 	keys, keysErr := queryList[string](r, "tag_keys")
-	clusters, err := s.tagTargets(r.query.Get("region_id"), r.query.Get("resource_type"), ids)
+	clusters, err := s.tagTargets(r, r.query.Get("region_id"), r.query.Get("resource_type"), ids)
 	if err := firstError(idsErr, keysErr, err); err != nil {
 		return nil, err
 	}

@@ -45,9 +45,23 @@ func Invalid(format string, args ...any) *core.Response {
 	return Error(http.StatusBadRequest, "InvalidParameter", format, args...)
 }
 
+// The codes of a write that has to wait for other work.
+const (
+	StatusForbidden        = "InvalidStatus.Forbidden"
+	StatusUnsupported      = "InvalidStatus.Unsupported"
+	ClusterStatusForbidden = "InvalidClusterStatus.Forbidden"
+)
+
+const busyText = "cannot operate cluster where state is "
+
 // Busy refuses a write that has to wait for other work.
 func Busy(format string, args ...any) *core.Response {
-	return Error(http.StatusBadRequest, "ErrorClusterState", format, args...)
+	return Error(http.StatusBadRequest, StatusForbidden, format, args...)
+}
+
+// WrongState is Busy in ACK's own words, with one of its codes.
+func WrongState(code, state string) *core.Response {
+	return Error(http.StatusBadRequest, code, "%s", busyText+state)
 }
 
 // Denied refuses a caller whose RAM policy lacks the action.
@@ -78,7 +92,7 @@ func Refuse(f core.Fault) *core.Response {
 	case core.Fault403:
 		return Denied(text("The caller's RAM policy does not allow this action."))
 	case core.FaultBusy:
-		return Busy("%s", text("The cluster is running another task."))
+		return Busy("%s", text(busyText+"updating"))
 	default:
 		return Error(http.StatusInternalServerError, "InternalError", "%s", text("Internal error."))
 	}

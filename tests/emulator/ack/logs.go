@@ -1,0 +1,61 @@
+package ack
+
+import (
+	"cmp"
+	"strconv"
+
+	"cloudkube/clusters/tests/emulator/aliapi"
+	"cloudkube/clusters/tests/emulator/aliauth"
+	"cloudkube/clusters/tests/emulator/doc"
+)
+
+func (c *cluster) initLogs(body object) {
+	c.setAudit(doc.Bool(body, "audit_log_config.enabled"), doc.String(body, "audit_log_config.sls_project_name"))
+	c.setControlPlaneLog(doc.List[string](body, "controlplane_log_components"),
+		doc.String(body, "controlplane_log_project"), doc.String(body, "controlplane_log_ttl"))
+}
+
+func (c *cluster) logProject(given string) string { return cmp.Or(given, "k8s-log-"+c.id) }
+
+func (c *cluster) setAudit(enabled bool, project string) {
+	c.audit = object{"audit_enabled": enabled, "sls_project_name": ""}
+	if enabled {
+		c.audit["sls_project_name"] = c.logProject(project)
+	}
+}
+
+func (c *cluster) setControlPlaneLog(components []string, project, days string) {
+	c.controlPlaneLog = object{"aliuid": aliauth.Account, "components": []string{}, "log_project": "", "log_ttl": ""}
+	if len(components) > 0 {
+		doc.Patch(c.controlPlaneLog, object{"components": components, "log_project": c.logProject(project), "log_ttl": cmp.Or(days, "30")})
+		c.ensureResource("SLS_ControlPlane", "system")
+	}
+}
+
+func getAudit(r *request) (any, error) { return r.cluster.audit, nil }
+
+func getControlPlaneLog(r *request) (any, error) { return r.cluster.controlPlaneLog, nil }
+
+func (s *Service) updateAudit(r *request) (any, error) {
+	if err := r.cluster.idle(); err != nil {
+		return nil, err
+	}
+	return s.start(r, &task{kind: "cluster_audit_update", clusterState: "updating", apply: func() error {
+		r.cluster.setAudit(!doc.Bool(r.body, "disable"), doc.String(r.body, "sls_project_name"))
+		return nil
+	}}), nil
+}
+
+func (s *Service) updateControlPlaneLog(r *request) (any, error) {
+	if err := r.cluster.idle(); err != nil {
+		return nil, err
+	}
+	days := doc.String(r.body, "log_ttl")
+	if n, _ := strconv.Atoi(days); days != "" && (n < 1 || n > 3000) {
+		return nil, aliapi.Invalid("log_ttl must be from 1 to 3000.")
+	}
+	return s.start(r, &task{kind: "cluster_log_update", clusterState: "updating", apply: func() error {
+		r.cluster.setControlPlaneLog(doc.List[string](r.body, "components"), doc.String(r.body, "log_project"), days)
+		return nil
+	}}), nil
+}
