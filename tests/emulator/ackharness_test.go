@@ -30,41 +30,55 @@ func TestMain(m *testing.M) {
 
 // ackRoutes lets tests name a call by its action. {c} is the cluster, {x} an add-on, pool or task.
 var ackRoutes = map[string]string{
-	"CreateCluster":                     "POST /clusters",
-	"DescribeClustersV1":                "GET /api/v1/clusters",
-	"DescribeClustersForRegion":         "GET /regions/{x}/clusters",
-	"DescribeClusterDetail":             "GET /clusters/{c}",
-	"ModifyCluster":                     "PUT /api/v2/clusters/{c}",
-	"UpgradeCluster":                    "POST /api/v2/clusters/{c}/upgrade",
-	"DeleteCluster":                     "DELETE /clusters/{c}",
-	"DescribeClusterUserKubeconfig":     "GET /k8s/{c}/user_config",
-	"DescribeKubernetesVersionMetadata": "GET /api/v1/metadata/versions",
-	"TagResources":                      "PUT /tags",
-	"UntagResources":                    "DELETE /tags",
-	"ModifyClusterTags":                 "POST /clusters/{c}/tags",
-	"DescribeTaskInfo":                  "GET /tasks/{x}",
-	"DescribeClusterTasks":              "GET /clusters/{c}/tasks",
-	"ListAddons":                        "GET /addons",
-	"DescribeAddon":                     "GET /addons/{x}",
-	"ListClusterAddonInstances":         "GET /clusters/{c}/addon_instances",
-	"GetClusterAddonInstance":           "GET /clusters/{c}/addon_instances/{x}",
-	"ListClusterAddonInstanceResources": "GET /clusters/{c}/addon_instances/{x}/resources",
-	"InstallClusterAddons":              "POST /clusters/{c}/components/install",
-	"UpgradeClusterAddons":              "POST /clusters/{c}/components/upgrade",
-	"UnInstallClusterAddons":            "POST /clusters/{c}/components/uninstall",
-	"ModifyClusterAddon":                "POST /clusters/{c}/components/{x}/config",
-	"CreateClusterNodePool":             "POST /clusters/{c}/nodepools",
-	"DescribeClusterNodePools":          "GET /clusters/{c}/nodepools",
-	"DescribeClusterNodePoolDetail":     "GET /clusters/{c}/nodepools/{x}",
-	"ModifyClusterNodePool":             "PUT /clusters/{c}/nodepools/{x}",
-	"UpgradeClusterNodepool":            "POST /clusters/{c}/nodepools/{x}/upgrade",
-	"DeleteClusterNodepool":             "DELETE /clusters/{c}/nodepools/{x}",
+	"CreateCluster":                      "POST /clusters",
+	"DescribeClustersV1":                 "GET /api/v1/clusters",
+	"DescribeClustersForRegion":          "GET /regions/{x}/clusters",
+	"DescribeClusterDetail":              "GET /clusters/{c}",
+	"ModifyCluster":                      "PUT /api/v2/clusters/{c}",
+	"UpgradeCluster":                     "POST /api/v2/clusters/{c}/upgrade",
+	"DeleteCluster":                      "DELETE /clusters/{c}",
+	"DescribeClusterUserKubeconfig":      "GET /k8s/{c}/user_config",
+	"DescribeKubernetesVersionMetadata":  "GET /api/v1/metadata/versions",
+	"TagResources":                       "PUT /tags",
+	"UntagResources":                     "DELETE /tags",
+	"ModifyClusterTags":                  "POST /clusters/{c}/tags",
+	"DescribeTaskInfo":                   "GET /tasks/{x}",
+	"DescribeClusterTasks":               "GET /clusters/{c}/tasks",
+	"ListAddons":                         "GET /addons",
+	"DescribeAddon":                      "GET /addons/{x}",
+	"ListClusterAddonInstances":          "GET /clusters/{c}/addon_instances",
+	"GetClusterAddonInstance":            "GET /clusters/{c}/addon_instances/{x}",
+	"ListClusterAddonInstanceResources":  "GET /clusters/{c}/addon_instances/{x}/resources",
+	"InstallClusterAddons":               "POST /clusters/{c}/components/install",
+	"UpgradeClusterAddons":               "POST /clusters/{c}/components/upgrade",
+	"UnInstallClusterAddons":             "POST /clusters/{c}/components/uninstall",
+	"ModifyClusterAddon":                 "POST /clusters/{c}/components/{x}/config",
+	"CreateClusterNodePool":              "POST /clusters/{c}/nodepools",
+	"DescribeClusterNodePools":           "GET /clusters/{c}/nodepools",
+	"DescribeClusterNodePoolDetail":      "GET /clusters/{c}/nodepools/{x}",
+	"ModifyClusterNodePool":              "PUT /clusters/{c}/nodepools/{x}",
+	"UpgradeClusterNodepool":             "POST /clusters/{c}/nodepools/{x}/upgrade",
+	"DeleteClusterNodepool":              "DELETE /clusters/{c}/nodepools/{x}",
+	"MigrateCluster":                     "POST /clusters/{c}/migrate",
+	"ScaleClusterNodePool":               "POST /clusters/{c}/nodepools/{x}",
+	"DescribeClusterNodes":               "GET /clusters/{c}/nodes",
+	"RemoveNodePoolNodes":                "DELETE /clusters/{c}/nodepools/{x}/nodes",
+	"PauseTask":                          "POST /tasks/{x}/pause",
+	"ResumeTask":                         "POST /tasks/{x}/resume",
+	"CancelTask":                         "POST /tasks/{x}/cancel",
+	"GetClusterAuditProject":             "GET /clusters/{c}/audit",
+	"CheckControlPlaneLogEnable":         "GET /clusters/{c}/controlplanelog",
+	"UpdateControlPlaneLog":              "PUT /clusters/{c}/controlplanelog",
+	"UpdateKMSEncryption":                "PUT /clusters/{c}/kms",
+	"DescribeClusterAddonsUpgradeStatus": "GET /clusters/{c}/components/upgradestatus",
 }
 
 // ack signs calls about one cluster.
 type ack struct {
 	*cloud
 	id, keyID, secret, securityToken string
+	// host, if set, is sent as the Host header.
+	host string
 }
 
 // withShop returns a cloud with the ACK cluster "shop".
@@ -106,6 +120,7 @@ func (a ack) try(call, body string) reply {
 func (a ack) signed(action, method, path, body string) reply {
 	a.t.Helper()
 	r := a.request(method, path, body)
+	r.Host = cmp.Or(a.host, r.Host)
 	hash := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 	headers := map[string]string{
 		"host": r.Host, "content-type": "application/json", "x-acs-action": action, "x-acs-version": "2015-12-15",
