@@ -20,7 +20,7 @@ const (
 // A task in any other state has not ended.
 var (
 	successStates = []string{"success", "succeeded"}
-	failureStates = []string{"fail", "failed", "error", "timeout", canceled, "cancelled"} //nolint:misspell // ACK has both spellings.
+	failureStates = []string{"fail", "failed", "error", "timeout", canceled, "cancelled"}
 )
 
 // task is accepted work. Its change shows when it ends.
