@@ -152,6 +152,8 @@ func updateEffect(f *schema.Field) string {
 		return "A change is sent, but most releases refuse it after creation."
 	case f.Disrupts == schema.OnEviction:
 		return "Changes in place; a new taint with the effect NoExecute evicts pods."
+	case f.Disrupts == schema.ByNodes:
+		return "Changes in place; depending on the nodes that run, that can remove or recreate some."
 	case f.Disrupts == schema.OnGrowth:
 		return "Changes in place; a new entry drains machines."
 	case f.Disrupts == schema.OnShrink && f.Parent.Disrupts != schema.OnShrink:

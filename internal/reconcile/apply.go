@@ -67,7 +67,7 @@ func (r *Reconciler) converge(ctx context.Context, t *targetState, stale, awaitL
 		}
 		// A dependent is not verified: one that holds a short-lived credential would seem out of date at once.
 		if accepted && last && (!awaitLast || t.Dependent != nil) {
-			t.work = work{}
+			t.work = work{drift: t.work.drift}
 			t.refresh(ctx)
 			break
 		}

@@ -146,7 +146,7 @@ func TestCheckModeReportsThePlanAndPlansDependentsFromThePreview(t *testing.T) {
 	result, err := Run(t.Context(), Job{Targets: []Target{world.target("new", `{"color": "red"}`), file}}, world.options(ModeCheck))
 	require.NoError(t, err)
 	require.Empty(t, world.writes)
-	require.Equal(t, []string{"create", "write the file"}, result.Steps)
+	require.Equal(t, []string{"create", "write the file"}, stepNames(result))
 	require.Equal(t, []string{"state", "color", "file"}, schema.Paths(result.Changes))
 	require.Equal(t, []jsondoc.Object{{"color": "red"}}, result.Objects)
 }

@@ -151,11 +151,21 @@ func (p planner) planUpdate(ctx context.Context) (work, error) {
 			return work{}, err
 		}
 	}
+	if len(changes) > 0 && !p.mayUpdate() {
+		return p.withhold("Update", changes...), nil
+	}
+	deletions, changes := lo.FilterReject(changes, func(c schema.Change, _ int) bool { return c.Field.Deletes && !p.Policies.Delete && !p.created })
+	planned, err := p.planChanges(ctx, desired, live, changes)
+	if len(deletions) > 0 {
+		planned.drift = p.withhold("Delete", deletions...).drift
+	}
+	return planned, err
+}
+
+func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, changes []schema.Change) (work, error) {
 	switch err := schema.CheckUpdatable(changes); {
 	case len(changes) == 0:
 		return work{}, nil
-	case !p.mayUpdate():
-		return p.withhold("Update", changes...), nil
 	case err != nil && p.created:
 		return work{}, fmt.Errorf("it was created, but not as asked: %w", err)
 	case err != nil:

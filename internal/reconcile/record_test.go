@@ -58,9 +58,9 @@ func TestTheRecordOfSteps(t *testing.T) {
 			outcomes: []outcome{{}, {noEffect: true}},
 			writes:   2, statuses: []stepStatus{stepDone, stepIneffective}, steps: []string{color}, changes: []string{"color"}, changed: true, err: "did not take",
 		},
-		"a failed operation may have changed something": {
+		"a failed operation is a write, though nothing took": {
 			outcomes: []outcome{failed},
-			writes:   1, statuses: []stepStatus{stepFailed}, changes: []string{"color"}, changed: true, operation: "op-1", err: "operation op-1 failed",
+			writes:   1, statuses: []stepStatus{stepFailed}, changed: true, operation: "op-1", err: "operation op-1 failed",
 		},
 		"a failed creation that left nothing is no change": {
 			creates: true, outcomes: []outcome{failed}, writes: 1, statuses: []stepStatus{stepLeftNothing}, operation: "op-1", err: "operation op-1 failed",
@@ -93,7 +93,7 @@ func TestTheRecordOfSteps(t *testing.T) {
 				statuses = append(statuses, step.status)
 			}
 			require.Equal(t, c.statuses, statuses)
-			require.Equal(t, c.steps, result.Steps)
+			require.Equal(t, c.steps, stepNames(result))
 			require.ElementsMatch(t, c.changes, schema.Paths(result.Changes))
 			require.Equal(t, c.changed, result.Changed)
 			require.Equal(t, c.operation, result.Operation)
@@ -110,7 +110,7 @@ func TestAChangeThatStopsHalfWayShowsTheValueReached(t *testing.T) {
 	r.entry(Step{ID: "upgrade/1.32", Changes: schema.WithAfter(upgrade, "1.32")})
 
 	var result Result
-	r.addTo(&result)
+	r.addTo(&result, false)
 	require.Equal(t, []schema.Change{{Path: "version", Before: "1.30", After: "1.31"}}, result.Changes)
 }
 
@@ -119,4 +119,11 @@ func TestAStepKeepsItsRequestIDWhenItsNameChanges(t *testing.T) {
 	first := r.entry(Step{ID: "a", Name: "one wording"}).requestID
 	require.NotEqual(t, first, r.entry(Step{ID: "b", Name: "one wording"}).requestID)
 	require.Equal(t, first, r.entry(Step{ID: "a", Name: "another"}).requestID)
+}
+
+func stepNames(result Result) (names []string) {
+	for _, step := range result.Steps {
+		names = append(names, step.Name)
+	}
+	return names
 }

@@ -20,6 +20,7 @@ const (
 	OnGrowth   Disruption = "on_growth"   // when a list gains an entry
 	OnShrink   Disruption = "on_shrink"   // when a number falls or a list loses an entry
 	OnEviction Disruption = "on_eviction" // when a list of taints gains one with the effect NoExecute
+	ByNodes    Disruption = "by_nodes"    // the resource works it out from its running nodes
 )
 
 // Creation marks a field that the create call cannot be relied on to set.
@@ -87,6 +88,7 @@ type Rule struct {
 	Implied       []string   `yaml:"implied"`        // entries that the cloud adds again after each update
 	AddOnly       bool       `yaml:"add_only"`       // a boolean that cannot be turned off, or a list that cannot lose entries
 	NeverEmpty    bool       `yaml:"never_empty"`    // no call can clear it
+	Deletes       bool       `yaml:"deletes"`        // a change deletes another resource, and so needs the policy Delete
 	OftenFixed    bool       `yaml:"often_fixed"`    // it has a route, but most servers reject the update; members inherit it
 	Disrupts      Disruption `yaml:"disrupts"`
 

@@ -112,9 +112,9 @@ func TestSecretsShowNowhere(t *testing.T) {
 	}
 }
 
-func TestMergeSendsNothingThatTheCloudOwns(t *testing.T) {
+func TestMergeDropsReadOnlyFieldsAndKeepsUnknownOnes(t *testing.T) {
 	live := parse(t, `{"status": "UP", "newField": 1, "count": 2, "part": {"subKey": "a"}}`)
-	require.JSONEq(t, `{"count":2,"on":false,"part":{"subKey":"a"}}`, jsondoc.Format(Differ{}.Merge(testSchema(), jsondoc.Object{"on": false}, live)))
+	require.JSONEq(t, `{"count":2,"newField":1,"on":false,"part":{"subKey":"a"}}`, jsondoc.Format(Differ{}.Merge(testSchema(), jsondoc.Object{"on": false}, live)))
 }
 
 func TestLabelsFollowGooglesRule(t *testing.T) {

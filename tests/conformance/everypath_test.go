@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
@@ -49,10 +50,13 @@ type pathCases struct {
 	changes map[string]string
 	// elsewhere are the paths that need a test of their own, such as a rename.
 	elsewhere []string
+	// zeroRefused are the paths whose empty value only the server can judge, with a part of its answer.
+	zeroRefused map[string]string
 }
 
 func (c pathCases) run(t *testing.T) {
 	t.Helper()
+	requireAnswers(t, c.module)
 	used := map[string]bool{}
 	for _, f := range cloudLeaves(c.module) {
 		path := f.OptionPath()
@@ -88,15 +92,55 @@ func (c pathCases) run(t *testing.T) {
 			case f.OftenFixed:
 				w.fails(c.module, task, "Most releases fix "+path)
 			default:
-				require.Contains(t, w.converge(c.module, task).paths(), path)
+				w.ClearDisruptions()
+				applied := w.converge(c.module, task)
+				require.Contains(t, applied.paths(), path)
+				require.True(t, applied.disruptive() || len(w.Disruptions()) == 0, "recreates_nodes is false, but %v", w.Disruptions())
+				c.setZero(w, identity, f)
 			}
 		})
 	}
-	for _, table := range []map[string]string{c.setups, c.changes} {
+	for _, table := range []map[string]string{c.setups, c.changes, c.zeroRefused} {
 		for path := range table {
 			require.True(t, used[path], "%s is no routed path", path)
 		}
 	}
+}
+
+// setZero gives a field that has a value its zero. That must be applied, mean what is there already, or be refused before any write.
+func (c pathCases) setZero(w *world, identity object, f *schema.Field) {
+	w.t.Helper()
+	zero := object{}
+	if jsondoc.Put(zero, f.OptionPath(), zeroOf(f)); zeroOf(f) == nil {
+		return
+	}
+	task := deepMerge(identity, zero)
+	if answer := c.zeroRefused[f.OptionPath()]; answer != "" {
+		w.fails(c.module, task, answer)
+		return
+	}
+	w.ClearDisruptions()
+	out := w.run(c.module, task)
+	if out.failed() {
+		require.Empty(w.t, out.writes(), "the zero value failed after a write: %s", out.msg())
+		return
+	}
+	require.True(w.t, out.disruptive() || len(w.Disruptions()) == 0, "recreates_nodes is false for the zero value, but %v", w.Disruptions())
+	w.same(c.module, task)
+}
+
+// zeroOf returns nil for an enum without an unspecified value.
+func zeroOf(f *schema.Field) any {
+	if f.Kind == schema.String && f.Enum != nil {
+		return lo.Ternary[any](hasUnspecified(f), f.Enum[0], nil)
+	}
+	return map[schema.Kind]any{
+		schema.String: "", schema.Bool: false, schema.Int: 0, schema.Int64: 0, schema.Float: 0, schema.List: []any{}, schema.Map: object{},
+	}[f.Kind]
+}
+
+func hasUnspecified(f *schema.Field) bool {
+	return len(f.Enum) > 0 && (strings.Contains(f.Enum[0], "UNSPECIFIED") || strings.Contains(f.Enum[0], "UNKNOWN"))
 }
 
 func deepMerge(base, more object) object {
@@ -113,7 +157,8 @@ func deepMerge(base, more object) object {
 
 var formatSamples = map[string]string{
 	"cidr": "198.51.100.0/24", "time_of_day": "04:00", "timestamp": "2031-01-01T00:00:00Z", "duration": "3600s", "go_duration": "90s",
-	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform", "ip": "10.0.0.40", "network": "10.0.3.0/24", "proxy_url": "http://proxy", "base64": "ZWNobw==",
+	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform", "ip": "10.0.0.40", "network": "10.0.3.0/24", "proxy_url": "http://proxy",
+	"ip_or_network": "10.0.3.0/24", "decimal": "0.5", "base64": "ZWNobw==",
 }
 
 // sample returns a value of the field's type that differs from the live one.

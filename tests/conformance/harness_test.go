@@ -108,6 +108,10 @@ func (o outcome) failed() bool        { return o.result["failed"] == true }
 func (o outcome) msg() string         { return jsondoc.GetAs[string](o.result, "msg") }
 func (o outcome) warnings() string    { return jsondoc.Format(o.result["warnings"]) }
 
+func (o outcome) disruptive() bool {
+	return jsondoc.Find(jsondoc.Objects(o.result["changes"]), "recreates_nodes", true) != nil
+}
+
 func (o outcome) paths() []string {
 	paths := []string{}
 	for _, change := range jsondoc.GetAs[[]any](o.result, "changes") {

@@ -62,7 +62,7 @@ userManagedKeysConfig.etcdApiCa: {mode: immutable}
 userManagedKeysConfig.etcdPeerCa: {mode: immutable}
 
 # The default pool is removed first, so that later calls have fewer nodes to touch.
-removeDefaultNodePool: {virtual: bool, zero_is_auto: true, create: later, via: removeDefaultPool, as: remove, disrupts: always}
+removeDefaultNodePool: {virtual: bool, zero_is_auto: true, create: later, via: removeDefaultPool, as: remove, disrupts: always, deletes: true}
 
 releaseChannel: {via: update, as: desiredReleaseChannel}
 gkeAutoUpgradeConfig: {via: update, as: gkeAutoUpgradeConfig}

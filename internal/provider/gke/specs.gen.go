@@ -1346,7 +1346,7 @@ var inCluster = []schema.Spec{
 	{Name: "verticalPodAutoscaling", Option: "vertical_pod_autoscaling", Kind: "block", Type: "VerticalPodAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredVerticalPodAutoscaling", Rank: 77}, Members: inVerticalPodAutoscaling},
 	{Name: "workloadIdentityConfig", Option: "workload_identity_config", Kind: "block", Type: "WorkloadIdentityConfig", Rule: &schema.Rule{Via: "update", As: "desiredWorkloadIdentityConfig", LateWhen: &schema.Condition{Key: "workloadPool", Is: ""}, Rank: 5}, Members: inWorkloadIdentityConfig},
 	{Name: "zone", Option: "zone", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
-	{Name: "removeDefaultNodePool", Option: "remove_default_node_pool", Kind: "bool", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "always", Virtual: "bool", Create: "later", Via: "removeDefaultPool", As: "remove", Rank: 1}},
+	{Name: "removeDefaultNodePool", Option: "remove_default_node_pool", Kind: "bool", Rule: &schema.Rule{ZeroIsAuto: true, Deletes: true, Disrupts: "always", Virtual: "bool", Create: "later", Via: "removeDefaultPool", As: "remove", Rank: 1}},
 	{Name: "masterVersion", Option: "master_version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Virtual: "string", Via: "upgrade", As: "desiredMasterVersion", Rank: 4}},
 }
 
