@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,8 @@ func (r *Reconciler) observeAfterFailure(ctx context.Context, t *targetState, fa
 	}
 	const tries = 3
 	remaining, err := r.remainingChanges(ctx, t)
-	for try := 1; try < tries && !mayComeFromRace(err) && cloud.KindOf(err) != cloud.Denied && r.waiter.pause(ctx, time.Second) == nil; try++ {
+	passing := []cloud.Kind{cloud.Throttled, cloud.Transient, cloud.Unreachable}
+	for try := 1; try < tries && slices.Contains(passing, cloud.KindOf(err)) && r.waiter.pause(ctx, time.Second) == nil; try++ {
 		remaining, err = r.remainingChanges(ctx, t)
 	}
 	absent := t.observed.Phase == Absent

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -188,14 +189,16 @@ func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, 
 	return work{changes: changes, steps: steps}, nil
 }
 
-// lastChange returns the change to an option that the last step to touch it makes.
-func lastChange(steps []Step, path string) (schema.Change, bool) {
-	for _, step := range slices.Backward(steps) {
+// lastChange returns the change to an option that the last step to touch it makes. It is disruptive if any step's is.
+func lastChange(steps []Step, path string) (last schema.Change, found bool) {
+	for _, step := range steps {
 		if i := slices.Index(schema.Paths(step.Changes), path); i >= 0 {
-			return step.Changes[i], true
+			change := step.Changes[i]
+			change.Disruptive, change.Effect = change.Disruptive || last.Disruptive, cmp.Or(change.Effect, last.Effect)
+			last, found = change, true
 		}
 	}
-	return schema.Change{}, false
+	return last, found
 }
 
 func describe(changes []schema.Change) string {

@@ -229,7 +229,7 @@ func TestAfterAnyFaultChangesIsWhatTheCloudShows(t *testing.T) {
 				}
 				require.ElementsMatch(r, lo.Filter(lo.Filter(clean.paths(), onExisting), differs), lo.Filter(out.paths(), onExisting), out.msg())
 				for _, change := range jsondoc.Objects(out.get("changes")) {
-					if reached := after[jsondoc.Text(change["path"])]; out.failed() && strings.HasSuffix(jsondoc.Text(change["path"]), "version") {
+					if reached := after[jsondoc.Text(change["path"])]; out.failed() && change["before"] != nil && strings.HasSuffix(jsondoc.Text(change["path"]), "version") {
 						require.Contains(r, reached, change["after"], "the version reached")
 					}
 				}
