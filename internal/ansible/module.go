@@ -51,11 +51,16 @@ func (t *Task) Env() cloud.Env {
 
 // ReconcileOptions is what the reconcile loop needs of the task.
 func (t *Task) ReconcileOptions(timeout time.Duration) reconcile.Options {
-	o := reconcile.Options{Clock: t.env.Clock, Timeout: timeout, Warn: t.Warn, Progress: func(text string) { t.env.Progress(t.redact(text)) }}
+	o := reconcile.Options{Clock: t.env.Clock, Timeout: timeout, Warn: t.Warn, Progress: t.progress}
 	if t.CheckMode {
 		o.Mode = reconcile.ModeCheck
 	}
 	return o
+}
+
+// progress reports one line, so that a cloud's text cannot pass for other output.
+func (t *Task) progress(text string) {
+	t.env.Progress(strings.ReplaceAll(printable(t.redact(text)), "\n", " "))
 }
 
 func (t *Task) conceal(secret string) {
@@ -112,13 +117,16 @@ func (t *Task) finish(result Result, err error) Result {
 	}
 	result["changed"] = result["changed"] == true
 	if err != nil {
-		result["failed"], result["msg"] = true, t.redact(err.Error())
+		result["failed"], result["msg"] = true, printable(t.redact(err.Error()))
+	}
+	if diff, shown := result["diff"]; shown {
+		result["diff"] = printableValue(jsondoc.ParseOrNil([]byte(jsondoc.Format(diff))))
 	}
 	if crash, ok := errors.AsType[*reconcile.PanicError](err); ok {
 		result["exception"] = string(crash.Stack)
 	}
 	for i, warning := range t.warnings {
-		t.warnings[i], result["warnings"] = t.redact(warning), t.warnings
+		t.warnings[i], result["warnings"] = printable(t.redact(warning)), t.warnings
 	}
 	return result
 }

@@ -10,7 +10,7 @@
 - name: Require that it still exists
   ansible.builtin.assert:
     that: upgrade_found.resources | length == 1
-    fail_msg: "{{ cluster_id }} does not exist."
+    fail_msg: "{{ cluster_id | urlencode }} does not exist."
     quiet: true
 
 - name: Upgrade the control plane, and on a long way the pools that would fall behind
@@ -35,12 +35,15 @@
       loop: "{{ upgrade_pools | map(attribute='name') | list }}"
       loop_control:
         loop_var: upgrade_pool_name
+        label: "{{ upgrade_pool_name | urlencode }}"
       when: not (ansible_check_mode and upgrade_cluster is changed)
 
     # The pool module would warn of a version that the control plane has yet to reach.
     - name: Predict the pools that would follow
       ansible.builtin.debug:
-        msg: Would upgrade the pool {{ item }} to {{ upgrade_version }}.
+        msg: Would upgrade the pool {{ item | urlencode }} to {{ upgrade_version }}.
       changed_when: true
       loop: "{{ upgrade_pools | selectattr('version', 'version', upgrade_version, '<') | map(attribute='name') | list }}"
+      loop_control:
+        label: "{{ item | urlencode }}"
       when: ansible_check_mode and upgrade_cluster is changed

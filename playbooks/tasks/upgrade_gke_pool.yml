@@ -1,5 +1,6 @@
 ---
-- name: Upgrade the pool {{ upgrade_pool_name }}
+# urlencode keeps control characters from the terminal, and changes no valid name.
+- name: Upgrade the pool {{ upgrade_pool_name | urlencode }}
   cloudkube.clusters.gcp_container_node_pool:
     name: "{{ upgrade_pool_name }}"
     cluster: "{{ cluster_id }}"
