@@ -6,4 +6,4 @@ from ansible_collections.cloudkube.clusters.plugins.plugin_utils.action import G
 
 
 class ActionModule(GoModuleAction):
-    pass
+    module_name = "ali_cs_cluster_info"

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import os
 from pathlib import Path
 
 from ansible import constants
 from ansible.errors import AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
+from ansible.release import __version__ as core_version
 from ansible.utils.display import Display
 
 from . import executable, in_place, platforms
@@ -19,10 +22,15 @@ from .in_place import Result
 display = Display()
 
 _SSH_FAILURE = 255
+# Before 2.19, a failure's msg is printed only inside the whole result, which can run to many pages.
+_CORE_SHOWS_MESSAGES = tuple(map(int, core_version.split(".")[:2])) >= (2, 19)
 
 
 class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type information
-    """Runs the module that the subclass's file is named after."""
+    """Runs the module that the subclass names."""
+
+    # Stated, because a strategy such as Mitogen wraps the class in one of its own.
+    module_name: str
 
     def run(self, tmp: str | None = None, task_vars: dict[str, object] | None = None) -> Result:
         """Run the task in place where that is possible, and as an ordinary binary module otherwise."""
@@ -34,14 +42,14 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
         args = plain_mapping(self._task.args)
         try:
             if self._is_local and not self._connection.become and not self._task.async_val:
-                return self._run_in_place(args, task_vars)
-            return self._run_transferred(args, task_vars)
+                result = self._run_in_place(args, task_vars)
+            else:
+                result = self._run_transferred(args, task_vars)
         except LaunchError as error:
-            return {"failed": True, "changed": False, "msg": str(error)}
-
-    @property
-    def _module(self) -> str:
-        return type(self).__module__.rpartition(".")[2]
+            result = {"failed": True, "changed": False, "msg": str(error)}
+        if result.get("failed") and result.get("msg") and not _CORE_SHOWS_MESSAGES:
+            self._show(f"msg: [{self._host}] {result['msg']}", constants.COLOR_ERROR)
+        return result
 
     @property
     def _is_local(self) -> bool:
@@ -53,14 +61,14 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
 
     def _run_in_place(self, args: dict[object, object], task_vars: dict[str, object]) -> Result:
         path = executable.find(platforms.controller(), self._show_progress)
-        self._update_module_args(self._module, args, task_vars)
+        self._update_module_args(self.module_name, args, task_vars)
 
         task_env: dict[object, object] = {}
         self._compute_environment_string(task_env)
         env = {**os.environ, **in_place.supervised(), **{str(name): str(value) for name, value in task_env.items()}}
 
-        display.vvv(f"EXEC {path} as {self._module}", host=self._host)
-        child = Child(path, [self._module, "-"], Path(self._loader.get_basedir()), env)
+        display.vvv(f"EXEC {path} as {self.module_name}", host=self._host)
+        child = Child(path, [self.module_name, "-"], Path(self._loader.get_basedir()), env)
         try:
             return in_place.run(child, args, self._show_progress, self._warn)
         except OSError as error:
@@ -83,7 +91,7 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
 
     def _update_module_args(self, _file_name: str, *args: object, **kwargs: object) -> None:
         """Give the executable the module's name, which the name of the transferred file does not tell."""
-        super()._update_module_args(f"cloudkube.clusters.{self._module}", *args, **kwargs)
+        super()._update_module_args(f"cloudkube.clusters.{self.module_name}", *args, **kwargs)
 
     def _host_platform(self) -> platforms.Platform:
         if self._is_local:
@@ -98,9 +106,16 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
         return platforms.from_uname(reply["stdout"])
 
     def _show_progress(self, text: str) -> None:
-        # On stderr, so that a callback which prints JSON keeps stdout to itself.
-        if not self._is_secret:
-            display.display(f"progress: [{self._host}] {text}", color=constants.COLOR_VERBOSE, stderr=True)
+        self._show(f"progress: [{self._host}] {text}", constants.COLOR_VERBOSE)
+
+    def _show(self, line: str, color: str) -> None:
+        if self._is_secret:
+            return
+        # The main process prints the line. ansible-runner also writes markers to the worker's own stderr,
+        # which ansible-core 2.19 and later warn of.
+        with contextlib.redirect_stderr(io.StringIO()):
+            # On stderr, so that a callback which prints JSON keeps stdout to itself.
+            display.display(line, color=color, stderr=True)
 
     def _warn(self, text: str) -> None:
         if not self._is_secret:
