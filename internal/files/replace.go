@@ -3,30 +3,39 @@ package files
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
 
 // Replace writes a file atomically, with mode 0600. content runs under a lock,
 // so that parallel tasks can read and edit the file in it without losing each other's changes.
 func Replace(ctx context.Context, path string, content func() ([]byte, error)) error {
-	path = followLinks(path)
+	return replace(ctx, followLinks(path), nil, content)
+}
+
+// ReplaceWithLockFile is Replace that also holds PATH.lock, as kubectl does. For a link it holds its target's too.
+func ReplaceWithLockFile(ctx context.Context, path string, content func() ([]byte, error)) error {
+	target := followLinks(path)
+	lockFiles := []string{target + ".lock"}
+	if _, err := os.Readlink(path); err == nil {
+		lockFiles = append(lockFiles, path+".lock")
+	}
+	return replace(ctx, target, lockFiles, content)
+}
+
+func replace(ctx context.Context, path string, lockFiles []string, content func() ([]byte, error)) error {
 	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := errors.Join(CheckReplaceable(path), os.MkdirAll(folder, 0o700)); err != nil {
 		return err
 	}
-	// The folder is locked, because the file itself is swapped and a lock file would stay behind.
-	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", folder, err)
+	unlock, err := lock(ctx, folder, lockFiles)
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	data, err := content()
 	if err != nil {
 		return err
