@@ -15,10 +15,27 @@ type Env struct {
 	Warn func(text string)
 	// FromEnv tells whether an option came from an environment variable. Explicit options take precedence.
 	FromEnv func(option string) bool
+	// Empty holds the options that were given with an empty value.
+	Empty map[string]bool
 	// RequestTimeout bounds one request, so that a hung request is retried.
 	RequestTimeout time.Duration
 	// Clients caches the task's clients, so that its resources share tokens and connections.
 	Clients *sync.Map
+}
+
+// WarnOfEmptyCredentials says who acts, if any of these options is empty. That often comes from a variable
+// that was not set, and leaves the task to other credentials. actor is "" if there are none.
+func (e Env) WarnOfEmptyCredentials(actor string, options ...string) {
+	for _, option := range options {
+		if !e.Empty[option] {
+			continue
+		}
+		warning := option + " is empty, so neither it nor its environment variable is used"
+		if actor != "" {
+			warning += "; the task acts as " + actor
+		}
+		e.Warn(warning)
+	}
 }
 
 // Shared returns the task's client for these options, and calls connect only the first time.

@@ -105,6 +105,7 @@ func (g *generator) schemaNotes(f *schema.Field) string {
 	add(f.ToCreate && f.Kind != schema.Block, "A creation needs it.")
 	add(f.Deprecated, "The API marks it as deprecated.")
 	add(g.page("common").Formats[f.Format] != "", "%s", g.page("common").Formats[f.Format])
+	add(f.Tag.Get("unit") != "", "Also takes a duration, such as C(1h30m).")
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
 	add(f.Set || f.Keys != nil, "Order does not matter.")
 	add(f.Labels && f.Route != nil, "Entries that are not listed are removed, unless I(purge_labels) is false.")

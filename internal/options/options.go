@@ -101,7 +101,7 @@ func tagList(f *schema.Field, key string) []string {
 
 // Decoded is what Decode returns besides the filled structs.
 type Decoded struct {
-	// Env is the given environment with FromEnv set.
+	// Env is the given environment with FromEnv and Empty set.
 	cloud.Env
 	// Fields holds the resource's fields, in the API's spelling.
 	Fields      jsondoc.Object
@@ -122,16 +122,46 @@ func Decode(root *schema.Field, args jsondoc.Object, env cloud.Env, structs ...a
 	isDeclared := func(name string, _ any) bool { return strings.HasPrefix(name, structPrefix) }
 	fields := lo.OmitBy(decoded.Value, isDeclared)
 	declared := lo.MapKeys(lo.PickBy(decoded.Value, isDeclared), func(_ any, name string) string { return name[len(structPrefix):] })
+	env.Empty = emptyOptions(declared)
+	pathErrs := expandPaths(root, declared, env.Getenv)
+	errs := slices.Concat([]error{profileErr}, decoded.Errors, pathErrs, populate(declared, structs))
+	return Decoded{Env: env, Fields: fields, Errors: errs, fromProfile: fromProfile}
+}
+
+// emptyOptions returns the paths of the options, and of their members, that hold empty text, an empty list or an empty mapping.
+func emptyOptions(values jsondoc.Object) map[string]bool {
+	empty := map[string]bool{}
+	for option, value := range values {
+		if text, isText := value.(string); isText {
+			value = strings.TrimSpace(text)
+		}
+		empty[option] = jsondoc.IsBlank(value)
+		for member, isEmpty := range emptyOptions(jsondoc.AsObject(value)) {
+			empty[option+"."+member] = isEmpty
+		}
+	}
+	return empty
+}
+
+// expandPaths resolves the options that name local files. The tag output marks a file that the task writes.
+func expandPaths(root *schema.Field, values jsondoc.Object, getenv func(string) string) (errs []error) {
 	for f := range root.All() {
 		if f.Format != "path" {
 			continue
 		}
-		if path := jsondoc.GetAs[string](declared, f.OptionPath()); path != "" {
-			jsondoc.Put(declared, f.OptionPath(), files.ExpandPath(path, env.Getenv))
+		var err error
+		switch path := jsondoc.GetAs[string](values, f.OptionPath()); {
+		case path == "":
+		case f.Tag.Get("output") == "true":
+			if path, err = files.ExpandOutputPath(path, getenv); err != nil {
+				errs = append(errs, schema.OptionErrorf(f.OptionPath(), "%v", err))
+			}
+			jsondoc.Put(values, f.OptionPath(), path)
+		default:
+			jsondoc.Put(values, f.OptionPath(), files.ExpandPath(path, getenv))
 		}
 	}
-	errs := slices.Concat([]error{profileErr}, decoded.Errors, populate(declared, structs))
-	return Decoded{Env: env, Fields: fields, Errors: errs, fromProfile: fromProfile}
+	return errs
 }
 
 // DecodeFields reads an option whose value holds a resource's fields.

@@ -19,7 +19,7 @@ import (
 type Lifecycle struct {
 	State           reconcile.State     `option:"state" enum:"present,absent" default:"present"`
 	Wait            bool                `option:"wait" default:"true"`
-	WaitTimeout     *int                `option:"wait_timeout" validate:"omitnil,min=1"`
+	WaitTimeout     *int                `option:"wait_timeout" unit:"seconds" validate:"omitnil,min=1"`
 	PurgeLabels     bool                `option:"purge_labels" default:"true"`
 	AllowDisruption bool                `option:"allow_disruption" default:"true"`
 	Policies        []string            `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`

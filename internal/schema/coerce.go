@@ -21,6 +21,9 @@ func (f *Field) scalar(given any) (any, error) {
 	case Bool:
 		return asBool(given)
 	case Int, Int64, Float:
+		if f.Tag.Get("unit") != "" {
+			return f.inUnit(given)
+		}
 		return f.numeric(given)
 	default:
 		if f.Enum != nil {

@@ -12,11 +12,18 @@ type OptionError struct {
 	Message string
 	// Variable names the environment variable that the value came from, if any.
 	Variable string
+	// Omitted tells that nothing was given for the option, as opposed to something unusable.
+	Omitted bool
 }
 
 // OptionErrorf makes an OptionError about the option at path.
 func OptionErrorf(path, format string, args ...any) error {
 	return &OptionError{Path: path, Message: fmt.Sprintf(format, args...)}
+}
+
+// OmittedError makes an OptionError about an option that is needed and was not given.
+func OmittedError(path, message string) error {
+	return &OptionError{Path: path, Message: message, Omitted: true}
 }
 
 func (e *OptionError) Error() string {

@@ -19,6 +19,21 @@ type resolver struct {
 	hosts     hostSettings // of the profile that resolve chose, if any
 }
 
+// credentialOptions decide who acts.
+var credentialOptions = []string{
+	"alicloud_access_key", "alicloud_secret_key", "alicloud_security_token", "ecs_role_name", "profile", "shared_credentials_file",
+	"alicloud_assume_role_arn", "alicloud_assume_role", "alicloud_assume_role.role_arn", "alicloud_assume_role.policy",
+	"alicloud_oidc_provider_arn", "alicloud_oidc_token_file",
+}
+
+// actor puts an identity into words.
+func actor(identity string) string {
+	if role, isInstance := strings.CutPrefix(identity, "instance "); isInstance {
+		return strings.TrimSpace("this instance's role " + role)
+	}
+	return identity
+}
+
 // getenv reads a variable under both prefixes that Alibaba's tools use.
 func (r *resolver) getenv(suffix string) string {
 	return strings.TrimSpace(cmp.Or(r.env.Getenv("ALIBABA_CLOUD_"+suffix), r.env.Getenv("ALIBABACLOUD_"+suffix)))
@@ -101,7 +116,7 @@ func (r *resolver) defaultChain() (provider, error) {
 			return found, err
 		}
 	}
-	fallback, fallbackErr := provider{}, schema.OptionErrorf("alicloud_access_key", "no credentials found; give alicloud_access_key and "+
+	fallback, fallbackErr := provider{}, schema.OmittedError("alicloud_access_key", "no credentials found; give alicloud_access_key and "+
 		"alicloud_secret_key, a profile or ecs_role_name, or set ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET")
 	if uri := r.getenv("CREDENTIALS_URI"); uri != "" {
 		fallback, fallbackErr = r.credentialsURI("ALIBABA_CLOUD_CREDENTIALS_URI", uri)

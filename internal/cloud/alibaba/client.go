@@ -34,11 +34,12 @@ func newClient(o Options, env cloud.Env) (*Client, error) {
 	r := &resolver{Options: o, env: env, transport: cloud.NewTransport()}
 	provider, credentialsErr := r.resolve()
 	c := &Client{Region: cmp.Or(o.Region, r.hosts.Region), credentials: cloud.NewCredentialCache(provider, "get credentials", env)}
+	env.WarnOfEmptyCredentials(actor(c.Identity()), credentialOptions...)
 
 	var err, stsErr error
 	switch {
 	case c.Region == "":
-		err = schema.OptionErrorf("alicloud_region", "is required; give it or set ALIBABA_CLOUD_REGION")
+		err = schema.OmittedError("alicloud_region", "is required; give it or set ALIBABA_CLOUD_REGION")
 	case !isRegion(c.Region):
 		err = schema.OptionErrorf("alicloud_region", "must be a region's id, such as cn-hangzhou, not %.80q", c.Region)
 	default:

@@ -12,7 +12,7 @@ type Options struct {
 	ProfileFile     string     `option:"shared_credentials_file" env:"ALIBABA_CLOUD_CONFIG_FILE,ALICLOUD_SHARED_CREDENTIALS_FILE,ALIBABA_CLOUD_CREDENTIALS_FILE" format:"path"`
 	RoleARN         string     `option:"alicloud_assume_role_arn" exclusive_group:"role" aliases:"assume_role_arn" env:"ALIBABA_CLOUD_ROLE_ARN,ALICLOUD_ASSUME_ROLE_ARN,ALIBABACLOUD_ROLE_ARN" format:"trimmed"`
 	RoleSessionName string     `option:"alicloud_assume_role_session_name" aliases:"assume_role_session_name" env:"ALIBABA_CLOUD_ROLE_SESSION_NAME,ALICLOUD_ASSUME_ROLE_SESSION_NAME" format:"trimmed"`
-	RoleSeconds     int        `option:"alicloud_assume_role_session_expiration" aliases:"assume_role_session_expiration" env:"ALICLOUD_ASSUME_ROLE_SESSION_EXPIRATION" validate:"omitempty,min=900"`
+	RoleSeconds     int        `option:"alicloud_assume_role_session_expiration" aliases:"assume_role_session_expiration" env:"ALICLOUD_ASSUME_ROLE_SESSION_EXPIRATION" unit:"seconds" validate:"omitempty,min=900"`
 	Role            AssumeRole `option:"alicloud_assume_role" exclusive_group:"role" aliases:"assume_role"`
 	OIDCProviderARN string     `option:"alicloud_oidc_provider_arn" exclusive_group:"credential" env:"ALIBABA_CLOUD_OIDC_PROVIDER_ARN,ALIBABACLOUD_OIDC_PROVIDER_ARN" format:"trimmed"`
 	OIDCTokenFile   string     `option:"alicloud_oidc_token_file" exclusive_group:"credential" env:"ALIBABA_CLOUD_OIDC_TOKEN_FILE,ALIBABACLOUD_OIDC_TOKEN_FILE" format:"path"`
@@ -24,7 +24,7 @@ type Options struct {
 type AssumeRole struct {
 	ARN         string `option:"role_arn" format:"trimmed"`
 	SessionName string `option:"session_name" format:"trimmed"`
-	Seconds     int    `option:"session_expiration" validate:"omitempty,min=900"`
+	Seconds     int    `option:"session_expiration" unit:"seconds" validate:"omitempty,min=900"`
 	Policy      any    `option:"policy"`
 	ExternalID  string `option:"external_id" format:"trimmed"`
 }

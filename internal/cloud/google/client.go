@@ -62,6 +62,7 @@ func newClient(o Options, env cloud.Env, transport http.RoundTripper) (*Client, 
 	if o.ImpersonateServiceAccount != "" {
 		use(impersonated(*c, o.ImpersonateServiceAccount, o.scopes()))
 	}
+	env.WarnOfEmptyCredentials(actor(c.Identity()), credentialOptions...)
 	return c, errors.Join(endpointsErr, credsErr)
 }
 
@@ -106,7 +107,7 @@ func (c *Client) In(project string) *Client {
 // NeedProject returns an option error if neither the task nor the credentials name a project.
 func (c *Client) NeedProject() error {
 	if c.Project == "" {
-		return schema.OptionErrorf("project", "is required; give it or set GCP_PROJECT")
+		return schema.OmittedError("project", "is required; give it or set GCP_PROJECT")
 	}
 	return nil
 }

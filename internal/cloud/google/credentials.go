@@ -30,6 +30,20 @@ type credentials struct {
 	project, quotaProject, universe string
 }
 
+// credentialOptions decide who acts.
+var credentialOptions = []string{"access_token", "service_account_file", "service_account_contents", "service_account_email", "impersonate_service_account"}
+
+// actor puts an identity into words.
+func actor(identity string) string {
+	switch kind, name, _ := strings.Cut(identity, " "); kind {
+	case "token":
+		return "the owner of the token in access_token or GCP_ACCESS_TOKEN"
+	case "machine":
+		return "this machine's service account (" + name + ")"
+	}
+	return identity
+}
+
 // resolver chooses the credentials that a task's options describe.
 type resolver struct {
 	Options
@@ -130,8 +144,8 @@ func (r resolver) defaultChain() (credentials, error) {
 			return r.fromFile("auth_kind", path)
 		}
 	}
-	notFound := schema.OptionErrorf("auth_kind", "no credentials found; give service_account_file, service_account_contents or "+
-		"access_token, set %s, or run: gcloud auth application-default login", variable)
+	notFound := schema.OmittedError("auth_kind", "no credentials found; give service_account_file, service_account_contents or "+
+		"access_token, set "+variable+", or run: gcloud auth application-default login")
 	if strings.EqualFold(r.env.Getenv("NO_GCE_CHECK"), "true") {
 		return credentials{}, notFound
 	}

@@ -35,7 +35,7 @@ type clusterSpec struct {
 	Name           string      `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
 	Location       any         `option:"location" exclusive_group:"location"`
 	Zone           string      `option:"zone" exclusive_group:"location" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
-	KubectlPath    string      `option:"kubectl_path" aliases:"kubectlPath" format:"path"`
+	KubectlPath    string      `option:"kubectl_path" aliases:"kubectlPath" format:"path" output:"true"`
 	KubectlContext string      `option:"kubectl_context" aliases:"kubectlContext"`
 	UpgradesPools  bool        `option:"upgrade_trailing_pools" default:"false"`
 	Cloud          gcp.Options `option:",squash"`
