@@ -27,6 +27,7 @@ type Client struct {
 	// User is the common name of the client certificate, if there is one.
 	User      string
 	option    string // what the user should check when the server cannot be reached
+	warn      func(string)
 	rest      rest.Interface
 	resources sync.Map // the apiResource of each apiVersion and kind that was looked up
 }
@@ -43,7 +44,7 @@ func connect(config *rest.Config, env cloud.Env, option string) (*Client, error)
 	}
 	config = dynamic.ConfigFor(config)
 	config.UserAgent, config.QPS, config.WarningHandler = "cloudkube.clusters", -1, rest.NoWarnings{}
-	c := &Client{option: option}
+	c := &Client{option: option, warn: env.Warn}
 	transport, err := rest.TransportFor(config)
 	if err == nil {
 		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, cloud.NewClient(cloud.CheckStatus(cloud.Guard(transport), c.classify), env.RequestTimeout))

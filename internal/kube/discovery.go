@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -12,8 +15,8 @@ import (
 
 // apiResource is where objects of one kind are served.
 type apiResource struct {
-	groupVersion, name string
-	namespaced         bool
+	groupVersion, name, kind string
+	namespaced               bool
 }
 
 // findResource returns nil while the kind does not exist. Without an apiVersion, it prefers the core group,
@@ -61,7 +64,28 @@ func (c *Client) groups(ctx context.Context) (builtIn, custom []string, err erro
 	return builtIn, custom, err
 }
 
+// kinds lists the kinds that are served in one apiVersion, or for "" in all.
+func (c *Client) kinds(ctx context.Context, apiVersion string) ([]string, error) {
+	groupVersions := []string{cmp.Or(apiVersion, "v1")}
+	if apiVersion == "" {
+		builtIn, custom, err := c.groups(ctx)
+		if err != nil {
+			return nil, err
+		}
+		groupVersions = slices.Concat(groupVersions, builtIn, custom)
+	}
+	served, err := c.served(ctx, groupVersions)
+	return lo.Map(served, func(r apiResource, _ int) string { return r.kind }), err
+}
+
+// resourcesIn returns the first resource of that kind in each of the groups.
 func (c *Client) resourcesIn(ctx context.Context, groupVersions []string, kind string) ([]apiResource, error) {
+	served, err := c.served(ctx, groupVersions)
+	served = slices.DeleteFunc(served, func(r apiResource) bool { return !strings.EqualFold(r.kind, kind) })
+	return lo.UniqBy(served, func(r apiResource) string { return r.groupVersion }), err
+}
+
+func (c *Client) served(ctx context.Context, groupVersions []string) ([]apiResource, error) {
 	var found []apiResource
 	for _, groupVersion := range groupVersions {
 		root := "apis"
@@ -74,9 +98,8 @@ func (c *Client) resourcesIn(ctx context.Context, groupVersions []string, kind s
 			return nil, err
 		}
 		for _, resource := range jsondoc.Objects(list["resources"]) {
-			if name := jsondoc.Text(resource["name"]); strings.EqualFold(jsondoc.Text(resource["kind"]), kind) && !strings.Contains(name, "/") {
-				found = append(found, apiResource{groupVersion, name, resource["namespaced"] == true})
-				break
+			if name := jsondoc.Text(resource["name"]); !strings.Contains(name, "/") {
+				found = append(found, apiResource{groupVersion, name, jsondoc.Text(resource["kind"]), resource["namespaced"] == true})
 			}
 		}
 	}

@@ -30,8 +30,11 @@ type WaitCondition struct {
 	Value      any    `option:"value"`
 	ValueType  string `option:"value_type" enum:"String,Json" default:"String"`
 	Stage      string `option:"stage" enum:"Create/Update,Create,Update,Delete" default:"Create/Update"`
-	Timeout    int    `option:"timeout" default:"600" validate:"min=1,max=10800"`
+	Timeout    int    `option:"timeout" unit:"seconds" default:"600" validate:"min=1,max=10800"`
 	query      *jsonpath.Path
+	unknown    *unknownKind
+	// missing says what the last evaluation did not find: the kind, the object or the path.
+	missing string
 }
 
 // Validate parses the query and the value. path is that of the entry in the task.
@@ -82,8 +85,9 @@ func (c *WaitCondition) Bind(path string, state reconcile.State, connect func(co
 			if client == nil {
 				return err == nil, nil, err
 			}
-			return c.evaluate(ctx, client)
+			return c.evaluate(ctx, client, path)
 		},
+		Explain: func() string { return c.missing },
 	}
 }
 
@@ -105,22 +109,23 @@ func (c *WaitCondition) readValue(path string) error {
 	return nil
 }
 
-func (c *WaitCondition) evaluate(ctx context.Context, client *Client) (holds bool, value any, err error) {
-	var object jsondoc.Object
+func (c *WaitCondition) evaluate(ctx context.Context, client *Client, path string) (holds bool, value any, err error) {
 	resource, err := client.findResource(ctx, c.APIVersion, c.Kind)
-	if resource != nil {
-		ref := ObjectRef{GroupVersion: resource.groupVersion, Resource: resource.name, Name: c.Name}
-		if resource.namespaced {
-			ref.Namespace = c.Namespace
-		}
-		object, err = client.Get(ctx, ref)
-	}
 	if err != nil {
 		return false, nil, err
 	}
 	matches := []any{}
-	if object != nil {
-		matches = append(matches, c.query.Select(object)...)
+	if resource == nil {
+		unknown, err := c.describeUnknownKind(ctx, client)
+		if err != nil {
+			return false, nil, err
+		}
+		// Uninstalling an add-on can remove its kinds, so only a misspelt one is a surprise then.
+		if c.missing = unknown.message; c.holds(nil) && (c.Stage != "Delete" || unknown.misspelt) {
+			client.warn(fmt.Sprintf("%s holds only because %s", path, unknown.message))
+		}
+	} else if matches, err = c.find(ctx, client, resource); err != nil {
+		return false, nil, err
 	}
 	if value = matches; c.FirstMatch {
 		value, matches = lo.FirstOrEmpty(matches), lo.Take(matches, 1)
@@ -129,6 +134,24 @@ func (c *WaitCondition) evaluate(ctx context.Context, client *Client) (holds boo
 		value = schema.Masked
 	}
 	return c.holds(matches), value, nil
+}
+
+// find returns what the query selects in the object, and notes which of the two is missing.
+func (c *WaitCondition) find(ctx context.Context, client *Client, resource *apiResource) ([]any, error) {
+	ref, where := ObjectRef{GroupVersion: resource.groupVersion, Resource: resource.name, Name: c.Name}, "the cluster"
+	if resource.namespaced {
+		ref.Namespace, where = c.Namespace, "the namespace "+c.Namespace
+	}
+	object, err := client.Get(ctx, ref)
+	if object == nil {
+		c.missing = fmt.Sprintf("there is no %s %s in %s", resource.kind, c.Name, where)
+		return []any{}, err
+	}
+	matches := append([]any{}, c.query.Select(object)...)
+	if c.missing = ""; len(matches) == 0 {
+		c.missing = fmt.Sprintf("the %s %s in %s has nothing at %s", resource.kind, c.Name, where, c.JSONPath)
+	}
+	return matches, nil
 }
 
 func (c *WaitCondition) holds(matches []any) bool {

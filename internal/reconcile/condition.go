@@ -28,6 +28,16 @@ type Condition struct {
 	// NoWait reads the value once, whether or not the condition holds.
 	NoWait   bool
 	Evaluate func(ctx context.Context) (holds bool, value any, err error)
+	// Explain, if set, says what the last evaluation did not find, or returns "".
+	Explain func() string
+}
+
+// lastSeen describes a value that does not meet the condition.
+func (c Condition) lastSeen(value any) string {
+	if c.Explain == nil || c.Explain() == "" {
+		return jsondoc.Format(value)
+	}
+	return jsondoc.Format(value) + ", because " + c.Explain()
 }
 
 func (r *Reconciler) triggered(trigger Trigger) bool {
@@ -65,9 +75,9 @@ func (r *Reconciler) awaitConditions(ctx context.Context) error {
 				return false, "", fmt.Errorf("%s: %w", c.Name, err)
 			case holds || noWait || c.NoWait:
 			case late:
-				return false, "", fmt.Errorf("%s does not hold after %.0f s; last value seen: %s", c.Name, c.Timeout.Seconds(), jsondoc.Format(value))
+				return false, "", fmt.Errorf("%s does not hold after %.0f s; last value seen: %s", c.Name, c.Timeout.Seconds(), c.lastSeen(value))
 			case pending == "":
-				pending = fmt.Sprintf("waiting for %s; value: %.200s", c.Name, jsondoc.Format(value))
+				pending = fmt.Sprintf("waiting for %s; value: %.200s", c.Name, c.lastSeen(value))
 			}
 		}
 		return pending == "", pending, nil

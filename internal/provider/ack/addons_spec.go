@@ -105,7 +105,7 @@ func (o *addonsSpec) Bind(r *provider.Request) provider.Binding {
 			continue
 		}
 		if b.Timeout = max(b.Timeout, c.Timeout); o.ValidationMode == "Strict" {
-			b.Checks = append(b.Checks, readable(c))
+			b.Checks = append(b.Checks, o.WaitUntil[i].CheckKind(fmt.Sprintf("wait_until[%d]", i), api.connect), readable(c))
 		}
 	}
 	return b
