@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/files"
 )
 
@@ -98,13 +99,16 @@ func named(name string) func(*yaml.Node) bool {
 	}
 }
 
-// context returns the entry of that name as it is written, or an empty one.
-func (d *document) context(name string) contextEntry {
-	var entry struct{ Context contextEntry }
-	if list := d.entries("context").Content; slices.ContainsFunc(list, named(name)) {
+// storedEntry returns the cluster, user or context of that name as it is written, or an empty one.
+func storedEntry[T any](d *document, kind, name string) (body T) {
+	var entry map[string]yaml.Node
+	if list := d.entries(kind).Content; slices.ContainsFunc(list, named(name)) {
 		_ = list[slices.IndexFunc(list, named(name))].Decode(&entry) // clientcmd has read it already
 	}
-	return entry.Context
+	if node, found := entry[kind]; found {
+		_ = node.Decode(&body)
+	}
+	return body
 }
 
 func (d *document) set(kind, name string, body any) {
@@ -125,7 +129,7 @@ func (d *document) remove(kind, name string) {
 }
 
 func editDocument(ctx context.Context, path string, edit func(*document)) error {
-	return files.Replace(ctx, path, func() ([]byte, error) {
+	return cloud.BusyIfLocked(files.ReplaceWithLockFile(ctx, path, func() ([]byte, error) {
 		doc, err := readDocument(path)
 		if err != nil {
 			return nil, err
@@ -144,5 +148,5 @@ func editDocument(ctx context.Context, path string, edit func(*document)) error 
 			return nil, fmt.Errorf("%s is left as it is, because the edit would break a YAML anchor in it", path)
 		}
 		return out.Bytes(), nil
-	})
+	}))
 }

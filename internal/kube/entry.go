@@ -44,10 +44,16 @@ type KubeconfigEntry struct {
 	KeepForeign bool
 	// Cluster can be nil for a removal, which then removes any context of that name that this collection wrote.
 	Cluster KubeconfigIssuer
-	Access  Access
-	Warn    func(string)
+	// Matches, if set, narrows such a removal by the full name of the context's cluster.
+	Matches func(resource string) bool
+	// ForceRenewal replaces a credential that has not expired, because it may have been revoked.
+	ForceRenewal bool
+	Access       Access
+	Warn         func(string)
 	// Expiry is that of the context's credential, once it has been read or written.
 	Expiry time.Time
+	// issued is kept, so that waiting for a lock does not ask for one credential after another.
+	issued *Context
 }
 
 func (k *KubeconfigEntry) String() string { return k.Option }
@@ -57,7 +63,7 @@ func (k *KubeconfigEntry) Validate() error {
 	if k.Path == "" {
 		return nil
 	}
-	if _, err := readContext(k.Path, k.Context); err != nil {
+	if _, _, err := k.chooseFile(); err != nil {
 		return schema.OptionErrorf(k.Option, "%v", err)
 	}
 	return nil
@@ -65,18 +71,23 @@ func (k *KubeconfigEntry) Validate() error {
 
 // Plan implements reconcile.Dependent.
 func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) ([]reconcile.Step, error) {
-	stored, err := readContext(k.Path, k.Context)
+	path, hasCurrent, err := k.chooseFile()
+	if err != nil {
+		return nil, err
+	}
+	stored, err := readContext(path, k.Context)
 	var source KubeconfigSource
 	if err == nil && k.Cluster != nil {
 		source, err = k.Cluster.KubeconfigSource(owner, k.Access)
 	}
-	own := stored != nil && stored.Resource != "" && (k.Cluster == nil || stored.Resource == source.Resource)
+	own := stored != nil && stored.Resource != "" && (k.Cluster == nil || stored.Resource == source.Resource) &&
+		(k.Matches == nil || k.Matches(stored.Resource))
 	switch absent := owner.Phase == reconcile.Absent; {
 	case err != nil:
 		return nil, err
 	case absent && own:
 		return reconcile.DeleteStep(k.Option, "remove the kubeconfig context "+k.Context, func(ctx context.Context) error {
-			return removeContext(ctx, k.Path, k.Context)
+			return removeContext(ctx, path, k.Context)
 		}), nil
 	case absent && stored != nil:
 		k.Warn(fmt.Sprintf("%s: the context %s was not written for this cluster, and stays", k.Option, k.Context))
@@ -88,20 +99,42 @@ func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) (
 	case source.Server == "" && !owner.Predicted:
 		k.Warn(k.Option + " was not written, because the cluster has no endpoint yet")
 		return nil, nil
-	case stored != nil && stored.upToDate(source.Context, time.Now()):
+	case stored != nil && stored.upToDate(source.Context, time.Now()) && (!k.ForceRenewal || stored.Plugin):
 		k.Expiry = stored.Expiry
 		return nil, nil
 	case stored != nil && !own:
 		k.Warn(fmt.Sprintf("%s: the context %s was not written for this cluster, and is replaced", k.Option, k.Context))
 	}
 	return reconcile.WriteStep(k.Option, "the kubeconfig context "+k.Context, stored != nil, func(ctx context.Context) error {
-		issued, err := source.Issue(ctx)
-		if err != nil {
+		if k.issued == nil || !k.issued.upToDate(source.Context, time.Now()) {
+			issued, err := source.Issue(ctx)
+			if err != nil {
+				return err
+			}
+			k.issued = &issued
+		}
+		k.issued.Name, k.issued.keepCurrent, k.Expiry = k.Context, hasCurrent, k.issued.Expiry
+		return writeAndConfirm(ctx, path, *k.issued, stored)
+	}), nil
+}
+
+// writeAndConfirm writes again if the write was undone. kubectl reads a file before it takes the lock,
+// and then reverts whatever was written in between.
+func writeAndConfirm(ctx context.Context, path string, c Context, earlier *Context) error {
+	const tries, kubectlEditTime = 5, 100 * time.Millisecond
+	credential := func(c *Context) string { return c.Server + c.Token + c.ClientKey }
+	for range tries {
+		if err := writeContext(ctx, path, c); err != nil {
 			return err
 		}
-		issued.Name, k.Expiry = k.Context, issued.Expiry
-		return writeContext(ctx, k.Path, issued)
-	}), nil
+		time.Sleep(kubectlEditTime)
+		// A third credential is a parallel task's, and as good as this one.
+		stored, _ := readContext(path, c.Name)
+		if stored != nil && (earlier == nil || credential(stored) == credential(&c) || credential(stored) != credential(earlier)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("another program keeps undoing the change to %s", path)
 }
 
 // TokenSource is the source of a context that signs in with the caller's access token, or through the exec plugin.

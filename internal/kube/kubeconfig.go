@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -40,6 +41,7 @@ type Context struct {
 	Resource              string    // the cluster's full name in its cloud
 	Identity              string    // whose credential it is
 	Exposed               bool      // others can read the file
+	keepCurrent           bool      // it does not become the current context
 }
 
 // upToDate tells whether a stored context can stay in place of the desired one.
@@ -53,6 +55,8 @@ func (c *Context) upToDate(desired Context, now time.Time) bool {
 type clusterEntry struct {
 	Server string `yaml:"server"`
 	CAData string `yaml:"certificate-authority-data,omitempty"`
+	// Others holds the keys that users add, such as proxy-url.
+	Others map[string]any `yaml:",inline"`
 }
 
 type userEntry struct {
@@ -60,7 +64,14 @@ type userEntry struct {
 	ClientCert string         `yaml:"client-certificate-data,omitempty"`
 	ClientKey  string         `yaml:"client-key-data,omitempty"`
 	Exec       jsondoc.Object `yaml:"exec,omitempty"`
+	Others     map[string]any `yaml:",inline"`
 }
+
+// kubectl refuses these keys beside the CA or the credential that is written, or prefers them to it.
+var (
+	otherTrustKeys      = []string{"certificate-authority", "insecure-skip-tls-verify"}
+	otherCredentialKeys = []string{"tokenFile", "client-certificate", "client-key", "username", "password", "auth-provider"}
+)
 
 func (c *Context) cluster() clusterEntry {
 	return clusterEntry{Server: c.Server, CAData: c.CAData}
@@ -111,6 +122,13 @@ type provenance struct {
 	Expiry   string `yaml:"expiry,omitempty"`
 }
 
+func provenanceOf(entry *api.Context) (from provenance) {
+	if stored, ok := entry.Extensions[extensionName].(*runtime.Unknown); ok {
+		_ = json.Unmarshal(stored.Raw, &from) // if it cannot be read, the context is written again
+	}
+	return from
+}
+
 // readContext returns nil if the file or the context is missing.
 func readContext(path, name string) (*Context, error) {
 	doc, err := readDocument(path)
@@ -119,10 +137,7 @@ func readContext(path, name string) (*Context, error) {
 	}
 	entry := doc.Contexts[name]
 	cluster, user := cmp.Or(doc.Clusters[entry.Cluster], &api.Cluster{}), cmp.Or(doc.AuthInfos[entry.AuthInfo], &api.AuthInfo{})
-	var from provenance
-	if stored, ok := entry.Extensions[extensionName].(*runtime.Unknown); ok {
-		_ = json.Unmarshal(stored.Raw, &from) // if it cannot be read, the context is written again
-	}
+	from := provenanceOf(entry)
 	c := &Context{Name: name, Server: cluster.Server, Plugin: user.Exec != nil, Resource: from.Resource, Identity: from.Identity}
 	c.setCredential(cluster, user)
 	c.Expiry, _ = time.Parse(time.RFC3339, from.Expiry)
@@ -143,14 +158,23 @@ func writeContext(ctx context.Context, path string, c Context) error {
 	record := extension{Name: extensionName}
 	_ = record.Extension.Encode(from) // text and numbers always encode
 	return editDocument(ctx, path, func(doc *document) {
-		entry := doc.context(c.Name)
+		entry := storedEntry[contextEntry](doc, "context", c.Name)
 		entry.Cluster, entry.User = entryPrefix+c.Name, entryPrefix+c.Name
 		entry.Extensions = append(slices.DeleteFunc(entry.Extensions, isProvenance), record)
-		if current := doc.member("current-context"); current.Value == "" || current.Tag == "!!null" {
+		if current := doc.member("current-context"); !c.keepCurrent && (current.Value == "" || current.Tag == "!!null") {
 			_ = current.Encode(c.Name) // text always encodes
 		}
-		doc.set("cluster", entry.Cluster, c.cluster())
-		doc.set("user", entry.User, c.user())
+		cluster, user := c.cluster(), c.user()
+		// What a user added for another cluster, such as its tls-server-name, would not fit this one.
+		if earlier := doc.Contexts[c.Name]; earlier == nil || provenanceOf(earlier).Resource == c.Resource {
+			cluster.Others = storedEntry[clusterEntry](doc, "cluster", entry.Cluster).Others
+			user.Others = lo.OmitByKeys(storedEntry[userEntry](doc, "user", entry.User).Others, otherCredentialKeys)
+		}
+		if c.CAData != "" {
+			cluster.Others = lo.OmitByKeys(cluster.Others, otherTrustKeys)
+		}
+		doc.set("cluster", entry.Cluster, cluster)
+		doc.set("user", entry.User, user)
 		doc.set("context", c.Name, entry)
 	})
 }

@@ -22,16 +22,19 @@ import (
 )
 
 // FromUser connects with the user's own kubeconfig: a mapping, or paths as in KUBECONFIG.
-// Without one it uses ~/.kube/config, or the pod that it runs in. It also returns the context's namespace.
+// Without one it uses ~/.kube/config, or the pod that it runs in. It also returns the context's namespace, if it has one.
 func FromUser(kubeconfig any, context string, env cloud.Env, option string) (*Client, string, error) {
 	merged, err := load(kubeconfig, env)
 	if errors.Is(err, fs.ErrNotExist) && kubeconfig == nil && env.Getenv("KUBERNETES_SERVICE_HOST") != "" {
+		if context != "" {
+			env.Warn(fmt.Sprintf("%s: there is none, so the pod's own cluster is used, and not the context %q", option, context))
+		}
 		config, err := rest.InClusterConfig()
 		if err != nil {
 			return nil, "", fmt.Errorf("use the pod's service account: %w", err)
 		}
 		client, err := connect(config, env, option)
-		return client, "default", err
+		return client, "", err
 	}
 	if err != nil {
 		return nil, "", err
@@ -46,8 +49,17 @@ func FromUser(kubeconfig any, context string, env cloud.Env, option string) (*Cl
 		// The library's words can quote a proxy's password.
 		return nil, "", fmt.Errorf("its context %q lacks a server, or names a file or a URL that cannot be used", context)
 	}
+	if config.AuthProvider != nil {
+		if config.BearerToken, err = authProviderToken(config.AuthProvider); err != nil {
+			return nil, "", err
+		}
+		config.AuthProvider = nil
+	}
+	if kubeconfig == "" {
+		env.Warn(fmt.Sprintf("%s is empty, so the task acts as the user %q of the context %q in ~/.kube/config", option, chosen.AuthInfo, context))
+	}
 	client, err := connect(config, env, option)
-	return client, cmp.Or(chosen.Namespace, "default"), err
+	return client, chosen.Namespace, err
 }
 
 // errNotKubeconfig replaces clientcmd's own errors, which can quote a credential.

@@ -31,10 +31,11 @@ const (
 
 // SecretRef is the option write_connection_secret_to_ref.
 type SecretRef struct {
-	Name       string `option:"name" required:"true" format:"trimmed" validate:"max=253,dotted_name"`
-	Namespace  string `option:"namespace" format:"trimmed" validate:"omitempty,max=63,dotted_name"`
-	Kubeconfig any    `option:"kubeconfig" env:"K8S_AUTH_KUBECONFIG,KUBECONFIG"`
-	Context    string `option:"context" env:"K8S_AUTH_CONTEXT"`
+	Name         string `option:"name" required:"true" format:"trimmed" validate:"max=253,dotted_name"`
+	Namespace    string `option:"namespace" format:"trimmed" validate:"omitempty,max=63,dotted_name"`
+	Kubeconfig   any    `option:"kubeconfig" env:"K8S_AUTH_KUBECONFIG,KUBECONFIG"`
+	Context      string `option:"context" env:"K8S_AUTH_CONTEXT"`
+	ForceRenewal bool   `option:"force_renewal" default:"false"`
 }
 
 // ConnectionDetails is what one Secret holds.
@@ -54,10 +55,11 @@ type ConnectionSource interface {
 
 // Secret is the Dependent that keeps a resource's connection details in a management cluster.
 type Secret struct {
-	Source ConnectionSource
-	client *Client
-	ref    ObjectRef
-	warn   func(string)
+	Source       ConnectionSource
+	client       *Client
+	ref          ObjectRef
+	warn         func(string)
+	forceRenewal bool
 }
 
 const secretOption = "write_connection_secret_to_ref"
@@ -69,7 +71,12 @@ func NewSecret(ref SecretRef, env cloud.Env) (*Secret, error) {
 	if err != nil {
 		return nil, schema.OptionErrorf(option, "%v", err)
 	}
-	return &Secret{client: client, ref: ObjectRef{"v1", "secrets", cmp.Or(ref.Namespace, namespace), ref.Name}, warn: env.Warn}, nil
+	if namespace = cmp.Or(ref.Namespace, namespace); namespace == "" && env.Getenv("KUBERNETES_SERVICE_HOST") != "" {
+		// kubectl would take the pod's, but that would strand the Secrets that earlier runs wrote.
+		env.Warn(secretOption + ".namespace is not given, so the namespace default is used, and not the pod's own")
+	}
+	object := ObjectRef{"v1", "secrets", cmp.Or(namespace, "default"), ref.Name}
+	return &Secret{client: client, ref: object, warn: env.Warn, forceRenewal: ref.ForceRenewal}, nil
 }
 
 func (s *Secret) String() string {
@@ -112,7 +119,7 @@ func (s *Secret) Plan(ctx context.Context, owner reconcile.Observation) ([]recon
 		}), nil
 	case stored == nil:
 		err = s.checkNamespace(ctx)
-	case secretUpToDate(stored, details) && !owner.Predicted:
+	case secretUpToDate(stored, details) && !owner.Predicted && (!s.forceRenewal || details.Issue == nil):
 		return nil, nil
 	}
 	if owner.Phase == reconcile.Creating && !owner.Predicted {
