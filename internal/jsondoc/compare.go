@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 )
@@ -24,9 +25,9 @@ func Equal(a, b any) bool {
 	return Format(a) == Format(b)
 }
 
-// EqualNumbers compares numbers given as JSON numbers or as strings. It uses floats only where those are exact.
+// EqualNumbers compares numbers given as JSON numbers or as strings. Large integers are not compared as floats, which round them.
 func EqualNumbers(a, b any) bool {
-	return Text(a) == Text(b) || Number(a) == Number(b) && Number(a) < 1<<53
+	return Text(a) == Text(b) || Number(a) == Number(b) && (Number(a) < 1<<53 || strings.ContainsAny(Text(a)+Text(b), ".eE"))
 }
 
 // IsBlank tells whether a value is null or empty, which clears its key in a document. false and 0 are not blank.

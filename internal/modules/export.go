@@ -9,10 +9,12 @@ import (
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/files"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 func exportModule() ansible.Module {
@@ -22,9 +24,9 @@ func exportModule() ansible.Module {
 type exportSpec struct {
 	Kind     kindName `option:"kind" required:"true"`
 	Name     any      `option:"name"`
-	Cluster  any      `option:"cluster"`
+	Cluster  any      `option:"cluster" aliases:"cluster_id,cluster_name"`
 	Children bool     `option:"children" default:"true"`
-	Dest     string   `option:"dest" format:"path"`
+	Dest     string   `option:"dest" format:"path" output:"true"`
 	Location string   `option:"location" aliases:"zone" format:"lower"`
 }
 
@@ -36,17 +38,23 @@ func (kindName) Choices() []string {
 }
 
 func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
-	tasks, err := s.export(ctx, t, registry.Kinds[slices.Index(s.Kind.Choices(), string(s.Kind))])
+	if err := files.CheckReplaceable(s.Dest); err != nil {
+		return nil, schema.OptionErrorf("dest", "%v", err)
+	}
+	tasks, omitted, err := s.export(ctx, t, registry.Kinds[slices.Index(s.Kind.Choices(), string(s.Kind))])
 	if err != nil {
 		return nil, err
 	}
+	for _, path := range omitted {
+		t.Warn(fmt.Sprintf("the config %s looks like a secret, and is left out", path))
+	}
 	result := ansible.Result{}
 	if s.Dest != "" {
-		content, err := render(tasks)
+		file, err := newTaskFile(s.Dest, tasks, omitted)
 		if err != nil {
 			return nil, err
 		}
-		if result, err = t.reconcileFile(ctx, reconcile.StatePresent, taskFile{s.Dest, content}); err != nil {
+		if result, err = t.reconcileFile(ctx, reconcile.StatePresent, file); err != nil {
 			return result, err
 		}
 	}
@@ -56,7 +64,8 @@ func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result
 	return result, nil
 }
 
-func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provider.Kind) ([]provider.ExportedTask, error) {
+// export returns the tasks, and the paths of the secrets that they leave out.
+func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provider.Kind) ([]provider.ExportedTask, []string, error) {
 	ref, cluster, opened := registry.Kinds.ParseRef(s.Name), registry.Kinds.ParseRef(s.Cluster), kind
 	switch {
 	case kind.Address.Name == "":
@@ -69,11 +78,11 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 	ref.Location = cmp.Or(ref.Location, s.Location, t.region)
 	resource, err := t.open(opened, ref)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	observed, err := t.observe(ctx, resource)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if observed.Phase.Changing() {
 		t.Warn(fmt.Sprintf("the %s is %s, so the export may soon be out of date", resource, observed.Phase))
@@ -82,9 +91,10 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 		return resource.Export(ctx, observed, s.Children || opened != kind)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("export the %s: %w", resource, err)
+		return nil, nil, fmt.Errorf("export the %s: %w", resource, err)
 	}
-	return slices.DeleteFunc(tasks, func(task provider.ExportedTask) bool { return opened != kind && task.Kind != kind }), nil
+	omitted := lo.FlatMap(tasks, func(task provider.ExportedTask, _ int) []string { return task.Omitted })
+	return slices.DeleteFunc(tasks, func(task provider.ExportedTask) bool { return opened != kind && task.Kind != kind }), omitted, nil
 }
 
 func title(task provider.ExportedTask) string {

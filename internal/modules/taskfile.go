@@ -2,82 +2,64 @@ package modules
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/files"
-	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 )
-
-// render writes a task file, in which the options that name a resource come first.
-func render(tasks []provider.ExportedTask) ([]byte, error) {
-	list := &yaml.Node{Kind: yaml.SequenceNode}
-	for _, task := range tasks {
-		args := node(task.Kind.Address.Options(task.Ref))
-		args.Content = append(args.Content, node(task.Options).Content...)
-		list.Content = append(list.Content, &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{node("name"), node(title(task)), node(action(task)), args}})
-	}
-	out := bytes.NewBufferString("---\n")
-	encoder := yaml.NewEncoder(out)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(list), encoder.Close()); err != nil {
-		return nil, fmt.Errorf("encode the tasks: %w", err)
-	}
-	spaced := bytes.ReplaceAll(out.Bytes(), []byte("\n- name: "), []byte("\n\n- name: "))
-	return bytes.Replace(spaced, []byte("---\n\n"), []byte("---\n"), 1), nil
-}
-
-func node(value any) *yaml.Node {
-	switch v := value.(type) {
-	case jsondoc.Object:
-		mapping := &yaml.Node{Kind: yaml.MappingNode}
-		keys := slices.Sorted(maps.Keys(v))
-		if i := slices.Index(keys, "name"); i > 0 {
-			keys = slices.Insert(slices.Delete(keys, i, i+1), 0, "name")
-		}
-		for _, key := range keys {
-			mapping.Content = append(mapping.Content, node(key), node(v[key]))
-		}
-		return mapping
-	case []any:
-		return &yaml.Node{Kind: yaml.SequenceNode, Content: lo.Map(v, func(entry any, _ int) *yaml.Node { return node(entry) })}
-	case string:
-		return textNode(v)
-	case json.Number:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: v.String()}
-	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: cmp.Or(jsondoc.Text(value), "null")}
-}
-
-// textNode keeps text from being read as a template, or by YAML 1.1 as a number, a time or a boolean.
-func textNode(text string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	switch {
-	case strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#"):
-		n.Tag, n.Style = "!unsafe", yaml.DoubleQuotedStyle
-	case strings.Trim(text, "0123456789.:_-+ TZ") == "" && strings.Count(text, ".") < 2, text == "=",
-		slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(text)):
-		n.Style = yaml.DoubleQuotedStyle
-	}
-	return n
-}
 
 // taskFile is the Dependent that writes dest.
 type taskFile struct {
 	path    string
 	content []byte
+	// earlier is the same tasks as 0.1.0 wrote them, with fewer tags and no comments. Such a file stays as it is.
+	earlier []byte
+}
+
+// newTaskFile renders the tasks, below a comment for each secret that was left out.
+func newTaskFile(path string, tasks []provider.ExportedTask, omitted []string) (taskFile, error) {
+	content, err := render(tasks, omitted, nodeBuilder{needsTag: hasActiveCharacter})
+	if err != nil {
+		return taskFile{}, err
+	}
+	earlier, err := render(tasks, nil, nodeBuilder{needsTag: hasTemplateMarker})
+	return taskFile{path, content, earlier}, err
+}
+
+// hasTemplateMarker adds Jinja's header to the markers that 0.1.0 knew, so that a file with a bare header is replaced.
+func hasTemplateMarker(text string) bool {
+	return slices.ContainsFunc([]string{"{{", "{%", "{#", "#jinja2"}, func(marker string) bool { return strings.Contains(text, marker) })
+}
+
+// render writes a task file, in which the options that name a resource come first.
+func render(tasks []provider.ExportedTask, omitted []string, b nodeBuilder) ([]byte, error) {
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, task := range tasks {
+		args := b.node(task.Kind.Address.Options(task.Ref))
+		args.Content = append(args.Content, b.node(task.Options).Content...)
+		list.Content = append(list.Content, &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{b.node("name"), b.node(title(task)), b.node(action(task)), args}})
+	}
+	var body bytes.Buffer
+	encoder := yaml.NewEncoder(&body)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(list), encoder.Close()); err != nil {
+		return nil, fmt.Errorf("encode the tasks: %w", err)
+	}
+	out := []byte("---\n")
+	for _, path := range omitted {
+		// Quoted, because a line break in a key would end the comment.
+		out = fmt.Appendf(out, "# The add-on config %+q looks like a secret, and is left out.\n", path)
+	}
+	return append(out, bytes.ReplaceAll(body.Bytes(), []byte("\n- name: "), []byte("\n\n- name: "))...), nil
 }
 
 func (taskFile) String() string { return "dest" }
@@ -87,10 +69,10 @@ func (f taskFile) Plan(context.Context, reconcile.Observation) ([]reconcile.Step
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read %s: %w", f.path, err)
 	}
-	if bytes.Equal(stored, f.content) {
+	if bytes.Equal(stored, f.content) || bytes.Equal(stored, f.earlier) {
 		return nil, nil
 	}
 	return reconcile.WriteStep("dest", f.path, err == nil, func(ctx context.Context) error {
-		return files.Replace(ctx, f.path, func() ([]byte, error) { return f.content, nil })
+		return cloud.BusyIfLocked(files.Replace(ctx, f.path, func() ([]byte, error) { return f.content, nil }))
 	}), nil
 }

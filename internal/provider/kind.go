@@ -94,6 +94,8 @@ type ExportedTask struct {
 	Ref  Ref
 	// Options holds all but the options that Ref stands for, as a task spells them.
 	Options jsondoc.Object
+	// Omitted holds the paths of the secrets that were left out of the export.
+	Omitted []string
 }
 
 // Export makes the task that keeps a resource at the given fields, which are in the API's spelling.

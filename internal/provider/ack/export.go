@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"slices"
 	"strings"
 
 	"cloudkube/clusters/internal/jsondoc"
@@ -34,10 +33,12 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 		return nil, err
 	}
 	var atCreation, managed []any
+	var omitted []string
 	for _, addon := range described {
 		facts, name := addon.Object, jsondoc.Text(addon.Object["name"])
 		entry := jsondoc.Object{"name": name}
-		if config := c.withoutSecrets(name, jsondoc.AsObject(facts["config"])); len(config) > 0 {
+		config, secrets := withoutSecrets(name, jsondoc.AsObject(facts["config"]))
+		if omitted = append(omitted, secrets...); len(config) > 0 {
 			entry["config"] = config
 		}
 		switch installed, byDefault := facts["installed"] == true, facts["install_by_default"] == true; {
@@ -57,6 +58,7 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	if !children {
 		return tasks, nil
 	}
+	tasks[0].Omitted = omitted
 	pools, err := c.poolsNamed(ctx, "")
 	for _, live := range pools {
 		tasks = append(tasks, c.exportPool(live))
@@ -65,25 +67,6 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 		tasks = append(tasks, provider.ExportedTask{Kind: Addons, Ref: c.ref(""), Options: jsondoc.Object{"addons": managed}})
 	}
 	return tasks, err
-}
-
-// withoutSecrets goes by a key's name, as an add-on's schema does not mark its secrets.
-func (s *clusterScope) withoutSecrets(path string, config jsondoc.Object) jsondoc.Object {
-	out := jsondoc.Object{}
-	for key, value := range config {
-		plain := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
-		_, isText := value.(string)
-		switch nested, isObject := value.(jsondoc.Object); {
-		case isObject:
-			out[key] = s.withoutSecrets(path+"."+key, nested)
-		case isText && slices.ContainsFunc([]string{"password", "passwd", "secret", "token", "accesskey", "apikey", "privatekey"},
-			func(word string) bool { return strings.Contains(plain, word) }):
-			s.warn(fmt.Sprintf("the config %s.%s looks like a secret, and is left out", path, key))
-		default:
-			out[key] = value
-		}
-	}
-	return out
 }
 
 func (p *pool) Export(_ context.Context, observed reconcile.Observation, _ bool) ([]provider.ExportedTask, error) {

@@ -1,0 +1,95 @@
+package ack
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"cloudkube/clusters/internal/jsondoc"
+)
+
+// An add-on's schema does not mark its secrets, so they are recognised by their keys and by their form.
+const (
+	secretWords = `pass(word|wd|phrase)|secret|token|credential|authorization|(access|api|app|private|license|licence|signing|encryption|account|client|shared|master|ssh|tls)[-_.]?key`
+	// These also occur inside harmless words, so they count only as a whole word at the end of a name.
+	shortSecretWords = `pass|pwd|pw|sk|auth|creds?|dsn|sig|signature`
+)
+
+var secretKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:` + secretWords + `|(^|[-_.])(` + shortSecretWords + `)$)|[a-z](Pass|Pwd|Auth|Creds?|DSN|Dsn|SK)$`)
+})
+
+// secretNumberKey is narrower, because most numbers under such keys are settings, as in tokenTTL.
+var secretNumberKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(password|passwd|passphrase|pwd|secret|token|key)$`)
+})
+
+var secretText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`https?://[^/\s]+@`,    // a URL with a user, which can be a token
+		`://[^/\s:]*:\S*@`,     // any URL with a password
+		`^[^\s:@/]+:[^\s@/]+@`, // the same without a scheme, as in a database's address
+		`PRIVATE KEY-----`,
+		`\b(bearer|basic) +[\w.~+/=-]{8,}`,
+		`((` + secretWords + `)[\w-]*|\b(` + shortSecretWords + `))\\?["']?\s*[:=]\s*\S`, // a setting in a file, a query or a flag
+		`(^|\s)--?[\w.-]*(` + secretWords + `)(\s|$)`,                                    // a flag whose value follows
+	}, "|"))
+})
+
+// withoutSecrets returns a config without its secrets, and the paths of those.
+// A list that holds one is left out whole, because a task that gave the rest would remove the secret from the add-on.
+func withoutSecrets(path string, config jsondoc.Object) (kept jsondoc.Object, omitted []string) {
+	kept = jsondoc.Object{}
+	for _, key := range slices.Sorted(maps.Keys(config)) {
+		switch nested, isObject := config[key].(jsondoc.Object); {
+		case secretText().MatchString(key):
+			omitted = append(omitted, path+".*")
+		case isObject && !namesSecret(key, nested) && !isSecretPair(nested):
+			var inner []string
+			kept[key], inner = withoutSecrets(path+"."+key, nested)
+			omitted = append(omitted, inner...)
+		case namesSecret(key, config[key]) || holdsSecret(config[key]):
+			omitted = append(omitted, path+"."+key)
+		default:
+			kept[key] = config[key]
+		}
+	}
+	return kept, omitted
+}
+
+// namesSecret tells whether a key marks its value as a secret.
+func namesSecret(key string, value any) bool {
+	switch v := value.(type) {
+	case string:
+		return secretKey().MatchString(key)
+	case json.Number:
+		return secretKey().MatchString(key) && secretNumberKey().MatchString(key)
+	case []any:
+		return slices.ContainsFunc(v, func(entry any) bool { return namesSecret(key, entry) })
+	case jsondoc.Object:
+		// A block named auth mostly holds settings, so each of its keys is judged by itself.
+		return !strings.HasSuffix(strings.ToLower(key), "auth") && namesSecret(key, slices.Collect(maps.Values(v)))
+	}
+	return false
+}
+
+// isSecretPair recognises a variable or a header, such as {name: DB_PASSWORD, value: x}.
+func isSecretPair(pair jsondoc.Object) bool {
+	return namesSecret(jsondoc.Text(pair["name"]), pair["value"]) || namesSecret(jsondoc.Text(pair["key"]), pair["value"])
+}
+
+func holdsSecret(value any) bool {
+	switch v := value.(type) {
+	case string:
+		return secretText().MatchString(strings.ReplaceAll(v, "@sha256:", "")) // an image's digest is no host
+	case []any:
+		return slices.ContainsFunc(v, holdsSecret)
+	case jsondoc.Object:
+		_, omitted := withoutSecrets("", v)
+		return len(omitted) > 0 || isSecretPair(v)
+	}
+	return false
+}
