@@ -29,6 +29,7 @@ type crossCloudSpec interface {
 // crossCloudTask is such a module's task, once its options are decoded.
 type crossCloudTask struct {
 	*ansible.Task
+	args      jsondoc.Object
 	decoded   options.Decoded
 	reconcile reconcile.Options
 	clouds    map[*provider.Cloud]provider.CloudOptions
@@ -39,7 +40,7 @@ type crossCloudTask struct {
 }
 
 type crossCloudOptions struct {
-	WaitTimeout *int                `option:"wait_timeout" aliases:"timeout" validate:"omitnil,min=1"`
+	WaitTimeout *int                `option:"wait_timeout" aliases:"timeout" unit:"seconds" validate:"omitnil,min=1"`
 	Profile     *options.ProfileRef `option:"provider_config_ref"`
 }
 
@@ -60,7 +61,7 @@ func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec
 	})}
 	m.ActionGroups = lo.Map(registry.Kinds.Clouds(), func(c *provider.Cloud, _ int) string { return c.ActionGroup })
 	m.Run = func(ctx context.Context, task *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
-		t, common := &crossCloudTask{Task: task}, &crossCloudOptions{}
+		t, common := &crossCloudTask{Task: task, args: args}, &crossCloudOptions{}
 		spec, all := structs(t, common)
 		t.decoded = options.Decode(m.Schema(), args, task.Env(), all...)
 		if err := options.Join(t.decoded.Errors...); err != nil {
@@ -89,7 +90,8 @@ func (providerName) Choices() []string {
 	return lo.Map(registry.Kinds.ClusterProviders(), func(p *provider.Provider, _ int) string { return p.Name })
 }
 
-// clusterRef reads the options cluster, provider and location. Without a provider, the cloud that the task has a scope in counts.
+// clusterRef reads the options cluster, provider and location. Without a provider, the cloud that the task has a scope in counts,
+// and a scope in the task wins over one from a profile or the environment.
 func (t *crossCloudTask) clusterRef(cluster any, name providerName, location string) (provider.Ref, error) {
 	ref := registry.Kinds.ParseRef(cluster)
 	ref.Location = cmp.Or(ref.Location, location, t.region)
@@ -97,16 +99,26 @@ func (t *crossCloudTask) clusterRef(cluster any, name providerName, location str
 		return ref.Provider != nil && p != ref.Provider || name != "" && p.Name != string(name) ||
 			ref.Provider == nil && name == "" && t.clouds[p.Cloud].Scope() == ""
 	})
+	if named := lo.Filter(candidates, func(p *provider.Provider, _ int) bool { return t.namesScope(p) }); len(named) > 0 {
+		candidates = named
+	}
 	switch {
 	case ref.Name == "" && ref.ID == "", ref.Provider != nil && registry.Kinds.Find(ref.Provider, provider.RoleCluster) == nil:
 		return ref, schema.OptionErrorf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
 	case len(candidates) == 0 && ref.Provider != nil:
 		return ref, schema.OptionErrorf("provider", "is %s, but cluster belongs to %s", name, ref.Provider.Name)
 	case len(candidates) == 0 || slices.ContainsFunc(candidates, func(p *provider.Provider) bool { return p.Cloud != candidates[0].Cloud }):
-		return ref, schema.OptionErrorf("provider", "is required, because a bare name does not tell the cloud")
+		return ref, schema.OmittedError("provider", "is required, because a bare name does not tell the cloud")
 	}
 	ref.Provider = candidates[0]
 	return ref, nil
+}
+
+// namesScope tells whether the task itself gives the provider's project or region.
+func (t *crossCloudTask) namesScope(p *provider.Provider) bool {
+	address := registry.Kinds.Find(p, provider.RoleCluster).Address
+	// The alias region is a location on any cloud, so it does not tell which is meant.
+	return t.decoded.Explicit(cmp.Or(address.Project, address.Location)) && (address.Project != "" || t.args["region"] == nil)
 }
 
 // open binds one resource, with the task's credentials.

@@ -18,7 +18,7 @@ func driftModule() ansible.Module {
 }
 
 type driftSpec struct {
-	Cluster  any          `option:"cluster" aliases:"name,cluster_id"`
+	Cluster  any          `option:"cluster" aliases:"name,cluster_id,cluster_name"`
 	Provider providerName `option:"provider"`
 	Spec     stack.Spec   `option:"spec" required:"true"`
 	Location string       `option:"location" aliases:"zone" format:"lower"`

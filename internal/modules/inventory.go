@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
@@ -58,7 +60,7 @@ func (s *inventorySpec) run(ctx context.Context, t *crossCloudTask) (ansible.Res
 	// Where the inventory lists no project or region, each cloud's default one counts.
 	listed := slices.ContainsFunc(registry.Kinds.Clouds(), func(c *provider.Cloud) bool { return len(s.filters[c].Scopes()) > 0 })
 	var sources []*source
-	var errs []error
+	errs := checkFilters(t, listed)
 	for _, p := range registry.Kinds.ClusterProviders() {
 		scopes := slices.Compact(slices.Sorted(slices.Values(s.filters[p.Cloud].Scopes())))
 		if !listed {
@@ -82,6 +84,36 @@ func (s *inventorySpec) run(ctx context.Context, t *crossCloudTask) (ansible.Res
 		return nil, err
 	}
 	return s.report(t.Task, sources)
+}
+
+// checkFilters refuses a filter without a value. Dropping it would widen the list, and a playbook would act on all of it.
+func checkFilters(t *crossCloudTask, scopesListed bool) (errs []error) {
+	const advice = "has no value; give one, or remove the key"
+	filters := []string{"locations", "providers"}
+	if !scopesListed {
+		filters = append(filters, "projects", "alicloud_regions") // the default project and region would take their place
+	}
+	for _, option := range filters {
+		if value, given := t.args[option]; given && (value == nil || t.decoded.Empty[option]) {
+			errs = append(errs, schema.OptionErrorf(option, advice))
+		}
+	}
+	labels, given := t.args["labels"]
+	if given && labels == nil {
+		errs = append(errs, schema.OptionErrorf("labels", advice))
+	}
+	if text, isText := labels.(string); isText {
+		labels = jsondoc.ParseOrNil([]byte(text))
+	}
+	for _, key := range slices.Sorted(maps.Keys(jsondoc.AsObject(labels))) {
+		if jsondoc.AsObject(labels)[key] == nil {
+			errs = append(errs, schema.OptionErrorf(fmt.Sprintf("labels[%q]", key), advice))
+		}
+	}
+	if t.decoded.Empty["labels"] {
+		t.Warn("labels is empty, so it does not narrow the list")
+	}
+	return errs
 }
 
 func listAll(ctx context.Context, o reconcile.Options, sources []*source) error {
@@ -133,11 +165,19 @@ var statusWords = map[reconcile.Phase]string{
 	reconcile.Deleting: "deleting", reconcile.Degraded: "degraded", reconcile.Failed: "failed",
 }
 
+// hostRune replaces all but the characters of a name. Ansible prints and templates a host's name,
+// and a colon, as in a domain-scoped project, would split a host pattern.
+func hostRune(r rune) rune {
+	if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || r == '-' || r == '.' {
+		return r
+	}
+	return '_'
+}
+
 func (s *inventorySpec) hosts(src *source) []jsondoc.Object {
 	hostName := func(c provider.ClusterSummary) string {
 		parts := lo.Compact([]string{src.provider, c.Project, c.Location, c.Name})
-		// A colon, as in a domain-scoped project, would split a host pattern.
-		return strings.NewReplacer(":", "_", " ", "_", ",", "_").Replace(strings.Join(parts, "_"))
+		return strings.Map(hostRune, strings.Join(parts, "_"))
 	}
 	uses := lo.CountValuesBy(src.found.Clusters, hostName)
 	var hosts []jsondoc.Object

@@ -14,7 +14,6 @@ import (
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/schema"
 )
 
 func kubeconfigModule() ansible.Module {
@@ -22,20 +21,21 @@ func kubeconfigModule() ansible.Module {
 }
 
 type kubeconfigSpec struct {
-	Cluster    any             `option:"cluster" aliases:"name,cluster_id"`
-	Provider   providerName    `option:"provider"`
-	Endpoint   string          `option:"endpoint" enum:"public,private,dns"`
-	ExecPlugin bool            `option:"exec_plugin" default:"false"`
-	Duration   int             `option:"duration" default:"60" validate:"min=15,max=4320"`
-	Path       string          `option:"path" format:"path"`
-	Context    string          `option:"context"`
-	State      reconcile.State `option:"state" enum:"present,absent" default:"present"`
-	Location   string          `option:"location" aliases:"zone" format:"lower"`
+	Cluster      any             `option:"cluster" aliases:"name,cluster_id,cluster_name"`
+	Provider     providerName    `option:"provider"`
+	Endpoint     string          `option:"endpoint" enum:"public,private,dns"`
+	ExecPlugin   bool            `option:"exec_plugin" default:"false"`
+	Duration     int             `option:"duration" unit:"minutes" default:"60" validate:"min=15,max=4320"`
+	Path         string          `option:"path" format:"path" output:"true"`
+	ForceRenewal bool            `option:"force_renewal" default:"false"`
+	Context      string          `option:"context"`
+	State        reconcile.State `option:"state" enum:"present,absent" default:"present"`
+	Location     string          `option:"location" aliases:"zone" format:"lower"`
 }
 
 func (s *kubeconfigSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
 	entry := &kube.KubeconfigEntry{
-		Option: "path", Path: s.Path, Context: s.Context, KeepForeign: s.Context == "", Warn: t.Warn,
+		Option: "path", Path: s.Path, Context: s.Context, KeepForeign: s.Context == "", ForceRenewal: s.ForceRenewal, Warn: t.Warn,
 		Access: kube.Access{Endpoint: s.Endpoint, Plugin: s.ExecPlugin, Lifetime: time.Duration(s.Duration) * time.Minute},
 	}
 	var cluster provider.Managed
@@ -47,24 +47,13 @@ func (s *kubeconfigSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Re
 	if ref.Name != "" {
 		entry.Context = cmp.Or(s.Context, path.Base(ref.Name))
 	}
-	switch {
-	case s.State == reconcile.StatePresent:
-		if err := options.Join(clusterErr, entry.Validate()); err != nil {
-			return nil, err
-		}
-		return issueKubeconfig(ctx, t, cluster, entry)
-	case s.Path == "":
-		return nil, schema.OptionErrorf("path", "is required with state: absent")
-	case entry.Context == "":
-		return nil, schema.OptionErrorf("context", "is required with state: absent, unless cluster has the cluster's name")
-	case s.Context != "":
-		entry.Cluster = nil
+	if s.State == reconcile.StateAbsent {
+		return s.remove(ctx, t, entry, ref, clusterErr)
 	}
-	if err := entry.Validate(); err != nil {
+	if err := options.Join(clusterErr, entry.Validate()); err != nil {
 		return nil, err
 	}
-	// A removal needs no credentials. Without them, the context is found by its name alone.
-	return t.reconcileFile(ctx, s.State, entry)
+	return issueKubeconfig(ctx, t, cluster, entry)
 }
 
 func issueKubeconfig(ctx context.Context, t *crossCloudTask, cluster provider.Managed, entry *kube.KubeconfigEntry) (ansible.Result, error) {

@@ -65,9 +65,12 @@ func resourceModule(kind *provider.Kind) ansible.Module {
 // infoOptions holds the options that every _info module has.
 type infoOptions struct {
 	Wait        bool                `option:"wait" default:"false"`
-	WaitTimeout *int                `option:"wait_timeout" validate:"omitnil,min=1"`
+	WaitTimeout *int                `option:"wait_timeout" unit:"seconds" validate:"omitnil,min=1"`
 	Profile     *options.ProfileRef `option:"provider_config_ref"`
 }
+
+// selectors are the options that pick resources out of an _info module's list.
+var selectors = []string{"name", "names", "cluster_id", "nodepool_id", "filter"}
 
 func infoModule(kind *provider.Kind) ansible.Module {
 	m := ansible.Module{
@@ -79,6 +82,11 @@ func infoModule(kind *provider.Kind) ansible.Module {
 		decoded := options.Decode(m.Schema(), args, t.Env(), query, common)
 		if err := options.Join(append(decoded.Errors, query.Validate(decoded))...); err != nil {
 			return nil, err
+		}
+		for _, option := range selectors {
+			if decoded.Empty[option] {
+				t.Warn(option + " is empty, so it is read as not set, and does not narrow the list")
+			}
 		}
 		read := reconcile.Retry[[]reconcile.Observation]
 		if common.Wait {

@@ -46,7 +46,7 @@ options:
     type: list
     elements: str
   labels:
-    description: Labels that a cluster must have, with these values.
+    description: Labels that a cluster must have, with these values. A label without a value is an error.
     type: dict
   filters:
     description:
@@ -83,6 +83,7 @@ import difflib
 import hashlib
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -124,6 +125,7 @@ _OWN_OPTIONS = {
     "leading_separator",
     "use_extra_vars",
 }
+_INERT_TEXT = re.compile(r"[\w ./:@-]*")
 # The variables that options fall back to, which can change the list as much as the file can.
 _ENVIRONMENT = ("GCP_", "GOOGLE_", "CLOUDSDK_", "ALICLOUD_", "ALIBABA", "CLOUDKUBE_PROVIDER_CONFIG")
 
@@ -166,6 +168,8 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
         known = [*options, *(alias for option in options.values() for alias in option.get("aliases", ()))]
         if unknown := [_describe_unknown(str(key), known) for key in config if key not in known]:
             raise AnsibleParserError(" ".join(unknown))
+        if config.get("filters", []) in (None, ""):
+            raise AnsibleParserError("filters: has no value; give one, or remove the key")
 
         given = {key: value for key, value in config.items() if key not in _OWN_OPTIONS and not key.startswith("cache")}
         self.templar.available_variables = self._vars
@@ -231,13 +235,13 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
 def _variables(cluster: Mapping[str, object]) -> Variables:
     variables = {f"cluster_{field}": cluster[field] for field in _FIELDS}
     # Before 2.19, Ansible templates any text that is not marked. Marking all of it would slow a large fleet down.
-    return {name: wrap_var(value) if _has_brace(value) else value for name, value in variables.items()}
+    return {name: wrap_var(value) if _may_be_template(value) else value for name, value in variables.items()}
 
 
-def _has_brace(value: object) -> bool:
+def _may_be_template(value: object) -> bool:
     if isinstance(value, dict):
-        return any(map(_has_brace, (*value, *value.values())))
-    return isinstance(value, str) and "{" in value
+        return any(map(_may_be_template, (*value, *value.values())))
+    return isinstance(value, str) and not _INERT_TEXT.fullmatch(value)
 
 
 def _fingerprint(args: Mapping[object, object]) -> str:
