@@ -90,7 +90,8 @@ options:
     description:
     - The seconds that the role's key lasts, from 900. The default is 3600, and a
       long task renews it.
-    - Falls back to the environment variable C(ALICLOUD_ASSUME_ROLE_SESSION_EXPIRATION).
+    - Also takes a duration, such as C(1h30m). Falls back to the environment variable
+      C(ALICLOUD_ASSUME_ROLE_SESSION_EXPIRATION).
     type: int
     aliases:
     - assume_role_session_expiration
@@ -112,6 +113,7 @@ options:
       session_expiration:
         description:
         - The seconds that the key lasts.
+        - Also takes a duration, such as C(1h30m).
         type: int
       policy:
         description:

@@ -33,6 +33,7 @@ options:
     description:
     - The seconds that the whole task may take, with all its waiting and retries.
       Work in the cloud goes on after that.
+    - Also takes a duration, such as C(1h30m).
     type: int
   purge_labels:
     description:
@@ -86,7 +87,8 @@ options:
         required: true
       namespace:
         description:
-        - The Secret's namespace. The default is the context's.
+        - The Secret's namespace. The default is the context's, or else C(default),
+          also inside a pod.
         type: str
       kubeconfig:
         description:
@@ -99,4 +101,10 @@ options:
         - The kubeconfig's context, if not its current one.
         - Falls back to the environment variable C(K8S_AUTH_CONTEXT).
         type: str
+      force_renewal:
+        description:
+        - Whether to replace the Secret's credential although it has time left, as
+          after a revocation. Only an ACK cluster's Secret holds one.
+        type: bool
+        default: false
 """

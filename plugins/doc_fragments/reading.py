@@ -14,5 +14,6 @@ options:
   wait_timeout:
     description:
     - The seconds that the whole task may take, with all its waiting and retries.
+    - Also takes a duration, such as C(1h30m).
     type: int
 """

@@ -115,6 +115,7 @@ options:
         description:
         - The seconds to wait after the add-ons are done, up to 10800. The default
           of I(wait_timeout) grows by the longest of these.
+        - Also takes a duration, such as C(1h30m).
         type: int
         default: 600
   role_policy:
@@ -130,7 +131,8 @@ options:
     description:
     - What is checked before any write. C(Basic) checks the options, the cluster,
       and each add-on's version and config. C(Strict) also tries each condition of
-      I(wait_until) on the API server.
+      I(wait_until) on the API server, and refuses a misspelt kind with the operator
+      C(Empty).
     type: str
     default: Basic
     choices:

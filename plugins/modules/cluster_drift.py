@@ -36,6 +36,7 @@ options:
     aliases:
     - name
     - cluster_id
+    - cluster_name
   provider:
     description:
     - Which kind of cluster it is. Needed for a bare metal cluster's bare name, or
@@ -75,6 +76,7 @@ options:
   wait_timeout:
     description:
     - The seconds that each read may take with its retries.
+    - Also takes a duration, such as C(1h30m).
     type: int
     aliases:
     - timeout

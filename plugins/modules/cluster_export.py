@@ -53,6 +53,9 @@ options:
     description:
     - The cluster that holds a pool or add-ons, in the same forms.
     type: raw
+    aliases:
+    - cluster_id
+    - cluster_name
   children:
     description:
     - Whether a cluster's pools and add-ons, or a node group's template, are exported
@@ -62,7 +65,7 @@ options:
   dest:
     description:
     - A file to write the tasks to, for C(include_tasks). It is replaced if it differs.
-      Text that looks like a template is marked C(!unsafe).
+      Text that could hold a template is marked C(!unsafe).
     type: path
   location:
     description:
@@ -74,6 +77,7 @@ options:
   wait_timeout:
     description:
     - The seconds that each read may take with its retries.
+    - Also takes a duration, such as C(1h30m).
     type: int
     aliases:
     - timeout

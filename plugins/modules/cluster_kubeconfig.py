@@ -37,10 +37,12 @@ options:
     aliases:
     - name
     - cluster_id
+    - cluster_name
   provider:
     description:
     - The kind of cluster. A bare name needs it, unless only one of I(project) and
-      I(alicloud_region) is set, which then means C(gke) or C(ack).
+      I(alicloud_region) is set, which then means C(gke) or C(ack). One in the task
+      wins over the environment.
     type: str
     choices:
     - gke
@@ -65,14 +67,22 @@ options:
     description:
     - The minutes that an ACK credential lasts, from 15 to 4320. Google's tokens last
       up to an hour, whatever this says.
+    - Also takes a duration, such as C(1h30m).
     type: int
     default: 60
   path:
     description:
     - A kubeconfig file to merge the context into, in place of returning it. The write
       is atomic and locked, the file gets mode 0600, and its other entries stay. Nothing
-      is written while the stored credential has more than ten minutes left.
+      is written while the stored credential has more than ten minutes left. In a
+      list such as C(KUBECONFIG), the file is chosen as kubectl does.
     type: path
+  force_renewal:
+    description:
+    - Whether to replace the credential in I(path) although it has time left, as after
+      a revocation. Each run then reports a change.
+    type: bool
+    default: false
   context:
     description:
     - The context's name. The default is the cluster's name, which never replaces
@@ -81,7 +91,7 @@ options:
   state:
     description:
     - C(absent) removes the context from I(path), if this collection wrote it. It
-      sends no request.
+      sends no request and needs no credentials, but fails on any that cannot be read.
     type: str
     default: present
     choices:
@@ -97,6 +107,7 @@ options:
   wait_timeout:
     description:
     - The seconds that each read may take with its retries.
+    - Also takes a duration, such as C(1h30m).
     type: int
     aliases:
     - timeout
@@ -119,7 +130,7 @@ EXAMPLES = r"""
     cluster: shop
     provider: ack
     location: cn-hangzhou
-    duration: 480
+    duration: 8h
     path: ~/.kube/config
 """
 

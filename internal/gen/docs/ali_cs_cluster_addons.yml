@@ -40,7 +40,7 @@ options:
     that is done only if I(wait_until) needs the Kubernetes API.
   validation_mode: >-
     What is checked before any write. C(Basic) checks the options, the cluster, and each add-on's version and config. C(Strict) also
-    tries each condition of I(wait_until) on the API server.
+    tries each condition of I(wait_until) on the API server, and refuses a misspelt kind with the operator C(Empty).
   private_endpoint: Whether the Kubernetes API is reached at its private address. By default the public one is used, if the cluster has one.
 examples: |
   - name: Install an add-on and wait until it runs

@@ -9,15 +9,21 @@ fragments: [gcp, alicloud, profile]
 includes: [crosscloud]
 options:
   cluster: The cluster, as a name, a path, an ACK id or a registered result.
-  provider: The kind of cluster. A bare name needs it, unless only one of I(project) and I(alicloud_region) is set, which then means C(gke) or C(ack).
+  provider: >-
+    The kind of cluster. A bare name needs it, unless only one of I(project) and I(alicloud_region) is set, which then means C(gke) or C(ack).
+    One in the task wins over the environment.
   endpoint: Which address to use. The default is the cluster's usual one. C(dns) is for GKE, and bare metal always goes through Connect Gateway.
   exec_plugin: Whether the kubeconfig signs in through C(gke-gcloud-auth-plugin), and so holds no credential. For Google's clusters only.
   duration: The minutes that an ACK credential lasts, from 15 to 4320. Google's tokens last up to an hour, whatever this says.
   path: >-
     A kubeconfig file to merge the context into, in place of returning it. The write is atomic and locked, the file gets mode 0600, and
-    its other entries stay. Nothing is written while the stored credential has more than ten minutes left.
+    its other entries stay. Nothing is written while the stored credential has more than ten minutes left. In a list such as
+    C(KUBECONFIG), the file is chosen as kubectl does.
+  force_renewal: Whether to replace the credential in I(path) although it has time left, as after a revocation. Each run then reports a change.
   context: The context's name. The default is the cluster's name, which never replaces a context that leads elsewhere.
-  state: C(absent) removes the context from I(path), if this collection wrote it. It sends no request.
+  state: >-
+    C(absent) removes the context from I(path), if this collection wrote it.
+    It sends no request and needs no credentials, but fails on any that cannot be read.
 examples: |
   - name: Get credentials
     cloudkube.clusters.cluster_kubeconfig:
@@ -35,7 +41,7 @@ examples: |
       cluster: shop
       provider: ack
       location: cn-hangzhou
-      duration: 480
+      duration: 8h
       path: ~/.kube/config
 returns:
   kubeconfig: {type: dict, returned: 'without I(path), when the cluster exists', description: [A whole kubeconfig with one context. It holds a secret.]}

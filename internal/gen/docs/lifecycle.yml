@@ -19,10 +19,12 @@ options:
     Keeps a Kubernetes Secret with the resource's connection details in a management cluster. It is written only on change and removed
     with the resource. A Secret that this collection did not make for this resource is never overwritten.
   write_connection_secret_to_ref.name: The Secret's name.
-  write_connection_secret_to_ref.namespace: The Secret's namespace. The default is the context's.
+  write_connection_secret_to_ref.namespace: The Secret's namespace. The default is the context's, or else C(default), also inside a pod.
   write_connection_secret_to_ref.kubeconfig: >-
     The management cluster's kubeconfig, as a path or a mapping. The default is C(~/.kube/config), or else the pod that the task runs in.
   write_connection_secret_to_ref.context: The kubeconfig's context, if not its current one.
+  write_connection_secret_to_ref.force_renewal: >-
+    Whether to replace the Secret's credential although it has time left, as after a revocation. Only an ACK cluster's Secret holds one.
 returns:
   drift:
     type: list
