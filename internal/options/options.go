@@ -84,6 +84,7 @@ func membersOf(t reflect.Type) []*schema.Field {
 		f.Name, f.Option, f.Tag, f.Format = tag.Get("option"), tag.Get("option"), tag, tag.Get("format")
 		f.Aliases, f.Env, f.Enum = tagList(f, "aliases"), tagList(f, "env"), append(f.Enum, tagList(f, "enum")...)
 		f.Required, f.Secret = tag.Get("required") == "true", tag.Get("secret") == "true"
+		f.RefersTo = tag.Get("refers_to")
 		if fallback, declared := tag.Lookup("default"); declared {
 			f.Fallback = fallback
 		}

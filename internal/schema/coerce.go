@@ -29,6 +29,9 @@ func (f *Field) scalar(given any) (any, error) {
 		if f.Enum != nil {
 			return f.choice(given)
 		}
+		if err := f.checkReferent(given); err != nil {
+			return nil, err
+		}
 		if read := formats[f.Format].read; read != nil && given != "" {
 			return read(given)
 		}

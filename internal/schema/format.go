@@ -45,6 +45,7 @@ var formats = map[string]format{
 	"proxy_url":      {read: trimmed(readProxyURL)},
 	"version":        {read: readVersion, equal: func(desired, observed string) bool { return semver.AtLeast(observed, desired) }},
 	"time_of_day":    {read: readTimeOfDay, canonical: parsed(parseTimeOfDay)},
+	"offset_time":    {read: readOffsetTime, canonical: parsed(resolveOffset)},
 	"timestamp":      {read: trimmed(readTimestamp), canonical: parsed(parseInstant)},
 	"duration":       {read: readDuration, canonical: parsed(parseDuration)},
 	"go_duration":    {canonical: parsed(parseDuration)},

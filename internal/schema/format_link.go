@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,21 @@ func readLink(given any) (string, error) {
 	}
 	link, err := asText(given)
 	return strings.TrimSpace(link), err
+}
+
+// checkReferent refuses a reference to another kind of resource, where reading it would leave only its name and so find a namesake.
+func (f *Field) checkReferent(given any) error {
+	result, registered := given.(jsondoc.Object)
+	if f.RefersTo == "" || !registered && f.Format != "link_name" {
+		return nil
+	}
+	if result["cluster_id"] != nil || result["region_id"] != nil || result["nodepool_info"] != nil {
+		return fmt.Errorf("needs one of Google Cloud's %s, not the result of an Alibaba Cloud module", f.RefersTo)
+	}
+	if link, _ := readLinkPath(given); strings.HasPrefix(link, "projects/") && path.Base(path.Dir(link)) != f.RefersTo {
+		return fmt.Errorf("needs one of Google Cloud's %s, not %.200q", f.RefersTo, link)
+	}
+	return nil
 }
 
 func readLinkPath(given any) (string, error) {

@@ -30,6 +30,32 @@ func parseTimeOfDay(source string) (time.Time, error) {
 	return time.Parse("15:04", strings.TrimSpace(source))
 }
 
+// readOffsetTime is readTimeOfDay for a time that may end in an offset.
+func readOffsetTime(given any) (string, error) {
+	if resolved, err := resolveOffset(jsondoc.Text(given)); err == nil {
+		return resolved, nil
+	}
+	return readTimeOfDay(given)
+}
+
+// resolveOffset adds the offset to the time, as Compute Engine does: 13:00-5 is 08:00. ISO 8601 would subtract it.
+func resolveOffset(source string) (string, error) {
+	clock, shift := strings.TrimSuffix(strings.TrimSpace(source), "Z"), "+0"
+	if i := strings.IndexAny(clock, "+-"); i >= 0 {
+		clock, shift = clock[:i], clock[i:]
+	}
+	at, clockErr := parseTimeOfDay(clock)
+	offset, offsetErr := time.Parse("15", shift[1:])
+	if offsetErr != nil {
+		offset, offsetErr = parseTimeOfDay(shift[1:])
+	}
+	by := time.Duration(offset.Hour())*time.Hour + time.Duration(offset.Minute())*time.Minute
+	if shift[0] == '-' {
+		by = -by
+	}
+	return at.Add(by).Format("15:04"), cmp.Or(clockErr, offsetErr)
+}
+
 // readTimestamp keeps the offset, because a recurrence's weekdays may depend on it.
 // As in YAML, a time without an offset is in UTC.
 func readTimestamp(source string) (string, error) {

@@ -36,7 +36,7 @@ type poolSpec struct {
 
 // parentOptions names the cluster that holds a pool.
 type parentOptions struct {
-	Cluster  string      `option:"cluster" required:"true" format:"link_path"`
+	Cluster  string      `option:"cluster" required:"true" format:"link_path" refers_to:"clusters"`
 	Location string      `option:"location" profile:"location,zone,region" aliases:"region,zone" format:"lower" validate:"omitempty,gcp_location"`
 	Cloud    gcp.Options `option:",squash"`
 
