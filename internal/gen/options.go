@@ -147,6 +147,8 @@ func updateEffect(f *schema.Field) string {
 		return "Used at creation only; a later difference that the cloud shows draws a warning."
 	case f.Route == nil:
 		return "Set at creation only; a later difference fails the task."
+	case f.Disrupts == schema.Always && f.OftenFixed:
+		return "A change is sent and counts as recreating nodes, but most releases refuse it after creation."
 	case f.Disrupts == schema.Always:
 		return "A change recreates or removes nodes."
 	case f.OftenFixed:

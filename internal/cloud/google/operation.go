@@ -44,11 +44,6 @@ func (c *Client) operation(api API, location, name string) (*cloud.Operation, er
 	}}, nil
 }
 
-func (c *Client) pollOnPrem(ctx context.Context, path string) (cloud.Progress, error) {
-	operation, err := c.Get(ctx, GKEOnPrem, path)
-	return onPremProgress(operation), err
-}
-
 func (c *Client) pollGKE(ctx context.Context, path string) (cloud.Progress, error) {
 	operation, err := callGKE(c, path, func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Operations.Get(name).Context(ctx).Do()
@@ -105,59 +100,6 @@ func (c *Client) pollCompute(ctx context.Context, path string) (cloud.Progress, 
 	}
 	message := cmp.Or(strings.Join(causes, "; "), jsondoc.Text(operation["httpErrorMessage"]))
 	return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Message: message}}, nil
-}
-
-// onPremProgress reads an operation of the GKE On-Prem API.
-func onPremProgress(operation map[string]any) cloud.Progress {
-	if operation["done"] == true {
-		return cloud.Progress{Done: true, Failure: onPremError(operation["error"])}
-	}
-	var stages []string
-	for _, stage := range jsondoc.Objects(jsondoc.Get(operation, "metadata.progress.stages")) {
-		line := humanize(jsondoc.Text(stage["stage"]) + " " + jsondoc.Text(stage["state"]))
-		var counts []string
-		for _, metric := range jsondoc.Objects(stage["metrics"]) {
-			value := cmp.Or(jsondoc.Text(metric["intValue"]), jsondoc.Text(metric["doubleValue"]), jsondoc.Text(metric["stringValue"]), "0")
-			counts = append(counts, humanize(jsondoc.Text(metric["metric"]))+" "+value)
-		}
-		if counts != nil {
-			line += " (" + strings.Join(counts, ", ") + ")"
-		}
-		stages = append(stages, line)
-	}
-	if jsondoc.Get(operation, "metadata.controlPlaneDisconnected") == true {
-		stages = append(stages, "the control plane is out of reach")
-	}
-	return cloud.Progress{Detail: cmp.Or(strings.Join(stages, "; "), jsondoc.GetAs[string](operation, "metadata.statusMessage"), "running")}
-}
-
-func onPremError(failure any) error {
-	if failure == nil {
-		return nil
-	}
-	message := []string{strings.TrimRight(jsondoc.GetAs[string](failure, "message"), ". ")}
-	for _, detail := range jsondoc.Objects(jsondoc.Get(failure, "details")) {
-		if checks := FailedChecks(detail["validationCheck"]); checks != "" {
-			message = append(message, checks)
-		}
-	}
-	return rpcError(int64(jsondoc.Number(jsondoc.Get(failure, "code"))), strings.Join(message, "; "))
-}
-
-// FailedChecks describes the failed preflight checks of a validationCheck, one per line. It returns "" if none failed.
-func FailedChecks(check any) string {
-	var lines []string
-	for _, result := range jsondoc.Objects(jsondoc.Get(check, "status.result")) {
-		if jsondoc.Text(result["state"]) == "STATE_SKIPPED" {
-			continue
-		}
-		parts := []string{jsondoc.Text(result["category"]), jsondoc.Text(result["description"]), jsondoc.Text(result["reason"]), jsondoc.Text(result["details"])}
-		lines = append(lines, "\n- "+strings.Join(lo.Compact(parts), ": "))
-	}
-	if lines == nil {
-		return ""
-	}
-	return "these checks failed:" + strings.Join(lines, "")
 }
 
 // humanize turns NODES_DONE into "nodes done".

@@ -4,15 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"path"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/samber/lo"
-
-	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
@@ -34,6 +29,7 @@ var Cluster = &provider.Kind{
 }
 
 type clusterSpec struct {
+	Name                  string     `option:"name" required:"true" format:"link_path" refers_to:"bareMetalClusters"`
 	AllowPreflightFailure bool       `option:"allow_preflight_failure" default:"false"`
 	Force                 bool       `option:"force" default:"false"`
 	LocalName             string     `option:"local_name" format:"trimmed"`
@@ -44,7 +40,7 @@ type clusterSpec struct {
 const maxClusterIDLength = 40
 
 func (o *clusterSpec) Validate(r *provider.Request) (err error) {
-	ref, nameErr := parseName("name", o.Common.Name, clusters)
+	ref, nameErr := parseName("name", o.Name, clusters)
 	o.Common.ref, err = o.Common.Scope.locate(r.Decoded, "name", ref, clusters, ref.Name)
 	err = errors.Join(nameErr, checkID("name", ref.Name, maxClusterIDLength), err, r.ValidateFields(validateCluster))
 	if !o.Common.Enroll && o.LocalName+o.LocalNamespace != "" {
@@ -54,25 +50,13 @@ func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 }
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
-	return o.Common.bind(r, &cluster{resourceRef: o.Common.ref, options: o})
-}
-
-func validateCluster(desired jsondoc.Object) error {
-	errs := []error{checkAnnotations(desired)}
-	membership := jsondoc.GetAs[string](desired, "adminClusterMembership")
-	if parts := schema.LinkParts(membership); membership != "" && (len(parts) != 3 || parts["projects"] == "" || parts["locations"] == "" || parts["memberships"] == "") {
-		errs = append(errs, schema.OptionErrorf("admin_cluster_membership", "needs the form projects/PROJECT/locations/LOCATION/memberships/NAME"))
-	}
-	if jsondoc.Get(desired, "networkConfig.advancedNetworking") == false &&
-		(jsondoc.Get(desired, "loadBalancer.bgpLbConfig") != nil || jsondoc.GetAs[bool](desired, "networkConfig.multipleNetworkInterfacesConfig.enabled")) {
-		errs = append(errs, schema.OptionErrorf("network_config.advanced_networking", "cannot be false with BGP or with multiple network interfaces"))
-	}
-	return errors.Join(errs...)
+	return o.Common.bind(r, &cluster{record: newRecord(o.Common.ref, r), options: o})
 }
 
 type cluster struct {
-	resourceRef
-	options *clusterSpec
+	record
+	options     *clusterSpec
+	wantsLatest bool // the task's version is an alias
 }
 
 func (c *cluster) String() string {
@@ -80,7 +64,7 @@ func (c *cluster) String() string {
 }
 
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
-	observed, err := c.read(ctx)
+	observed, err := c.observe(ctx)
 	// After an upgrade that failed, the field holds its target and the status what really runs.
 	if running := jsondoc.GetAs[string](observed.Object, "status.version"); running != "" && !semver.AtLeast(running, jsondoc.Text(observed.Object["bareMetalVersion"])) {
 		observed.Derived = jsondoc.Object{"bareMetalVersion": running}
@@ -89,6 +73,7 @@ func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 }
 
 func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	c.resolve(Cluster.Fields(), desired, observed.Object)
 	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
@@ -97,64 +82,15 @@ func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed 
 	if requested["memberships"] == live["memberships"] && requested["locations"] == live["locations"] && !google.ProjectsDiffer(requested["projects"], live["projects"]) {
 		delete(desired, "adminClusterMembership")
 	}
-	return nil, c.resolveAlias(ctx, desired, observed.Object)
-}
-
-const missingAtCreation = "is required at creation"
-
-func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
-	if c.options.Common.Enroll {
-		request := lo.OmitByValues(jsondoc.Object{
-			"bareMetalClusterId": c.id(), "adminClusterMembership": body["adminClusterMembership"],
-			"localName": c.options.LocalName, "localNamespace": c.options.LocalNamespace,
-		}, []any{""})
-		if jsondoc.IsZero(body["adminClusterMembership"]) {
-			return nil, schema.OptionErrorf("admin_cluster_membership", missingAtCreation)
-		}
-		return []reconcile.Step{c.enroll(request)}, nil
+	err := c.resolveAlias(ctx, desired, observed.Object)
+	if !neverInstalled(observed.Object) {
+		return nil, err
 	}
-	err := Cluster.Fields().CheckCreatable(body, missingAtCreation)
-	if balancer := jsondoc.GetAs[jsondoc.Object](body, "loadBalancer"); balancer["metalLbConfig"] == nil && balancer["bgpLbConfig"] == nil && balancer["manualLbConfig"] == nil {
-		err = errors.Join(err, schema.OptionErrorf("load_balancer", "needs one of metal_lb_config, bgp_lb_config and manual_lb_config at creation"))
+	// No version runs, so there is always something to send, and any patch makes the server try again.
+	if desired[versionField] == nil {
+		desired[versionField] = observed.Object[versionField]
 	}
-	if err == nil {
-		err = c.resolveCreationVersion(ctx, body)
-	}
-	query := url.Values{"bareMetalClusterId": {c.id()}}
-	if c.options.AllowPreflightFailure {
-		query.Set("allowPreflightFailure", "true")
-	}
-	return []reconcile.Step{c.create(body, query)}, err
-}
-
-func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
-	steps := make([]reconcile.Step, len(calls))
-	for i, call := range calls {
-		if call.Via == "upgrade" {
-			version, err := c.upgradeTarget(ctx, jsondoc.Text(call.Body["bareMetalVersion"]), observed.Object)
-			if err != nil {
-				return nil, err
-			}
-			call.ID, call.Name, call.Body["bareMetalVersion"] = "upgrade/"+version, "upgrade to "+version, version
-		}
-		steps[i] = c.patch(call, observed.Object)
-	}
-	return steps, nil
-}
-
-func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
-	if c.options.Force {
-		return c.remove(c.options.Common, observed.Object, url.Values{"force": {"true"}}), nil
-	}
-	nodePools, err := c.pools(ctx)
-	if err != nil && cloud.KindOf(err) != cloud.NotFound {
-		return nil, fmt.Errorf("list its node pools: %w", err)
-	}
-	if len(nodePools) > 0 {
-		names := lo.Map(jsondoc.Pluck(nodePools, "name"), func(name string, _ int) string { return path.Base(name) })
-		return nil, fmt.Errorf("it has the node pools %s; give force: true for them to go with it", strings.Join(names, ", "))
-	}
-	return c.remove(c.options.Common, observed.Object, url.Values{}), nil
+	return jsondoc.Object{versionField: nil}, err
 }
 
 // KubeconfigSource goes through Connect Gateway, because the API gives neither a credential nor a CA for the cluster's own address.
@@ -180,7 +116,7 @@ func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.Connect
 }
 
 func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
-	tasks := []provider.ExportedTask{Cluster.Export(c.Ref(c.id(), ""), Cluster.Fields().Export(observed.Comparable(), nil))}
+	tasks := []provider.ExportedTask{Cluster.Export(c.Ref(c.id(), ""), exportFields(Cluster.Fields(), observed.Comparable()))}
 	if !children {
 		return tasks, nil
 	}
@@ -192,7 +128,7 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 }
 
 type clusterQuery struct {
-	Name   string       `option:"name" format:"link_path"`
+	Name   string       `option:"name" format:"link_path" refers_to:"bareMetalClusters"`
 	Filter string       `option:"filter"`
 	Scope  scopeOptions `option:",squash"`
 	lister

@@ -30,13 +30,14 @@ var NodePool = &provider.Kind{
 const parentOption = "bare_metal_cluster"
 
 type poolSpec struct {
-	Cluster string     `option:"bare_metal_cluster" aliases:"cluster" format:"link_path"`
+	Name    string     `option:"name" required:"true" format:"link_path" refers_to:"bareMetalNodePools"`
+	Cluster string     `option:"bare_metal_cluster" aliases:"cluster" format:"link_path" refers_to:"bareMetalClusters"`
 	Common  commonSpec `option:",squash"`
 }
 
 func (o *poolSpec) Validate(r *provider.Request) error {
 	const maxPoolIDLength = 63
-	ref, nameErr := parseName("name", o.Common.Name, clusters, pools)
+	ref, nameErr := parseName("name", o.Name, clusters, pools)
 	var clusterErr, err error
 	source := "name" // the option that ref's location comes from
 	if o.Cluster != "" {
@@ -59,11 +60,11 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return o.Common.bind(r, &pool{resourceRef: o.Common.ref, options: o.Common})
+	return o.Common.bind(r, &pool{record: newRecord(o.Common.ref, r), options: o.Common})
 }
 
 type pool struct {
-	resourceRef
+	record
 	options commonSpec
 }
 
@@ -71,7 +72,12 @@ func (p *pool) String() string {
 	return fmt.Sprintf("node pool %s of bare metal cluster %s %s", p.id(), p.segments[1], p.Where())
 }
 
-func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { return p.read(ctx) }
+func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { return p.observe(ctx) }
+
+func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+	p.resolve(NodePool.Fields(), desired, observed.Object)
+	return nil, nil
+}
 
 func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	step := p.enroll(jsondoc.Object{"bareMetalNodePoolId": p.id()})
@@ -89,7 +95,7 @@ func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconc
 }
 
 func (p *pool) PlanUpdate(_ context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
-	return []reconcile.Step{p.patch(calls[0], observed.Object)}, nil
+	return []reconcile.Step{p.patch(calls[0], observed.Object, "")}, nil
 }
 
 func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
@@ -107,12 +113,12 @@ func (p *pool) Export(_ context.Context, observed reconcile.Observation, _ bool)
 }
 
 func (r resourceRef) exportPool(live jsondoc.Object) provider.ExportedTask {
-	return NodePool.Export(r.Ref(path.Base(jsondoc.Text(live["name"])), r.cluster().id()), NodePool.Fields().Export(live, nil))
+	return NodePool.Export(r.Ref(path.Base(jsondoc.Text(live["name"])), r.cluster().id()), exportFields(NodePool.Fields(), live))
 }
 
 type poolQuery struct {
-	Cluster string       `option:"bare_metal_cluster" aliases:"cluster" required:"true" format:"link_path"`
-	Name    string       `option:"name" format:"link_name"`
+	Cluster string       `option:"bare_metal_cluster" aliases:"cluster" required:"true" format:"link_path" refers_to:"bareMetalClusters"`
+	Name    string       `option:"name" format:"link_name" refers_to:"bareMetalNodePools"`
 	Scope   scopeOptions `option:",squash"`
 	lister
 }

@@ -1,6 +1,7 @@
 package onprem
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -22,7 +23,6 @@ type scopeOptions struct {
 
 // commonSpec holds what the cluster and the pool module share.
 type commonSpec struct {
-	Name           string       `option:"name" required:"true" format:"link_path"`
 	ValidateOnly   bool         `option:"validate_only" default:"false"`
 	Enroll         bool         `option:"enroll" default:"false"`
 	DeletionPolicy string       `option:"deletion_policy" enum:"delete,unenroll,orphan" default:"delete"`
@@ -30,10 +30,19 @@ type commonSpec struct {
 	ref            resourceRef
 }
 
+// managed is a cluster or a pool.
+type managed interface {
+	provider.Managed
+	warnOfNamesakes(ctx context.Context) error
+}
+
 func (o commonSpec) unenrolls() bool { return o.DeletionPolicy == "unenroll" }
 
-func (o commonSpec) bind(r *provider.Request, resource provider.Managed) provider.Binding {
+func (o commonSpec) bind(r *provider.Request, resource managed) provider.Binding {
 	b := r.Single(resource)
+	if r.Absent() {
+		b.Checks = append(b.Checks, resource.warnOfNamesakes)
+	}
 	b.Targets[0].KeepsNodes, b.ServerDryRun = o.unenrolls(), o.ValidateOnly
 	b.AddFacts = func(facts jsondoc.Object, _ reconcile.Result) {
 		facts["id"], facts["project"], facts["location"] = facts["name"], o.ref.Project, o.ref.Location
@@ -48,7 +57,9 @@ func parseName(option, reference string, collections ...string) (provider.Ref, e
 	if named := schema.LinkParts(reference); len(parts) == 2*len(keys) && len(named) == len(keys) {
 		parts = lo.Map(keys, func(key string, _ int) string { return named[key] })
 	}
-	if missing := len(keys) - len(parts); missing >= 0 && !slices.Contains(parts, "") {
+	// The end of another resource's path can have as many parts as a short form.
+	otherPath := len(parts) > 1 && slices.Contains([]string{"projects", "locations", "regions", "zones", "clusters"}, parts[0])
+	if missing := len(keys) - len(parts); missing >= 0 && !slices.Contains(parts, "") && !otherPath {
 		parts = append(make([]string, missing), parts...)
 		ref := provider.Ref{Project: parts[0], Location: parts[1], Name: parts[len(parts)-1]}
 		if len(collections) > 1 {
@@ -77,16 +88,4 @@ func checkID(option, id string, maxLength int) error {
 		return schema.OptionErrorf(option, "must be at most %d characters long", maxLength)
 	}
 	return options.CheckName(option, "resource_name", id)
-}
-
-func checkAnnotations(desired jsondoc.Object) error {
-	const maxSize = 256 << 10
-	size := 0
-	for key, value := range jsondoc.GetAs[jsondoc.Object](desired, "annotations") {
-		size += len(key) + len(jsondoc.Text(value))
-	}
-	if size > maxSize {
-		return schema.OptionErrorf("annotations", "hold %d bytes in keys and values, and at most %d are allowed", size, maxSize)
-	}
-	return nil
 }

@@ -18,13 +18,13 @@ var inBareMetalApiServerArgument = []schema.Spec{
 }
 
 var inBareMetalKubeletConfig = []schema.Spec{
-	{Name: "registryBurst", Option: "registry_burst", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+	{Name: "registryBurst", Option: "registry_burst", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Default: 10}},
 	{Name: "registryPullQps", Option: "registry_pull_qps", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
 	{Name: "serializeImagePullsDisabled", Option: "serialize_image_pulls_disabled", Kind: "bool"},
 }
 
 var inBareMetalNodeConfig = []schema.Spec{
-	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true, Disrupts: "never"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "nodeIp", Option: "node_ip", Kind: "string", Rule: &schema.Rule{Required: true, Format: "ip"}},
 }
 
@@ -35,11 +35,11 @@ var inNodeTaint = []schema.Spec{
 }
 
 var inBareMetalNodePoolConfig = []schema.Spec{
-	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "BareMetalKubeletConfig", Members: inBareMetalKubeletConfig},
+	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "BareMetalKubeletConfig", Rule: &schema.Rule{Disrupts: "always"}, Members: inBareMetalKubeletConfig},
 	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "nodeConfigs", Option: "node_configs", Kind: "list", Rule: &schema.Rule{NamedBy: "nodeIp", ToCreate: true, Keys: []string{"nodeIp"}, Disrupts: "on_shrink"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalNodeConfig", Members: inBareMetalNodeConfig}},
-	{Name: "operatingSystem", Option: "operating_system", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPERATING_SYSTEM_UNSPECIFIED", "LINUX"}, Default: "LINUX"}},
-	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
+	{Name: "nodeConfigs", Option: "node_configs", Kind: "list", Rule: &schema.Rule{NamedBy: "nodeIp", ToCreate: true, Keys: []string{"nodeIp"}, NeverEmpty: true, Disrupts: "on_shrink"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalNodeConfig", Members: inBareMetalNodeConfig}},
+	{Name: "operatingSystem", Option: "operating_system", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPERATING_SYSTEM_UNSPECIFIED", "LINUX"}, Default: "LINUX", Disrupts: "always"}},
+	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true, Disrupts: "on_eviction"}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
 }
 
 var inBareMetalControlPlaneNodePoolConfig = []schema.Spec{
@@ -47,7 +47,7 @@ var inBareMetalControlPlaneNodePoolConfig = []schema.Spec{
 }
 
 var inBareMetalControlPlaneConfig = []schema.Spec{
-	{Name: "apiServerArgs", Option: "api_server_args", Kind: "list", Rule: &schema.Rule{Keys: []string{"argument"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalApiServerArgument", Members: inBareMetalApiServerArgument}},
+	{Name: "apiServerArgs", Option: "api_server_args", Kind: "list", Rule: &schema.Rule{Keys: []string{"argument"}, Disrupts: "always"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalApiServerArgument", Members: inBareMetalApiServerArgument}},
 	{Name: "controlPlaneNodePoolConfig", Option: "control_plane_node_pool_config", Kind: "block", Type: "BareMetalControlPlaneNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalControlPlaneNodePoolConfig},
 }
 
@@ -68,22 +68,14 @@ var inBareMetalBgpPeerConfig = []schema.Spec{
 	{Name: "ipAddress", Option: "ip_address", Kind: "string", Rule: &schema.Rule{Required: true, Format: "ip"}},
 }
 
-var inBareMetalNodePoolConfig2 = []schema.Spec{
-	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "BareMetalKubeletConfig", Members: inBareMetalKubeletConfig},
-	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "nodeConfigs", Option: "node_configs", Kind: "list", Rule: &schema.Rule{NamedBy: "nodeIp", Keys: []string{"nodeIp"}, Disrupts: "on_shrink"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalNodeConfig", Members: inBareMetalNodeConfig}},
-	{Name: "operatingSystem", Option: "operating_system", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPERATING_SYSTEM_UNSPECIFIED", "LINUX"}, Default: "LINUX"}},
-	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
-}
-
 var inBareMetalLoadBalancerNodePoolConfig = []schema.Spec{
-	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Members: inBareMetalNodePoolConfig2},
+	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Members: inBareMetalNodePoolConfig},
 }
 
 var inBareMetalBgpLbConfig = []schema.Spec{
-	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"pool"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
-	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{ToCreate: true, Min: new(float64(1))}},
-	{Name: "bgpPeerConfigs", Option: "bgp_peer_configs", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"ipAddress"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalBgpPeerConfig", Members: inBareMetalBgpPeerConfig}},
+	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"pool"}, NeverEmpty: true}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
+	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{ToCreate: true, Min: new(float64(1)), Disrupts: "always"}},
+	{Name: "bgpPeerConfigs", Option: "bgp_peer_configs", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"ipAddress"}, NeverEmpty: true, Disrupts: "always"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalBgpPeerConfig", Members: inBareMetalBgpPeerConfig}},
 	{Name: "loadBalancerNodePoolConfig", Option: "load_balancer_node_pool_config", Kind: "block", Type: "BareMetalLoadBalancerNodePoolConfig", Members: inBareMetalLoadBalancerNodePoolConfig},
 }
 
@@ -92,7 +84,7 @@ var inBareMetalManualLbConfig = []schema.Spec{
 }
 
 var inBareMetalMetalLbConfig = []schema.Spec{
-	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"pool"}}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
+	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"pool"}, NeverEmpty: true}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalLoadBalancerAddressPool", Members: inBareMetalLoadBalancerAddressPool}},
 	{Name: "loadBalancerNodePoolConfig", Option: "load_balancer_node_pool_config", Kind: "block", Type: "BareMetalLoadBalancerNodePoolConfig", Members: inBareMetalLoadBalancerNodePoolConfig},
 }
 
@@ -107,14 +99,14 @@ var inBareMetalVipConfig = []schema.Spec{
 
 var inBareMetalLoadBalancerConfig = []schema.Spec{
 	{Name: "bgpLbConfig", Option: "bgp_lb_config", Kind: "block", Type: "BareMetalBgpLbConfig", Members: inBareMetalBgpLbConfig},
-	{Name: "manualLbConfig", Option: "manual_lb_config", Kind: "block", Type: "BareMetalManualLbConfig", Rule: &schema.Rule{OftenFixed: true}, Members: inBareMetalManualLbConfig},
+	{Name: "manualLbConfig", Option: "manual_lb_config", Kind: "block", Type: "BareMetalManualLbConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always"}, Members: inBareMetalManualLbConfig},
 	{Name: "metalLbConfig", Option: "metal_lb_config", Kind: "block", Type: "BareMetalMetalLbConfig", Members: inBareMetalMetalLbConfig},
-	{Name: "portConfig", Option: "port_config", Kind: "block", Type: "BareMetalPortConfig", Rule: &schema.Rule{OftenFixed: true}, Members: inBareMetalPortConfig},
-	{Name: "vipConfig", Option: "vip_config", Kind: "block", Type: "BareMetalVipConfig", Rule: &schema.Rule{OftenFixed: true}, Members: inBareMetalVipConfig},
+	{Name: "portConfig", Option: "port_config", Kind: "block", Type: "BareMetalPortConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always"}, Members: inBareMetalPortConfig},
+	{Name: "vipConfig", Option: "vip_config", Kind: "block", Type: "BareMetalVipConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always"}, Members: inBareMetalVipConfig},
 }
 
 var inBareMetalMaintenanceConfig = []schema.Spec{
-	{Name: "maintenanceAddressCidrBlocks", Option: "maintenance_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{Format: "network", Set: true, Disrupts: "on_growth"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "maintenanceAddressCidrBlocks", Option: "maintenance_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{Format: "ip_or_network", Set: true, Disrupts: "on_growth"}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inBareMetalDrainedMachine = []schema.Spec{
@@ -137,7 +129,7 @@ var inBareMetalMaintenanceStatus = []schema.Spec{
 
 var inBareMetalIslandModeCidrConfig = []schema.Spec{
 	{Name: "podAddressCidrBlocks", Option: "pod_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Mode: "immutable", Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "serviceAddressCidrBlocks", Option: "service_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "serviceAddressCidrBlocks", Option: "service_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Set: true, NeverEmpty: true}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inBareMetalMultipleNetworkInterfacesConfig = []schema.Spec{
@@ -216,7 +208,7 @@ var inBareMetalLvpConfig = []schema.Spec{
 
 var inBareMetalLvpShareConfig = []schema.Spec{
 	{Name: "lvpConfig", Option: "lvp_config", Kind: "block", Type: "BareMetalLvpConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpConfig},
-	{Name: "sharedPathPvCount", Option: "shared_path_pv_count", Kind: "int"},
+	{Name: "sharedPathPvCount", Option: "shared_path_pv_count", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inBareMetalStorageConfig = []schema.Spec{
@@ -248,10 +240,10 @@ var inValidationCheck = []schema.Spec{
 }
 
 var inBareMetalCluster = []schema.Spec{
-	{Name: "adminClusterMembership", Option: "admin_cluster_membership", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", Mode: "immutable"}},
+	{Name: "adminClusterMembership", Option: "admin_cluster_membership", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", RefersTo: "memberships", Mode: "immutable"}},
 	{Name: "adminClusterName", Option: "admin_cluster_name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "annotations", Option: "annotations", Kind: "map", Rule: &schema.Rule{KeyFormat: "annotation_key", Labels: true, CloudAdds: []string{"*cluster.gke.io/*"}, Via: "patch", As: "annotations", Group: "the settings", Rank: 2}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "bareMetalVersion", Option: "bare_metal_version", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "version", Disrupts: "always", Via: "upgrade", As: "bareMetalVersion", Rank: 1}},
+	{Name: "annotations", Option: "annotations", Kind: "map", Rule: &schema.Rule{KeyFormat: "annotation_key", Labels: true, CloudAdds: []string{"*cluster.gke.io/*"}, Disrupts: "by_nodes", Via: "patch", As: "annotations", Group: "the settings", Rank: 2}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "bareMetalVersion", Option: "bare_metal_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version", "anthos_bare_metal_version"}, ToCreate: true, Format: "version", Disrupts: "always", Via: "upgrade", As: "bareMetalVersion", Rank: 1}},
 	{Name: "binaryAuthorization", Option: "binary_authorization", Kind: "block", Type: "BinaryAuthorization", Rule: &schema.Rule{Via: "patch", As: "binaryAuthorization", Group: "the settings", Rank: 3}, Members: inBinaryAuthorization},
 	{Name: "clusterOperations", Option: "cluster_operations", Kind: "block", Type: "BareMetalClusterOperationsConfig", Rule: &schema.Rule{Via: "patch", As: "clusterOperations", Group: "the settings", Rank: 4}, Members: inBareMetalClusterOperationsConfig},
 	{Name: "controlPlane", Option: "control_plane", Kind: "block", Type: "BareMetalControlPlaneConfig", Rule: &schema.Rule{ToCreate: true, Via: "patch", As: "controlPlane", Group: "the settings", Rank: 5}, Members: inBareMetalControlPlaneConfig},
@@ -267,16 +259,16 @@ var inBareMetalCluster = []schema.Spec{
 	{Name: "maintenanceConfig", Option: "maintenance_config", Kind: "block", Type: "BareMetalMaintenanceConfig", Rule: &schema.Rule{Via: "patch", As: "maintenanceConfig", Group: "the settings", Rank: 8}, Members: inBareMetalMaintenanceConfig},
 	{Name: "maintenanceStatus", Option: "maintenance_status", Kind: "block", Type: "BareMetalMaintenanceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inBareMetalMaintenanceStatus},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "BareMetalNetworkConfig", Rule: &schema.Rule{ToCreate: true, Via: "patch", As: "networkConfig", Group: "the settings", Rank: 9}, Members: inBareMetalNetworkConfig},
+	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "BareMetalNetworkConfig", Rule: &schema.Rule{ToCreate: true, Disrupts: "always", Via: "patch", As: "networkConfig", Group: "the settings", Rank: 9}, Members: inBareMetalNetworkConfig},
 	{Name: "nodeAccessConfig", Option: "node_access_config", Kind: "block", Type: "BareMetalNodeAccessConfig", Rule: &schema.Rule{Via: "patch", As: "nodeAccessConfig", Group: "the settings", Rank: 10}, Members: inBareMetalNodeAccessConfig},
-	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "BareMetalWorkloadNodeConfig", Rule: &schema.Rule{OftenFixed: true, Via: "patch", As: "nodeConfig", Group: "the settings", Rank: 13}, Members: inBareMetalWorkloadNodeConfig},
-	{Name: "osEnvironmentConfig", Option: "os_environment_config", Kind: "block", Type: "BareMetalOsEnvironmentConfig", Rule: &schema.Rule{OftenFixed: true, Via: "patch", As: "osEnvironmentConfig", Group: "the settings", Rank: 14}, Members: inBareMetalOsEnvironmentConfig},
-	{Name: "proxy", Option: "proxy", Kind: "block", Type: "BareMetalProxyConfig", Rule: &schema.Rule{OftenFixed: true, Via: "patch", As: "proxy", Group: "the settings", Rank: 15}, Members: inBareMetalProxyConfig},
+	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "BareMetalWorkloadNodeConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always", Via: "patch", As: "nodeConfig", Group: "the settings", Rank: 13}, Members: inBareMetalWorkloadNodeConfig},
+	{Name: "osEnvironmentConfig", Option: "os_environment_config", Kind: "block", Type: "BareMetalOsEnvironmentConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always", Via: "patch", As: "osEnvironmentConfig", Group: "the settings", Rank: 14}, Members: inBareMetalOsEnvironmentConfig},
+	{Name: "proxy", Option: "proxy", Kind: "block", Type: "BareMetalProxyConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always", Via: "patch", As: "proxy", Group: "the settings", Rank: 15}, Members: inBareMetalProxyConfig},
 	{Name: "reconciling", Option: "reconciling", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "securityConfig", Option: "security_config", Kind: "block", Type: "BareMetalSecurityConfig", Rule: &schema.Rule{Via: "patch", As: "securityConfig", Group: "the settings", Rank: 11}, Members: inBareMetalSecurityConfig},
 	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNSPECIFIED", "PROVISIONING", "RUNNING", "RECONCILING", "STOPPING", "ERROR", "DEGRADED"}, Mode: "output"}},
 	{Name: "status", Option: "status", Kind: "block", Type: "ResourceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inResourceStatus},
-	{Name: "storage", Option: "storage", Kind: "block", Type: "BareMetalStorageConfig", Rule: &schema.Rule{ToCreate: true, OftenFixed: true, Via: "patch", As: "storage", Group: "the settings", Rank: 16}, Members: inBareMetalStorageConfig},
+	{Name: "storage", Option: "storage", Kind: "block", Type: "BareMetalStorageConfig", Rule: &schema.Rule{ToCreate: true, OftenFixed: true, Disrupts: "always", Via: "patch", As: "storage", Group: "the settings", Rank: 16}, Members: inBareMetalStorageConfig},
 	{Name: "uid", Option: "uid", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "updateTime", Option: "update_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
 	{Name: "upgradePolicy", Option: "upgrade_policy", Kind: "block", Type: "BareMetalClusterUpgradePolicy", Rule: &schema.Rule{Via: "patch", As: "upgradePolicy", Group: "the settings", Rank: 12}, Members: inBareMetalClusterUpgradePolicy},
@@ -286,7 +278,7 @@ var inBareMetalCluster = []schema.Spec{
 var specOfBareMetalCluster = &schema.Spec{Kind: "block", Type: "BareMetalCluster", Members: inBareMetalCluster}
 
 var inBareMetalParallelUpgradeConfig = []schema.Spec{
-	{Name: "concurrentNodes", Option: "concurrent_nodes", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+	{Name: "concurrentNodes", Option: "concurrent_nodes", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Default: 1}},
 	{Name: "minimumAvailableNodes", Option: "minimum_available_nodes", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
 }
 

@@ -12,13 +12,18 @@ import (
 
 	"github.com/samber/lo"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
 )
 
-const versionOption = "bare_metal_version"
+const (
+	versionOption = "bare_metal_version"
+	versionField  = "bareMetalVersion"
+)
 
 // versionCatalog maps each available version to its entry, whose dependencies are the clusters that must be upgraded first.
 type versionCatalog map[string]jsondoc.Object
@@ -38,17 +43,24 @@ func (c *cluster) upgrades(ctx context.Context) (versionCatalog, error) {
 	return c.versions(ctx, "upgradeConfig.clusterName", c.path())
 }
 
+// installable returns the versions that a new cluster under the same admin cluster could have.
+func (c *cluster) installable(ctx context.Context, like jsondoc.Object) (versionCatalog, error) {
+	return c.versions(ctx, "createConfig.adminClusterMembership", jsondoc.Text(like["adminClusterMembership"]))
+}
+
 func (o versionCatalog) all() []string { return slices.SortedFunc(maps.Keys(o), semver.Compare) }
 
 // ready lists the versions that need nothing else upgraded first.
 func (o versionCatalog) ready() []string {
-	return slices.DeleteFunc(o.all(), func(version string) bool { return !jsondoc.IsZero(o[version]["dependencies"]) })
+	return slices.DeleteFunc(o.all(), func(version string) bool {
+		return o[version]["hasDependencies"] == true || !jsondoc.IsZero(o[version]["dependencies"])
+	})
 }
 
 // pick returns the version for a minimum, or an error that says why there is none.
 func (o versionCatalog) pick(minimum string) (string, error) {
 	if semver.IsAlias(minimum) {
-		minimum = semver.Newest(o.ready())
+		minimum = cmp.Or(semver.Newest(o.ready()), lo.FirstOr(o.all(), minimum))
 	}
 	if version := semver.Select(o.ready(), minimum, ""); version != "" {
 		return version, nil
@@ -58,6 +70,9 @@ func (o versionCatalog) pick(minimum string) (string, error) {
 		return "", schema.OptionErrorf(versionOption, "nothing that matches %s is on offer from here; the versions are %s",
 			minimum, cmp.Or(strings.Join(o.all(), ", "), "none"))
 	}
+	if jsondoc.IsZero(o[blocked]["dependencies"]) {
+		return "", schema.OptionErrorf(versionOption, "%s needs the admin cluster, or another of its user clusters, upgraded first; the API does not say which", blocked)
+	}
 	var first []string
 	for _, dependency := range jsondoc.Objects(o[blocked]["dependencies"]) {
 		first = append(first, fmt.Sprintf("%v from %v to %v",
@@ -66,26 +81,40 @@ func (o versionCatalog) pick(minimum string) (string, error) {
 	return "", schema.OptionErrorf(versionOption, "%s needs the admin cluster upgraded first: %s", blocked, strings.Join(first, "; "))
 }
 
-func (c *cluster) resolveAlias(ctx context.Context, desired, live jsondoc.Object) error {
-	if !semver.IsAlias(desired["bareMetalVersion"]) {
+func (c *cluster) resolveAlias(ctx context.Context, desired, live jsondoc.Object) (err error) {
+	if c.wantsLatest = semver.IsAlias(desired[versionField]); !c.wantsLatest {
 		return nil
 	}
-	offered, err := c.upgrades(ctx)
-	desired["bareMetalVersion"] = semver.Newest(append(offered.ready(), jsondoc.Text(live["bareMetalVersion"])))
+	var offered versionCatalog
+	if neverInstalled(live) {
+		offered, err = c.installable(ctx, live)
+	} else {
+		offered, err = c.upgrades(ctx)
+	}
+	desired[versionField] = semver.Newest(append(offered.ready(), jsondoc.Text(live[versionField])))
 	return err
 }
 
-// resolveCreationVersion completes a short version. A full one is left for the server to judge.
-func (c *cluster) resolveCreationVersion(ctx context.Context, body jsondoc.Object) error {
-	minimum := jsondoc.Text(body["bareMetalVersion"])
+// resolveCreationVersion completes a short version in body. A full one is left for the server to judge.
+func (c *cluster) resolveCreationVersion(ctx context.Context, body, record jsondoc.Object) error {
+	minimum := jsondoc.Text(body[versionField])
 	if _, minor := semver.MajorMinor(minimum); strings.Contains(minimum, "-gke.") || strings.Count(minimum, ".") == 2 && minor < firstMinorWithBuilds {
 		return nil
 	}
-	offered, err := c.versions(ctx, "createConfig.adminClusterMembership", jsondoc.Text(body["adminClusterMembership"]))
+	offered, err := c.installable(ctx, record)
 	if err == nil {
-		body["bareMetalVersion"], err = offered.pick(minimum)
+		body[versionField], err = c.choose(offered, minimum)
 	}
 	return err
+}
+
+// choose is pick, with a warning where it passes over the patch that the task names.
+func (c *cluster) choose(offered versionCatalog, minimum string) (string, error) {
+	version, err := offered.pick(minimum)
+	if semver.Overshoots(version, minimum) {
+		c.Warn(fmt.Sprintf("%s: %s is not on offer, so %s is taken; versions are minimums", versionOption, minimum, version))
+	}
+	return version, err
 }
 
 // firstMinorWithBuilds is the release from which a full version ends in -gke.N.
@@ -99,5 +128,30 @@ func (c *cluster) upgradeTarget(ctx context.Context, minimum string, live jsondo
 	if err != nil {
 		return "", err
 	}
-	return offered.pick(minimum)
+	return c.choose(offered, minimum)
+}
+
+// planUpgrade plans one upgrade. The API offers the next only once that is done.
+func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) (reconcile.Step, error) {
+	version, err := c.upgradeTarget(ctx, jsondoc.Text(call.Body[versionField]), live)
+	if err != nil {
+		return reconcile.Step{}, err
+	}
+	call.ID, call.Name, call.Body[versionField] = "upgrade/"+version, "upgrade to "+version, version
+	call.Changes = schema.WithAfter(call.Changes, version)
+	step := c.patch(call, live, "")
+	if !c.wantsLatest {
+		return step, nil
+	}
+	offered, err := c.installable(ctx, live)
+	if kind := cloud.KindOf(err); kind == cloud.Invalid || kind == cloud.NotFound {
+		c.Warn(fmt.Sprintf("%s: more upgrades may follow the first, because the newest version could not be read: %v", versionOption, err))
+		return step, nil
+	}
+	if newest := semver.Newest(offered.ready()); semver.Compare(newest, version) > 0 {
+		step.NeedsFollowUp = true
+		c.Warn(fmt.Sprintf("%s: the newest version, %s, is several upgrades away, so more upgrades will follow the first; "+
+			"check mode shows only that one", versionOption, newest))
+	}
+	return step, err
 }

@@ -1,0 +1,63 @@
+package onprem
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// record is the cluster or the pool that a task is about.
+type record struct {
+	resourceRef
+	task   jsondoc.Object // the desired fields
+	purges bool           // purge_labels
+	seen   bool           // it has existed during this task
+}
+
+func newRecord(ref resourceRef, r *provider.Request) record {
+	return record{resourceRef: ref, task: r.Fields, purges: r.PurgeLabels}
+}
+
+// observe does not call a stalled resource busy where waiting cannot help: the task takes machines out, or no work is under way.
+func (r *record) observe(ctx context.Context) (reconcile.Observation, error) {
+	observed, err := r.read(ctx)
+	r.seen = r.seen || observed.Object != nil
+	if stalled(observed.Object) && (len(removedMachines(r.task, observed.Object)) > 0 || !r.mayHaveOperation(ctx)) {
+		observed.Phase = reconcile.Degraded
+	}
+	return observed, err
+}
+
+// resolve settles the desired values whose meaning depends on the live ones, which are nil for a creation.
+func (r *record) resolve(fields *schema.Field, desired, live jsondoc.Object) {
+	r.resolveAnnotations(desired, live)
+	// The API cannot tell an empty value from an omitted one, and may show the default for either.
+	for f := range fields.All() {
+		given, has := jsondoc.Get(desired, f.Path()), jsondoc.Get(live, f.Path())
+		atDefault := live != nil && (has == nil || jsondoc.Text(has) == jsondoc.Text(f.Default))
+		if f.Default != nil && given != nil && jsondoc.IsZero(given) && atDefault {
+			jsondoc.Remove(desired, f.Path())
+		}
+	}
+}
+
+// warnOfNamesakes tells a task that found nothing to delete where its cluster's name does exist. It is a courtesy, so it never fails.
+func (r *record) warnOfNamesakes(ctx context.Context) error {
+	if r.seen {
+		return nil
+	}
+	everywhere := r.Scope
+	everywhere.Location = "-"
+	list, _ := listClusters(ctx, everywhere)
+	namesakes := slices.DeleteFunc(list.Clusters, func(other provider.ClusterSummary) bool { return other.Name != r.cluster().id() })
+	if len(namesakes) > 0 && !slices.ContainsFunc(namesakes, func(other provider.ClusterSummary) bool { return other.Location == r.Location }) {
+		r.Warn(fmt.Sprintf("the cluster %s was not found %s, so nothing was deleted; there is one of that name in %s",
+			r.cluster().id(), r.Where(), namesakes[0].Location))
+	}
+	return nil
+}
