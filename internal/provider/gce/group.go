@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
@@ -44,34 +47,34 @@ func (o *groupSpec) Validate(r *provider.Request) (err error) {
 	if o.groups, err = newCollection(r.Decoded, o.Cloud, "zone", o.Zone, "nodeGroups"); r.Absent() {
 		return err
 	}
-	return errors.Join(err, r.ValidateFields(o.validateFields), r.ValidateRange("autoscalingPolicy.minNodes", "autoscalingPolicy.maxNodes"))
+	return errors.Join(err, r.ValidateFields(o.validateFields), r.ValidateRange(minPath, maxPath))
 }
 
 func (o *groupSpec) Bind(r *provider.Request) provider.Binding {
-	return r.Single(&group{member: member{o.groups, o.Name}, projects: map[string]*google.Project{}})
+	return bind(r, &group{member: &member{collection: o.groups, name: o.Name}, projects: map[string]*google.Project{}})
 }
 
-const (
-	maxNodes = 100
-	modePath = "autoscalingPolicy.mode"
-)
+const maxNodes = 100
 
 var windowStarts = []string{"00:00", "04:00", "08:00", "12:00", "16:00", "20:00"}
 
 type group struct {
-	member
+	*member
 	projects map[string]*google.Project // cached answers of Resource Manager
+	growth   growth
+	patched  bool // Compute has accepted a patch of this task
 }
 
 func (o *groupSpec) validateFields(desired jsondoc.Object) error {
 	errs := []error{checkTemplate(desired, google.RegionOf(o.Zone)), checkShares(desired)}
-	for _, path := range []string{"size", "initialSize", "autoscalingPolicy.minNodes", "autoscalingPolicy.maxNodes"} {
+	for _, path := range []string{"size", "initialSize", minPath, maxPath} {
 		if jsondoc.Number(jsondoc.Get(desired, path)) > maxNodes {
 			errs = append(errs, schema.OptionErrorf(NodeGroup.Fields().Find(path).OptionPath(), "must be at most %d", maxNodes))
 		}
 	}
 	if start := jsondoc.GetAs[string](desired, "maintenanceWindow.startTime"); start != "" && !slices.Contains(windowStarts, start) {
-		errs = append(errs, schema.OptionErrorf("maintenance_window.start_time", "needs one of %s in UTC, not %s", strings.Join(windowStarts, ", "), start))
+		errs = append(errs, schema.OptionErrorf("maintenance_window.start_time",
+			"needs one of %s in UTC, not %s; an offset is added to the time, so 13:00-5 is 08:00", strings.Join(windowStarts, ", "), start))
 	}
 	return errors.Join(errs...)
 }
@@ -79,14 +82,9 @@ func (o *groupSpec) validateFields(desired jsondoc.Object) error {
 func (g *group) String() string { return "node group " + g.name + " " + g.Where() }
 
 func (g *group) Observe(ctx context.Context) (reconcile.Observation, error) {
-	observed, err := g.read(ctx)
+	observed, err := g.observe(ctx)
 	observed.Derived = jsondoc.Object{"shareSettings": sharesAsList(observed.Object)}
 	return observed, err
-}
-
-func autoscaled(desired, observed jsondoc.Object) bool {
-	mode := jsondoc.Effective(desired, observed, modePath)
-	return mode == "ON" || mode == "ONLY_SCALE_OUT"
 }
 
 func (g *group) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
@@ -100,10 +98,10 @@ func (g *group) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 	return nil, g.resolveTemplate(ctx, desired, observed)
 }
 
-func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
+func (g *group) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
 	count := cmp.Or(desired["initialSize"], desired["size"])
 	if count == nil && desired["autoscalingPolicy"] != nil {
-		count = cmp.Or(jsondoc.Get(desired, "autoscalingPolicy.minNodes"), any("0"))
+		count = cmp.Or(jsondoc.Get(desired, minPath), any("0"))
 	}
 	err := NodeGroup.Fields().CheckCreatable(body, "is required to create a group, as a name or through a reference that resolves")
 	if count == nil {
@@ -113,7 +111,15 @@ func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]r
 		return nil, err
 	}
 	body["name"] = g.name
-	sharesAsMap(body)
+	sharesAsMap(body, nil)
+	if jsondoc.Get(body, "maintenanceWindow.startTime") == "" {
+		delete(body, "maintenanceWindow")
+	}
+	created := lo.Assign(body, jsondoc.Object{"size": count})
+	pinned, err := g.pinsServers(ctx, created, created)
+	if err := cmp.Or(err, checkSettings(created, pinned)); err != nil {
+		return nil, err
+	}
 	return []reconcile.Step{{
 		ID: "create", Name: "create", Preview: body, NeedsFollowUp: desired["size"] != nil && desired["size"] != count && !autoscaled(desired, nil),
 		Start: g.write(http.MethodPost, g.path(), url.Values{"initialNodeCount": {jsondoc.Text(count)}}, body),
@@ -121,27 +127,48 @@ func (g *group) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]r
 }
 
 func (g *group) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	live, after := observed.Object, maps.Clone(observed.Object)
+	for _, call := range calls {
+		sharesAsMap(call.Body, live)
+		maps.Copy(after, call.Body)
+	}
+	pinned, err := g.pinsServers(ctx, after, live)
+	if err != nil {
+		return nil, err
+	}
+	// A group that already breaks these rules shows that they no longer hold.
+	if err := checkSettings(after, pinned); err != nil && checkSettings(live, pinned && after["nodeTemplate"] == live["nodeTemplate"]) == nil {
+		return nil, err
+	}
 	steps := make([]reconcile.Step, len(calls))
-	policy := observed.Object["maintenancePolicy"]
-	for i, call := range calls {
+	for i, call := range inAcceptedOrder(calls, live, after, pinned) {
 		steps[i] = reconcile.StepFor(call, nil)
 		switch call.Via {
 		case "setNodeTemplate":
 			steps[i].Start = g.write(http.MethodPost, g.path(g.name, call.Via), nil, call.Body)
 		case "patch":
-			policy = cmp.Or(call.Body["maintenancePolicy"], policy)
-			if fingerprint := observed.Object["fingerprint"]; fingerprint != nil {
-				call.Body["fingerprint"] = fingerprint
-			}
-			sharesAsMap(call.Body)
-			steps[i].Start = g.write(http.MethodPatch, g.path(g.name), nil, call.Body)
+			steps[i].Start = g.patch(call.Body, live)
 		default:
-			if err := g.planResize(ctx, &steps[i], observed.Object, int(jsondoc.Number(call.Body["size"])), policy); err != nil {
+			if err := g.planResize(ctx, &steps[i], live, number(after, "size"), after["maintenancePolicy"]); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return steps, nil
+}
+
+func (g *group) patch(body, live jsondoc.Object) reconcile.StartFunc {
+	if g.patched {
+		g.warnOfKeptShares(body, live)
+	}
+	if fingerprint := live["fingerprint"]; fingerprint != nil {
+		body["fingerprint"] = fingerprint
+	}
+	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
+		operation, err := g.write(http.MethodPatch, g.path(g.name), nil, body)(ctx, requestID)
+		g.patched = g.patched || err == nil
+		return operation, err
+	}
 }
 
 func (g *group) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {
@@ -168,8 +195,8 @@ func (g *group) Export(ctx context.Context, observed reconcile.Observation, chil
 	if !children {
 		return tasks, nil
 	}
-	used := &template{member: member{g.templates(), name}}
-	observed, err := used.read(ctx)
+	used := &template{member: &member{collection: g.templates(), name: name}}
+	observed, err := used.observe(ctx)
 	if err != nil || observed.Phase == reconcile.Absent {
 		return tasks, err
 	}

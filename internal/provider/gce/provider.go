@@ -2,10 +2,14 @@
 package gce
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -54,6 +58,39 @@ func (c collection) path(below ...string) string {
 
 func (c collection) String() string { return c.path() }
 
+func (c collection) read(ctx context.Context, name string) (reconcile.Observation, error) {
+	return observation(c.Get(ctx, google.Compute, c.path(name)))
+}
+
+// everywhere lists the resources of this kind in the whole project, and the locations that did not answer.
+func (c collection) everywhere(ctx context.Context) (found []jsondoc.Object, unreachable []string, err error) {
+	request := google.Request{
+		API: google.Compute, Method: http.MethodGet, Path: cloud.Path("projects", c.Project, "aggregated", c.resource),
+		Query: url.Values{"returnPartialSuccess": {"true"}},
+	}
+	pages, err := c.Pages(ctx, request)
+	if cloud.KindOf(err) == cloud.Invalid {
+		request.Query = nil // the discovery document does not list the parameter, so a server may refuse it
+		pages, err = c.Pages(ctx, request)
+	}
+	for _, page := range pages {
+		scopes := jsondoc.AsObject(page["items"])
+		for _, scope := range slices.Sorted(maps.Keys(scopes)) {
+			found = append(found, jsondoc.Objects(jsondoc.Get(scopes[scope], c.resource))...)
+			if jsondoc.Get(scopes[scope], "warning.code") == "UNREACHABLE" {
+				unreachable = append(unreachable, scope)
+			}
+		}
+		unreachable = append(unreachable, jsondoc.Strings(page["unreachables"])...)
+	}
+	return found, lo.Uniq(lo.Map(unreachable, func(scope string, _ int) string { return path.Base(scope) })), err
+}
+
+func locationOf(resource jsondoc.Object) string {
+	parts := schema.LinkParts(jsondoc.Text(resource["selfLink"]))
+	return cmp.Or(parts["zones"], parts["regions"])
+}
+
 var phases = map[string]reconcile.Phase{
 	"CREATING": reconcile.Creating, "READY": reconcile.Ready, "DELETING": reconcile.Deleting, "INVALID": reconcile.Failed,
 }
@@ -66,25 +103,56 @@ func observation(object jsondoc.Object, err error) (reconcile.Observation, error
 type member struct {
 	collection
 	name string
+	seen bool // it has existed during this task
 }
 
-func (m member) read(ctx context.Context) (reconcile.Observation, error) {
-	return observation(m.Get(ctx, google.Compute, m.path(m.name)))
+func (m *member) observe(ctx context.Context) (reconcile.Observation, error) {
+	observed, err := m.read(ctx, m.name)
+	m.seen = m.seen || observed.Object != nil
+	return observed, err
+}
+
+// warnOfNamesakes tells a task that found nothing to delete where the name does exist. It is a courtesy, so it never fails.
+func (m *member) warnOfNamesakes(ctx context.Context) error {
+	if m.seen {
+		return nil
+	}
+	all, _, _ := m.everywhere(ctx)
+	for _, other := range all {
+		if location := locationOf(other); other["name"] == m.name && location != m.Location {
+			m.Warn(fmt.Sprintf("%s was not found %s, so nothing was deleted; there is one of that name in %s", m.name, m.Where(), location))
+		}
+	}
+	return nil
+}
+
+// managed is a group or a template.
+type managed interface {
+	provider.Managed
+	warnOfNamesakes(ctx context.Context) error
+}
+
+func bind(r *provider.Request, resource managed) provider.Binding {
+	b := r.Single(resource)
+	if r.Absent() {
+		b.Checks = append(b.Checks, resource.warnOfNamesakes)
+	}
+	return b
 }
 
 // write returns the StartFunc of one request. Its requestId makes Compute ignore a repeat.
-func (m member) write(method, path string, query url.Values, body jsondoc.Object) reconcile.StartFunc {
+func (m *member) write(method, path string, query url.Values, body jsondoc.Object) reconcile.StartFunc {
 	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
 		parameters := lo.Assign(query, url.Values{"requestId": {requestID}})
 		return m.Start(ctx, google.Request{API: google.Compute, Method: method, Path: path, Query: parameters, Body: body}, m.Path())
 	}
 }
 
-func (m member) NameFacts() jsondoc.Object {
+func (m *member) NameFacts() jsondoc.Object {
 	return jsondoc.Object{"name": m.name, "selfLink": "https://www.googleapis.com/compute/v1/" + m.path(m.name)}
 }
 
-func (m member) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
+func (m *member) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
 	return kube.ConnectionDetails{Names: []string{"compute:" + m.path(m.name)}, Data: map[string]string{
 		"id": m.path(m.name), "name": m.name, "location": m.Location, "project": m.Project, "selfLink": jsondoc.GetAs[string](observed.Object, "selfLink"),
 	}}

@@ -69,12 +69,15 @@ func (ref *reference) pick(matches []string, isCurrent func(string) bool) (strin
 	return strings.Join(matches, ""), nil
 }
 
-func (ref *reference) unresolved(noun string) error {
+// unresolved says what was looked for. labels is the field that a selector is matched against.
+func (ref *reference) unresolved(noun, labels string) error {
 	if ref.name != "" {
 		return fmt.Errorf("%s: the %s %s %w", ref.option, noun, ref.name, reconcile.ErrDependencyMissing)
 	}
-	return fmt.Errorf("%s: a %s with the labels %s %w", ref.option, noun, jsondoc.Format(ref.labels), reconcile.ErrDependencyMissing)
+	return fmt.Errorf("%s: a %s with the %s %s %w", ref.option, noun, labels, jsondoc.Format(ref.labels), reconcile.ErrDependencyMissing)
 }
+
+const templateLabels = "node_affinity_labels"
 
 func (g *group) templates() collection {
 	templates := g.collection
@@ -98,6 +101,9 @@ func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, obs
 	ref, literal := referenceFor(desired, "nodeTemplate", ""), jsondoc.GetAs[string](desired, "nodeTemplate")
 	delete(desired, "nodeTemplateRef")
 	delete(desired, "nodeTemplateSelector")
+	if literal == "" && ref != nil {
+		delete(desired, "nodeTemplate")
+	}
 	set := func(name string) { desired["nodeTemplate"] = g.templates().path(name) }
 	if owner := schema.LinkParts(literal)["projects"]; literal != "" && (owner == "" || !google.ProjectsDiffer(owner, g.Project)) {
 		set(path.Base(literal))
@@ -123,17 +129,17 @@ func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, obs
 	case name != "":
 		set(name)
 	case ref.optional:
-		g.Warn(ref.unresolved("node template").Error())
+		g.Warn(ref.unresolved("node template", templateLabels).Error())
 	default:
 		set(cmp.Or(ref.name, "unresolved")) // a placeholder, so that check mode can plan the creation
-		return ref.unresolved("node template")
+		return ref.unresolved("node template", templateLabels)
 	}
 	return nil
 }
 
 func (g *group) matchingTemplates(ctx context.Context, ref *reference) ([]string, error) {
 	if ref.name != "" {
-		found, err := member{g.templates(), ref.name}.read(ctx)
+		found, err := g.templates().read(ctx, ref.name)
 		if err != nil || found.Phase == reconcile.Absent {
 			return nil, err
 		}

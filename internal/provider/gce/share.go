@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -17,6 +18,8 @@ import (
 
 // The API's projectMap is {KEY: {projectId: KEY}}. It is compared as a set of entries {projectId: KEY}.
 const projectMapPath = "shareSettings.projectMap"
+
+const shareTypePath = "shareSettings.shareType"
 
 // projectMembers are the two members in which an entry can name its project.
 var projectMembers = []string{"id", "projectId"}
@@ -30,13 +33,15 @@ func shareEntries(projects []string) []any {
 }
 
 func sharesAsList(live jsondoc.Object) jsondoc.Object {
-	return jsondoc.Object{"shareType": jsondoc.Get(live, "shareSettings.shareType"), "projectMap": shareEntries(sharedWith(live))}
+	return lo.Assign(jsondoc.AsObject(live["shareSettings"]), jsondoc.Object{"projectMap": shareEntries(sharedWith(live))})
 }
 
-func sharesAsMap(body jsondoc.Object) {
+// sharesAsMap gives a body the API's form. A project that the live group has goes back as it came.
+func sharesAsMap(body, live jsondoc.Object) {
 	projects := jsondoc.Object{}
 	for _, entry := range jsondoc.Objects(jsondoc.Get(body, projectMapPath)) {
-		projects[jsondoc.Text(entry["projectId"])] = entry
+		project := jsondoc.Text(entry["projectId"])
+		projects[project] = lo.Assign(jsondoc.AsObject(jsondoc.GetAs[jsondoc.Object](live, projectMapPath)[project]), entry)
 	}
 	if jsondoc.Remove(body, projectMapPath); len(projects) > 0 {
 		jsondoc.Put(body, projectMapPath, projects)
@@ -48,7 +53,7 @@ func entryPath(i int) string { return fmt.Sprintf("share_settings.project_map[%d
 func checkShares(desired jsondoc.Object) error {
 	var errs []error
 	entries := jsondoc.Objects(jsondoc.Get(desired, projectMapPath))
-	if kind := jsondoc.Get(desired, "shareSettings.shareType"); len(entries) > 0 && kind != nil && kind != "SPECIFIC_PROJECTS" {
+	if kind := jsondoc.Get(desired, shareTypePath); len(entries) > 0 && kind != nil && kind != "SPECIFIC_PROJECTS" {
 		errs = append(errs, schema.OptionErrorf("share_settings.project_map", "is only for the share_type SPECIFIC_PROJECTS"))
 	}
 	for i, entry := range entries {
@@ -72,6 +77,9 @@ func checkShares(desired jsondoc.Object) error {
 
 // resolveShares turns each entry into one project, spelt as the live group spells it.
 func (g *group) resolveShares(ctx context.Context, desired, live jsondoc.Object) error {
+	if jsondoc.Get(desired, shareTypePath) == "SHARE_TYPE_UNSPECIFIED" {
+		jsondoc.Put(desired, shareTypePath, "LOCAL")
+	}
 	entries, given := jsondoc.Get(desired, projectMapPath).([]any)
 	if !given {
 		return nil
@@ -103,10 +111,18 @@ func (g *group) resolveShares(ctx context.Context, desired, live jsondoc.Object)
 	}
 	slices.Sort(projects)
 	jsondoc.Put(desired, projectMapPath, shareEntries(slices.Compact(projects)))
-	if len(projects) > 0 && jsondoc.Get(desired, "shareSettings.shareType") == nil {
-		jsondoc.Put(desired, "shareSettings.shareType", "SPECIFIC_PROJECTS")
+	if len(projects)+len(current) > 0 && jsondoc.Get(desired, shareTypePath) == nil {
+		jsondoc.Put(desired, shareTypePath, lo.Ternary(len(projects) > 0, "SPECIFIC_PROJECTS", "LOCAL"))
 	}
 	return nil
+}
+
+// warnOfKeptShares explains a patch that left projects out, and yet did not end the sharing with them.
+func (g *group) warnOfKeptShares(body, live jsondoc.Object) {
+	if kept, _ := lo.Difference(sharedWith(live), sharedWith(body)); len(kept) > 0 && len(sharedWith(body)) > 0 {
+		g.Warn(fmt.Sprintf("share_settings.project_map: Compute Engine still shares the group with %s, which the patch left out. "+
+			"Give share_type: LOCAL in one task, and the projects to keep in the next", strings.Join(kept, ", ")))
+	}
 }
 
 // resolveProject returns the project that one member of an entry stands for. unresolved tells that its reference or selector found none.
@@ -136,7 +152,7 @@ func (g *group) resolveProject(ctx context.Context, entry jsondoc.Object, member
 	}
 	// With IfNotPresent, a selector that has stopped matching leaves the live projects in place.
 	if ref.optional || !ref.always && ref.name == "" && len(current) > 0 {
-		g.Warn(ref.unresolved("visible project").Error())
+		g.Warn(ref.unresolved("visible project", "labels").Error())
 		return literal, literal == "", nil
 	}
 	return "", false, schema.OptionErrorf(ref.option, "names no project that exists and that the caller may see")

@@ -1,7 +1,6 @@
 package gce
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -39,6 +38,20 @@ func describeVMs(nodes []jsondoc.Object) string {
 	return strings.Join(lines, "; ")
 }
 
+// growth is what a task knows of its own addNodes. That call takes a difference and no fingerprint,
+// so two tasks that make it at the same time add twice.
+type growth struct {
+	sent   bool
+	before map[string]bool // the nodes that the group had until then; nil if they could not be listed
+}
+
+// added returns the nodes that have come into being since this task asked for more.
+func (g growth) added(nodes []jsondoc.Object) []jsondoc.Object {
+	return lo.Filter(nodes, func(node jsondoc.Object, _ int) bool {
+		return g.sent && g.before != nil && !g.before[jsondoc.Text(node["name"])]
+	})
+}
+
 // planResize completes the step that takes the group from its live size to size.
 func (g *group) planResize(ctx context.Context, step *reconcile.Step, live jsondoc.Object, size int, policy any) error {
 	// Both calls change the size by a difference, so one that a killed run left under way must end first.
@@ -46,24 +59,55 @@ func (g *group) planResize(ctx context.Context, step *reconcile.Step, live jsond
 	if err != nil {
 		return err
 	}
-	difference := size - int(jsondoc.Number(live["size"]))
-	if difference > 0 {
-		step.ID, step.Name = fmt.Sprintf("add_nodes/%d", difference), fmt.Sprintf("grow to %d nodes by adding %d", size, difference)
-		step.Start = g.write(http.MethodPost, g.path(g.name, "addNodes"), nil, jsondoc.Object{"additionalNodeCount": difference})
-	} else {
-		nodes, readErr := g.nodes(ctx, g.name)
-		removed, err := emptyNodes(nodes, -difference, spareNodes(size, policy))
-		if err := cmp.Or(readErr, err); err != nil && running == "" {
-			return err
-		}
-		step.ID = "delete_nodes/" + strings.Join(removed, ",")
-		step.Name = fmt.Sprintf("shrink to %d nodes by deleting %s", size, strings.Join(removed, ", "))
-		step.Start = g.write(http.MethodPost, g.path(g.name, "deleteNodes"), nil, jsondoc.Object{"nodes": removed})
+	nodes, err := g.nodes(ctx, g.name)
+	difference := size - number(live, "size")
+	if err != nil && (difference < 0 || cloud.KindOf(err) != cloud.Denied) {
+		return err
 	}
+	obstacle := ""
 	if running != "" {
-		step.Start = reconcile.Blocked("the operation " + running + " is still running")
+		obstacle = "the operation " + running + " is still running"
+	} else if err == nil && len(nodes) != number(live, "size") {
+		obstacle = fmt.Sprintf("its size is %d, but it lists %d nodes", number(live, "size"), len(nodes))
+	}
+	if difference > 0 {
+		g.planGrowth(step, nodes, err == nil, size, difference)
+	} else if err := g.planShrink(step, nodes, size, -difference, policy); err != nil && obstacle == "" {
+		return err
+	}
+	if obstacle != "" {
+		step.Start = reconcile.Blocked(obstacle)
+		if g.growth.sent { // which nodes are surplus is judged once they are all there
+			step.Changes[0].Disruptive = false
+		}
 	}
 	return nil
+}
+
+func (g *group) planGrowth(step *reconcile.Step, nodes []jsondoc.Object, listed bool, size, count int) {
+	step.ID, step.Name = fmt.Sprintf("add_nodes/%d", count), fmt.Sprintf("grow to %d nodes by adding %d", size, count)
+	add := g.write(http.MethodPost, g.path(g.name, "addNodes"), nil, jsondoc.Object{"additionalNodeCount": count})
+	step.Start = func(ctx context.Context, requestID string) (*cloud.Operation, error) {
+		operation, err := add(ctx, requestID)
+		if !g.growth.sent && (err == nil || cloud.KindOf(err) == cloud.Transient) {
+			names := lo.Associate(nodes, func(node jsondoc.Object) (string, bool) { return jsondoc.Text(node["name"]), true })
+			g.growth = growth{sent: true, before: lo.Ternary(listed, names, nil)}
+		}
+		return operation, err
+	}
+}
+
+func (g *group) planShrink(step *reconcile.Step, nodes []jsondoc.Object, size, count int, policy any) error {
+	removed, err := emptyNodes(nodes, count, spareNodes(size, policy))
+	if surplus, tooFew := emptyNodes(g.growth.added(nodes), count, 0); err == nil && tooFew == nil {
+		removed, step.Changes[0].Disruptive = surplus, false
+	} else if err == nil {
+		step.Changes[0].Effect = "removes the empty nodes " + strings.Join(removed, ", ")
+	}
+	step.ID = "delete_nodes/" + strings.Join(removed, ",")
+	step.Name = fmt.Sprintf("shrink to %d nodes by deleting %s", size, strings.Join(removed, ", "))
+	step.Start = g.write(http.MethodPost, g.path(g.name, "deleteNodes"), nil, jsondoc.Object{"nodes": removed})
+	return err
 }
 
 func (g *group) runningOperation(ctx context.Context, live jsondoc.Object) (string, error) {
@@ -80,7 +124,7 @@ func (g *group) runningOperation(ctx context.Context, live jsondoc.Object) (stri
 // spareNodes is how many nodes must stay empty, so that VMs have somewhere to migrate to.
 func spareNodes(size int, policy any) int {
 	const nodesPerSpare = 20
-	if policy != "MIGRATE_WITHIN_NODE_GROUP" {
+	if policy != migrate {
 		return 0
 	}
 	return (size + nodesPerSpare - 1) / nodesPerSpare

@@ -17,7 +17,7 @@ var inDuration = []schema.Spec{
 
 var inNodeGroupMaintenanceWindow = []schema.Spec{
 	{Name: "maintenanceDuration", Option: "maintenance_duration", Kind: "block", Type: "Duration", Rule: &schema.Rule{Mode: "output"}, Members: inDuration},
-	{Name: "startTime", Option: "start_time", Kind: "string", Rule: &schema.Rule{Format: "time_of_day"}},
+	{Name: "startTime", Option: "start_time", Kind: "string", Rule: &schema.Rule{Format: "offset_time"}},
 }
 
 var inReferencePolicy = []schema.Spec{
@@ -49,30 +49,30 @@ var inSharedProject = []schema.Spec{
 
 var inShareSettings = []schema.Spec{
 	{Name: "projectMap", Option: "project_map", Kind: "list", Rule: &schema.Rule{NamedBy: "id", Set: true}, Elem: &schema.Spec{Kind: "block", Type: "SharedProject", Members: inSharedProject}},
-	{Name: "shareType", Option: "share_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCAL", "ORGANIZATION", "SHARE_TYPE_UNSPECIFIED", "SPECIFIC_PROJECTS"}}},
+	{Name: "shareType", Option: "share_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCAL", "ORGANIZATION", "SHARE_TYPE_UNSPECIFIED", "SPECIFIC_PROJECTS"}, Default: "LOCAL", Same: []string{"LOCAL", "SHARE_TYPE_UNSPECIFIED"}}},
 }
 
 var inNodeGroup = []schema.Spec{
-	{Name: "autoscalingPolicy", Option: "autoscaling_policy", Kind: "block", Type: "NodeGroupAutoscalingPolicy", Rule: &schema.Rule{Via: "patch", As: "autoscalingPolicy", Group: "the settings", Rank: 4}, Members: inNodeGroupAutoscalingPolicy},
+	{Name: "autoscalingPolicy", Option: "autoscaling_policy", Kind: "block", Type: "NodeGroupAutoscalingPolicy", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "patch", As: "autoscalingPolicy", Group: "the settings", Rank: 4}, Members: inNodeGroupAutoscalingPolicy},
 	{Name: "creationTimestamp", Option: "creation_timestamp", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "description", Option: "description", Kind: "string", Rule: &schema.Rule{Via: "patch", As: "description", Group: "the settings", Rank: 5}},
 	{Name: "fingerprint", Option: "fingerprint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "id", Option: "id", Kind: "int64", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "kind", Option: "kind", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "locationHint", Option: "location_hint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "maintenanceInterval", Option: "maintenance_interval", Kind: "string", Rule: &schema.Rule{Enum: []string{"AS_NEEDED", "RECURRENT"}, Via: "patch", As: "maintenanceInterval", Group: "the settings", Rank: 6}},
-	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"DEFAULT", "MAINTENANCE_POLICY_UNSPECIFIED", "MIGRATE_WITHIN_NODE_GROUP", "RESTART_IN_PLACE"}, Same: []string{"DEFAULT", "MAINTENANCE_POLICY_UNSPECIFIED"}, Via: "patch", As: "maintenancePolicy", Group: "the settings", Rank: 7}},
+	{Name: "maintenanceInterval", Option: "maintenance_interval", Kind: "string", Rule: &schema.Rule{Enum: []string{"AS_NEEDED", "RECURRENT"}, Default: "AS_NEEDED", Via: "patch", As: "maintenanceInterval", Group: "the settings", Rank: 6}},
+	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"DEFAULT", "MAINTENANCE_POLICY_UNSPECIFIED", "MIGRATE_WITHIN_NODE_GROUP", "RESTART_IN_PLACE"}, Default: "DEFAULT", Same: []string{"DEFAULT", "MAINTENANCE_POLICY_UNSPECIFIED"}, Via: "patch", As: "maintenancePolicy", Group: "the settings", Rank: 7}},
 	{Name: "maintenanceWindow", Option: "maintenance_window", Kind: "block", Type: "NodeGroupMaintenanceWindow", Rule: &schema.Rule{Mode: "immutable"}, Members: inNodeGroupMaintenanceWindow},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "nodeTemplate", Option: "node_template", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", Via: "setNodeTemplate", As: "nodeTemplate", Rank: 3}},
+	{Name: "nodeTemplate", Option: "node_template", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", RefersTo: "nodeTemplates", NeverEmpty: true, Via: "setNodeTemplate", As: "nodeTemplate", Rank: 3}},
 	{Name: "nodeTemplateRef", Option: "node_template_ref", Kind: "block", Type: "ObjectReference", Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate", Rank: 1}, Members: inObjectReference},
 	{Name: "nodeTemplateSelector", Option: "node_template_selector", Kind: "block", Type: "Selector", Rule: &schema.Rule{Virtual: "block", Via: "setNodeTemplate", Rank: 2}, Members: inSelector},
 	{Name: "selfLink", Option: "self_link", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "shareSettings", Option: "share_settings", Kind: "block", Type: "ShareSettings", Rule: &schema.Rule{Via: "patch", As: "shareSettings", Group: "the settings", DropWhen: []schema.Condition{schema.Condition{Key: "shareType", Is: "LOCAL", Drop: []string{"projectMap"}}, schema.Condition{Key: "shareType", Is: "ORGANIZATION", Drop: []string{"projectMap"}}}, Rank: 8}, Members: inShareSettings},
-	{Name: "size", Option: "size", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Mode: "output", Disrupts: "on_shrink", Virtual: "int", Via: "resize", As: "size", Rank: 9}},
+	{Name: "size", Option: "size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"target_size", "node_count"}, Min: new(float64(0)), Mode: "output", Disrupts: "on_shrink", Virtual: "int", Via: "resize", As: "size", Rank: 9}},
 	{Name: "status", Option: "status", Kind: "string", Rule: &schema.Rule{Enum: []string{"CREATING", "DELETING", "INVALID", "READY"}, Mode: "output"}},
 	{Name: "zone", Option: "zone", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "initialSize", Option: "initial_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Mode: "initial", Virtual: "int"}},
+	{Name: "initialSize", Option: "initial_size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"initial_node_count"}, Min: new(float64(0)), Mode: "initial", Virtual: "int"}},
 }
 
 var specOfNodeGroup = &schema.Spec{Kind: "block", Type: "NodeGroup", Members: inNodeGroup}
@@ -84,7 +84,7 @@ var inAcceleratorConfig = []schema.Spec{
 
 var inLocalDisk = []schema.Spec{
 	{Name: "diskCount", Option: "disk_count", Kind: "int"},
-	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int"},
+	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "diskType", Option: "disk_type", Kind: "string", Rule: &schema.Rule{Format: "link_name"}},
 }
 
@@ -95,7 +95,7 @@ var inNodeTemplateNodeTypeFlexibility = []schema.Spec{
 }
 
 var inServerBinding = []schema.Spec{
-	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"RESTART_NODE_ON_ANY_SERVER", "RESTART_NODE_ON_MINIMAL_SERVERS", "SERVER_BINDING_TYPE_UNSPECIFIED"}}},
+	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"RESTART_NODE_ON_ANY_SERVER", "RESTART_NODE_ON_MINIMAL_SERVERS", "SERVER_BINDING_TYPE_UNSPECIFIED"}, Default: "RESTART_NODE_ON_ANY_SERVER", Same: []string{"RESTART_NODE_ON_ANY_SERVER", "SERVER_BINDING_TYPE_UNSPECIFIED"}}},
 }
 
 var inNodeTemplate = []schema.Spec{
@@ -108,7 +108,7 @@ var inNodeTemplate = []schema.Spec{
 	{Name: "kind", Option: "kind", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "nodeAffinityLabels", Option: "node_affinity_labels", Kind: "map", Rule: &schema.Rule{Mode: "immutable", Labels: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "nodeType", Option: "node_type", Kind: "string", Rule: &schema.Rule{Format: "link_name", Conflicts: "nodeTypeFlexibility", Mode: "immutable"}},
+	{Name: "nodeType", Option: "node_type", Kind: "string", Rule: &schema.Rule{Format: "link_name", RefersTo: "nodeTypes", Conflicts: "nodeTypeFlexibility", Mode: "immutable"}},
 	{Name: "nodeTypeFlexibility", Option: "node_type_flexibility", Kind: "block", Type: "NodeTemplateNodeTypeFlexibility", Rule: &schema.Rule{Mode: "immutable"}, Members: inNodeTemplateNodeTypeFlexibility},
 	{Name: "region", Option: "region", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "selfLink", Option: "self_link", Kind: "string", Rule: &schema.Rule{Mode: "output"}},

@@ -41,8 +41,8 @@ func (o *templateSpec) Validate(r *provider.Request) (err error) {
 }
 
 func (o *templateSpec) Bind(r *provider.Request) provider.Binding {
-	t := &template{member: member{o.templates, o.Name}}
-	b := r.Single(t)
+	t := &template{member: &member{collection: o.templates, name: o.Name}}
+	b := bind(r, t)
 	b.Targets[0].KeepsNodes = true
 	b.AddFacts = func(facts jsondoc.Object, outcome reconcile.Result) {
 		if t.usedBy != nil && len(outcome.Drift) == 0 {
@@ -53,13 +53,13 @@ func (o *templateSpec) Bind(r *provider.Request) provider.Binding {
 }
 
 type template struct {
-	member
+	*member
 	usedBy []string // the names of the groups that keep it from being deleted
 }
 
 func (t *template) String() string { return "node template " + t.name + " " + t.Where() }
 
-func (t *template) Observe(ctx context.Context) (reconcile.Observation, error) { return t.read(ctx) }
+func (t *template) Observe(ctx context.Context) (reconcile.Observation, error) { return t.observe(ctx) }
 
 func (t *template) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	if jsondoc.IsZero(body["nodeType"]) && jsondoc.IsZero(body["nodeTypeFlexibility"]) {
@@ -90,27 +90,26 @@ func (t *template) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]r
 
 // users returns the groups that use the template. A caller who may not list them gets the server's own refusal later.
 func (t *template) users(ctx context.Context) (active, deleting []string, err error) {
-	request := google.Request{API: google.Compute, Method: http.MethodGet, Path: cloud.Path("projects", t.Project, "aggregated", "nodeGroups")}
-	pages, err := t.Pages(ctx, request)
-	t.usedBy = nil
-	for _, page := range pages {
-		for _, zone := range jsondoc.GetAs[jsondoc.Object](page, "items") {
-			for _, group := range jsondoc.Objects(jsondoc.Get(zone, "nodeGroups")) {
-				used := schema.LinkParts(jsondoc.Text(group["nodeTemplate"]))
-				if used["nodeTemplates"] != t.name || used["regions"] != t.Location || google.ProjectsDiffer(used["projects"], t.Project) {
-					continue
-				}
-				name := fmt.Sprintf("%s in %s", group["name"], schema.LinkParts(jsondoc.Text(group["selfLink"]))["zones"])
-				if group["status"] == "DELETING" {
-					deleting = append(deleting, name)
-				} else {
-					active, t.usedBy = append(active, name), append(t.usedBy, jsondoc.Text(group["name"]))
-				}
-			}
+	groups, unreachable, err := collection{t.Scope, "nodeGroups"}.everywhere(ctx)
+	if t.usedBy = nil; cloud.KindOf(err) == cloud.Denied {
+		return nil, nil, nil
+	}
+	for _, zone := range unreachable {
+		if google.RegionOf(zone) == t.Location {
+			t.Warn(fmt.Sprintf("the zone %s did not answer; if a node group there uses %s, Compute Engine will refuse to delete it", zone, t.name))
 		}
 	}
-	if cloud.KindOf(err) == cloud.Denied {
-		return nil, nil, nil
+	for _, group := range groups {
+		used := schema.LinkParts(jsondoc.Text(group["nodeTemplate"]))
+		if used["nodeTemplates"] != t.name || used["regions"] != t.Location || google.ProjectsDiffer(used["projects"], t.Project) {
+			continue
+		}
+		name := fmt.Sprintf("%s in %s", group["name"], locationOf(group))
+		if group["status"] == "DELETING" {
+			deleting = append(deleting, name)
+		} else {
+			active, t.usedBy = append(active, name), append(t.usedBy, jsondoc.Text(group["name"]))
+		}
 	}
 	return active, deleting, err
 }
