@@ -1,4 +1,14 @@
 ---
+# A cluster that forbids its own deletion must not lose its pools first.
+- name: Check that the cluster may be deleted
+  cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
+  module_defaults:
+    cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster: "{{ _bare_metal_cluster_options | combine({'state': 'absent', 'force': true}) }}"
+  when: _bare_metal_may_delete
+  check_mode: true
+  diff: false
+  changed_when: false
+
 - name: Remove the kubeconfig context
   cloudkube.clusters.cluster_kubeconfig:
   module_defaults:
