@@ -114,7 +114,7 @@ func TestEveryOperationEndsInErrorOrNever(t *testing.T) {
 				w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Skip: at, Message: "the true cause"})
 				failed := w.fails(s.module, s.task, cause)
 				require.Equal(t, at+1, failed.operations(), "it went on after operation %d", at)
-				leftNothing := s.before == nil && failed.get("name") == nil && strings.HasPrefix(s.module.Name, "gcp_")
+				leftNothing := s.before == nil && strings.HasPrefix(s.module.Name, "gcp_") && len(shown(w, s.subject)) == 0
 				require.Equal(t, !leftNothing, failed.changed(), "operation %d", at)
 
 				w = s.start(t)

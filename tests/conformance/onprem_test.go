@@ -191,7 +191,7 @@ func TestPreflightFailures(t *testing.T) {
 	require.Nil(t, w.site())
 
 	w.fails(onprem.Cluster, metal(metalLB, `allow_preflight_failure: true`), "these checks failed:")
-	w.refused(onprem.Cluster, metal(metalLB), "it is unusable", "these checks failed:")
+	require.Contains(t, w.check(onprem.Cluster, metal(metalLB)).warnings(), "these checks failed:")
 	require.Equal(t, "RUNNING", w.converge(onprem.Cluster, metal(metalLB, `node_access_config: {login_user: ops}`)).get("state"))
 }
 
@@ -275,6 +275,7 @@ func TestEveryBareMetalPath(t *testing.T) {
 			}
 			return metal(manualLB)
 		},
+		setups: map[string]string{"proxy.no_proxy": `proxy: {uri: "http://proxy"}`},
 		changes: map[string]string{
 			"bare_metal_version":                                          `bare_metal_version: "1.33"`,
 			lb + "metal_lb_config.address_pools":                          `load_balancer: {metal_lb_config: {` + newPool + `}}`,

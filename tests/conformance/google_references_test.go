@@ -1,0 +1,64 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/samber/lo"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnotherKindsResultIsNoReference(t *testing.T) {
+	w := withMetal(t)
+	w.AddACKCluster("site")
+	fromACK := w.same(ack.Cluster, lo.PickByKeys(ackCluster(`name: site`), []string{"name", "region"})).result
+	for _, other := range []any{
+		fromACK,
+		w.ok(ack.Cluster, ackCluster(`{name: tmpl-a, state: absent}`)).result,
+		w.ok(gke.Cluster, cluster(`{name: site, state: absent}`)).result,
+		w.ok(gce.NodeGroup, group(`{name: site, state: absent}`)).result,
+		"projects/demo-project/locations/us-west1/vmwareClusters/site",
+		"zones/us-west1/clusters/site",
+	} {
+		for _, out := range []outcome{
+			w.refused(onprem.Cluster, with(site(`state: absent`), object{"name": other}), "name: needs"),
+			w.refused(onprem.ClusterInfo, with(site(), object{"name": other}), "name: needs"),
+			w.refused(onprem.NodePool, with(workers(), object{"name": other}), "name: needs"),
+			w.refused(onprem.NodePool, with(workers(`location: us-west1`), object{"cluster": other}), "bare_metal_cluster: needs"),
+			w.refused(onprem.NodePoolInfo, object{"location": region, "cluster": other}, "bare_metal_cluster: needs"),
+			w.refused(gce.NodeGroup, with(group(), object{"node_template": other}), "node_template: "),
+		} {
+			require.Empty(t, out.requests)
+		}
+	}
+	w.refused(gke.NodePool, with(pool(), object{"cluster": fromACK}), "cluster: needs one of Google Cloud's clusters")
+	w.refused(onprem.NodePoolInfo, object{"cluster": "us-west1/site", "name": w.same(onprem.Cluster, site()).result}, "name: needs")
+	w.same(onprem.Cluster, site(`name: {name: site}`))
+}
+
+func TestTeardownThroughBareMetalAndComputeResults(t *testing.T) {
+	w := withMetal(t)
+	w.ok(onprem.NodePool, workers())
+	w.ok(gce.NodeTemplate, template())
+	w.ok(gce.NodeGroup, group())
+	w.ok(gce.NodeTemplate, template(`name: tmpl-b`))
+	for _, first := range []bool{true, false} {
+		gone := w.ok(onprem.Cluster, site(`{state: absent, force: true}`))
+		require.Equal(t, first, gone.changed())
+		pool := w.same(onprem.NodePool, object{"name": "workers", "cluster": gone.result, "state": "absent"})
+		w.same(onprem.NodePool, object{"name": pool.result, "state": "absent"})
+		require.Nil(t, pool.get("warnings"))
+
+		gone = w.ok(gce.NodeTemplate, template(`{name: tmpl-b, state: absent}`))
+		require.Equal(t, first, w.ok(gce.NodeGroup, with(group(`state: absent`), object{"node_template": gone.result})).changed())
+	}
+}
+
+func TestDeletingInTheWrongPlaceSaysWhereTheNameIs(t *testing.T) {
+	w := withGroup(t)
+	w.ok(onprem.Cluster, metal(metalLB))
+	require.Contains(t, w.same(gce.NodeGroup, group(`{state: absent, zone: us-central1-b}`)).warnings(), "one of that name in us-central1-a")
+	require.Contains(t, w.same(gce.NodeTemplate, template(`{state: absent, region: us-east1}`)).warnings(), "one of that name in us-central1")
+	require.Contains(t, w.same(onprem.Cluster, site(`{state: absent, location: us-east1}`)).warnings(), "one of that name in us-west1")
+	require.Contains(t, w.same(onprem.NodePool, workers(`{state: absent, cluster: us-east1/site}`)).warnings(), "one of that name in us-west1")
+	require.Nil(t, w.same(onprem.NodePool, workers(`state: absent`)).get("warnings"))
+}
