@@ -50,21 +50,26 @@ options:
     - orphan
   autoscaling_policy:
     description:
-    - Lets Compute Engine size the group within limits, up to 100 nodes.
-    - API field C(autoscalingPolicy). Changes in place.
+    - Lets Compute Engine size the group within limits, up to 100 nodes. With the
+      mode C(ON), limits that let it remove running nodes count as disruptive.
+    - API field C(autoscalingPolicy). Changes in place; depending on the nodes that
+      run, that can remove or recreate some.
     type: dict
     suboptions:
       max_nodes:
         description:
-        - API field C(maxNodes). Changes in place.
+        - API field C(maxNodes). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: int
       min_nodes:
         description:
-        - API field C(minNodes). Changes in place.
+        - API field C(minNodes). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: int
       mode:
         description:
-        - API field C(mode). Changes in place.
+        - API field C(mode). Changes in place; depending on the nodes that run, that
+          can remove or recreate some.
         type: str
         choices:
         - MODE_UNSPECIFIED
@@ -105,14 +110,15 @@ options:
         description:
         - One of C(00:00), C(04:00), C(08:00), C(12:00), C(16:00) and C(20:00).
         - API field C(startTime). Set at creation only; a later difference fails the
-          task. A time of day in UTC, such as C(03:00).
+          task. A time of day in UTC, such as C(08:00). An offset is added to it,
+          so C(13:00-5) is the same.
         type: str
   node_template:
     description:
     - The template of the nodes, in the zone's region. Nodes that exist keep the one
       they were made from.
     - API field C(nodeTemplate). Changes in place. A creation needs it. Takes a name,
-      a path, a URL or a registered result.
+      a path, a URL or a registered result. Once set, it cannot be cleared.
     type: raw
   node_template_ref:
     description:
@@ -157,8 +163,8 @@ options:
             - Always
   node_template_selector:
     description:
-    - Finds the template by its node affinity labels. Several matches fail the task,
-      unless the group already uses one of them.
+    - Finds the template by its C(node_affinity_labels). Several matches fail the
+      task, unless the group already uses one.
     - Changes in place.
     type: dict
     suboptions:
@@ -211,7 +217,7 @@ options:
       project_map:
         description:
         - The projects to share with. An entry can be a bare id or number, and the
-          API's mapping is accepted too.
+          API's mapping is accepted too. An empty list ends the sharing.
         - API field C(projectMap). Changes in place. Order does not matter.
         type: list
         elements: dict

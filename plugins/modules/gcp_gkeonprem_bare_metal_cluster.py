@@ -29,10 +29,16 @@ attributes:
     description: Shows each changed option before and after.
     support: full
 options:
+  name:
+    description:
+    - The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
+    - Takes a name, a path, a URL or a registered result.
+    type: raw
+    required: true
   allow_preflight_failure:
     description:
-    - Whether the record is kept when a creation's preflight checks fail, so that
-      a corrected task can mend it. The task still fails.
+    - Whether the record is kept when a creation's preflight checks fail. The task
+      still fails, and the next run tries the creation again.
     type: bool
     default: false
   force:
@@ -50,12 +56,6 @@ options:
     description:
     - With I(enroll), the cluster's namespace on its admin cluster.
     type: str
-  name:
-    description:
-    - The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
-    - Takes a name, a path, a URL or a registered result.
-    type: raw
-    required: true
   validate_only:
     description:
     - Whether to have the server check what the task would do, and change nothing.
@@ -95,16 +95,20 @@ options:
     type: raw
   annotations:
     description:
-    - Annotations under Kubernetes' rules, of at most 256 KiB in all. The server's
-      own, under C(cluster.gke.io), are kept.
-    - API field C(annotations). Changes in place. Entries that are not listed are
-      removed, unless I(purge_labels) is false.
+    - Annotations under Kubernetes' rules, of at most 256 KiB in all. A purge keeps
+      those under C(cluster.gke.io), and warns of any that the server is not known
+      to set. An empty value removes a key under C(preview.baremetal.cluster.gke.io),
+      or C(baremetal.cluster.gke.io/prevent-deletion). Switching a cluster's preview
+      feature counts as recreating nodes.
+    - API field C(annotations). Changes in place; depending on the nodes that run,
+      that can remove or recreate some. Entries that are not listed are removed, unless
+      I(purge_labels) is false.
     type: dict
   bare_metal_version:
     description:
     - The oldest version that the cluster may run, in full or as short as C(1.33).
       An older cluster is upgraded if the API offers that step; a newer one is left
-      alone.
+      alone. C(latest) takes as many upgrades as it needs.
     - API field C(bareMetalVersion). A change recreates or removes nodes. A creation
       needs it. Quote it, because YAML reads 1.30 as 1.3.
     type: str
@@ -140,18 +144,19 @@ options:
     suboptions:
       api_server_args:
         description:
-        - API field C(apiServerArgs). Changes in place. Order does not matter.
+        - API field C(apiServerArgs). A change recreates or removes nodes. Order does
+          not matter.
         type: list
         elements: dict
         suboptions:
           argument:
             description:
-            - API field C(argument). Changes in place.
+            - API field C(argument). A change recreates or removes nodes.
             type: str
             required: true
           value:
             description:
-            - API field C(value). Changes in place.
+            - API field C(value). A change recreates or removes nodes.
             type: str
             required: true
       control_plane_node_pool_config:
@@ -166,20 +171,22 @@ options:
             suboptions:
               kubelet_config:
                 description:
-                - API field C(kubeletConfig). Changes in place.
+                - API field C(kubeletConfig). A change recreates or removes nodes.
                 type: dict
                 suboptions:
                   registry_burst:
                     description:
-                    - API field C(registryBurst). Changes in place.
+                    - API field C(registryBurst). A change recreates or removes nodes.
                     type: int
                   registry_pull_qps:
                     description:
-                    - API field C(registryPullQps). Changes in place.
+                    - API field C(registryPullQps). A change recreates or removes
+                      nodes.
                     type: int
                   serialize_image_pulls_disabled:
                     description:
-                    - API field C(serializeImagePullsDisabled). Changes in place.
+                    - API field C(serializeImagePullsDisabled). A change recreates
+                      or removes nodes.
                     type: bool
               labels:
                 description:
@@ -192,7 +199,8 @@ options:
                 - The machines, matched by address. An entry can be the bare address.
                   One that is taken off the list is drained.
                 - API field C(nodeConfigs). Changes in place; less of it removes nodes.
-                  A creation needs it. Order does not matter.
+                  A creation needs it. Order does not matter. Once set, it cannot
+                  be cleared.
                 type: list
                 elements: dict
                 suboptions:
@@ -209,20 +217,22 @@ options:
                     required: true
               operating_system:
                 description:
-                - API field C(operatingSystem). Changes in place.
+                - API field C(operatingSystem). A change recreates or removes nodes.
                 type: str
                 choices:
                 - OPERATING_SYSTEM_UNSPECIFIED
                 - LINUX
               taints:
                 description:
-                - API field C(taints). Changes in place. Order does not matter.
+                - API field C(taints). Changes in place; a new taint with the effect
+                  NoExecute evicts pods. Order does not matter.
                 type: list
                 elements: dict
                 suboptions:
                   effect:
                     description:
-                    - API field C(effect). Changes in place.
+                    - API field C(effect). Changes in place; a new taint with the
+                      effect NoExecute evicts pods.
                     type: str
                     required: true
                     choices:
@@ -232,12 +242,14 @@ options:
                     - NO_EXECUTE
                   key:
                     description:
-                    - API field C(key). Changes in place.
+                    - API field C(key). Changes in place; a new taint with the effect
+                      NoExecute evicts pods.
                     type: str
                     required: true
                   value:
                     description:
-                    - API field C(value). Changes in place.
+                    - API field C(value). Changes in place; a new taint with the effect
+                      NoExecute evicts pods.
                     type: str
   description:
     description:
@@ -259,7 +271,7 @@ options:
           address_pools:
             description:
             - API field C(addressPools). Changes in place. A creation needs it. Order
-              does not matter.
+              does not matter. Once set, it cannot be cleared.
             type: list
             elements: dict
             suboptions:
@@ -285,28 +297,30 @@ options:
                 required: true
           asn:
             description:
-            - API field C(asn). Changes in place. A creation needs it.
+            - API field C(asn). A change recreates or removes nodes. A creation needs
+              it.
             type: int
           bgp_peer_configs:
             description:
-            - API field C(bgpPeerConfigs). Changes in place. A creation needs it.
-              Order does not matter.
+            - API field C(bgpPeerConfigs). A change recreates or removes nodes. A
+              creation needs it. Order does not matter. Once set, it cannot be cleared.
             type: list
             elements: dict
             suboptions:
               asn:
                 description:
-                - API field C(asn). Changes in place. A creation needs it.
+                - API field C(asn). A change recreates or removes nodes. A creation
+                  needs it.
                 type: int
               control_plane_nodes:
                 description:
-                - API field C(controlPlaneNodes). Changes in place. Order does not
-                  matter.
+                - API field C(controlPlaneNodes). A change recreates or removes nodes.
+                  Order does not matter.
                 type: list
                 elements: str
               ip_address:
                 description:
-                - API field C(ipAddress). Changes in place.
+                - API field C(ipAddress). A change recreates or removes nodes.
                 type: str
                 required: true
           load_balancer_node_pool_config:
@@ -321,20 +335,23 @@ options:
                 suboptions:
                   kubelet_config:
                     description:
-                    - API field C(kubeletConfig). Changes in place.
+                    - API field C(kubeletConfig). A change recreates or removes nodes.
                     type: dict
                     suboptions:
                       registry_burst:
                         description:
-                        - API field C(registryBurst). Changes in place.
+                        - API field C(registryBurst). A change recreates or removes
+                          nodes.
                         type: int
                       registry_pull_qps:
                         description:
-                        - API field C(registryPullQps). Changes in place.
+                        - API field C(registryPullQps). A change recreates or removes
+                          nodes.
                         type: int
                       serialize_image_pulls_disabled:
                         description:
-                        - API field C(serializeImagePullsDisabled). Changes in place.
+                        - API field C(serializeImagePullsDisabled). A change recreates
+                          or removes nodes.
                         type: bool
                   labels:
                     description:
@@ -347,7 +364,8 @@ options:
                     - The machines, matched by address. An entry can be the bare address.
                       One that is taken off the list is drained.
                     - API field C(nodeConfigs). Changes in place; less of it removes
-                      nodes. Order does not matter.
+                      nodes. A creation needs it. Order does not matter. Once set,
+                      it cannot be cleared.
                     type: list
                     elements: dict
                     suboptions:
@@ -364,20 +382,23 @@ options:
                         required: true
                   operating_system:
                     description:
-                    - API field C(operatingSystem). Changes in place.
+                    - API field C(operatingSystem). A change recreates or removes
+                      nodes.
                     type: str
                     choices:
                     - OPERATING_SYSTEM_UNSPECIFIED
                     - LINUX
                   taints:
                     description:
-                    - API field C(taints). Changes in place. Order does not matter.
+                    - API field C(taints). Changes in place; a new taint with the
+                      effect NoExecute evicts pods. Order does not matter.
                     type: list
                     elements: dict
                     suboptions:
                       effect:
                         description:
-                        - API field C(effect). Changes in place.
+                        - API field C(effect). Changes in place; a new taint with
+                          the effect NoExecute evicts pods.
                         type: str
                         required: true
                         choices:
@@ -387,23 +408,25 @@ options:
                         - NO_EXECUTE
                       key:
                         description:
-                        - API field C(key). Changes in place.
+                        - API field C(key). Changes in place; a new taint with the
+                          effect NoExecute evicts pods.
                         type: str
                         required: true
                       value:
                         description:
-                        - API field C(value). Changes in place.
+                        - API field C(value). Changes in place; a new taint with the
+                          effect NoExecute evicts pods.
                         type: str
       manual_lb_config:
         description:
-        - API field C(manualLbConfig). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(manualLbConfig). A change is sent and counts as recreating nodes,
+          but most releases refuse it after creation.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). A change is sent, but most releases refuse it
-              after creation.
+            - API field C(enabled). A change is sent and counts as recreating nodes,
+              but most releases refuse it after creation.
             type: bool
       metal_lb_config:
         description:
@@ -413,7 +436,7 @@ options:
           address_pools:
             description:
             - API field C(addressPools). Changes in place. A creation needs it. Order
-              does not matter.
+              does not matter. Once set, it cannot be cleared.
             type: list
             elements: dict
             suboptions:
@@ -449,20 +472,23 @@ options:
                 suboptions:
                   kubelet_config:
                     description:
-                    - API field C(kubeletConfig). Changes in place.
+                    - API field C(kubeletConfig). A change recreates or removes nodes.
                     type: dict
                     suboptions:
                       registry_burst:
                         description:
-                        - API field C(registryBurst). Changes in place.
+                        - API field C(registryBurst). A change recreates or removes
+                          nodes.
                         type: int
                       registry_pull_qps:
                         description:
-                        - API field C(registryPullQps). Changes in place.
+                        - API field C(registryPullQps). A change recreates or removes
+                          nodes.
                         type: int
                       serialize_image_pulls_disabled:
                         description:
-                        - API field C(serializeImagePullsDisabled). Changes in place.
+                        - API field C(serializeImagePullsDisabled). A change recreates
+                          or removes nodes.
                         type: bool
                   labels:
                     description:
@@ -475,7 +501,8 @@ options:
                     - The machines, matched by address. An entry can be the bare address.
                       One that is taken off the list is drained.
                     - API field C(nodeConfigs). Changes in place; less of it removes
-                      nodes. Order does not matter.
+                      nodes. A creation needs it. Order does not matter. Once set,
+                      it cannot be cleared.
                     type: list
                     elements: dict
                     suboptions:
@@ -492,20 +519,23 @@ options:
                         required: true
                   operating_system:
                     description:
-                    - API field C(operatingSystem). Changes in place.
+                    - API field C(operatingSystem). A change recreates or removes
+                      nodes.
                     type: str
                     choices:
                     - OPERATING_SYSTEM_UNSPECIFIED
                     - LINUX
                   taints:
                     description:
-                    - API field C(taints). Changes in place. Order does not matter.
+                    - API field C(taints). Changes in place; a new taint with the
+                      effect NoExecute evicts pods. Order does not matter.
                     type: list
                     elements: dict
                     suboptions:
                       effect:
                         description:
-                        - API field C(effect). Changes in place.
+                        - API field C(effect). Changes in place; a new taint with
+                          the effect NoExecute evicts pods.
                         type: str
                         required: true
                         choices:
@@ -515,43 +545,45 @@ options:
                         - NO_EXECUTE
                       key:
                         description:
-                        - API field C(key). Changes in place.
+                        - API field C(key). Changes in place; a new taint with the
+                          effect NoExecute evicts pods.
                         type: str
                         required: true
                       value:
                         description:
-                        - API field C(value). Changes in place.
+                        - API field C(value). Changes in place; a new taint with the
+                          effect NoExecute evicts pods.
                         type: str
       port_config:
         description:
-        - API field C(portConfig). A change is sent, but most releases refuse it after
-          creation.
+        - API field C(portConfig). A change is sent and counts as recreating nodes,
+          but most releases refuse it after creation.
         type: dict
         suboptions:
           control_plane_load_balancer_port:
             description:
-            - API field C(controlPlaneLoadBalancerPort). A change is sent, but most
-              releases refuse it after creation.
+            - API field C(controlPlaneLoadBalancerPort). A change is sent and counts
+              as recreating nodes, but most releases refuse it after creation.
             type: int
       vip_config:
         description:
-        - API field C(vipConfig). A change is sent, but most releases refuse it after
-          creation.
+        - API field C(vipConfig). A change is sent and counts as recreating nodes,
+          but most releases refuse it after creation.
         type: dict
         suboptions:
           control_plane_vip:
             description:
-            - API field C(controlPlaneVip). A change is sent, but most releases refuse
-              it after creation.
+            - API field C(controlPlaneVip). A change is sent and counts as recreating
+              nodes, but most releases refuse it after creation.
             type: str
           ingress_vip:
             description:
-            - API field C(ingressVip). A change is sent, but most releases refuse
-              it after creation.
+            - API field C(ingressVip). A change is sent and counts as recreating nodes,
+              but most releases refuse it after creation.
             type: str
   maintenance_config:
     description:
-    - Ranges whose machines are cordoned and drained for maintenance.
+    - Ranges or single addresses whose machines are cordoned and drained for maintenance.
     - API field C(maintenanceConfig). Changes in place; a new entry drains machines.
     type: dict
     suboptions:
@@ -569,8 +601,8 @@ options:
     suboptions:
       advanced_networking:
         description:
-        - API field C(advancedNetworking). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(advancedNetworking). A change is sent and counts as recreating
+          nodes, but most releases refuse it after creation.
         type: bool
       island_mode_cidr:
         description:
@@ -585,29 +617,30 @@ options:
             elements: str
           service_address_cidr_blocks:
             description:
-            - API field C(serviceAddressCidrBlocks). Changes in place. A creation
-              needs it. Order does not matter.
+            - API field C(serviceAddressCidrBlocks). A change recreates or removes
+              nodes. A creation needs it. Order does not matter. Once set, it cannot
+              be cleared.
             type: list
             elements: str
       multiple_network_interfaces_config:
         description:
-        - API field C(multipleNetworkInterfacesConfig). A change is sent, but most
-          releases refuse it after creation.
+        - API field C(multipleNetworkInterfacesConfig). A change is sent and counts
+          as recreating nodes, but most releases refuse it after creation.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). A change is sent, but most releases refuse it
-              after creation.
+            - API field C(enabled). A change is sent and counts as recreating nodes,
+              but most releases refuse it after creation.
             type: bool
       sr_iov_config:
         description:
-        - API field C(srIovConfig). Changes in place.
+        - API field C(srIovConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           enabled:
             description:
-            - API field C(enabled). Changes in place.
+            - API field C(enabled). A change recreates or removes nodes.
             type: bool
   node_access_config:
     description:
@@ -622,45 +655,46 @@ options:
   node_config:
     description:
     - How many pods a machine may run, and its container runtime.
-    - API field C(nodeConfig). A change is sent, but most releases refuse it after
-      creation.
+    - API field C(nodeConfig). A change is sent and counts as recreating nodes, but
+      most releases refuse it after creation.
     type: dict
     suboptions:
       container_runtime:
         description:
-        - API field C(containerRuntime). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(containerRuntime). A change is sent and counts as recreating
+          nodes, but most releases refuse it after creation.
         type: str
         choices:
         - CONTAINER_RUNTIME_UNSPECIFIED
         - CONTAINERD
       max_pods_per_node:
         description:
-        - API field C(maxPodsPerNode). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(maxPodsPerNode). A change is sent and counts as recreating nodes,
+          but most releases refuse it after creation.
         type: int
   os_environment_config:
     description:
     - Whether the package repository is left out when machines are set up.
-    - API field C(osEnvironmentConfig). A change is sent, but most releases refuse
-      it after creation.
+    - API field C(osEnvironmentConfig). A change is sent and counts as recreating
+      nodes, but most releases refuse it after creation.
     type: dict
     suboptions:
       package_repo_excluded:
         description:
-        - API field C(packageRepoExcluded). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(packageRepoExcluded). A change is sent and counts as recreating
+          nodes, but most releases refuse it after creation.
         type: bool
   proxy:
     description:
     - The proxy through which the cluster reaches the internet.
-    - API field C(proxy). A change is sent, but most releases refuse it after creation.
+    - API field C(proxy). A change is sent and counts as recreating nodes, but most
+      releases refuse it after creation.
     type: dict
     suboptions:
       no_proxy:
         description:
-        - API field C(noProxy). A change is sent, but most releases refuse it after
-          creation. Order does not matter.
+        - API field C(noProxy). A change is sent and counts as recreating nodes, but
+          most releases refuse it after creation. Order does not matter.
         type: list
         elements: str
         aliases:
@@ -668,8 +702,8 @@ options:
         - noProxies
       uri:
         description:
-        - API field C(uri). A change is sent, but most releases refuse it after creation.
-          A creation needs it.
+        - API field C(uri). A change is sent and counts as recreating nodes, but most
+          releases refuse it after creation. A creation needs it.
         type: str
   security_config:
     description:
@@ -696,51 +730,54 @@ options:
   storage:
     description:
     - The paths and storage classes of local volumes.
-    - API field C(storage). A change is sent, but most releases refuse it after creation.
+    - API field C(storage). A change is sent and counts as recreating nodes, but most
+      releases refuse it after creation.
     type: dict
     suboptions:
       lvp_node_mounts_config:
         description:
-        - API field C(lvpNodeMountsConfig). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(lvpNodeMountsConfig). A change is sent and counts as recreating
+          nodes, but most releases refuse it after creation.
         type: dict
         suboptions:
           path:
             description:
-            - API field C(path). A change is sent, but most releases refuse it after
-              creation. A creation needs it.
+            - API field C(path). A change is sent and counts as recreating nodes,
+              but most releases refuse it after creation. A creation needs it.
             type: str
           storage_class:
             description:
-            - API field C(storageClass). A change is sent, but most releases refuse
-              it after creation. A creation needs it.
+            - API field C(storageClass). A change is sent and counts as recreating
+              nodes, but most releases refuse it after creation. A creation needs
+              it.
             type: str
       lvp_share_config:
         description:
-        - API field C(lvpShareConfig). A change is sent, but most releases refuse
-          it after creation.
+        - API field C(lvpShareConfig). A change is sent and counts as recreating nodes,
+          but most releases refuse it after creation.
         type: dict
         suboptions:
           lvp_config:
             description:
-            - API field C(lvpConfig). A change is sent, but most releases refuse it
-              after creation.
+            - API field C(lvpConfig). A change is sent and counts as recreating nodes,
+              but most releases refuse it after creation.
             type: dict
             suboptions:
               path:
                 description:
-                - API field C(path). A change is sent, but most releases refuse it
-                  after creation. A creation needs it.
+                - API field C(path). A change is sent and counts as recreating nodes,
+                  but most releases refuse it after creation. A creation needs it.
                 type: str
               storage_class:
                 description:
-                - API field C(storageClass). A change is sent, but most releases refuse
-                  it after creation. A creation needs it.
+                - API field C(storageClass). A change is sent and counts as recreating
+                  nodes, but most releases refuse it after creation. A creation needs
+                  it.
                 type: str
           shared_path_pv_count:
             description:
-            - API field C(sharedPathPvCount). A change is sent, but most releases
-              refuse it after creation.
+            - API field C(sharedPathPvCount). A change is sent and counts as recreating
+              nodes, but most releases refuse it after creation.
             type: int
   upgrade_policy:
     description:

@@ -26,6 +26,12 @@ attributes:
     description: Shows each changed option before and after.
     support: full
 options:
+  name:
+    description:
+    - The pool's id, its full resource name, C(LOCATION/CLUSTER/ID) or C(PROJECT/LOCATION/CLUSTER/ID).
+    - Takes a name, a path, a URL or a registered result.
+    type: raw
+    required: true
   bare_metal_cluster:
     description:
     - The cluster that holds the pool. It is required unless I(name) has it.
@@ -33,12 +39,6 @@ options:
     type: raw
     aliases:
     - cluster
-  name:
-    description:
-    - The pool's id, its full resource name, C(LOCATION/CLUSTER/ID) or C(PROJECT/LOCATION/CLUSTER/ID).
-    - Takes a name, a path, a URL or a registered result.
-    type: raw
-    required: true
   validate_only:
     description:
     - Whether to have the server check what the task would do, and change nothing.
@@ -71,8 +71,11 @@ options:
     - region
   annotations:
     description:
-    - Annotations under Kubernetes' rules, of at most 256 KiB in all. The server's
-      own, under C(cluster.gke.io), are kept.
+    - Annotations under Kubernetes' rules, of at most 256 KiB in all. A purge keeps
+      those under C(cluster.gke.io), and warns of any that the server is not known
+      to set. An empty value removes a key under C(preview.baremetal.cluster.gke.io),
+      or C(baremetal.cluster.gke.io/prevent-deletion). Switching a cluster's preview
+      feature counts as recreating nodes.
     - API field C(annotations). Changes in place. Entries that are not listed are
       removed, unless I(purge_labels) is false.
     type: dict
@@ -89,20 +92,21 @@ options:
     suboptions:
       kubelet_config:
         description:
-        - API field C(kubeletConfig). Changes in place.
+        - API field C(kubeletConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
           registry_burst:
             description:
-            - API field C(registryBurst). Changes in place.
+            - API field C(registryBurst). A change recreates or removes nodes.
             type: int
           registry_pull_qps:
             description:
-            - API field C(registryPullQps). Changes in place.
+            - API field C(registryPullQps). A change recreates or removes nodes.
             type: int
           serialize_image_pulls_disabled:
             description:
-            - API field C(serializeImagePullsDisabled). Changes in place.
+            - API field C(serializeImagePullsDisabled). A change recreates or removes
+              nodes.
             type: bool
       labels:
         description:
@@ -115,7 +119,7 @@ options:
         - The machines, matched by address. An entry can be the bare address. One
           that is taken off the list is drained.
         - API field C(nodeConfigs). Changes in place; less of it removes nodes. A
-          creation needs it. Order does not matter.
+          creation needs it. Order does not matter. Once set, it cannot be cleared.
         type: list
         elements: dict
         suboptions:
@@ -132,20 +136,22 @@ options:
             required: true
       operating_system:
         description:
-        - API field C(operatingSystem). Changes in place.
+        - API field C(operatingSystem). A change recreates or removes nodes.
         type: str
         choices:
         - OPERATING_SYSTEM_UNSPECIFIED
         - LINUX
       taints:
         description:
-        - API field C(taints). Changes in place. Order does not matter.
+        - API field C(taints). Changes in place; a new taint with the effect NoExecute
+          evicts pods. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-            - API field C(effect). Changes in place.
+            - API field C(effect). Changes in place; a new taint with the effect NoExecute
+              evicts pods.
             type: str
             required: true
             choices:
@@ -155,12 +161,14 @@ options:
             - NO_EXECUTE
           key:
             description:
-            - API field C(key). Changes in place.
+            - API field C(key). Changes in place; a new taint with the effect NoExecute
+              evicts pods.
             type: str
             required: true
           value:
             description:
-            - API field C(value). Changes in place.
+            - API field C(value). Changes in place; a new taint with the effect NoExecute
+              evicts pods.
             type: str
   upgrade_policy:
     description:

@@ -12,7 +12,8 @@ options:
     How many nodes the group has. Shrinking removes only empty nodes, and fails before any write if too few are empty. While the
     autoscaler is on, it draws a warning and counts at creation only. This, I(initial_size) or I(autoscaling_policy) is needed to create.
   initial_size: How many nodes to create the group with. I(size) sets the number later.
-  autoscaling_policy: Lets Compute Engine size the group within limits, up to 100 nodes.
+  autoscaling_policy: >-
+    Lets Compute Engine size the group within limits, up to 100 nodes. With the mode C(ON), limits that let it remove running nodes count as disruptive.
   description: Free text about the group.
   maintenance_interval: How often the hosts get planned maintenance.
   maintenance_policy: What happens to the VMs while their host is in maintenance.
@@ -20,10 +21,11 @@ options:
   maintenance_window.start_time: One of C(00:00), C(04:00), C(08:00), C(12:00), C(16:00) and C(20:00).
   node_template: The template of the nodes, in the zone's region. Nodes that exist keep the one they were made from.
   node_template_ref: Names the template, and checks that it exists.
-  node_template_selector: Finds the template by its node affinity labels. Several matches fail the task, unless the group already uses one of them.
+  node_template_selector: Finds the template by its C(node_affinity_labels). Several matches fail the task, unless the group already uses one.
   share_settings: Which other projects may run VMs on the group.
   share_settings.share_type: Whom the group is shared with. A I(project_map) implies C(SPECIFIC_PROJECTS).
-  share_settings.project_map: The projects to share with. An entry can be a bare id or number, and the API's mapping is accepted too.
+  share_settings.project_map: >-
+    The projects to share with. An entry can be a bare id or number, and the API's mapping is accepted too. An empty list ends the sharing.
   SharedProject.id: The project's id or number. It means the same as I(project_id).
   SharedProject.idRef: Names the project, and checks it in Resource Manager.
   SharedProject.idSelector: Finds the project by its labels.

@@ -9,21 +9,22 @@ fragments: [gcp, profile, lifecycle]
 includes: [onprem_common]
 options:
   name: The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
-  allow_preflight_failure: Whether the record is kept when a creation's preflight checks fail, so that a corrected task can mend it. The task still fails.
+  allow_preflight_failure: >-
+    Whether the record is kept when a creation's preflight checks fail. The task still fails, and the next run tries the creation again.
   force: For C(state=absent), whether the cluster's node pools go with it. Otherwise a cluster that has pools fails the task before any write.
   local_name: With I(enroll), the cluster's name on its admin cluster, if that is not its id.
   local_namespace: With I(enroll), the cluster's namespace on its admin cluster.
   admin_cluster_membership: The fleet membership of the admin cluster, as C(projects/PROJECT/locations/LOCATION/memberships/NAME).
   bare_metal_version: >-
     The oldest version that the cluster may run, in full or as short as C(1.33). An older cluster is upgraded if the API offers that
-    step; a newer one is left alone.
+    step; a newer one is left alone. C(latest) takes as many upgrades as it needs.
   binary_authorization: Whether images must pass the project's Binary Authorization policy.
   cluster_operations: Whether the logs of workloads are collected too.
   control_plane: The machines of the control plane, and flags for its API server.
   description: Free text about the cluster.
   load_balancer: The cluster's virtual addresses, and exactly one of MetalLB, BGP and a load balancer of your own.
   BareMetalLoadBalancerAddressPool.addresses: IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
-  maintenance_config: Ranges whose machines are cordoned and drained for maintenance.
+  maintenance_config: Ranges or single addresses whose machines are cordoned and drained for maintenance.
   network_config: The address ranges of pods and Services, and extra networking features.
   node_access_config: The user that the admin cluster logs in to the machines as.
   node_config: How many pods a machine may run, and its container runtime.
