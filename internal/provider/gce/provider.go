@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -18,7 +17,6 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
@@ -97,65 +95,6 @@ var phases = map[string]reconcile.Phase{
 
 func observation(object jsondoc.Object, err error) (reconcile.Observation, error) {
 	return reconcile.NewObservation(object, err, "status", phases, jsondoc.GetAs[string](object, "statusMessage"))
-}
-
-// member is one resource of a collection.
-type member struct {
-	collection
-	name string
-	seen bool // it has existed during this task
-}
-
-func (m *member) observe(ctx context.Context) (reconcile.Observation, error) {
-	observed, err := m.read(ctx, m.name)
-	m.seen = m.seen || observed.Object != nil
-	return observed, err
-}
-
-// warnOfNamesakes tells a task that found nothing to delete where the name does exist. It is a courtesy, so it never fails.
-func (m *member) warnOfNamesakes(ctx context.Context) error {
-	if m.seen {
-		return nil
-	}
-	all, _, _ := m.everywhere(ctx)
-	for _, other := range all {
-		if location := locationOf(other); other["name"] == m.name && location != m.Location {
-			m.Warn(fmt.Sprintf("%s was not found %s, so nothing was deleted; there is one of that name in %s", m.name, m.Where(), location))
-		}
-	}
-	return nil
-}
-
-// managed is a group or a template.
-type managed interface {
-	provider.Managed
-	warnOfNamesakes(ctx context.Context) error
-}
-
-func bind(r *provider.Request, resource managed) provider.Binding {
-	b := r.Single(resource)
-	if r.Absent() {
-		b.Checks = append(b.Checks, resource.warnOfNamesakes)
-	}
-	return b
-}
-
-// write returns the StartFunc of one request. Its requestId makes Compute ignore a repeat.
-func (m *member) write(method, path string, query url.Values, body jsondoc.Object) reconcile.StartFunc {
-	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
-		parameters := lo.Assign(query, url.Values{"requestId": {requestID}})
-		return m.Start(ctx, google.Request{API: google.Compute, Method: method, Path: path, Query: parameters, Body: body}, m.Path())
-	}
-}
-
-func (m *member) NameFacts() jsondoc.Object {
-	return jsondoc.Object{"name": m.name, "selfLink": "https://www.googleapis.com/compute/v1/" + m.path(m.name)}
-}
-
-func (m *member) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
-	return kube.ConnectionDetails{Names: []string{"compute:" + m.path(m.name)}, Data: map[string]string{
-		"id": m.path(m.name), "name": m.name, "location": m.Location, "project": m.Project, "selfLink": jsondoc.GetAs[string](observed.Object, "selfLink"),
-	}}
 }
 
 // query holds what both _info modules share.

@@ -47,9 +47,9 @@ func (r *record) resolve(fields *schema.Field, desired, live jsondoc.Object) {
 }
 
 // warnOfNamesakes tells a task that found nothing to delete where its cluster's name does exist. It is a courtesy, so it never fails.
-func (r *record) warnOfNamesakes(ctx context.Context) error {
+func (r *record) warnOfNamesakes(ctx context.Context) {
 	if r.seen {
-		return nil
+		return
 	}
 	everywhere := r.Scope
 	everywhere.Location = "-"
@@ -59,5 +59,4 @@ func (r *record) warnOfNamesakes(ctx context.Context) error {
 		r.Warn(fmt.Sprintf("the cluster %s was not found %s, so nothing was deleted; there is one of that name in %s",
 			r.cluster().id(), r.Where(), namesakes[0].Location))
 	}
-	return nil
 }

@@ -33,7 +33,7 @@ type commonSpec struct {
 // managed is a cluster or a pool.
 type managed interface {
 	provider.Managed
-	warnOfNamesakes(ctx context.Context) error
+	warnOfNamesakes(ctx context.Context)
 }
 
 func (o commonSpec) unenrolls() bool { return o.DeletionPolicy == "unenroll" }
@@ -41,7 +41,7 @@ func (o commonSpec) unenrolls() bool { return o.DeletionPolicy == "unenroll" }
 func (o commonSpec) bind(r *provider.Request, resource managed) provider.Binding {
 	b := r.Single(resource)
 	if r.Absent() {
-		b.Checks = append(b.Checks, resource.warnOfNamesakes)
+		b.Checks = append(b.Checks, func(ctx context.Context) error { resource.warnOfNamesakes(ctx); return nil })
 	}
 	b.Targets[0].KeepsNodes, b.ServerDryRun = o.unenrolls(), o.ValidateOnly
 	b.AddFacts = func(facts jsondoc.Object, _ reconcile.Result) {
