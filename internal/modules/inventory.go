@@ -94,7 +94,10 @@ func checkFilters(t *crossCloudTask, scopesListed bool) (errs []error) {
 		filters = append(filters, "projects", "alicloud_regions") // the default project and region would take their place
 	}
 	for _, option := range filters {
-		if value, given := t.args[option]; given && (value == nil || t.decoded.Empty[option]) {
+		switch value, given := t.args[option]; {
+		case jsondoc.AsList(value) != nil && t.decoded.Empty[option]:
+			t.Warn(option + " is an empty list, which is read as if it were omitted")
+		case given && (value == nil || t.decoded.Empty[option]):
 			errs = append(errs, schema.OptionErrorf(option, advice))
 		}
 	}

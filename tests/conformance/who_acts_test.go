@@ -84,11 +84,12 @@ func TestAnInventoryFilterWithoutAValueIsRefused(t *testing.T) {
 	w := withCluster(t)
 	for filter, option := range map[string]string{
 		`labels: {env: }`: `labels["env"]`, `labels: '{"env": null}'`: `labels["env"]`, `labels:`: "labels",
-		`locations:`: "locations", `locations: ""`: "locations", `locations: []`: "locations", `providers:`: "providers", `providers: []`: "providers",
-		`projects:`: "projects", `projects: []`: "projects", `{projects: [], alicloud_regions: ""}`: "alicloud_regions",
+		`locations:`: "locations", `locations: ""`: "locations", `providers:`: "providers",
+		`projects:`: "projects", `{projects: [], alicloud_regions: ""}`: "alicloud_regions",
 	} {
 		require.Empty(t, w.refused(fleet.Inventory, args(`projects: demo-project`, filter), option+": has no value").requests)
 	}
+	require.Contains(t, w.ok(fleet.Inventory, args(`{projects: demo-project, locations: []}`)).warnings(), "locations is an empty list")
 	require.Contains(t, w.ok(fleet.Inventory, args(`{projects: demo-project, labels: {}}`)).warnings(), "labels is empty")
 	require.Empty(t, w.ok(fleet.Inventory, args(`{projects: demo-project, labels: {env: ""}}`)).hosts())
 	require.Len(t, w.ok(fleet.Inventory, args(`{projects: demo-project, alicloud_regions: []}`)).hosts(), 1)
