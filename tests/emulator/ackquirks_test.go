@@ -128,6 +128,7 @@ func TestACKRolloutCanFail(t *testing.T) {
 func TestACKDisputedUpdates(t *testing.T) {
 	p := withShop(t, 0).addPool(", desired_size: 2", "")
 	p.do("ModifyCluster", "enable_rrsa: true")
+	p.SetACKQuirks(emulator.ACKQuirks{KeepRRSA: true})
 	p.refuses("InvalidParameter", "ModifyCluster", "enable_rrsa: false")
 	p.SetACKQuirks(emulator.ACKQuirks{AcceptDisputedUpdates: true})
 	p.do("ModifyCluster", "enable_rrsa: false")

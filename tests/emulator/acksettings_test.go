@@ -102,6 +102,9 @@ func TestACKClusterInAnOddStateCanBeDeleted(t *testing.T) {
 
 func TestACKRefusesMistakes(t *testing.T) {
 	a := withShop(t, 0)
+	a.do("CreateCluster", "name: bare, region_id: cn-hangzhou, addons: [{name: terway-eniip}]")
+	a.do("CreateCluster", "name: own, region_id: cn-hangzhou, addons: [{name: kube-flannel-ds, disabled: true}]")
+	a.SetACKQuirks(emulator.ACKQuirks{RequirePodVSwitches: true})
 	const (
 		terway = "name: new, region_id: cn-hangzhou, addons: [{name: terway-eniip"
 		tag    = "region_id: cn-hangzhou, resource_type: CLUSTER, resource_ids: ['{c}'], tags: "

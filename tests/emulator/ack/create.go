@@ -3,6 +3,7 @@ package ack
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
@@ -96,7 +97,7 @@ func (s *Service) newCluster(body object, creator string, now time.Time) (*clust
 	}
 	doc.Set(c.doc, "tags", tags)
 	if a := c.addons[terway]; a != nil {
-		if len(doc.List[string](body, "pod_vswitch_ids")) == 0 && doc.String(parseObject(a.config), "PodVswitchId") == "" {
+		if s.quirks.RequirePodVSwitches && len(doc.List[string](body, "pod_vswitch_ids")) == 0 && doc.String(parseObject(a.config), "PodVswitchId") == "" {
 			return nil, missing("With Terway, PodVswitchId in its config or pod_vswitch_ids")
 		}
 		delete(c.doc, "container_cidr")
@@ -149,7 +150,9 @@ func (c *cluster) bundleAddons(requested []object) error {
 			c.putAddon(name, wanted)
 		}
 	}
-	if (c.addons[flannel] == nil) == (c.addons[terway] == nil) {
+	// Disabling Flannel by its running name asks for a cluster to which the user brings a network plugin.
+	ownPlugin := slices.ContainsFunc(requested, func(item object) bool { return item["name"] == flannel && doc.Bool(item, "disabled") })
+	if (c.addons[flannel] == nil) == (c.addons[terway] == nil) && !ownPlugin {
 		return aliapi.Invalid("addons must hold one network add-on: flannel or %s.", terway)
 	}
 	return nil

@@ -55,7 +55,7 @@ func (s *Service) checkModify(c *cluster, body object) error {
 	if doc.Has(body, "cluster_spec") && c.basic() {
 		return aliapi.Invalid("cluster_spec changes only between Pro tiers. Migrate a Basic cluster first.")
 	}
-	if body["enable_rrsa"] == false && c.rrsa() && !s.quirks.AcceptDisputedUpdates {
+	if body["enable_rrsa"] == false && c.rrsa() && s.quirks.KeepRRSA {
 		return aliapi.Invalid("RRSA cannot be turned off.")
 	}
 	return firstError(

@@ -40,8 +40,12 @@ type Quirks struct {
 	FailedRollouts map[string]string `json:"failed_rollouts"`
 	// KubeconfigServer is the loopback URL that kubeconfigs name, whatever master_url says.
 	KubeconfigServer string `json:"kubeconfig_server"`
-	// AcceptDisputedUpdates lets RRSA be turned off, and a pool's security_group_ids and node_name_mode change.
+	// AcceptDisputedUpdates lets a pool's security_group_ids and node_name_mode change.
 	AcceptDisputedUpdates bool `json:"accept_disputed_updates"`
+	// KeepRRSA refuses to turn RRSA off.
+	KeepRRSA bool `json:"keep_rrsa"`
+	// RequirePodVSwitches refuses a new Terway cluster that names no vSwitches for its pods.
+	RequirePodVSwitches bool `json:"require_pod_vswitches"`
 }
 
 // SetQuirks replaces all the quirks.
