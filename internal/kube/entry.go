@@ -52,6 +52,8 @@ type KubeconfigEntry struct {
 	Warn         func(string)
 	// Expiry is that of the context's credential, once it has been read or written.
 	Expiry time.Time
+	// Server is the context's, from then on too.
+	Server string
 	// issued is kept, so that waiting for a lock does not ask for one credential after another.
 	issued *Context
 }
@@ -100,7 +102,7 @@ func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) (
 		k.Warn(k.Option + " was not written, because the cluster has no endpoint yet")
 		return nil, nil
 	case stored != nil && stored.upToDate(source.Context, time.Now()) && (!k.ForceRenewal || stored.Plugin):
-		k.Expiry = stored.Expiry
+		k.Expiry, k.Server = stored.Expiry, stored.Server
 		return nil, nil
 	case stored != nil && !own:
 		k.Warn(fmt.Sprintf("%s: the context %s was not written for this cluster, and is replaced", k.Option, k.Context))
@@ -113,7 +115,8 @@ func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) (
 			}
 			k.issued = &issued
 		}
-		k.issued.Name, k.issued.keepCurrent, k.Expiry = k.Context, hasCurrent, k.issued.Expiry
+		k.issued.Name, k.issued.keepCurrent = k.Context, hasCurrent
+		k.Expiry, k.Server = k.issued.Expiry, k.issued.Server
 		return writeAndConfirm(ctx, path, *k.issued, stored)
 	}), nil
 }

@@ -32,8 +32,10 @@ const (
 type Context struct {
 	Name   string
 	Server string
-	CAData string // base64; empty when a public CA signs for the server
-	Token  string
+	// Endpoint is the address that the cloud lists for the cluster, where the kubeconfig that it issued names another Server.
+	Endpoint string
+	CAData   string // base64; empty when a public CA signs for the server
+	Token    string
 	// ClientCert and ClientKey are in base64.
 	ClientCert, ClientKey string
 	Plugin                bool      // GKE's exec plugin signs in
@@ -47,7 +49,7 @@ type Context struct {
 // upToDate tells whether a stored context can stay in place of the desired one.
 func (c *Context) upToDate(desired Context, now time.Time) bool {
 	// A CA that comes with the credential is not known beforehand.
-	sameServer := c.Server == desired.Server && (c.CAData == desired.CAData || desired.CAData == "" && c.ClientKey != "")
+	sameServer := cmp.Or(c.Endpoint, c.Server) == desired.Server && (c.CAData == desired.CAData || desired.CAData == "" && c.ClientKey != "")
 	return sameServer && c.Resource == desired.Resource && c.Identity == desired.Identity && c.Plugin == desired.Plugin &&
 		(c.Plugin || c.Token+c.ClientKey != "") && !c.Exposed && (c.Expiry.IsZero() || c.Expiry.After(now.Add(renewalMargin)))
 }
@@ -120,6 +122,7 @@ type provenance struct {
 	Resource string `yaml:"resource"`
 	Identity string `yaml:"identity"`
 	Expiry   string `yaml:"expiry,omitempty"`
+	Endpoint string `yaml:"endpoint,omitempty"`
 }
 
 func provenanceOf(entry *api.Context) (from provenance) {
@@ -138,7 +141,7 @@ func readContext(path, name string) (*Context, error) {
 	entry := doc.Contexts[name]
 	cluster, user := cmp.Or(doc.Clusters[entry.Cluster], &api.Cluster{}), cmp.Or(doc.AuthInfos[entry.AuthInfo], &api.AuthInfo{})
 	from := provenanceOf(entry)
-	c := &Context{Name: name, Server: cluster.Server, Plugin: user.Exec != nil, Resource: from.Resource, Identity: from.Identity}
+	c := &Context{Name: name, Server: cluster.Server, Endpoint: from.Endpoint, Plugin: user.Exec != nil, Resource: from.Resource, Identity: from.Identity}
 	c.setCredential(cluster, user)
 	c.Expiry, _ = time.Parse(time.RFC3339, from.Expiry)
 	if info, err := os.Stat(path); err == nil {
@@ -151,7 +154,7 @@ func isProvenance(e extension) bool { return e.Name == extensionName }
 
 // writeContext merges a context into a file. It becomes the current one only if there is none.
 func writeContext(ctx context.Context, path string, c Context) error {
-	from := provenance{Format: extensionFormat, Resource: c.Resource, Identity: c.Identity}
+	from := provenance{Format: extensionFormat, Resource: c.Resource, Identity: c.Identity, Endpoint: c.Endpoint}
 	if !c.Expiry.IsZero() {
 		from.Expiry = c.Expiry.UTC().Format(time.RFC3339)
 	}

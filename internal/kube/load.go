@@ -120,11 +120,14 @@ func FromIssued(kubeconfig []byte, env cloud.Env, option string) (*Client, error
 	}}, env, option)
 }
 
-// WithIssued returns the context with the CA and the credential of a kubeconfig that a cloud issued.
+// WithIssued returns the context with the server, the CA and the credential of a kubeconfig that a cloud issued.
 func (c Context) WithIssued(kubeconfig []byte) (Context, error) {
 	cluster, user, err := parseIssued(kubeconfig)
 	if err == nil {
 		c.setCredential(cluster, user)
+		if cluster.Server != "" && cluster.Server != c.Server {
+			c.Endpoint, c.Server = c.Server, cluster.Server
+		}
 	}
 	return c, err
 }

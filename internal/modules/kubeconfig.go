@@ -74,12 +74,12 @@ func issueKubeconfig(ctx context.Context, t *crossCloudTask, cluster provider.Ma
 	result, issued := ansible.Result{}, source.Context
 	if entry.Path != "" {
 		result, err = t.reconcileFile(ctx, reconcile.StatePresent, withOwner{entry, observed})
-		issued.Expiry = entry.Expiry
+		issued.Expiry, issued.Server = entry.Expiry, entry.Server
 	} else if issued, err = reconcile.Retry(ctx, t.reconcile, source.Issue); err == nil {
 		issued.Name = entry.Context
 		result["kubeconfig"] = issued.Mapping()
 	}
-	result["context"], result["server"], result["expiry"] = entry.Context, source.Server, nil
+	result["context"], result["server"], result["expiry"] = entry.Context, cmp.Or(issued.Server, source.Server), nil
 	if !issued.Expiry.IsZero() {
 		result["expiry"] = issued.Expiry.UTC().Format(time.RFC3339)
 	}
