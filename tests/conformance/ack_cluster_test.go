@@ -64,8 +64,8 @@ func TestACKNamesMatchExactlyOverAllPages(t *testing.T) {
 func TestACKTags(t *testing.T) {
 	w, id := withACK(t)
 	w.ok(ack.Addons, addons(`{installed_ignore: true, addons: [{name: poseidon}]}`))
-	w.converge(ack.Cluster, args(`{name: shop, tags: {a: 1, b: ""}}`))
-	w.same(ack.Cluster, args(`{name: shop, tags: [{key: b}, {key: a, value: "1"}]}`))
+	w.converge(ack.Cluster, args(`{name: shop, tags: {a: 1, b: c}}`))
+	w.same(ack.Cluster, args(`{name: shop, tags: [{key: b, value: c}, {key: a, value: "1"}]}`))
 	w.same(ack.Cluster, args(`{name: shop, tags: {a: 1}, purge_labels: false}`))
 	require.Equal(t, []string{"UntagResources", "TagResources"}, w.converge(ack.Cluster, args(`{name: shop, tags: {"a b&c": "x/y"}}`)).actions())
 	w.converge(ack.Cluster, args(`{name: shop, tags: {}}`))
@@ -76,6 +76,7 @@ func TestACKTags(t *testing.T) {
 func TestACKUpgrade(t *testing.T) {
 	w := newWorld(t)
 	w.ok(ack.Cluster, ackCluster(`kubernetes_version: "1.30"`))
+	w.ok(ack.NodePool, ackPool(`scaling_group: {desired_size: 1}`))
 	task := args(`{name: shop, kubernetes_version: "1.33"}`)
 	w.refused(ack.Cluster, with(task, args(`allow_disruption: false`)), "kubernetes_version")
 	w.refused(ack.Cluster, args(`{name: shop, kubernetes_version: "1.40"}`), "no way from")
@@ -189,6 +190,7 @@ func TestACKWritesWaitForTheCluster(t *testing.T) {
 }
 
 func TestEveryACKPath(t *testing.T) {
+	const prePaid = `scaling_group: {instance_charge_type: PrePaid}`
 	pathCases{
 		module: ack.Cluster,
 		start:  func(t *testing.T) (*world, object) { t.Helper(); return newWorld(t), ackCluster() },
@@ -206,7 +208,12 @@ func TestEveryACKPath(t *testing.T) {
 			w, _ := withACK(t)
 			return w, ackPool()
 		},
-		setups:    map[string]string{"auto_scaling": `auto_scaling: {max_instances: 5}`},
+		setups: map[string]string{
+			"auto_scaling":             `auto_scaling: {max_instances: 5}`,
+			"scaling_group.auto_renew": prePaid, "scaling_group.auto_renew_period": prePaid, "scaling_group.period": prePaid, "scaling_group.period_unit": prePaid,
+			"scaling_group.scaling_policy":                `auto_scaling: {enable: true, max_instances: 5}`,
+			"scaling_group.system_disk_performance_level": `scaling_group: {system_disk_category: cloud_essd}`,
+		},
 		changes:   map[string]string{},
 		elsewhere: []string{"name"},
 	}.run(t)

@@ -14,7 +14,7 @@ import (
 	"cloudkube/clusters/tests/emulator/acksdktest"
 )
 
-var generatedID = regexp.MustCompile(`\b(c|np)[0-9a-f]{32}\b`)
+var generatedID = regexp.MustCompile(`\b((c|np)[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})\b`)
 
 // wire is what a request says, with JSON in one spelling and without the ids that each emulator makes up.
 func wire(t *testing.T, request emulator.Request) string {
@@ -58,7 +58,8 @@ func TestAlibabasSDKAndTheModulesSendTheSameWrites(t *testing.T) {
 		"createCluster", args(`{name: shop, region_id: cn-hangzhou, cluster_type: ManagedKubernetes, cluster_spec: ack.standard, kubernetes_version: 1.33.3-aliyun.1,
 		vpcid: vpc-1, vswitch_ids: [vsw-1], service_cidr: 172.21.0.0/20, addons: [{name: terway-eniip, config: '{"MaxPoolSize":5}'}]}`))["cluster_id"]
 	tags := object{"region_id": "cn-hangzhou", "resource_type": "CLUSTER", "resource_ids": []any{id}}
-	agree(ack.Cluster, args(`{name: shop, timezone: Asia/Tokyo}`), "modifyCluster", id, args(`timezone: Asia/Tokyo`))
+	agree(ack.Cluster, args(`{name: shop, timezone: Asia/Tokyo}`), "modifyCluster", id,
+		args(`{timezone: Asia/Tokyo, client_token: 00000000-0000-4000-8000-000000000000}`))
 	agree(ack.Cluster, args(`{name: shop, kubernetes_version: "1.34"}`), "upgradeCluster", id, args(`{next_version: 1.34.1-aliyun.1, master_only: false}`))
 	agree(ack.Cluster, args(`{name: shop, tags: {"a b*~": c}}`), "tagResources", with(tags, args(`tags: [{key: "a b*~", value: c}]`)))
 	agree(ack.Cluster, args(`{name: shop, tags: {}}`), "untagResources", with(tags, args(`tag_keys: ["a b*~"]`)))

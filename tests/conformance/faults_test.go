@@ -107,12 +107,10 @@ func TestEveryOperationEndsInErrorOrNever(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			clean := s.runClean(t)
-			// ACK's change of config has no task that could tell why it failed.
-			cause := map[bool]string{false: "the true cause", true: "did not take"}[strings.Contains(jsondoc.Format(s.task), "sls_project_name")]
 			for at := range clean.operations() {
 				w := s.start(t)
 				w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Skip: at, Message: "the true cause"})
-				failed := w.fails(s.module, s.task, cause)
+				failed := w.fails(s.module, s.task, "the true cause")
 				require.Equal(t, at+1, failed.operations(), "it went on after operation %d", at)
 				leftNothing := s.before == nil && strings.HasPrefix(s.module.Name, "gcp_") && len(shown(w, s.subject)) == 0
 				require.Equal(t, !leftNothing, failed.changed(), "operation %d", at)

@@ -3,11 +3,12 @@ package alibaba
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -19,6 +20,7 @@ type Action struct{ name, method, path string }
 // Every action that the collection uses. No creation has an idempotency token, so sending one twice is not safe.
 var (
 	describeClusters   = Action{"DescribeClustersV1", http.MethodGet, "/api/v1/clusters"}
+	describeRegional   = Action{"DescribeClustersForRegion", http.MethodGet, "/regions/%s/clusters"}
 	describeKubeconfig = Action{"DescribeClusterUserKubeconfig", http.MethodGet, "/k8s/%s/user_config"}
 	describeTask       = Action{"DescribeTaskInfo", http.MethodGet, "/tasks/%s"}
 
@@ -43,6 +45,7 @@ var (
 	DescribeAddon      = Action{"DescribeAddon", http.MethodGet, "/addons/%s"}
 	ListAddonInstances = Action{"ListClusterAddonInstances", http.MethodGet, "/clusters/%s/addon_instances"}
 	GetAddonInstance   = Action{"GetClusterAddonInstance", http.MethodGet, "/clusters/%s/addon_instances/%s"}
+	DescribeRollouts   = Action{"DescribeClusterAddonsUpgradeStatus", http.MethodGet, "/clusters/%s/components/upgradestatus"}
 	InstallAddons      = Action{"InstallClusterAddons", http.MethodPost, "/clusters/%s/components/install"}
 	UpgradeAddons      = Action{"UpgradeClusterAddons", http.MethodPost, "/clusters/%s/components/upgrade"}
 	ModifyAddon        = Action{"ModifyClusterAddon", http.MethodPost, "/clusters/%s/components/%s/config"}
@@ -77,11 +80,22 @@ func (a Action) Request(parameters any, ids ...string) Request {
 	return r
 }
 
+// WithToken returns the request with an idempotency token in its body. Only ModifyCluster takes one.
+func (r Request) WithToken(token string) Request {
+	r.body = lo.Assign(jsondoc.AsObject(r.body), jsondoc.Object{"client_token": token})
+	return r
+}
+
+// unusable is the error for a reply that says nothing, which must never be read as absence.
+func (r Request) unusable(what string) error {
+	return &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.name + " holds no " + what}
+}
+
 // Get reads one object.
 func (c *Client) Get(ctx context.Context, r Request) (jsondoc.Object, error) {
 	reply, err := c.call(ctx, r)
-	if err == nil && jsondoc.AsObject(reply) == nil {
-		err = &cloud.Error{Kind: cloud.Transient, Message: "the reply to " + r.name + " is not a JSON object"}
+	if err == nil && len(jsondoc.AsObject(reply)) == 0 {
+		err = r.unusable("data")
 	}
 	return jsondoc.AsObject(reply), err
 }
@@ -89,31 +103,43 @@ func (c *Client) Get(ctx context.Context, r Request) (jsondoc.Object, error) {
 // List returns the list under the reply's key, or the reply itself if that is a list.
 func (c *Client) List(ctx context.Context, r Request, key string) ([]jsondoc.Object, error) {
 	reply, err := c.call(ctx, r)
-	if document, isObject := reply.(jsondoc.Object); isObject {
-		reply = document[key]
+	if err != nil {
+		return nil, err
 	}
-	return jsondoc.Objects(reply), err
+	if document := jsondoc.AsObject(reply); lo.HasKey(document, key) {
+		if reply = document[key]; reply == nil {
+			return nil, nil
+		}
+	}
+	if _, isList := reply.([]any); !isList {
+		return nil, r.unusable("list")
+	}
+	return jsondoc.Objects(reply), nil
 }
 
-// Start sends a write. It returns the reply, and the task that the write started, if any.
-func (c *Client) Start(ctx context.Context, r Request) (jsondoc.Object, *cloud.Operation, error) {
-	reply, err := c.call(ctx, r)
-	id := jsondoc.GetAs[string](reply, "task_id")
-	if id == "" {
-		return jsondoc.AsObject(reply), nil, err
-	}
-	return jsondoc.AsObject(reply), &cloud.Operation{ID: id, Poll: func(ctx context.Context) (cloud.Progress, error) { return c.pollTask(ctx, id) }}, err
-}
-
-// Clusters lists the region's clusters from all pages. ACK matches name loosely, so callers filter again.
+// Clusters lists the region's clusters from the index of all regions, which can lag or miss some.
+// ACK matches name loosely, so callers filter again.
 func (c *Client) Clusters(ctx context.Context, name string) ([]jsondoc.Object, error) {
+	return c.clusterPages(ctx, describeClusters, jsondoc.Object{"region_id": c.Region, "name": name})
+}
+
+// RegionalClusters is Clusters from the region's own list, which is current but has fewer fields.
+func (c *Client) RegionalClusters(ctx context.Context, name string) ([]jsondoc.Object, error) {
+	return c.clusterPages(ctx, describeRegional, jsondoc.Object{"name": name}, c.Region)
+}
+
+func (c *Client) clusterPages(ctx context.Context, action Action, filter jsondoc.Object, ids ...string) ([]jsondoc.Object, error) {
 	const pageSize = 50
 	var all []jsondoc.Object
 	seen := map[string]bool{}
 	for page := 1; page <= cloud.MaxPages; page++ {
-		reply, err := c.Get(ctx, describeClusters.Request(jsondoc.Object{"region_id": c.Region, "name": name, "page_number": page, "page_size": pageSize}))
+		request := action.Request(lo.Assign(filter, jsondoc.Object{"page_number": page, "page_size": pageSize}), ids...)
+		reply, err := c.Get(ctx, request)
 		if err != nil {
 			return nil, err
+		}
+		if !lo.HasKey(reply, "clusters") && reply["page_info"] == nil {
+			return nil, request.unusable("list")
 		}
 		entries, before := jsondoc.Objects(reply["clusters"]), len(all)
 		for _, cluster := range entries {
@@ -144,27 +170,4 @@ func (c *Client) Kubeconfig(ctx context.Context, id string, private bool, lifeti
 		return nil, time.Time{}, errors.New("the reply holds no kubeconfig with an expiry")
 	}
 	return []byte(config), expiry, nil
-}
-
-// pollTask counts a task that is not found as running, because ACK may not list a new one at first.
-func (c *Client) pollTask(ctx context.Context, id string) (cloud.Progress, error) {
-	task, err := c.Get(ctx, describeTask.Request(nil, id))
-	if apiErr, ok := errors.AsType[*cloud.Error](err); ok && apiErr.Status == http.StatusNotFound && apiErr.Code != "" && apiErr.Kind != cloud.Denied {
-		return cloud.Progress{Detail: "not listed yet"}, nil
-	}
-	if err != nil {
-		return cloud.Progress{}, err
-	}
-	switch state := strings.ToLower(jsondoc.Text(task["state"])); state {
-	case "success", "succeeded":
-		return cloud.Progress{Done: true}, nil
-	case "fail", "failed", "error", "canceled", "cancelled":
-		cause := jsondoc.AsObject(task["error"])
-		message := strings.TrimSuffix("its state is "+state+": "+jsondoc.Text(cause["message"]), ": ")
-		return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Code: jsondoc.Text(cause["code"]), Message: message}}, nil
-	case "running", "pending", "paused":
-		return cloud.Progress{Detail: strings.TrimSuffix(state+", "+jsondoc.Text(task["current_stage"]), ", ")}, nil
-	default:
-		return cloud.Progress{}, fmt.Errorf("its state %q is unknown", state)
-	}
 }

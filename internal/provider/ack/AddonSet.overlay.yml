@@ -1,4 +1,4 @@
 ---
 # The list of a task's add-ons. Each is then planned on its own, under DesiredAddon.overlay.yml.
 
-addons: {via: addon, keys: [name]}
+addons: {via: addon, keys: [name], named_by: name}

@@ -2,28 +2,29 @@
 # What the shapes cannot say about a cluster. The rules are in schema/rule.go.
 # Calls are made in the order of their lines.
 
-# Used at creation. ACK does not report them, or other modules own them.
-addons: {mode: initial}
+# Used at creation. No call that we make changes them, or other modules own them.
+addons: {mode: initial, named_by: name}
 api_audiences: {mode: initial}
 audit_log_config: {mode: initial}
-controlplane_log_components: {mode: initial}
-controlplane_log_project: {mode: initial}
-controlplane_log_ttl: {mode: initial}
+audit_log_config.sls_project_name: {zero_is_auto: true}
+controlplane_log_components: {mode: initial, set: true, known_as: [control_plane_log_components]}
+controlplane_log_project: {mode: initial, zero_is_auto: true, known_as: [control_plane_log_project]}
+controlplane_log_ttl: {mode: initial, zero_is_auto: true, known_as: [control_plane_log_ttl]}
 encryption_provider_key: {mode: initial}
-extra_sans: {mode: initial}
+extra_sans: {mode: initial, set: true, known_as: [custom_san]}
 is_enterprise_security_group: {mode: initial}
 load_balancer_id: {mode: initial}
-nodepools: {mode: initial}
+nodepools: {mode: initial, known_as: [node_pools, worker_number, worker_instance_types]}
 pod_vswitch_ids: {mode: initial}
 service_account_issuer: {mode: initial}
-snat_entry: {mode: initial}
+snat_entry: {mode: initial, known_as: [new_nat_gateway]}
 user_ca: {mode: initial}
-zone_ids: {mode: initial}
+zone_ids: {mode: initial, known_as: [availability_zone, zone_id]}
 
 # Fixed at creation.
 cluster_domain: {mode: immutable, format: lower, zero_is_auto: true}
 cluster_type: {mode: immutable, format: any_case, zero_is_auto: true}
-container_cidr: {mode: immutable, format: cidr, zero_is_auto: true}
+container_cidr: {mode: immutable, format: cidr, zero_is_auto: true, known_as: [pod_cidr]}
 ip_stack: {mode: immutable, format: lower, zero_is_auto: true}
 node_cidr_mask: {mode: immutable, zero_is_auto: true}
 profile: {mode: immutable, rename: cluster_profile, format: any_case, zero_is_auto: true}  # profile names credentials
@@ -32,7 +33,7 @@ service_cidr: {mode: immutable, format: cidr, zero_is_auto: true}
 vpcid: {mode: immutable, rename: vpc_id, format: trimmed, zero_is_auto: true}
 
 deletion_protection: {via: modify, as: deletion_protection}
-name: {virtual: string, format: trimmed, via: modify, as: cluster_name}
+name: {virtual: string, format: trimmed, via: modify, as: cluster_name, known_as: [cluster_name, name_prefix]}
 tags:
   via: tags
   as: tags
@@ -40,14 +41,16 @@ tags:
   keys: [key]
   whole: true
   labels: true
-  cloud_adds: [ack.aliyun.com, ack.playeraccount, "acs:*", ansible-addon.*]
+  cloud_adds: [ack.aliyun.com, ack.playeraccount, "acs:*", aliyun*, ansible-addon.*]
 cluster_spec: {via: resize, as: cluster_spec, format: lower, zero_is_auto: true}
-endpoint_public_access: {via: modify, as: api_server_eip}
+endpoint_public_access: {via: modify, as: api_server_eip, known_as: [slb_internet_enabled, api_server_eip]}
 resource_group_id: {via: modify, as: resource_group_id, zero_is_auto: true}
-rrsa_config.enabled: {via: modify, as: enable_rrsa}
-security_group_id: {via: modify, as: security_group_id, zero_is_auto: true}
-timezone: {via: modify, as: timezone, zero_is_auto: true}
-vswitch_ids: {via: modify, as: vswitch_ids, set: true, zero_is_auto: true}
+# Turning it off goes first, because ACK may refuse that.
+rrsa_config.enabled: {via: modify, as: enable_rrsa, early_when: {is: false}, known_as: [enable_rrsa]}
+# Each of these restarts the control plane, so they share a call.
+security_group_id: {via: restart, as: security_group_id, group: the control plane, zero_is_auto: true}
+timezone: {via: restart, as: timezone, group: the control plane, zero_is_auto: true}
+vswitch_ids: {via: restart, as: vswitch_ids, group: the control plane, set: true, zero_is_auto: true, known_as: [worker_vswitch_ids]}
 maintenance_window: {via: modify, as: maintenance_window}
 operation_policy: {via: modify, as: operation_policy}  # automatic upgrades need the window
-kubernetes_version: {via: upgrade, as: next_version, format: version, zero_is_auto: true, disrupts: always}
+kubernetes_version: {via: upgrade, as: next_version, format: version, zero_is_auto: true, disrupts: by_nodes, known_as: [version]}

@@ -24,6 +24,7 @@ type addon struct {
 	owners    *ownership
 	addonName string
 	desired   jsondoc.Object
+	rollout   rollout
 }
 
 var addonPhases = map[string]reconcile.Phase{
@@ -98,15 +99,22 @@ func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 	if a.owners.isForeign(a.addonName) {
 		clear(desired)
 	}
+	if err := a.resolveVersion(ctx, desired, observed); err != nil {
+		return nil, err
+	}
+	return a.checkLastRollout(ctx, jsondoc.AsObject(desired["config"]), observed)
+}
+
+func (a *addon) resolveVersion(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) error {
 	requested, installed := jsondoc.GetAs[string](desired, "version"), observed.Object["version"]
 	if requested == "" || sameVersion(requested, installed) {
 		delete(desired, "version")
-		return nil, nil
+		return nil
 	}
 	entry, err := a.entry(ctx, catalogueVersion(requested))
 	switch {
 	case err != nil:
-		return nil, err
+		return err
 	case entry != nil && entry["version"] == installed:
 		delete(desired, "version")
 	case newer(entry, installed) != nil || compareVersions(installed, cmp.Or(entry["version"], any(requested))) > 0:
@@ -115,7 +123,7 @@ func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 	case entry != nil:
 		desired["version"] = entry["version"]
 	}
-	return nil, nil
+	return nil
 }
 
 // catalogueVersion turns latest into "", which is how the catalogue is asked for its latest.
@@ -181,8 +189,9 @@ func (a *addon) PlanUpdate(ctx context.Context, observed reconcile.Observation, 
 	step.Start = a.startBatch(alibaba.UpgradeAddons, withConfig(jsondoc.Object{"component_name": a.addonName, "next_version": version, "policy": "overwrite"}, config))
 	if version == "" {
 		step.ID, step.Name = "configure", "configure "+a.addonName
-		step.Start = a.startWhenIdle(alibaba.ModifyAddon.Request(withConfig(jsondoc.Object{}, config), a.id, a.addonName))
-		if err == nil && !supports(entry, "Modify") {
+		step.Start = a.followRollout(a.startWhenIdle(alibaba.ModifyAddon.Request(withConfig(jsondoc.Object{}, config), a.id, a.addonName)))
+		// An entry without a schema says nothing of an add-on that has a config all the same.
+		if err == nil && !supports(entry, "Modify") && schemaOf(entry) != "" {
 			err = errors.New("ACK does not let its config be changed")
 		}
 	}

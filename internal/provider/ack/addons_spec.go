@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,6 +80,7 @@ func (o *addonsSpec) Bind(r *provider.Request) provider.Binding {
 	b := provider.Binding{Connection: owners, AddFacts: func(facts jsondoc.Object, outcome reconcile.Result) {
 		installed := slices.DeleteFunc(append([]jsondoc.Object{}, outcome.Objects...), func(object jsondoc.Object) bool { return object == nil })
 		facts["cluster_id"], facts["addons"], facts["wait_until_data"] = s.id, installed, append([]any{}, outcome.ConditionValues...)
+		facts["cluster_name"], facts["region_id"] = cmp.Or(jsondoc.GetAs[string](s.last.Object, "name"), s.name), s.Region
 	}}
 	var needs []string
 	if o.RolePolicy == ensureAdmin || o.RolePolicy == "" && o.waits(r) {
@@ -119,10 +121,10 @@ func (s *clusterScope) mustExist(absent bool) func(context.Context) error {
 				return err
 			}
 		}
-		if s.missing() && absent {
-			s.warn(s.errMissing().Error())
-		} else if s.missing() {
+		if s.missing() && !absent {
 			return s.errMissing()
+		} else if s.missing() && s.byName {
+			s.warn(s.errMissing().Error())
 		}
 		return nil
 	}

@@ -1,13 +1,12 @@
 package ack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -43,6 +42,9 @@ type deleteOption struct {
 
 func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 	o.scope, err = newClusterScope(r.Env, o.Cloud, o.ClusterID, jsondoc.GetAs[string](r.Fields, "name"))
+	if o.scope.byName && r.Absent() {
+		o.scope.name = cmp.Or(o.scope.name, registeredName(o.ClusterID))
+	}
 	errs := []error{checkName(o.scope.name, o.scope.id, "cluster_id"), err, r.ValidateFields(checkTags)}
 	if o.RetainAllResources && slices.ContainsFunc(o.DeleteOptions, func(d deleteOption) bool { return d.DeleteMode == "delete" }) {
 		errs = append(errs, schema.OptionErrorf("delete_options", "asks to delete what retain_all_resources keeps"))
@@ -54,48 +56,11 @@ func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
 	c := &cluster{clusterScope: o.scope, options: o}
 	b := r.Single(c)
 	b.AddFacts = func(facts jsondoc.Object, outcome reconcile.Result) {
-		if r.Absent() && outcome.Changed {
+		if r.Absent() && schema.HasPath(outcome.Changes, "state") {
 			facts["retained_resources"] = c.retained
 		}
 	}
 	return b
-}
-
-func checkName(name, id, idOption string) error {
-	const maxLength = 63
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' && r != '.'
-	}
-	switch {
-	case name == "" && id == "":
-		return schema.OptionErrorf("name", "is required, unless %s is given", idOption)
-	case len([]rune(name)) > maxLength || strings.HasPrefix(name, "-") || strings.ContainsFunc(name, odd):
-		return schema.OptionErrorf("name", "must have at most %d letters, digits or hyphens, and not start with a hyphen", maxLength)
-	}
-	return nil
-}
-
-const (
-	maxTags           = 20
-	maxTagKeyLength   = 64
-	maxTagValueLength = 128
-)
-
-func checkTags(desired jsondoc.Object) error {
-	tags := jsondoc.GetAs[[]any](desired, "tags")
-	if len(tags) > maxTags {
-		return schema.OptionErrorf("tags", "has more than the %d tags that ACK allows", maxTags)
-	}
-	var errs []error
-	for _, tag := range tags {
-		key, value := jsondoc.GetAs[string](tag, "key"), jsondoc.GetAs[string](tag, "value")
-		reserved := slices.ContainsFunc([]string{"aliyun", "acs:", "http://", "https://"}, func(p string) bool { return strings.HasPrefix(key, p) })
-		if reserved || len([]rune(key)) > maxTagKeyLength || len([]rune(value)) > maxTagValueLength {
-			errs = append(errs, schema.OptionErrorf("tags["+jsondoc.Format(key)+"]",
-				"a key has at most %d characters and does not start with aliyun, acs: or a URL; a value has at most %d", maxTagKeyLength, maxTagValueLength))
-		}
-	}
-	return errors.Join(errs...)
 }
 
 type clusterQuery struct {
@@ -107,6 +72,11 @@ type clusterQuery struct {
 
 func (q *clusterQuery) Validate(d options.Decoded) (err error) {
 	q.scope, err = newClusterScope(d.Env, q.Cloud, q.ClusterID, q.Name)
+	if jsondoc.AsObject(q.ClusterID) != nil && q.scope.byName {
+		if q.Name = cmp.Or(q.Name, registeredName(q.ClusterID)); q.Name == "" {
+			err = errors.Join(err, schema.OptionErrorf("cluster_id", "is a result that names no ACK cluster"))
+		}
+	}
 	return err
 }
 
@@ -114,7 +84,7 @@ func (q *clusterQuery) String() string { return "clusters in " + q.scope.Region 
 
 func (q *clusterQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
 	if q.scope.byName {
-		listed, err := q.scope.named(ctx, q.Name)
+		listed, err := q.scope.described(ctx, q.Name)
 		return reconcile.Observations(listed, clusterObservation), err
 	}
 	observed, err := q.scope.read(ctx)

@@ -18,9 +18,14 @@ func (a *addon) checkConfig(entry, config, live jsondoc.Object) error {
 	if len(config) == 0 {
 		return nil
 	}
-	source := strings.TrimSpace(jsondoc.GetAs[string](entry, "config_schema"))
-	if source == "" {
+	source := schemaOf(entry)
+	switch {
+	case source != "":
+	case len(live) == 0 && entry != nil && !supports(entry, "Modify"):
 		return errors.New("config: this add-on has no settings")
+	default:
+		a.warn(fmt.Sprintf("the config of %s is not checked, because ACK has no schema for it", a.addonName))
+		return nil
 	}
 	compiled, err := newConfigSchema(source)
 	if err != nil {
@@ -38,6 +43,10 @@ func (a *addon) checkConfig(entry, config, live jsondoc.Object) error {
 	}
 	slices.SortFunc(errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return errors.Join(errs...)
+}
+
+func schemaOf(entry jsondoc.Object) string {
+	return strings.TrimSpace(jsondoc.GetAs[string](entry, "config_schema"))
 }
 
 // withoutBlanks drops the values that clear their keys.

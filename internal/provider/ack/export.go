@@ -16,11 +16,21 @@ import (
 var serverDefaults []byte
 
 // networkAddons maps the name of a running network add-on to the one that a creation takes.
-var networkAddons = map[string]string{"terway-eniip": "terway-eniip", "kube-flannel-ds": "flannel", "flannel": "flannel"}
+var networkAddons = map[string]string{terway: terway, runningFlannel: flannel, flannel: flannel}
 
 // ref refers to something in the cluster, or with no name to its add-ons.
 func (s *clusterScope) ref(name string) provider.Ref {
 	return provider.Ref{Name: name, ClusterName: jsondoc.Text(s.last.Object["name"]), Location: s.Region}
+}
+
+// networkEntry is a running network add-on as a creation names it, which for Terway includes the vSwitches of the pods.
+func networkEntry(name string, facts jsondoc.Object) jsondoc.Object {
+	const vswitches = "config.PodVswitchId"
+	entry := jsondoc.Object{"name": networkAddons[name]}
+	if value := jsondoc.Get(facts, vswitches); !jsondoc.IsZero(value) {
+		jsondoc.Put(entry, vswitches, value)
+	}
+	return entry
 }
 
 func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
@@ -43,7 +53,7 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 		}
 		switch installed, byDefault := facts["installed"] == true, facts["install_by_default"] == true; {
 		case installed && networkAddons[name] != "":
-			atCreation = append(atCreation, jsondoc.Object{"name": networkAddons[name]})
+			atCreation = append(atCreation, networkEntry(name, facts))
 		case !installed && byDefault && networkAddons[name] == "":
 			atCreation = append(atCreation, jsondoc.Object{"name": name, "disabled": true})
 		case installed && !byDefault:

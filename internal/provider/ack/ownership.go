@@ -3,7 +3,6 @@ package ack
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -48,7 +47,7 @@ func (o *ownership) withClaim(name string, install reconcile.Step) ([]reconcile.
 		if _, err := o.addonInstance(ctx, name); alibaba.CodeOf(err) != alibaba.AddonNotFound {
 			return nil
 		}
-		if _, _, err := o.Start(ctx, o.untag(key)); err != nil {
+		if _, _, err := o.Start(ctx, o.untag(key), o.warn); err != nil {
 			return fmt.Errorf("remove the tag %s: %w", key, err)
 		}
 		return nil
@@ -66,8 +65,7 @@ func (o *ownership) withClaim(name string, install reconcile.Step) ([]reconcile.
 }
 
 func (o *ownership) tagsAfterClaims() int {
-	keys := lo.Union(o.claims, lo.Keys(tagsOf(o.last.Object)))
-	return lo.CountBy(keys, func(key string) bool { return !strings.HasPrefix(key, "ack.") && !strings.HasPrefix(key, "acs:") })
+	return countOwnTags(lo.Union(o.claims, lo.Keys(tagsOf(o.last.Object))))
 }
 
 func (o *ownership) Plan(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {

@@ -3,55 +3,41 @@ package ack
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"sync"
-	"time"
+	"strconv"
 
 	"github.com/samber/lo"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/options"
-	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-// NodePool is a node pool of an ACK cluster.
-var NodePool = &provider.Kind{
-	Module: "ali_cs_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: 90 * time.Minute,
-	Address:    provider.Address{Name: "name", ID: "nodepool_id", ClusterName: "cluster_name", ClusterID: "cluster_id", Location: "alicloud_region"},
-	ResultKeys: []string{"status"},
-	Fields:     sync.OnceValue(specOfNodePool.Build),
-	NewSpec:    func() provider.Spec { return &poolSpec{} },
-	NewQuery:   func() provider.Query { return &poolQuery{} },
-}
-
-type poolSpec struct {
-	NodePoolID  any           `option:"nodepool_id"`
-	UpdateNodes bool          `option:"update_nodes" default:"true"`
-	Force       bool          `option:"force" default:"false"`
-	Parent      parentOptions `option:",squash"`
-	id, name    string
-}
-
-func (o *poolSpec) Validate(r *provider.Request) (err error) {
-	o.name = jsondoc.GetAs[string](r.Fields, "name")
-	o.id, err = readID("nodepool_id", o.NodePoolID)
-	return errors.Join(err, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), r.ValidateRange("auto_scaling.min_instances", "auto_scaling.max_instances"))
-}
-
-func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id})
-}
+const (
+	sizePath        = "scaling_group.desired_size"
+	passwordPath    = "scaling_group.login_password"
+	disksPath       = "scaling_group.data_disks"
+	poolTagsPath    = "scaling_group.tags"
+	taintsPath      = "kubernetes_config.taints"
+	labelsPath      = "kubernetes_config.labels"
+	autoscaledPath  = "auto_scaling.enable"
+	scalingTypePath = "auto_scaling.type"
+	minimumPath     = "auto_scaling.min_instances"
+	maximumPath     = "auto_scaling.max_instances"
+)
 
 type pool struct {
 	*clusterScope
-	options *poolSpec
-	poolID  string // from the task, or once it has been looked up
+	options  *poolSpec
+	poolID   string // from the task, or once it has been looked up
+	creating bool
+	// given holds the task's fields, before Resolve took any out.
+	given jsondoc.Object
 }
 
 var poolPhases = map[string]reconcile.Phase{
@@ -59,6 +45,7 @@ var poolPhases = map[string]reconcile.Phase{
 	"active":  reconcile.Ready,
 
 	"scaling": reconcile.Busy, "removing": reconcile.Busy, "updating": reconcile.Busy, "upgrading": reconcile.Busy,
+	"removing_nodes": reconcile.Busy, "repairing": reconcile.Busy,
 
 	"failed":   reconcile.Failed,
 	"deleting": reconcile.Deleting,
@@ -66,7 +53,33 @@ var poolPhases = map[string]reconcile.Phase{
 }
 
 func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, error) {
-	return reconcile.NewObservation(object, err, "status.state", poolPhases)
+	failed := failedNodes(object)
+	observed, err := reconcile.NewObservation(object, err, "status.state", poolPhases, failed)
+	if observed.Phase == reconcile.Ready && failed != "" {
+		observed.Phase = reconcile.Degraded
+	}
+	return observed, err
+}
+
+// failedNodes describes the nodes that did not join, which leave the pool's state active, or returns "".
+func failedNodes(live jsondoc.Object) string {
+	if failed := jsondoc.Number(jsondoc.Get(live, "status.failed_nodes")); failed > 0 {
+		return fmt.Sprintf("%v of its %d nodes have failed", failed, nodeCount(live))
+	}
+	return ""
+}
+
+// nodeCount counts the pool's real nodes. Its desired size can be missing or out of date.
+func nodeCount(live jsondoc.Object) int {
+	return int(jsondoc.Number(cmp.Or(jsondoc.Get(live, "status.total_nodes"), jsondoc.Get(live, sizePath))))
+}
+
+// withSize returns a copy of a pool that has its count of nodes as its desired size, if it reports none.
+func withSize(live jsondoc.Object) jsondoc.Object {
+	if live = jsondoc.Clone(live); jsondoc.Get(live, sizePath) == nil {
+		jsondoc.Put(live, sizePath, json.Number(strconv.Itoa(nodeCount(live))))
+	}
+	return live
 }
 
 func (p *pool) String() string {
@@ -106,24 +119,32 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 }
 
 func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
-	const size = "scaling_group.desired_size"
-	if jsondoc.Effective(desired, observed.Object, "auto_scaling.enable") == true && jsondoc.Get(desired, size) != nil {
-		p.warn(size + " is not enforced while auto_scaling is on")
-		jsondoc.Remove(desired, size)
+	p.given = jsondoc.Clone(desired)
+	for _, note := range dropIneffective(desired, observed.Object) {
+		p.warn(note)
 	}
-	return nil, nil
+	if observed.Object == nil {
+		return nil, nil
+	}
+	if !p.creating && !jsondoc.IsZero(jsondoc.Get(desired, passwordPath)) {
+		p.warn(passwordPath + " is not checked or applied on an existing pool; change it in the console, and give it under init_provider to end this warning")
+	}
+	live := withSize(observed.Object)
+	size, nodes := jsondoc.Get(desired, sizePath), nodeCount(live)
+	if size != nil && jsondoc.EqualNumbers(size, jsondoc.Get(live, sizePath)) && int(jsondoc.Number(size)) != nodes && !observed.Phase.Changing() {
+		p.warn(fmt.Sprintf("%s is %v, as the task says, but the pool has %d nodes", sizePath, size, nodes))
+	}
+	return jsondoc.Object{"scaling_group": live["scaling_group"]}, nil
 }
 
 func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	if p.options.id != "" {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a pool, give name without nodepool_id")
 	}
-	if err := NodePool.Fields().CheckCreatable(body, "is required to create a pool"); err != nil {
+	if err := errors.Join(checkNewName("name", p.options.name), prepareNewPool(body)); err != nil {
 		return nil, err
 	}
-	if jsondoc.Get(body, "scaling_group.instance_charge_type") == nil {
-		jsondoc.Put(body, "scaling_group.instance_charge_type", "PostPaid")
-	}
+	p.creating = true
 	jsondoc.Put(body, "nodepool_info.name", p.options.name)
 	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(alibaba.CreateNodePool.Request(body, p.id))}}
 	if p.missing() {
@@ -132,20 +153,58 @@ func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcil
 	return steps, nil
 }
 
-func (p *pool) PlanUpdate(_ context.Context, _ reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (p *pool) PlanUpdate(_ context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
 	steps := make([]reconcile.Step, len(calls))
 	for i, call := range calls {
-		for _, change := range call.Changes {
-			switch path := change.Path; {
-			case path == "kubernetes_config.labels" || path == "kubernetes_config.taints":
-				call.Body["update_nodes"] = p.options.UpdateNodes
-			case strings.HasPrefix(path, "scaling_group.") && path != "scaling_group.desired_size", strings.HasPrefix(path, "kubernetes_config."):
-				p.warn(path + " reaches new nodes only; those that run keep their setting")
-			}
+		if err := errors.Join(checkNewName("name", jsondoc.GetAs[string](call.Body, "nodepool_info.name")), checkPool(call.Body, observed.Object)); err != nil {
+			return nil, err
 		}
-		steps[i] = reconcile.StepFor(call, p.startWhenIdle(alibaba.ModifyNodePool.Request(call.Body, p.id, p.poolID)))
+		for j := range call.Changes {
+			p.complete(call.Body, &call.Changes[j], observed.Object)
+			p.warnOfReach(call.Changes[j], observed.Object)
+		}
+		steps[i] = reconcile.StepFor(call, p.whenIdle(p.ifUnchanged(observed.Object, alibaba.ModifyNodePool.Request(call.Body, p.id, p.poolID))))
 	}
 	return steps, nil
+}
+
+// complete adds to a call's body what a change needs and the overlay cannot say.
+func (p *pool) complete(body jsondoc.Object, change *schema.Change, live jsondoc.Object) {
+	switch change.Path {
+	case labelsPath, taintsPath:
+		body["update_nodes"] = p.options.UpdateNodes
+	case poolTagsPath:
+		// ACK keeps its reserved tags, and refuses a request that holds one.
+		jsondoc.Put(body, poolTagsPath, lo.Reject(jsondoc.GetAs[[]any](body, poolTagsPath), func(tag any, _ int) bool {
+			return isReserved(jsondoc.GetAs[string](tag, "key"))
+		}))
+	case disksPath:
+		disks := mergeDisks(change.Field.Elem, jsondoc.Objects(jsondoc.Get(p.given, disksPath)), jsondoc.Objects(jsondoc.Get(live, disksPath)))
+		jsondoc.Put(body, disksPath, disks)
+		change.After = change.Field.AsOptions(disks)
+	case autoscaledPath:
+		if wanted := jsondoc.GetAs[string](p.given, scalingTypePath); wanted != "" && change.After == true && jsondoc.IsZero(jsondoc.Get(live, scalingTypePath)) {
+			jsondoc.Put(body, scalingTypePath, wanted)
+		}
+	}
+}
+
+// ifUnchanged reads the pool again just before a write. ACK takes no etag, and the request holds lists and blocks from the earlier read.
+func (p *pool) ifUnchanged(before jsondoc.Object, request alibaba.Request) reconcile.StartFunc {
+	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
+		now, err := p.Get(ctx, alibaba.DescribeNodePool.Request(nil, p.id, p.poolID))
+		if cloud.KindOf(err) == cloud.NotFound {
+			return nil, err
+		} else if err != nil {
+			return nil, cloud.BeforeSend("check the pool", err)
+		}
+		for _, path := range []string{"auto_scaling", "kubernetes_config", "management", "scaling_group", "status.total_nodes"} {
+			if !jsondoc.Equal(jsondoc.Get(before, path), jsondoc.Get(now, path)) {
+				return nil, &cloud.Error{Kind: cloud.Stale, Message: "the pool changed after it was read"}
+			}
+		}
+		return p.start(request)(ctx, requestID)
+	}
 }
 
 func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
@@ -155,25 +214,7 @@ func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]
 	if nodes := jsondoc.Number(jsondoc.Get(observed.Object, "status.total_nodes")); nodes > 0 && !p.options.Force {
 		return nil, fmt.Errorf("it has %v nodes; give force: true to delete them with it, or scale it to 0 first", nodes)
 	}
+	p.warnOfSubscription(observed.Object)
 	request := alibaba.DeleteNodePool.Request(jsondoc.Object{"force": p.options.Force}, p.id, p.poolID)
 	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.startWhenIdle(request)}}, nil
-}
-
-type poolQuery struct {
-	Name   string        `option:"name" format:"trimmed"`
-	ID     string        `option:"nodepool_id" format:"trimmed"`
-	Parent parentOptions `option:",squash"`
-}
-
-func (q *poolQuery) Validate(d options.Decoded) error { return q.Parent.validate(d.Env) }
-
-func (q *poolQuery) String() string { return "node pools of " + q.Parent.scope.String() }
-
-func (q *poolQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
-	if found, err := q.Parent.scope.existsOrWarn(ctx); !found {
-		return nil, err
-	}
-	listed, err := q.Parent.scope.poolsNamed(ctx, q.Name)
-	listed = slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return q.ID != "" && jsondoc.Get(p, "nodepool_info.nodepool_id") != q.ID })
-	return reconcile.Observations(listed, poolObservation), err
 }

@@ -11,6 +11,7 @@ import (
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
 )
 
 // Provider is ACK.
@@ -61,13 +62,14 @@ func newClusterLister(o provider.CloudOptions, region string, env cloud.Env) (pr
 }
 
 func (s *clusterScope) listClusters(ctx context.Context) (provider.ClusterList, error) {
-	listed, err := s.named(ctx, "")
+	listed, err := s.described(ctx, "")
 	var list provider.ClusterList
 	for _, object := range listed {
 		get := func(key string) string { return jsondoc.GetAs[string](object, key) }
 		list.Clusters = append(list.Clusters, provider.ClusterSummary{
 			Name: get("name"), ID: get("cluster_id"), Location: s.Region, Version: get("current_version"),
-			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Phase: clusterPhases[get("state")], Labels: tagsOf(object),
+			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Labels: tagsOf(object),
+			Phase: cmp.Or(clusterPhases[get("state")], reconcile.Unknown),
 		})
 	}
 	return list, err

@@ -3,16 +3,12 @@ package ack
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -31,48 +27,10 @@ type clusterScope struct {
 	last      reconcile.Observation
 	written   bool
 	newPoolID string // from the reply to the last write
-}
-
-// parentOptions names the cluster that holds a pool or an add-on.
-type parentOptions struct {
-	ClusterID   any          `option:"cluster_id"`
-	ClusterName string       `option:"cluster_name" format:"trimmed"`
-	Cloud       cloudOptions `option:",squash"`
-	scope       *clusterScope
-}
-
-func (o *parentOptions) validate(env cloud.Env) error {
-	s, err := newClusterScope(env, o.Cloud, o.ClusterID, o.ClusterName)
-	o.scope = s
-	if result, registered := o.ClusterID.(jsondoc.Object); registered && s.byName {
-		// Check mode's preview of a new cluster has a name, but no id yet.
-		s.name = cmp.Or(s.name, jsondoc.GetAs[string](result, "name"))
-	}
-	switch {
-	case s.byName && s.name == "":
-		err = errors.Join(schema.OptionErrorf("cluster_id", "is required, unless cluster_name is given"), err)
-	case !s.byName && o.ClusterName != "":
-		err = errors.Join(schema.OptionErrorf("cluster_name", "cannot be given together with cluster_id"), err)
-	}
-	return err
-}
-
-func newClusterScope(env cloud.Env, o cloudOptions, reference any, name string) (*clusterScope, error) {
-	client, clientErr := alibaba.New(o.Alibaba, env)
-	id, idErr := readID("cluster_id", reference)
-	return &clusterScope{Client: client, id: id, name: name, byName: id == "", warn: env.Warn}, errors.Join(idErr, clientErr)
-}
-
-// readID takes an id, or a registered result that holds one.
-func readID(option string, reference any) (string, error) {
-	if result, registered := reference.(jsondoc.Object); registered {
-		reference = cmp.Or(result[option], jsondoc.Get(result, "nodepool_info."+option))
-	}
-	id := strings.TrimSpace(jsondoc.Text(reference))
-	if id == "" {
-		return "", nil
-	}
-	return id, options.CheckName(option, "resource_name", id)
+	// regionalDenied tells that the caller may not read the region's own list of clusters.
+	regionalDenied bool
+	// sideFailures counts the passing failures of reads that the task can do without.
+	sideFailures int
 }
 
 func (s *clusterScope) String() string {
@@ -90,31 +48,15 @@ var clusterPhases = map[string]reconcile.Phase{
 	"draining": reconcile.Busy, "removing": reconcile.Busy, "migrating": reconcile.Busy,
 
 	"inactive": reconcile.Degraded, "unavailable": reconcile.Degraded, "waiting": reconcile.Degraded, "disconnected": reconcile.Degraded,
+	"updating_failed": reconcile.Degraded, "stopped": reconcile.Degraded,
 
-	"failed": reconcile.Failed, "delete_failed": reconcile.Failed,
+	"failed": reconcile.Failed, "create_timeout": reconcile.Failed, "delete_failed": reconcile.Failed,
 	"deleting": reconcile.Deleting,
 	"deleted":  reconcile.Absent,
 }
 
 func clusterObservation(object jsondoc.Object, err error) (reconcile.Observation, error) {
 	return reconcile.NewObservation(object, err, "state", clusterPhases)
-}
-
-// uniqueID returns the id of the one match, or "" if there is none.
-func uniqueID(matches []jsondoc.Object, idPath, option string) (string, error) {
-	ids := jsondoc.Pluck(matches, idPath)
-	if len(ids) > 1 {
-		return "", fmt.Errorf("the name is not unique; give one of these as %s: %s", option, strings.Join(ids, ", "))
-	}
-	return strings.Join(ids, ""), nil
-}
-
-// named lists the region's clusters that have exactly that name, or all of them for "".
-func (s *clusterScope) named(ctx context.Context, name string) ([]jsondoc.Object, error) {
-	listed, err := s.Clusters(ctx, name)
-	return slices.DeleteFunc(listed, func(c jsondoc.Object) bool {
-		return name != "" && c["name"] != name || c["region_id"] != s.Region || c["state"] == "deleted"
-	}), err
 }
 
 func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) {
@@ -132,6 +74,9 @@ func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) 
 	observed, err := clusterObservation(detail, err)
 	if region := jsondoc.GetAs[string](observed.Object, "region_id"); err == nil && region != "" && region != s.Region {
 		return observed, schema.OptionErrorf("alicloud_region", "is %s, but the cluster is in %s", s.Region, region)
+	}
+	if observed.Phase == reconcile.Absent && !s.byName && s.last.Phase == "" {
+		s.warn(fmt.Sprintf("the %s was not found; an id is looked for in that region only, so check alicloud_region", s))
 	}
 	if s.last = observed; observed.Phase == reconcile.Absent && s.byName {
 		s.id = ""
@@ -157,14 +102,18 @@ func (s *clusterScope) errMissing() error {
 func (s *clusterScope) start(request alibaba.Request) reconcile.StartFunc {
 	return func(ctx context.Context, _ string) (*cloud.Operation, error) {
 		s.written = true
-		reply, operation, err := s.Start(ctx, request)
+		reply, operation, err := s.Start(ctx, request, s.warn)
 		s.id, s.newPoolID = cmp.Or(s.id, jsondoc.Text(reply["cluster_id"])), jsondoc.Text(reply["nodepool_id"])
 		return operation, err
 	}
 }
 
-// startWhenIdle first checks that the cluster is idle, because ACK's answer to a write on a busy one is not documented.
+// startWhenIdle first checks that the cluster is idle, because ACK does not promise to refuse a write on a busy one.
 func (s *clusterScope) startWhenIdle(request alibaba.Request) reconcile.StartFunc {
+	return s.whenIdle(s.start(request))
+}
+
+func (s *clusterScope) whenIdle(start reconcile.StartFunc) reconcile.StartFunc {
 	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
 		s.written = true
 		switch observed, err := s.read(ctx); {
@@ -175,22 +124,45 @@ func (s *clusterScope) startWhenIdle(request alibaba.Request) reconcile.StartFun
 		case observed.Phase == reconcile.Absent:
 			return nil, &cloud.Error{Kind: cloud.NotFound, Message: "the cluster is gone"}
 		}
-		return s.start(request)(ctx, requestID)
+		return start(ctx, requestID)
 	}
-}
-
-// tag adds or changes the cluster's tags, each a key and a value, and keeps all others.
-func (s *clusterScope) tag(tags ...any) alibaba.Request {
-	return alibaba.TagResources.Request(jsondoc.Object{"region_id": s.Region, "resource_type": "CLUSTER", "resource_ids": []string{s.id}, "tags": tags})
-}
-
-func (s *clusterScope) untag(keys ...string) alibaba.Request {
-	return alibaba.UntagResources.Request(jsondoc.Object{"region_id": s.Region, "resource_type": "CLUSTER", "resource_ids": []string{s.id}, "tag_keys": keys})
 }
 
 // addonInstance reads one installed add-on.
 func (s *clusterScope) addonInstance(ctx context.Context, name string) (jsondoc.Object, error) {
-	return s.Get(ctx, alibaba.GetAddonInstance.Request(nil, s.id, name))
+	instance, err := s.Get(ctx, alibaba.GetAddonInstance.Request(nil, s.id, name))
+	if alibaba.IsAddonAbsent(err) {
+		err = &cloud.Error{Kind: cloud.NotFound, Code: alibaba.AddonNotFound, Message: "it is not installed"}
+	}
+	return instance, err
+}
+
+// doWithout takes the error of a read that only serves a warning or an early check, and returns nil if the task can go on without it.
+// A passing failure is retried a few times. A denial counts if the cluster cannot be read either, since it is then not of one action.
+func (s *clusterScope) doWithout(ctx context.Context, err error) error {
+	const tries = 3
+	switch kind := cloud.KindOf(err); {
+	case ctx.Err() != nil || kind == cloud.Throttled:
+		return err
+	case kind == cloud.Transient || kind == cloud.Unreachable:
+		if s.sideFailures++; s.sideFailures < tries {
+			return err
+		}
+	case kind == cloud.Denied && s.id != "":
+		if _, err := s.Get(ctx, alibaba.DescribeCluster.Request(nil, s.id)); cloud.KindOf(err) == cloud.Denied {
+			return err
+		}
+	}
+	return nil
+}
+
+// skipCheck is doWithout, and warns of what was not checked.
+func (s *clusterScope) skipCheck(ctx context.Context, what string, err error) error {
+	if err := s.doWithout(ctx, err); err != nil {
+		return fmt.Errorf("check %s: %w", what, err)
+	}
+	s.warn(fmt.Sprintf("%s could not be checked: %v", what, err))
+	return nil
 }
 
 // catalogue lists the add-ons that the cluster can have.
@@ -206,7 +178,7 @@ func endpoints(cluster jsondoc.Object) (public, private string) {
 
 func (s *clusterScope) existsOrWarn(ctx context.Context) (bool, error) {
 	_, err := s.readCached(ctx)
-	if err == nil && s.missing() {
+	if err == nil && s.missing() && s.byName {
 		s.warn(fmt.Sprintf("the %s was not found", s))
 	}
 	return err == nil && !s.missing(), err

@@ -12,7 +12,7 @@ var inDesiredAddon = []schema.Spec{
 }
 
 var inAddonSet = []schema.Spec{
-	{Name: "addons", Option: "addons", Kind: "list", Rule: &schema.Rule{Keys: []string{"name"}, Via: "addon", Rank: 1}, Elem: &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon}},
+	{Name: "addons", Option: "addons", Kind: "list", Rule: &schema.Rule{NamedBy: "name", Keys: []string{"name"}, Via: "addon", Rank: 1}, Elem: &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon}},
 }
 
 var specOfAddonSet = &schema.Spec{Kind: "block", Type: "AddonSet", Members: inAddonSet}
@@ -26,21 +26,21 @@ var inAddon = []schema.Spec{
 
 var inAuditLogConfig = []schema.Spec{
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
-	{Name: "sls_project_name", Option: "sls_project_name", Kind: "string"},
+	{Name: "sls_project_name", Option: "sls_project_name", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inMaintenanceWindow = []schema.Spec{
-	{Name: "duration", Option: "duration", Kind: "string"},
+	{Name: "duration", Option: "duration", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "enable", Option: "enable", Kind: "bool"},
-	{Name: "maintenance_time", Option: "maintenance_time", Kind: "string"},
+	{Name: "maintenance_time", Option: "maintenance_time", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "recurrence", Option: "recurrence", Kind: "string"},
-	{Name: "weekly_period", Option: "weekly_period", Kind: "string"},
+	{Name: "weekly_period", Option: "weekly_period", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inAutoScaling = []schema.Spec{
 	{Name: "enable", Option: "enable", Kind: "bool"},
-	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
-	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"max_size"}, Min: new(float64(0))}},
+	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"min_size"}, Min: new(float64(0))}},
 	{Name: "type", Option: "type", Kind: "string"},
 }
 
@@ -56,13 +56,13 @@ var inTaint = []schema.Spec{
 }
 
 var inKubernetesConfig = []schema.Spec{
-	{Name: "cms_enabled", Option: "cms_enabled", Kind: "bool"},
-	{Name: "cpu_policy", Option: "cpu_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}}},
-	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "cms_enabled", Option: "cms_enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"install_cloud_monitor"}}},
+	{Name: "cpu_policy", Option: "cpu_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}, Default: "none"}},
+	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*", "k8s.aliyun.com"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
 	{Name: "node_name_mode", Option: "node_name_mode", Kind: "string"},
 	{Name: "pre_user_data", Option: "pre_user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
-	{Name: "runtime", Option: "runtime", Kind: "string"},
-	{Name: "runtime_version", Option: "runtime_version", Kind: "string"},
+	{Name: "runtime", Option: "runtime", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"runtime_name"}, ZeroIsAuto: true}},
+	{Name: "runtime_version", Option: "runtime_version", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "Taint", Members: inTaint}},
 	{Name: "unschedulable", Option: "unschedulable", Kind: "bool"},
 	{Name: "user_data", Option: "user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
@@ -80,7 +80,7 @@ var inUpgradePolicy = []schema.Spec{
 var inVulnerabilityPolicy = []schema.Spec{
 	{Name: "exclude_packages", Option: "exclude_packages", Kind: "string"},
 	{Name: "restart_node", Option: "restart_node", Kind: "bool"},
-	{Name: "vul_level", Option: "vul_level", Kind: "string"},
+	{Name: "vul_level", Option: "vul_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inManagement = []schema.Spec{
@@ -101,64 +101,64 @@ var inNodePoolInfo = []schema.Spec{
 
 var inDataDisk = []schema.Spec{
 	{Name: "auto_format", Option: "auto_format", Kind: "bool"},
-	{Name: "category", Option: "category", Kind: "string"},
+	{Name: "category", Option: "category", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "disk_name", Option: "disk_name", Kind: "string"},
-	{Name: "encrypted", Option: "encrypted", Kind: "string"},
-	{Name: "file_system", Option: "file_system", Kind: "string"},
+	{Name: "encrypted", Option: "encrypted", Kind: "string", Rule: &schema.Rule{Format: "lower", Same: []string{"false", ""}}},
+	{Name: "file_system", Option: "file_system", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "kms_key_id", Option: "kms_key_id", Kind: "string"},
 	{Name: "mount_target", Option: "mount_target", Kind: "string"},
-	{Name: "performance_level", Option: "performance_level", Kind: "string"},
-	{Name: "size", Option: "size", Kind: "int"},
+	{Name: "performance_level", Option: "performance_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "size", Option: "size", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "snapshot_id", Option: "snapshot_id", Kind: "string"},
 }
 
 var inMetadataOptions = []schema.Spec{
-	{Name: "http_tokens", Option: "http_tokens", Kind: "string"},
+	{Name: "http_tokens", Option: "http_tokens", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inSpotPrice = []schema.Spec{
 	{Name: "instance_type", Option: "instance_type", Kind: "string"},
-	{Name: "price_limit", Option: "price_limit", Kind: "string"},
+	{Name: "price_limit", Option: "price_limit", Kind: "string", Rule: &schema.Rule{Format: "decimal"}},
 }
 
 var inScalingGroup = []schema.Spec{
 	{Name: "auto_renew", Option: "auto_renew", Kind: "bool"},
-	{Name: "auto_renew_period", Option: "auto_renew_period", Kind: "int"},
+	{Name: "auto_renew_period", Option: "auto_renew_period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "compensate_with_on_demand", Option: "compensate_with_on_demand", Kind: "bool"},
-	{Name: "data_disks", Option: "data_disks", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
-	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string"},
-	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+	{Name: "data_disks", Option: "data_disks", Kind: "list", Rule: &schema.Rule{ByPosition: true}, Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
+	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"deployment_set_id"}}},
+	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"node_count"}, Min: new(float64(0))}},
 	{Name: "image_id", Option: "image_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
-	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", ZeroIsAuto: true}},
+	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"platform"}, Format: "any_case", ZeroIsAuto: true}},
 	{Name: "instance_charge_type", Option: "instance_charge_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"PostPaid", "PrePaid"}}},
 	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "MetadataOptions", Members: inMetadataOptions},
 	{Name: "instance_types", Option: "instance_types", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
-	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string"},
+	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "internet_max_bandwidth_out", Option: "internet_max_bandwidth_out", Kind: "int"},
-	{Name: "key_pair", Option: "key_pair", Kind: "string"},
+	{Name: "key_pair", Option: "key_pair", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"key_name"}}},
 	{Name: "login_as_non_root", Option: "login_as_non_root", Kind: "bool"},
-	{Name: "login_password", Option: "login_password", Kind: "string", Rule: &schema.Rule{Conflicts: "scaling_group.key_pair", Secret: true}},
-	{Name: "multi_az_policy", Option: "multi_az_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIORITY", "COST_OPTIMIZED", "BALANCE"}}},
+	{Name: "login_password", Option: "login_password", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"password"}, Conflicts: "scaling_group.key_pair", Secret: true}},
+	{Name: "multi_az_policy", Option: "multi_az_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIORITY", "COST_OPTIMIZED", "BALANCE"}, Default: "PRIORITY"}},
 	{Name: "on_demand_base_capacity", Option: "on_demand_base_capacity", Kind: "int"},
 	{Name: "on_demand_percentage_above_base_capacity", Option: "on_demand_percentage_above_base_capacity", Kind: "int"},
-	{Name: "period", Option: "period", Kind: "int"},
-	{Name: "period_unit", Option: "period_unit", Kind: "string"},
+	{Name: "period", Option: "period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "period_unit", Option: "period_unit", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "ram_role_name", Option: "ram_role_name", Kind: "string"},
 	{Name: "rds_instances", Option: "rds_instances", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string"},
+	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "security_group_ids", Option: "security_group_ids", Kind: "list", Rule: &schema.Rule{ZeroIsAuto: true, Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "security_hardening_os", Option: "security_hardening_os", Kind: "bool"},
+	{Name: "security_hardening_os", Option: "security_hardening_os", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"cis_enabled"}}},
 	{Name: "soc_enabled", Option: "soc_enabled", Kind: "bool"},
-	{Name: "spot_instance_pools", Option: "spot_instance_pools", Kind: "int"},
+	{Name: "spot_instance_pools", Option: "spot_instance_pools", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "spot_instance_remedy", Option: "spot_instance_remedy", Kind: "bool"},
 	{Name: "spot_price_limit", Option: "spot_price_limit", Kind: "list", Rule: &schema.Rule{Keys: []string{"instance_type"}}, Elem: &schema.Spec{Kind: "block", Type: "SpotPrice", Members: inSpotPrice}},
-	{Name: "spot_strategy", Option: "spot_strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"}}},
+	{Name: "spot_strategy", Option: "spot_strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"}, Default: "NoSpot"}},
 	{Name: "system_disk_category", Option: "system_disk_category", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "system_disk_encrypted", Option: "system_disk_encrypted", Kind: "bool"},
-	{Name: "system_disk_kms_key_id", Option: "system_disk_kms_key_id", Kind: "string"},
-	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string"},
+	{Name: "system_disk_kms_key_id", Option: "system_disk_kms_key_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"system_disk_kms_key"}}},
+	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "system_disk_size", Option: "system_disk_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(20))}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*", "aliyun*", "k8s.aliyun.com", "k8s.io/cluster-autoscaler*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
 	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
 }
 
@@ -171,7 +171,7 @@ var inNodePool = []schema.Spec{
 }
 
 var inAutoUpgrade = []schema.Spec{
-	{Name: "channel", Option: "channel", Kind: "string"},
+	{Name: "channel", Option: "channel", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
 }
 
@@ -180,48 +180,48 @@ var inOperationPolicy = []schema.Spec{
 }
 
 var inSwitch = []schema.Spec{
-	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "enable_rrsa", Rank: 7}},
+	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"enable_rrsa"}, Via: "modify", As: "enable_rrsa", EarlyWhen: &schema.Condition{Is: false}, Rank: 7}},
 }
 
 var inCluster = []schema.Spec{
-	{Name: "addons", Option: "addons", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "Addon", Members: inAddon}},
+	{Name: "addons", Option: "addons", Kind: "list", Rule: &schema.Rule{NamedBy: "name", Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "Addon", Members: inAddon}},
 	{Name: "api_audiences", Option: "api_audiences", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "audit_log_config", Option: "audit_log_config", Kind: "block", Type: "AuditLogConfig", Rule: &schema.Rule{Mode: "initial"}, Members: inAuditLogConfig},
 	{Name: "cluster_domain", Option: "cluster_domain", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "cluster_spec", Option: "cluster_spec", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Via: "resize", As: "cluster_spec", Rank: 4}},
 	{Name: "cluster_type", Option: "cluster_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "container_cidr", Option: "container_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "controlplane_log_components", Option: "controlplane_log_components", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "controlplane_log_project", Option: "controlplane_log_project", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "controlplane_log_ttl", Option: "controlplane_log_ttl", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
+	{Name: "container_cidr", Option: "container_cidr", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"pod_cidr"}, Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
+	{Name: "controlplane_log_components", Option: "controlplane_log_components", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_components"}, Mode: "initial", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "controlplane_log_project", Option: "controlplane_log_project", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_project"}, Mode: "initial", ZeroIsAuto: true}},
+	{Name: "controlplane_log_ttl", Option: "controlplane_log_ttl", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_ttl"}, Mode: "initial", ZeroIsAuto: true}},
 	{Name: "deletion_protection", Option: "deletion_protection", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "deletion_protection", Rank: 1}},
 	{Name: "encryption_provider_key", Option: "encryption_provider_key", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "endpoint_public_access", Option: "endpoint_public_access", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "api_server_eip", Rank: 5}},
-	{Name: "extra_sans", Option: "extra_sans", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "endpoint_public_access", Option: "endpoint_public_access", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"slb_internet_enabled", "api_server_eip"}, Via: "modify", As: "api_server_eip", Rank: 5}},
+	{Name: "extra_sans", Option: "extra_sans", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"custom_san"}, Mode: "initial", Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "ip_stack", Option: "ip_stack", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "is_enterprise_security_group", Option: "is_enterprise_security_group", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Disrupts: "always", Via: "upgrade", As: "next_version", Rank: 13}},
+	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version"}, Format: "version", ZeroIsAuto: true, Disrupts: "by_nodes", Via: "upgrade", As: "next_version", Rank: 13}},
 	{Name: "load_balancer_id", Option: "load_balancer_id", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "maintenance_window", Option: "maintenance_window", Kind: "block", Type: "MaintenanceWindow", Rule: &schema.Rule{Via: "modify", As: "maintenance_window", Rank: 11}, Members: inMaintenanceWindow},
 	{Name: "node_cidr_mask", Option: "node_cidr_mask", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "nodepools", Option: "nodepools", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
+	{Name: "nodepools", Option: "nodepools", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"node_pools", "worker_number", "worker_instance_types"}, Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
 	{Name: "operation_policy", Option: "operation_policy", Kind: "block", Type: "OperationPolicy", Rule: &schema.Rule{Via: "modify", As: "operation_policy", Rank: 12}, Members: inOperationPolicy},
 	{Name: "pod_vswitch_ids", Option: "pod_vswitch_ids", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "profile", Option: "profile", Kind: "string", Rule: &schema.Rule{Rename: "cluster_profile", Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "proxy_mode", Option: "proxy_mode", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "resource_group_id", Rank: 6}},
 	{Name: "rrsa_config", Option: "rrsa_config", Kind: "block", Type: "Switch", Members: inSwitch},
-	{Name: "security_group_id", Option: "security_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "security_group_id", Rank: 8}},
+	{Name: "security_group_id", Option: "security_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "restart", As: "security_group_id", Group: "the control plane", Rank: 8}},
 	{Name: "service_account_issuer", Option: "service_account_issuer", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "service_cidr", Option: "service_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "snat_entry", Option: "snat_entry", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.playeraccount", "acs:*", "ansible-addon.*"}, Via: "tags", As: "tags", Rank: 3}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
-	{Name: "timezone", Option: "timezone", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "timezone", Rank: 9}},
+	{Name: "snat_entry", Option: "snat_entry", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"new_nat_gateway"}, Mode: "initial"}},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.playeraccount", "acs:*", "aliyun*", "ansible-addon.*"}, Via: "tags", As: "tags", Rank: 3}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "timezone", Option: "timezone", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "restart", As: "timezone", Group: "the control plane", Rank: 9}},
 	{Name: "user_ca", Option: "user_ca", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
 	{Name: "vpcid", Option: "vpcid", Kind: "string", Rule: &schema.Rule{Rename: "vpc_id", Format: "trimmed", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{ZeroIsAuto: true, Set: true, Via: "modify", As: "vswitch_ids", Rank: 10}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "zone_ids", Option: "zone_ids", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "cluster_name", Rank: 2}},
+	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"worker_vswitch_ids"}, ZeroIsAuto: true, Set: true, Via: "restart", As: "vswitch_ids", Group: "the control plane", Rank: 10}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "zone_ids", Option: "zone_ids", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"availability_zone", "zone_id"}, Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"cluster_name", "name_prefix"}, Format: "trimmed", Virtual: "string", Via: "modify", As: "cluster_name", Rank: 2}},
 }
 
 var specOfCluster = &schema.Spec{Kind: "block", Type: "Cluster", Members: inCluster}
@@ -237,19 +237,19 @@ var specOfDesiredAddon = &schema.Spec{Kind: "block", Type: "DesiredAddon", Membe
 
 var inAutoScaling2 = []schema.Spec{
 	{Name: "enable", Option: "enable", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "auto_scaling.enable", Group: "auto_scaling", With: []string{"auto_scaling.min_instances", "auto_scaling.max_instances"}, Rank: 6}},
-	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}, Rank: 8}},
-	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Via: "modify", As: "auto_scaling.min_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.max_instances"}, Rank: 7}},
+	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"max_size"}, Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}, Rank: 8}},
+	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"min_size"}, Min: new(float64(0)), Via: "modify", As: "auto_scaling.min_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.max_instances"}, Rank: 7}},
 	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 }
 
 var inKubernetesConfig2 = []schema.Spec{
-	{Name: "cms_enabled", Option: "cms_enabled", Kind: "bool"},
-	{Name: "cpu_policy", Option: "cpu_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}}},
-	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "cms_enabled", Option: "cms_enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"install_cloud_monitor"}}},
+	{Name: "cpu_policy", Option: "cpu_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}, Default: "none"}},
+	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*", "k8s.aliyun.com"}, Disrupts: "never"}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
 	{Name: "node_name_mode", Option: "node_name_mode", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "pre_user_data", Option: "pre_user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
-	{Name: "runtime", Option: "runtime", Kind: "string"},
-	{Name: "runtime_version", Option: "runtime_version", Kind: "string"},
+	{Name: "runtime", Option: "runtime", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"runtime_name"}, ZeroIsAuto: true}},
+	{Name: "runtime_version", Option: "runtime_version", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "Taint", Members: inTaint}},
 	{Name: "unschedulable", Option: "unschedulable", Kind: "bool"},
 	{Name: "user_data", Option: "user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
@@ -258,57 +258,57 @@ var inKubernetesConfig2 = []schema.Spec{
 var inNodePoolInfo2 = []schema.Spec{
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "nodepool_info.resource_group_id", Group: "the settings", Rank: 2}},
-	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"ess", "edge", "lingjun", "hybrid"}, Mode: "immutable"}},
+	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"ess", "edge", "lingjun", "hybrid"}, Mode: "immutable", Default: "ess"}},
 }
 
 var inScalingGroup2 = []schema.Spec{
-	{Name: "auto_renew", Option: "auto_renew", Kind: "bool"},
-	{Name: "auto_renew_period", Option: "auto_renew_period", Kind: "int"},
-	{Name: "compensate_with_on_demand", Option: "compensate_with_on_demand", Kind: "bool"},
-	{Name: "data_disks", Option: "data_disks", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
-	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string"},
-	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Disrupts: "on_shrink", Via: "modify", As: "scaling_group.desired_size", Rank: 9}},
+	{Name: "auto_renew", Option: "auto_renew", Kind: "bool", Rule: &schema.Rule{Disrupts: "never"}},
+	{Name: "auto_renew_period", Option: "auto_renew_period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
+	{Name: "compensate_with_on_demand", Option: "compensate_with_on_demand", Kind: "bool", Rule: &schema.Rule{Disrupts: "never"}},
+	{Name: "data_disks", Option: "data_disks", Kind: "list", Rule: &schema.Rule{ByPosition: true}, Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
+	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"deployment_set_id"}}},
+	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"node_count"}, Min: new(float64(0)), Via: "modify", As: "scaling_group.desired_size", Rank: 10}},
 	{Name: "image_id", Option: "image_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
-	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", ZeroIsAuto: true}},
+	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"platform"}, Format: "any_case", ZeroIsAuto: true}},
 	{Name: "instance_charge_type", Option: "instance_charge_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"PostPaid", "PrePaid"}}},
 	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "MetadataOptions", Rule: &schema.Rule{Mode: "immutable"}, Members: inMetadataOptions},
-	{Name: "instance_types", Option: "instance_types", Kind: "list", Rule: &schema.Rule{ToCreate: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string"},
+	{Name: "instance_types", Option: "instance_types", Kind: "list", Rule: &schema.Rule{ToCreate: true, NeverEmpty: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "internet_max_bandwidth_out", Option: "internet_max_bandwidth_out", Kind: "int"},
-	{Name: "key_pair", Option: "key_pair", Kind: "string"},
+	{Name: "key_pair", Option: "key_pair", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"key_name"}}},
 	{Name: "login_as_non_root", Option: "login_as_non_root", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
-	{Name: "login_password", Option: "login_password", Kind: "string", Rule: &schema.Rule{Conflicts: "scaling_group.key_pair", Secret: true, Mode: "initial"}},
-	{Name: "multi_az_policy", Option: "multi_az_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIORITY", "COST_OPTIMIZED", "BALANCE"}}},
-	{Name: "on_demand_base_capacity", Option: "on_demand_base_capacity", Kind: "int"},
-	{Name: "on_demand_percentage_above_base_capacity", Option: "on_demand_percentage_above_base_capacity", Kind: "int"},
-	{Name: "period", Option: "period", Kind: "int"},
-	{Name: "period_unit", Option: "period_unit", Kind: "string"},
+	{Name: "login_password", Option: "login_password", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"password"}, Conflicts: "scaling_group.key_pair", Secret: true, Mode: "initial", NeverCompared: true}},
+	{Name: "multi_az_policy", Option: "multi_az_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIORITY", "COST_OPTIMIZED", "BALANCE"}, Default: "PRIORITY", Disrupts: "never"}},
+	{Name: "on_demand_base_capacity", Option: "on_demand_base_capacity", Kind: "int", Rule: &schema.Rule{Disrupts: "never"}},
+	{Name: "on_demand_percentage_above_base_capacity", Option: "on_demand_percentage_above_base_capacity", Kind: "int", Rule: &schema.Rule{Disrupts: "never"}},
+	{Name: "period", Option: "period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
+	{Name: "period_unit", Option: "period_unit", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
 	{Name: "ram_role_name", Option: "ram_role_name", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "rds_instances", Option: "rds_instances", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string"},
+	{Name: "rds_instances", Option: "rds_instances", Kind: "list", Rule: &schema.Rule{Set: true, Disrupts: "never"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never", Via: "modify", As: "scaling_group.scaling_policy", Rank: 9}},
 	{Name: "security_group_ids", Option: "security_group_ids", Kind: "list", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true, Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "security_hardening_os", Option: "security_hardening_os", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
+	{Name: "security_hardening_os", Option: "security_hardening_os", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"cis_enabled"}, Mode: "immutable"}},
 	{Name: "soc_enabled", Option: "soc_enabled", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
-	{Name: "spot_instance_pools", Option: "spot_instance_pools", Kind: "int"},
-	{Name: "spot_instance_remedy", Option: "spot_instance_remedy", Kind: "bool"},
+	{Name: "spot_instance_pools", Option: "spot_instance_pools", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
+	{Name: "spot_instance_remedy", Option: "spot_instance_remedy", Kind: "bool", Rule: &schema.Rule{Disrupts: "never"}},
 	{Name: "spot_price_limit", Option: "spot_price_limit", Kind: "list", Rule: &schema.Rule{Keys: []string{"instance_type"}}, Elem: &schema.Spec{Kind: "block", Type: "SpotPrice", Members: inSpotPrice}},
-	{Name: "spot_strategy", Option: "spot_strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"}}},
+	{Name: "spot_strategy", Option: "spot_strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"}, Default: "NoSpot"}},
 	{Name: "system_disk_category", Option: "system_disk_category", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "system_disk_encrypted", Option: "system_disk_encrypted", Kind: "bool"},
-	{Name: "system_disk_kms_key_id", Option: "system_disk_kms_key_id", Kind: "string"},
-	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string"},
+	{Name: "system_disk_kms_key_id", Option: "system_disk_kms_key_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"system_disk_kms_key"}}},
+	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "system_disk_size", Option: "system_disk_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(20))}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
-	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{ToCreate: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*", "aliyun*", "k8s.aliyun.com", "k8s.io/cluster-autoscaler*"}, Disrupts: "never"}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{ToCreate: true, NeverEmpty: true}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inNodePool2 = []schema.Spec{
-	{Name: "auto_scaling", Option: "auto_scaling", Kind: "block", Type: "AutoScaling", Members: inAutoScaling2},
-	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Rule: &schema.Rule{Via: "modify", As: "kubernetes_config", Send: "changed", Group: "the settings", Rank: 3}, Members: inKubernetesConfig2},
+	{Name: "auto_scaling", Option: "auto_scaling", Kind: "block", Type: "AutoScaling", Rule: &schema.Rule{KnownAs: []string{"scaling_config"}, Disrupts: "by_nodes"}, Members: inAutoScaling2},
+	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "modify", As: "kubernetes_config", Send: "changed", Group: "the settings", Rank: 3}, Members: inKubernetesConfig2},
 	{Name: "management", Option: "management", Kind: "block", Type: "Management", Rule: &schema.Rule{Via: "modify", As: "management", Group: "the settings", Rank: 5}, Members: inManagement},
 	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodePoolInfo", Members: inNodePoolInfo2},
-	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rule: &schema.Rule{ToCreate: true, Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings", Rank: 4}, Members: inScalingGroup2},
-	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings", Rank: 1}},
+	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rule: &schema.Rule{ToCreate: true, Disrupts: "by_nodes", Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings", Rank: 4}, Members: inScalingGroup2},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"node_pool_name", "nodepool_name"}, Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings", Rank: 1}},
 }
 
 var specOfNodePool = &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool2}

@@ -7,12 +7,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
 )
+
+// bareVersion drops the v with which older clusters report their version.
+func bareVersion(version any) string { return strings.TrimPrefix(jsondoc.Text(version), "v") }
+
+// trails compares two versions without their builds, which a kubelet need not report.
+func trails(version, other string) bool { return compareVersions(version, other) < 0 }
+
+// warnOfOvershoot says which version stands in for an exact one that is not on offer.
+func (c *cluster) warnOfOvershoot(taken, minimum string) {
+	if semver.Overshoots(taken, minimum) {
+		c.warn(fmt.Sprintf("kubernetes_version: ACK does not offer %s, so %s is taken", minimum, taken))
+	}
+}
 
 // offered lists the versions that a cluster of this type can be upgraded to from running, or for "" be created with.
 func (c *cluster) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
@@ -29,7 +44,7 @@ func (c *cluster) offered(ctx context.Context, cluster jsondoc.Object, running s
 		switch {
 		case running == "" && entry["creatable"] == true:
 			versions = append(versions, jsondoc.Text(entry["version"]))
-		case running != "" && entry["version"] == running:
+		case running != "" && bareVersion(entry["version"]) == bareVersion(running):
 			versions = append(versions, jsondoc.Strings(entry["upgradable_versions"])...)
 		}
 	}
@@ -55,6 +70,7 @@ func (c *cluster) resolveCreationVersion(ctx context.Context, body jsondoc.Objec
 	if body["kubernetes_version"] = semver.Select(versions, minimum, ""); err == nil && body["kubernetes_version"] == "" {
 		return schema.OptionErrorf("kubernetes_version", "ACK offers nothing that matches %s; it has %s", minimum, strings.Join(versions, ", "))
 	}
+	c.warnOfOvershoot(jsondoc.Text(body["kubernetes_version"]), minimum)
 	return err
 }
 
@@ -81,8 +97,10 @@ func upgradePath(running, minimum string, upgradesFrom func(running string) ([]s
 
 func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) (steps []reconcile.Step, err error) {
 	upgradesFrom := func(running string) ([]string, error) { return c.offered(ctx, live, running) }
-	path, err := upgradePath(jsondoc.Text(live["current_version"]), jsondoc.Text(call.Body["next_version"]), upgradesFrom)
-	call.Changes[0].Disruptive = !c.options.MasterOnly
+	minimum := jsondoc.Text(call.Body["next_version"])
+	path, err := upgradePath(bareVersion(live["current_version"]), minimum, upgradesFrom)
+	c.upgrading = true
+	c.warnOfOvershoot(lo.LastOrEmpty(path), minimum)
 	for i, version := range path {
 		request := alibaba.UpgradeCluster.Request(jsondoc.Object{"next_version": version, "master_only": c.options.MasterOnly}, c.id)
 		steps = append(steps, c.step("upgrade/"+version, "upgrade to "+version, call, request))

@@ -1,0 +1,97 @@
+package ack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+const (
+	chargePath = "scaling_group.instance_charge_type"
+	prePaid    = "PrePaid"
+	essd       = "cloud_essd"
+)
+
+// dropIneffective takes out of desired the settings that mean nothing beside the others, and that ACK may not report back.
+// It returns a note for each that differs from the live pool, which is nil for a new one.
+func dropIneffective(desired, live jsondoc.Object) (notes []string) {
+	drop := func(reason string, paths ...string) {
+		for _, path := range paths {
+			value := jsondoc.Get(desired, path)
+			if path == sizePath && value != nil || !jsondoc.IsZero(value) && !jsondoc.Equal(value, jsondoc.Get(live, path)) {
+				notes = append(notes, path+" "+reason)
+			}
+			jsondoc.Remove(desired, path)
+		}
+	}
+	if jsondoc.Effective(desired, live, chargePath) != prePaid {
+		drop("is ignored, because instance_charge_type is not PrePaid",
+			"scaling_group.period", "scaling_group.period_unit", "scaling_group.auto_renew", "scaling_group.auto_renew_period")
+	}
+	const categoryPath = "scaling_group.system_disk_category"
+	category := cmp.Or(jsondoc.GetAs[string](desired, categoryPath), jsondoc.GetAs[string](live, categoryPath))
+	if category != "" && category != essd && !slices.Contains(jsondoc.Strings(jsondoc.Get(live, "scaling_group.system_disk_categories")), essd) {
+		drop("is ignored, because system_disk_category is not "+essd, "scaling_group.system_disk_performance_level")
+	}
+	for i, disk := range jsondoc.Objects(jsondoc.Get(desired, disksPath)) {
+		if category := jsondoc.Text(disk["category"]); category != "" && category != essd && !jsondoc.IsZero(disk["performance_level"]) {
+			notes = append(notes, fmt.Sprintf("%s[%d].performance_level is ignored, because the disk's category is not %s", disksPath, i, essd))
+			delete(disk, "performance_level")
+		}
+	}
+	if jsondoc.Effective(desired, live, autoscaledPath) == true {
+		drop("is not enforced while auto_scaling is on", sizePath)
+	} else {
+		drop("is ignored while auto_scaling is off", "scaling_group.scaling_policy")
+		if live != nil {
+			drop("is ignored while auto_scaling is off", scalingTypePath)
+		}
+	}
+	if live != nil && jsondoc.IsZero(jsondoc.Get(live, scalingTypePath)) {
+		jsondoc.Remove(desired, scalingTypePath) // a pool without a type takes any
+	}
+	return notes
+}
+
+// prepareNewPool checks the body of a pool's creation, and adds what ACK needs in it.
+func prepareNewPool(body jsondoc.Object) error {
+	dropAutomatic(NodePool.Fields(), body)
+	if err := errors.Join(NodePool.Fields().CheckCreatable(body, "is required to create a pool"), checkPool(body, nil)); err != nil {
+		return err
+	}
+	if jsondoc.Get(body, chargePath) == nil {
+		jsondoc.Put(body, chargePath, "PostPaid")
+	}
+	return nil
+}
+
+// poolLimits are the highest values, or for a list the most entries, that ACK takes.
+var poolLimits = []struct {
+	path string
+	most int
+}{
+	{maximumPath, 2000}, {disksPath, 10}, {"scaling_group.instance_types", 10}, {"scaling_group.vswitch_ids", 8}, {"scaling_group.system_disk_size", 2048},
+}
+
+// checkPool refuses what ACK would in the body of a write. live is nil for a creation.
+func checkPool(body, live jsondoc.Object) error {
+	errs := []error{checkNewTags(poolTagsPath, jsondoc.Objects(jsondoc.Get(body, poolTagsPath)), tagsOf(jsondoc.AsObject(live["scaling_group"])))}
+	minimum, maximum := jsondoc.Number(jsondoc.Get(body, minimumPath)), jsondoc.Number(jsondoc.Get(body, maximumPath))
+	if minimum > maximum {
+		errs = append(errs, schema.OptionErrorf(minimumPath, "would be %v, which is above max_instances (%v)", minimum, maximum))
+	}
+	for _, limit := range poolLimits {
+		switch value := jsondoc.Get(body, limit.path); {
+		case jsondoc.Equal(value, jsondoc.Get(live, limit.path)):
+		case len(jsondoc.AsList(value)) > limit.most:
+			errs = append(errs, schema.OptionErrorf(limit.path, "has more than the %d entries that ACK allows", limit.most))
+		case jsondoc.Number(value) > float64(limit.most):
+			errs = append(errs, schema.OptionErrorf(limit.path, "must be at most %d", limit.most))
+		}
+	}
+	return errors.Join(errs...)
+}

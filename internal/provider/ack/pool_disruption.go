@@ -1,0 +1,87 @@
+package ack
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// AssessDisruption implements reconcile.DisruptionAssessor.
+func (p *pool) AssessDisruption(_ context.Context, changes []schema.Change, desired jsondoc.Object, observed reconcile.Observation) error {
+	for i, change := range changes {
+		if change.Field.Disrupts == schema.ByNodes && nodeCount(observed.Object) > 0 {
+			changes[i].Effect = p.effectOf(change, changes, desired, observed.Object)
+			changes[i].Disruptive = changes[i].Effect != ""
+		}
+	}
+	return nil
+}
+
+// effectOf says what one of the changes does to the pool's nodes, or returns "".
+func (p *pool) effectOf(change schema.Change, changes []schema.Change, desired, live jsondoc.Object) string {
+	nodes := nodeCount(live)
+	surplus := func(limit string) int { return nodes - int(jsondoc.Number(jsondoc.Effective(desired, live, limit))) }
+	switch change.Path {
+	case sizePath:
+		if surplus(sizePath) > 0 {
+			return fmt.Sprintf("removes %d of its %d nodes", surplus(sizePath), nodes)
+		}
+	case autoscaledPath, minimumPath, maximumPath:
+		// Each of them sends the maximum along, so the minimum counts where it changes alone.
+		blamed := change.Path != minimumPath || !schema.HasPath(changes, autoscaledPath) && !schema.HasPath(changes, maximumPath)
+		if blamed && jsondoc.Effective(desired, live, autoscaledPath) == true && surplus(maximumPath) > 0 {
+			return fmt.Sprintf("removes the %d of its %d nodes that are above the maximum", surplus(maximumPath), nodes)
+		}
+	case taintsPath:
+		// Every taint is sent again, and ACK does not show whether the nodes have an older one yet.
+		if keys := evictingTaints(change.After); keys != "" && p.options.UpdateNodes {
+			return fmt.Sprintf("evicts from its %d nodes the pods that do not tolerate %s; update_nodes: false leaves those nodes alone", nodes, keys)
+		}
+	default:
+		if rotates(live) {
+			return fmt.Sprintf("replaces its %d nodes, because the pool is in auto mode", nodes)
+		}
+	}
+	return ""
+}
+
+func evictingTaints(taints any) string {
+	return strings.Join(lo.FilterMap(jsondoc.Objects(taints), func(taint jsondoc.Object, _ int) (string, bool) {
+		return jsondoc.Text(taint["key"]), taint["effect"] == "NoExecute"
+	}), ", ")
+}
+
+// rotates tells whether ACK replaces the pool's nodes when they no longer match its settings.
+func rotates(live jsondoc.Object) bool {
+	return jsondoc.Get(live, "auto_mode.enable") == true && jsondoc.Get(live, "management.drift_enabled") != false
+}
+
+// warnOfReach says what a user may not expect of a change.
+func (p *pool) warnOfReach(change schema.Change, live jsondoc.Object) {
+	switch path := change.Path; {
+	case change.Disruptive && (path == sizePath || strings.HasPrefix(path, "auto_scaling.")):
+		p.warn("ACK chooses the nodes that a smaller pool loses, and may not drain them; to have them drained, remove them in the console first")
+		p.warnOfSubscription(live)
+	case path == labelsPath:
+		if keys := evictingTaints(jsondoc.Effective(p.given, live, taintsPath)); keys != "" && p.options.UpdateNodes && nodeCount(live) > 0 {
+			p.warn("update_nodes may also put the pool's NoExecute taints on nodes that lack them, which evicts pods: " + keys)
+		}
+	case change.Disruptive || path == sizePath || path == taintsPath:
+	case strings.HasPrefix(path, "scaling_group.") || strings.HasPrefix(path, "kubernetes_config."):
+		p.warn(path + " reaches new nodes only; those that run keep their setting")
+	}
+}
+
+// warnOfSubscription is for a pool that is about to lose nodes.
+func (s *clusterScope) warnOfSubscription(live jsondoc.Object) {
+	if jsondoc.Get(live, chargePath) == prePaid && nodeCount(live) > 0 {
+		s.warn(fmt.Sprintf("the nodes of the pool %s are on a subscription, so ACK does not release those that go, and they are still billed; release them in ECS",
+			jsondoc.Get(live, "nodepool_info.name")))
+	}
+}

@@ -1,0 +1,65 @@
+package ack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// NodePool is a node pool of an ACK cluster.
+var NodePool = &provider.Kind{
+	Module: "ali_cs_node_pool", Noun: "node pool", Provider: Provider, Role: provider.RoleNodePool, Timeout: 90 * time.Minute,
+	Address:    provider.Address{Name: "name", ID: "nodepool_id", ClusterName: "cluster_name", ClusterID: "cluster_id", Location: "alicloud_region"},
+	ResultKeys: []string{"status"},
+	Fields:     sync.OnceValue(specOfNodePool.Build),
+	NewSpec:    func() provider.Spec { return &poolSpec{} },
+	NewQuery:   func() provider.Query { return &poolQuery{} },
+}
+
+type poolSpec struct {
+	NodePoolID  any           `option:"nodepool_id"`
+	UpdateNodes bool          `option:"update_nodes" default:"true"`
+	Force       bool          `option:"force" default:"false"`
+	Parent      parentOptions `option:",squash"`
+	id, name    string
+}
+
+func (o *poolSpec) Validate(r *provider.Request) (err error) {
+	o.name = jsondoc.GetAs[string](r.Fields, "name")
+	o.id, err = readID("nodepool_id", o.NodePoolID)
+	if o.id == "" && r.Absent() {
+		o.name = cmp.Or(o.name, jsondoc.GetAs[string](o.NodePoolID, "nodepool_info.name")) // the result of a deletion has no id
+	}
+	return errors.Join(err, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), r.ValidateRange("auto_scaling.min_instances", "auto_scaling.max_instances"))
+}
+
+func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
+	return r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id})
+}
+
+type poolQuery struct {
+	Name   string        `option:"name" format:"trimmed"`
+	ID     string        `option:"nodepool_id" format:"trimmed"`
+	Parent parentOptions `option:",squash"`
+}
+
+func (q *poolQuery) Validate(d options.Decoded) error { return q.Parent.validate(d.Env) }
+
+func (q *poolQuery) String() string { return "node pools of " + q.Parent.scope.String() }
+
+func (q *poolQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
+	if found, err := q.Parent.scope.existsOrWarn(ctx); !found {
+		return nil, err
+	}
+	listed, err := q.Parent.scope.poolsNamed(ctx, q.Name)
+	listed = slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return q.ID != "" && jsondoc.Get(p, "nodepool_info.nodepool_id") != q.ID })
+	return reconcile.Observations(listed, poolObservation), err
+}
