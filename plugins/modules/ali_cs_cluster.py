@@ -84,8 +84,9 @@ options:
     - orphan
   addons:
     description:
-    - The add-ons to create the cluster with, which must include C(flannel) or C(terway-eniip).
-      A later difference draws a warning; M(cloudkube.clusters.ali_cs_cluster_addons)
+    - The add-ons to create the cluster with, each a name or a mapping. They must
+      include C(flannel), or C(terway-eniip) with C(PodVswitchId) in its config. A
+      later difference draws a warning; M(cloudkube.clusters.ali_cs_cluster_addons)
       changes them.
     - API field C(addons). Used at creation only; a later difference that the cloud
       shows draws a warning.
@@ -166,7 +167,7 @@ options:
     description:
     - The control plane components whose logs are collected.
     - API field C(controlplane_log_components). Used at creation only; a later difference
-      that the cloud shows draws a warning.
+      that the cloud shows draws a warning. Order does not matter.
     type: list
     elements: str
   controlplane_log_project:
@@ -202,7 +203,7 @@ options:
     description:
     - More names for the API server's certificate.
     - API field C(extra_sans). Used at creation only; a later difference that the
-      cloud shows draws a warning.
+      cloud shows draws a warning. Order does not matter.
     type: list
     elements: str
   ip_stack:
@@ -220,9 +221,10 @@ options:
     description:
     - The oldest version that the cluster may run, such as C(1.33), or C(latest).
       An older cluster is upgraded through the steps that ACK allows, with its nodes
-      unless I(master_only) is true.
-    - API field C(kubernetes_version). A change recreates or removes nodes. Quote
-      it, because YAML reads 1.30 as 1.3.
+      unless I(master_only) is true. A warning names each pool whose nodes trail.
+    - API field C(kubernetes_version). Changes in place; depending on the nodes that
+      run, that can remove or recreate some. Quote it, because YAML reads 1.30 as
+      1.3.
     type: str
   load_balancer_id:
     description:
@@ -265,7 +267,9 @@ options:
   nodepools:
     description:
     - The pools to create with the cluster. M(cloudkube.clusters.ali_cs_node_pool)
-      adds, changes and deletes pools later.
+      adds, changes and deletes pools later, and only it can set C(pre_user_data),
+      C(unschedulable), C(approval_required), C(exclude_packages), C(security_hardening_os)
+      and C(soc_enabled).
     - API field C(nodepools). Used at creation only; a later difference that the cloud
       shows draws a warning.
     type: list
@@ -505,6 +509,8 @@ options:
             type: bool
           data_disks:
             description:
+            - The data disks of each node. A disk keeps the settings that its entry
+              omits.
             - API field C(data_disks). Used at creation only; a later difference that
               the cloud shows draws a warning.
             type: list
@@ -512,6 +518,7 @@ options:
             suboptions:
               auto_format:
                 description:
+                - Whether the disk is formatted and mounted. The API marks it as deprecated.
                 - API field C(auto_format). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: bool
@@ -532,6 +539,7 @@ options:
                 type: str
               file_system:
                 description:
+                - The file system that I(auto_format) makes. The API marks it as deprecated.
                 - API field C(file_system). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: str
@@ -542,6 +550,7 @@ options:
                 type: str
               mount_target:
                 description:
+                - Where I(auto_format) mounts the disk. The API marks it as deprecated.
                 - API field C(mount_target). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: str
@@ -567,8 +576,9 @@ options:
             type: str
           desired_size:
             description:
-            - How many nodes the pool has. While I(auto_scaling) is on, it draws a
-              warning and is not enforced.
+            - How many nodes the pool has. ACK may not drain those that a lower size
+              removes. While I(auto_scaling) is on, it draws a warning and is not
+              enforced.
             - API field C(desired_size). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: int
@@ -633,7 +643,7 @@ options:
           login_password:
             description:
             - The password for logging in to the nodes, in place of I(key_pair). It
-              is never returned.
+              is never returned, or checked later.
             - API field C(login_password). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: str
@@ -794,7 +804,8 @@ options:
             type: bool
   pod_vswitch_ids:
     description:
-    - The vSwitches of the pods, for Terway.
+    - The vSwitches of the pods, for Terway. The API marks it as deprecated, in favour
+      of C(PodVswitchId) in the add-on's config.
     - API field C(pod_vswitch_ids). Used at creation only; a later difference that
       the cloud shows draws a warning.
     type: list
@@ -828,7 +839,7 @@ options:
         type: bool
   security_group_id:
     description:
-    - The security group of the control plane.
+    - The security group of the control plane, which a change restarts.
     - API field C(security_group_id). Changes in place.
     type: str
   service_account_issuer:
@@ -859,7 +870,8 @@ options:
     type: raw
   timezone:
     description:
-    - The cluster's time zone, such as C(Asia/Shanghai).
+    - The cluster's time zone, such as C(Asia/Shanghai). A change restarts the control
+      plane.
     - API field C(timezone). Changes in place.
     type: str
   user_ca:
@@ -875,7 +887,7 @@ options:
     type: str
   vswitch_ids:
     description:
-    - The vSwitches of the control plane.
+    - The vSwitches of the control plane, which a change restarts.
     - API field C(vswitch_ids). Changes in place. Order does not matter.
     type: list
     elements: str
@@ -906,6 +918,8 @@ EXAMPLES = r"""
     service_cidr: 172.21.0.0/20
     addons:
       - name: terway-eniip
+        config:
+          PodVswitchId: '{"cn-hangzhou-k": ["vsw-pods"]}'
     deletion_protection: true
     tags:
       team: payments

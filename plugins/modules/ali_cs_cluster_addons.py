@@ -163,8 +163,8 @@ options:
     - orphan
   addons:
     description:
-    - The add-ons that the task is about. It is required. Add-ons that are not listed
-      are left alone.
+    - The add-ons that the task is about, each a name or a mapping. It is required.
+      Add-ons that are not listed are left alone.
     - API field C(addons). Changes in place. Order does not matter.
     type: list
     elements: dict
@@ -245,6 +245,11 @@ cluster_id:
   - The cluster's id.
   returned: unless the options were refused
   type: str
+cluster_name:
+  description:
+  - The cluster's name, where it is known.
+  returned: unless the options were refused
+  type: str
 drift:
   description:
   - The differences that I(management_policies) forbade mending, in the form of C(changes).
@@ -255,6 +260,11 @@ operation:
   description:
   - The cloud's id of that operation.
   returned: when an operation was left running or failed
+  type: str
+region_id:
+  description:
+  - The cluster's region.
+  returned: unless the options were refused
   type: str
 steps_done:
   description:

@@ -34,7 +34,8 @@ options:
     type: raw
   update_nodes:
     description:
-    - Whether new labels and taints are put on the nodes that already run, too.
+    - Whether new labels and taints are put on the nodes that already run, too. A
+      change of taints that leaves a C(NoExecute) one then counts as a disruption.
     type: bool
     default: true
   force:
@@ -69,15 +70,18 @@ options:
     suboptions:
       enable:
         description:
-        - API field C(enable). Changes in place.
+        - API field C(enable). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: bool
       max_instances:
         description:
-        - API field C(max_instances). Changes in place.
+        - API field C(max_instances). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: int
       min_instances:
         description:
-        - API field C(min_instances). Changes in place.
+        - API field C(min_instances). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: int
       type:
         description:
@@ -91,11 +95,13 @@ options:
     suboptions:
       cms_enabled:
         description:
-        - API field C(cms_enabled). Changes in place.
+        - API field C(cms_enabled). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: bool
       cpu_policy:
         description:
-        - API field C(cpu_policy). Changes in place.
+        - API field C(cpu_policy). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: str
         choices:
         - none
@@ -114,25 +120,30 @@ options:
         type: str
       pre_user_data:
         description:
-        - API field C(pre_user_data). Changes in place.
+        - API field C(pre_user_data). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: str
       runtime:
         description:
-        - API field C(runtime). Changes in place.
+        - API field C(runtime). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: str
       runtime_version:
         description:
-        - API field C(runtime_version). Changes in place.
+        - API field C(runtime_version). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: str
       taints:
         description:
-        - API field C(taints). Changes in place. Order does not matter.
+        - API field C(taints). Changes in place; depending on the nodes that run,
+          that can remove or recreate some. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-            - API field C(effect). Changes in place.
+            - API field C(effect). Changes in place; depending on the nodes that run,
+              that can remove or recreate some.
             type: str
             required: true
             choices:
@@ -141,21 +152,25 @@ options:
             - NoExecute
           key:
             description:
-            - API field C(key). Changes in place.
+            - API field C(key). Changes in place; depending on the nodes that run,
+              that can remove or recreate some.
             type: str
             required: true
           value:
             description:
-            - API field C(value). Changes in place.
+            - API field C(value). Changes in place; depending on the nodes that run,
+              that can remove or recreate some.
             type: str
       unschedulable:
         description:
-        - API field C(unschedulable). Changes in place.
+        - API field C(unschedulable). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: bool
       user_data:
         description:
         - A script that each new node runs, in Base64.
-        - API field C(user_data). Changes in place.
+        - API field C(user_data). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: str
   management:
     description:
@@ -257,73 +272,93 @@ options:
         type: bool
       data_disks:
         description:
-        - API field C(data_disks). Changes in place.
+        - The data disks of each node. A disk keeps the settings that its entry omits.
+        - API field C(data_disks). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: list
         elements: dict
         suboptions:
           auto_format:
             description:
-            - API field C(auto_format). Changes in place.
+            - Whether the disk is formatted and mounted. The API marks it as deprecated.
+            - API field C(auto_format). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: bool
           category:
             description:
-            - API field C(category). Changes in place.
+            - API field C(category). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
           disk_name:
             description:
-            - API field C(disk_name). Changes in place.
+            - API field C(disk_name). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
           encrypted:
             description:
-            - API field C(encrypted). Changes in place.
+            - API field C(encrypted). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
           file_system:
             description:
-            - API field C(file_system). Changes in place.
+            - The file system that I(auto_format) makes. The API marks it as deprecated.
+            - API field C(file_system). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
           kms_key_id:
             description:
-            - API field C(kms_key_id). Changes in place.
+            - API field C(kms_key_id). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
           mount_target:
             description:
-            - API field C(mount_target). Changes in place.
+            - Where I(auto_format) mounts the disk. The API marks it as deprecated.
+            - API field C(mount_target). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           performance_level:
             description:
-            - API field C(performance_level). Changes in place.
+            - API field C(performance_level). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           size:
             description:
-            - API field C(size). Changes in place.
+            - API field C(size). Changes in place; depending on the nodes that run,
+              that can remove or recreate some.
             type: int
           snapshot_id:
             description:
-            - API field C(snapshot_id). Changes in place.
+            - API field C(snapshot_id). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
       deploymentset_id:
         description:
-        - API field C(deploymentset_id). Changes in place.
+        - API field C(deploymentset_id). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: str
       desired_size:
         description:
-        - How many nodes the pool has. While I(auto_scaling) is on, it draws a warning
-          and is not enforced.
-        - API field C(desired_size). Changes in place; less of it removes nodes.
+        - How many nodes the pool has. ACK may not drain those that a lower size removes.
+          While I(auto_scaling) is on, it draws a warning and is not enforced.
+        - API field C(desired_size). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: int
       image_id:
         description:
-        - API field C(image_id). Changes in place.
+        - API field C(image_id). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: str
       image_type:
         description:
-        - API field C(image_type). Changes in place.
+        - API field C(image_type). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: str
       instance_charge_type:
         description:
         - How the instances are paid for. A new pool gets C(PostPaid) unless this
           says otherwise.
-        - API field C(instance_charge_type). Changes in place.
+        - API field C(instance_charge_type). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: str
         choices:
         - PostPaid
@@ -342,20 +377,25 @@ options:
       instance_types:
         description:
         - The ECS instance types, best first. Required to create a pool.
-        - API field C(instance_types). Changes in place. A creation needs it.
+        - API field C(instance_types). Changes in place; depending on the nodes that
+          run, that can remove or recreate some. A creation needs it. Once set, it
+          cannot be cleared.
         type: list
         elements: str
       internet_charge_type:
         description:
-        - API field C(internet_charge_type). Changes in place.
+        - API field C(internet_charge_type). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: str
       internet_max_bandwidth_out:
         description:
-        - API field C(internet_max_bandwidth_out). Changes in place.
+        - API field C(internet_max_bandwidth_out). Changes in place; depending on
+          the nodes that run, that can remove or recreate some.
         type: int
       key_pair:
         description:
-        - API field C(key_pair). Changes in place.
+        - API field C(key_pair). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: str
       login_as_non_root:
         description:
@@ -365,9 +405,8 @@ options:
       login_password:
         description:
         - The password for logging in to the nodes, in place of I(key_pair). It is
-          never returned.
-        - API field C(login_password). Used at creation only; a later difference that
-          the cloud shows draws a warning.
+          never returned, or checked later.
+        - API field C(login_password). Used at creation, and not compared afterwards.
         type: str
       multi_az_policy:
         description:
@@ -433,21 +472,25 @@ options:
         type: bool
       spot_price_limit:
         description:
-        - API field C(spot_price_limit). Changes in place. Order does not matter.
+        - API field C(spot_price_limit). Changes in place; depending on the nodes
+          that run, that can remove or recreate some. Order does not matter.
         type: list
         elements: dict
         suboptions:
           instance_type:
             description:
-            - API field C(instance_type). Changes in place.
+            - API field C(instance_type). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           price_limit:
             description:
-            - API field C(price_limit). Changes in place.
+            - API field C(price_limit). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
       spot_strategy:
         description:
-        - API field C(spot_strategy). Changes in place.
+        - API field C(spot_strategy). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: str
         choices:
         - NoSpot
@@ -455,23 +498,28 @@ options:
         - SpotAsPriceGo
       system_disk_category:
         description:
-        - API field C(system_disk_category). Changes in place.
+        - API field C(system_disk_category). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: str
       system_disk_encrypted:
         description:
-        - API field C(system_disk_encrypted). Changes in place.
+        - API field C(system_disk_encrypted). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: bool
       system_disk_kms_key_id:
         description:
-        - API field C(system_disk_kms_key_id). Changes in place.
+        - API field C(system_disk_kms_key_id). Changes in place; depending on the
+          nodes that run, that can remove or recreate some.
         type: str
       system_disk_performance_level:
         description:
-        - API field C(system_disk_performance_level). Changes in place.
+        - API field C(system_disk_performance_level). Changes in place; depending
+          on the nodes that run, that can remove or recreate some.
         type: str
       system_disk_size:
         description:
-        - API field C(system_disk_size). Changes in place.
+        - API field C(system_disk_size). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: int
       tags:
         description:
@@ -483,7 +531,9 @@ options:
       vswitch_ids:
         description:
         - The vSwitches of the nodes, best first. Required to create a pool.
-        - API field C(vswitch_ids). Changes in place. A creation needs it.
+        - API field C(vswitch_ids). Changes in place; depending on the nodes that
+          run, that can remove or recreate some. A creation needs it. Once set, it
+          cannot be cleared.
         type: list
         elements: str
   name:

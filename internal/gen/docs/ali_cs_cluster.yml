@@ -15,8 +15,8 @@ options:
   retain_all_resources: For C(state=absent), whether every resource that ACK made is kept.
   retain_resources: For C(state=absent), the ids of single resources to keep.
   addons: >-
-    The add-ons to create the cluster with, which must include C(flannel) or C(terway-eniip). A later difference draws a warning;
-    M(cloudkube.clusters.ali_cs_cluster_addons) changes them.
+    The add-ons to create the cluster with, each a name or a mapping. They must include C(flannel), or C(terway-eniip) with
+    C(PodVswitchId) in its config. A later difference draws a warning; M(cloudkube.clusters.ali_cs_cluster_addons) changes them.
   Addon.config: The add-on's settings, as a mapping or as JSON text.
   Addon.disabled: Whether to leave out an add-on that ACK installs by default.
   api_audiences: The audiences of service account tokens, joined by commas.
@@ -37,25 +37,27 @@ options:
   is_enterprise_security_group: Whether the security group that ACK makes is an advanced one.
   kubernetes_version: >-
     The oldest version that the cluster may run, such as C(1.33), or C(latest). An older cluster is upgraded through the steps that
-    ACK allows, with its nodes unless I(master_only) is true.
+    ACK allows, with its nodes unless I(master_only) is true. A warning names each pool whose nodes trail.
   load_balancer_id: An existing load balancer to put in front of the API server.
   maintenance_window: When ACK may do maintenance.
   node_cidr_mask: The prefix length of each node's pod range, for Flannel.
-  nodepools: The pools to create with the cluster. M(cloudkube.clusters.ali_cs_node_pool) adds, changes and deletes pools later.
+  nodepools: >-
+    The pools to create with the cluster. M(cloudkube.clusters.ali_cs_node_pool) adds, changes and deletes pools later, and only it
+    can set C(pre_user_data), C(unschedulable), C(approval_required), C(exclude_packages), C(security_hardening_os) and C(soc_enabled).
   operation_policy: Whether ACK upgrades the cluster by itself, and from which channel.
-  pod_vswitch_ids: The vSwitches of the pods, for Terway.
+  pod_vswitch_ids: The vSwitches of the pods, for Terway. The API marks it as deprecated, in favour of C(PodVswitchId) in the add-on's config.
   proxy_mode: The mode of kube-proxy, such as C(ipvs).
   resource_group_id: The resource group that the cluster belongs to.
   rrsa_config: Lets pods assume RAM roles through their service accounts.
-  security_group_id: The security group of the control plane.
+  security_group_id: The security group of the control plane, which a change restarts.
   service_account_issuer: The issuer that service account tokens name.
   service_cidr: The address range of Services.
   snat_entry: Whether ACK sets up NAT so that nodes reach the internet.
   tags: The cluster's tags. ACK's own, and those that mark add-ons as installed by this collection, are kept.
-  timezone: The cluster's time zone, such as C(Asia/Shanghai).
+  timezone: The cluster's time zone, such as C(Asia/Shanghai). A change restarts the control plane.
   user_ca: Your own certificate authority for the cluster.
   vpc_id: The VPC of the cluster.
-  vswitch_ids: The vSwitches of the control plane.
+  vswitch_ids: The vSwitches of the control plane, which a change restarts.
   zone_ids: The zones in which ACK makes a VPC, if none is given.
 examples: |
   - name: A protected Pro cluster
@@ -69,6 +71,8 @@ examples: |
       service_cidr: 172.21.0.0/20
       addons:
         - name: terway-eniip
+          config:
+            PodVswitchId: '{"cn-hangzhou-k": ["vsw-pods"]}'
       deletion_protection: true
       tags:
         team: payments

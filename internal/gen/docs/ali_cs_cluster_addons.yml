@@ -9,7 +9,7 @@ notes:
 fragments: [alicloud, profile, lifecycle]
 includes: [ack_parent, orphan]
 options:
-  addons: The add-ons that the task is about. It is required. Add-ons that are not listed are left alone.
+  addons: The add-ons that the task is about, each a name or a mapping. It is required. Add-ons that are not listed are left alone.
   addons.name: The add-on's name.
   addons.version: >-
     The version to install or upgrade to, or C(latest). A newer one is left alone, with a warning. Without a version, the latest is
@@ -68,6 +68,8 @@ examples: |
         - name: logtail-ds
 returns:
   cluster_id: {type: str, returned: unless the options were refused, description: [The cluster's id.]}
+  cluster_name: {type: str, returned: unless the options were refused, description: ['The cluster''s name, where it is known.']}
+  region_id: {type: str, returned: unless the options were refused, description: [The cluster's region.]}
   addons:
     type: list
     elements: dict

@@ -8,7 +8,9 @@ includes: [ack_parent, ack_nodes, orphan]
 options:
   name: The pool's exact name. This or I(nodepool_id) is required; with both, the pool is renamed.
   nodepool_id: The id of an existing pool, or a registered result that holds it.
-  update_nodes: Whether new labels and taints are put on the nodes that already run, too.
+  update_nodes: >-
+    Whether new labels and taints are put on the nodes that already run, too. A change of taints that leaves a C(NoExecute) one
+    then counts as a disruption.
   force: For C(state=absent), whether a pool that has nodes is deleted with them. Otherwise the task fails before any write.
   auto_scaling: Lets the autoscaler size the pool within limits.
   kubernetes_config: How Kubernetes runs on the nodes.
