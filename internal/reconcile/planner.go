@@ -169,6 +169,8 @@ func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, 
 		return work{}, nil
 	case err != nil && p.created:
 		return work{}, fmt.Errorf("it was created, but not as asked: %w", err)
+	case err != nil && slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Field.Instead != "" }):
+		return work{}, err
 	case err != nil:
 		return work{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, use another name, or delete it with state: absent first", err)
 	}
@@ -185,6 +187,9 @@ func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, 
 		if changes[i], covered = lastChange(steps, change.Path); !covered {
 			return work{}, bugf("no step covers %s", change)
 		}
+		changes[i].Disruptive = slices.ContainsFunc(steps, func(step Step) bool {
+			return schema.HasPath(lo.Filter(step.Changes, func(c schema.Change, _ int) bool { return c.Disruptive }), change.Path)
+		})
 	}
 	return work{changes: changes, steps: steps}, nil
 }

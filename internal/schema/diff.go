@@ -40,7 +40,7 @@ func (d Differ) Diff(f *Field, desired, observed jsondoc.Object) []Change {
 		}
 		changes = append(changes, d.change(child, value, live))
 	}
-	if len(changes) > 0 {
+	if len(changes) > 0 || f.displacesBlock(desired, observed) {
 		changes = append(changes, f.exclusiveRemovals(desired, observed)...)
 	}
 	return changes
@@ -57,6 +57,11 @@ func (f *Field) exclusiveRemovals(desired, observed jsondoc.Object) []Change {
 		}
 	}
 	return changes
+}
+
+// displacesBlock tells whether the task chooses another exclusive block than the live one, which even an empty block does.
+func (f *Field) displacesBlock(desired, observed jsondoc.Object) bool {
+	return slices.ContainsFunc(f.exclusiveRemovals(desired, observed), func(c Change) bool { return c.Field.Kind == Block })
 }
 
 func (d Differ) change(f *Field, desired, observed any) Change {
@@ -123,7 +128,8 @@ func CheckUpdatable(changes []Change) error {
 		default:
 			continue
 		}
-		refused = append(refused, fmt.Errorf("%s %s (have %s, want %s)", c.Path, reason, jsondoc.Format(c.Before), jsondoc.Format(c.After)))
+		text := fmt.Sprintf("%s %s (have %s, want %s): %s", c.Path, reason, jsondoc.Format(c.Before), jsondoc.Format(c.After), c.Field.Instead)
+		refused = append(refused, errors.New(strings.TrimSuffix(text, ": ")))
 	}
 	return errors.Join(refused...)
 }

@@ -27,7 +27,7 @@ func (d Differ) upToDate(f *Field, desired, observed any) bool {
 				return false
 			}
 		}
-		return true
+		return !f.displacesBlock(jsondoc.AsObject(desired), jsondoc.AsObject(observed))
 	case Map:
 		return d.mapUpToDate(f, jsondoc.AsObject(desired), jsondoc.AsObject(observed))
 	case Document:
@@ -41,7 +41,7 @@ func (d Differ) upToDate(f *Field, desired, observed any) bool {
 
 func (d Differ) mapUpToDate(f *Field, desired, observed jsondoc.Object) bool {
 	for key, value := range desired {
-		if live, exists := observed[key]; !exists || !d.upToDate(f.Elem, value, live) {
+		if live, exists := observed[key]; !exists || !d.upToDate(f.Elem, value, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.writablePart(live), value) {
 			return false
 		}
 	}

@@ -82,7 +82,11 @@ func (d Differ) mergeMap(f *Field, desired, observed jsondoc.Object) jsondoc.Obj
 		}
 	}
 	for key, value := range desired {
-		out[key] = d.Merge(f.Elem, value, observed[key])
+		live := observed[key]
+		if f.Whole {
+			live = f.unknownMembers(jsondoc.AsObject(live))
+		}
+		out[key] = d.Merge(f.Elem, value, live)
 	}
 	return out
 }

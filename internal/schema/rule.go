@@ -77,13 +77,14 @@ type Rule struct {
 	Mode          Mode       `yaml:"mode"`
 	NeverCompared bool       `yaml:"never_compared"` // an Initial field that draws no warning: a first size, or input that does not read back
 	ManagedBy     string     `yaml:"managed_by"`     // the module that changes an Initial field later
+	Instead       string     `yaml:"instead"`        // the way out of a difference in an Immutable field, where that is not to replace the resource
 	Default       any        `yaml:"default"`        // what an omitted field, an unspecified enum or an empty duration means
 	ZeroIsAuto    bool       `yaml:"zero_is_auto"`   // an empty desired value leaves the choice to the cloud
 	Same          []string   `yaml:"same"`           // values that mean the same
 	Set           bool       `yaml:"set"`            // a list whose order means nothing
 	Keys          []string   `yaml:"keys"`           // the merge keys of a set of blocks
 	ByPosition    bool       `yaml:"by_position"`    // an entry of this ordered list changes only the members that it names
-	Whole         bool       `yaml:"whole"`          // a member that this block, or an entry of this set, omits counts as empty
+	Whole         bool       `yaml:"whole"`          // a member that this block, or an entry of this set or map, omits counts as empty
 	Labels        bool       `yaml:"labels"`         // obeys purge_labels
 	CloudAdds     []string   `yaml:"cloud_adds"`     // entries that the cloud adds and updates preserve; a* and *a* are patterns
 	Implied       []string   `yaml:"implied"`        // entries that the cloud adds again after each update

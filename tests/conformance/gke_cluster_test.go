@@ -28,6 +28,17 @@ func (w *world) live(path string) any {
 
 func (w *world) edit(change func(object)) { w.EditCluster(emulator.Project, zone, "demo", change) }
 
+// updates is bodies without the etags.
+func (o outcome) updates() []string {
+	var bodies []string
+	for _, write := range o.writes() {
+		body := jsondoc.Clone(write.Body)
+		jsondoc.Remove(body, "etag", "update.etag")
+		bodies = append(bodies, jsondoc.Format(body))
+	}
+	return bodies
+}
+
 func TestClusterLifecycle(t *testing.T) {
 	w := newWorld(t)
 	created := w.converge(gke.Cluster, cluster())
@@ -37,7 +48,8 @@ func TestClusterLifecycle(t *testing.T) {
 	require.Len(t, w.same(gke.Cluster, cluster()).requests, 1)
 
 	deleted := w.converge(gke.Cluster, args(`{name: demo, zone: us-central1-a, state: absent}`))
-	require.Nil(t, deleted.get("name"))
+	require.Equal(t, "demo", deleted.get("name"))
+	require.Nil(t, deleted.get("status"))
 	require.Nil(t, w.Cluster(emulator.Project, zone, "demo"))
 }
 
@@ -120,7 +132,7 @@ func TestClusterUpdatesSendOneChangeACall(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			out := withCluster(t, c.before).converge(gke.Cluster, cluster(c.after))
 			if c.bodies != nil {
-				require.Equal(t, c.bodies, out.bodies())
+				require.Equal(t, c.bodies, out.updates())
 			}
 		})
 	}
@@ -157,7 +169,9 @@ func TestDiffShowsOptionsAsATaskSpellsThem(t *testing.T) {
 		master_authorized_networks_config: {cidr_blocks: [{cidrBlock: 198.51.100.0/24}]}}`))
 	require.Equal(t, args(`
 before: {legacy_abac: {enabled: false}, master_authorized_networks_config: {cidr_blocks: [{cidr_block: 192.0.2.0/24, display_name: office}]}}
-after: {legacy_abac: {enabled: true}, master_authorized_networks_config: {cidr_blocks: [{cidr_block: 198.51.100.0/24}]}}`), out.get("diff"))
+after: {legacy_abac: {enabled: true}, master_authorized_networks_config: {cidr_blocks: [{cidr_block: 198.51.100.0/24}]}}`),
+		object{"before": out.get("diff.before"), "after": out.get("diff.after")})
+	require.Contains(t, out.get("diff.before_header"), "cluster demo")
 	require.Nil(t, w.check(gke.Cluster, cluster(`legacy_abac: {enabled: true}`)).get("diff"))
 }
 
@@ -250,7 +264,7 @@ func TestAutopilot(t *testing.T) {
 	w := newWorld(t)
 	task := args(`{name: auto, location: us-central1, autopilot: {enabled: true}}`)
 	created := w.converge(gke.Cluster, task)
-	require.Equal(t, []string{`{"cluster":{"autopilot":{"enabled":true},"name":"auto"}}`}, created.bodies())
+	require.Equal(t, []string{`{"cluster":{"autopilot":{"enabled":true},"name":"auto"}}`}, created.updates())
 
 	scoped := with(task, args(`{name: scoped, node_config: {oauth_scopes: [cloud-platform]}}`))
 	w.converge(gke.Cluster, scoped)

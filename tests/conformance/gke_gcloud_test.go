@@ -116,6 +116,6 @@ func TestGcloudAndTheModulesSendTheSameChanges(t *testing.T) {
 		{"container node-pools delete web --cluster demo --zone us-central1-a", gke.NodePool, pool(`state: absent`)},
 		{"container clusters delete demo --zone us-central1-a", gke.Cluster, cluster(`state: absent`)},
 	} {
-		agree(t, theirs, ours, c.command, c.module, c.task, "name", "labelFingerprint", "resourceVersion")
+		agree(t, theirs, ours, c.command, c.module, c.task, "name", "etag", "labelFingerprint", "resourceVersion")
 	}
 }

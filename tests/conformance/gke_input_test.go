@@ -18,7 +18,7 @@ func TestBadInputFailsBeforeAnyRequest(t *testing.T) {
 		`initial_node_count: -1`:                                    "initial_node_count: must be at least 0",
 		`initial_node_count: 99999999999`:                           "initial_node_count: \"99999999999\" is out of range",
 		`node_config: {taints: [{key: a, effect: sometimes}]}`:      "node_config.taints[0].effect: needs one of",
-		`node_config: [a]`:                                          "node_config: needs a mapping, not a list",
+		`node_config: [a, b]`:                                       "node_config: needs a mapping, not a list",
 		`master_version: 1.30`:                                      `master_version: a version must be text; quote it`,
 		`initial_cluster_version: 1.3`:                              `initial_cluster_version: a version must be text; quote it`,
 		`resource_labels: {release: 1.10}`:                          `resource_labels["release"]: needs text but arrived as a decimal number`,

@@ -79,7 +79,7 @@ func TestNodeCountIsTheRealSizePerZone(t *testing.T) {
 
 	w.refused(gke.NodePool, pool(`{node_count: 2, allow_disruption: false}`), "node_count (have 5, want 2)")
 	w.converge(gke.NodePool, pool(`{node_count: 6, allow_disruption: false}`))
-	require.Equal(t, []string{`{"nodeCount":0}`}, w.converge(gke.NodePool, pool(`node_count: 0`)).bodies())
+	require.Equal(t, []string{`{"nodeCount":0}`}, w.converge(gke.NodePool, pool(`node_count: 0`)).updates())
 	require.Len(t, w.converge(gke.NodePool, pool(`{name: sized, initial_node_count: null, node_count: 3}`)).writes(), 1)
 }
 
@@ -131,10 +131,10 @@ func TestMachineAndDiskChangesRecreateNodesOnce(t *testing.T) {
 	w := withPool(t)
 	task := pool(`config: {machine_type: n2-standard-4, disk_size_gb: 200, disk_type: pd-ssd}`)
 	w.refused(gke.NodePool, with(task, args(`allow_disruption: false`)), "config.machine_type", "config.disk_size_gb")
-	require.Equal(t, []string{`{"diskSizeGb":"200","diskType":"pd-ssd","machineType":"n2-standard-4"}`}, w.converge(gke.NodePool, task).bodies())
+	require.Equal(t, []string{`{"diskSizeGb":"200","diskType":"pd-ssd","machineType":"n2-standard-4"}`}, w.converge(gke.NodePool, task).updates())
 
 	mixed := w.converge(gke.NodePool, pool(`config: {disk_type: pd-balanced, boot_disk: {size_gb: 300}}`))
-	require.Equal(t, []string{`{"bootDisk":{"diskType":"pd-balanced","sizeGb":"300"}}`}, mixed.bodies())
+	require.Equal(t, []string{`{"bootDisk":{"diskType":"pd-balanced","sizeGb":"300"}}`}, mixed.updates())
 	w.refused(gke.NodePool, pool(`config: {disk_size_gb: 1, boot_disk: {size_gb: 2}}`), "config.disk_size_gb: contradicts")
 }
 
@@ -145,12 +145,13 @@ func TestPoolOnASoleTenantGroup(t *testing.T) {
 
 func TestPoolsWaitTheirTurn(t *testing.T) {
 	w := withPool(t)
-	w.ok(gke.NodePool, pool(`{name: default-pool, wait: false, config: {machine_type: e2-small}}`))
+	w.ok(gke.Cluster, cluster(`{wait: false, legacy_abac: {enabled: true}}`))
 	out := w.ok(gke.NodePool, pool(`config: {machine_type: e2-small}`))
 	require.Equal(t, http.StatusBadRequest, out.writes()[0].Status)
 	require.Equal(t, "e2-small", out.get("config.machineType"))
 
-	require.Len(t, w.fails(gke.NodePool, pool(`management: {auto_upgrade: false}`), "HTTP 400").writes(), 1, "other 400s fail at once")
+	w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Method: http.MethodPut, Message: "The key is disabled."})
+	require.Len(t, w.fails(gke.NodePool, pool(`config: {tags: [a]}`), "HTTP 400").writes(), 1, "other 400s fail at once")
 
 	w.Inject(emulator.Fault{Kind: emulator.FaultOperationQuota, Times: 30})
 	w.ok(gke.NodePool, pool(`name: sixth`))

@@ -129,6 +129,7 @@ func (r *replay) ServeHTTP(reply http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		r.sent = &exchange{Method: request.Method, Path: request.URL.Path}
 		_ = json.Unmarshal(body, &r.sent.Request)
+		jsondoc.Remove(r.sent.Request, "etag", "update.etag") // the recorded client sends none
 	}
 	if !known || r.sent != nil {
 		answer = exchange{Status: http.StatusTeapot}

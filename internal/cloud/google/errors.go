@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ var kindMatchers = []struct {
 		[]string{"CLUSTER_ALREADY_HAS_OPERATION", "resourceNotReady", "operationInProgress"},
 		[]string{
 			"incompatible operation", "operation is in progress",
-			"please wait and try again once it is done", "is currently being created, deleted, updated or repaired",
+			"please wait and try again once", "is currently being created, deleted, updated or repaired",
 		},
 	},
 	{
@@ -49,6 +50,12 @@ var kindMatchers = []struct {
 		[]string{"fingerprint mismatch", "resource version", "resourceversion", "resource_version"},
 	},
 }
+
+// A 429 is either a rate, which passes, or a lack of machines or of quota for them, which does not. Its reason can be the same for both.
+var (
+	shortage = regexp.MustCompile(`(?i)enough resources|stock.?out|resource_pool_exhausted|reservation|insufficient|quota.*exceeded|exceed.*quota`)
+	rate     = regexp.MustCompile(`(?i)per (\d+ )?(second|minute)|per(second|minute)|\brate\b|concurrent|too many|quota (metric|group)`)
+)
 
 // classify is the API's cloud.Classifier.
 func (a API) classify(out *cloud.Error, _ http.Header, data []byte) error {
@@ -68,6 +75,9 @@ func (a API) classify(out *cloud.Error, _ http.Header, data []byte) error {
 	out.Code, out.Message = cmp.Or(reasons...), body.Error.Message
 	if out.Kind != cloud.Transient {
 		out.Kind = cmp.Or(matchKind(out.Status, reasons, out.Message), out.Kind)
+	}
+	if out.Status == http.StatusTooManyRequests && out.Kind == cloud.Throttled && shortage.MatchString(out.Message) && !rate.MatchString(out.Message) {
+		out.Kind, out.Advice = cloud.Invalid, "Ask for less, or for another zone or machine type, or raise the reservation or the quota"
 	}
 	addAdvice(out, reasons)
 	return out

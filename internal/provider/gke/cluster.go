@@ -1,12 +1,13 @@
 package gke
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
@@ -18,8 +19,11 @@ const defaultPool = "default-pool"
 
 type cluster struct {
 	*locationScope
-	id      string
+	id string
+	// desired is the task's fields, as Resolve last left them.
 	desired jsondoc.Object
+	// deletes is set for state: absent, until the first read.
+	deletes bool
 	// upgradesPools lets a control plane upgrade also upgrade the pools that would fall too far behind.
 	upgradesPools bool
 }
@@ -35,6 +39,10 @@ func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if observed.Object != nil {
 		observed.Derived = deriveCluster(observed.Object)
 	}
+	if c.deletes && observed.Phase == reconcile.Absent {
+		c.warnIfElsewhere(ctx, c.id)
+	}
+	c.deletes = c.deletes && err != nil
 	return observed, err
 }
 
@@ -42,13 +50,22 @@ func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 func deriveCluster(live jsondoc.Object) jsondoc.Object {
 	derived := jsondoc.Object{
 		"masterVersion":         live["currentMasterVersion"],
-		"removeDefaultNodePool": !hasDefaultPool(live) || jsondoc.GetAs[bool](live, "autopilot.enabled"),
+		"initialClusterVersion": live["currentMasterVersion"],
+		"removeDefaultNodePool": findPool(live, defaultPool) == nil || isAutopilot(live),
+		"maintenancePolicy":     withoutFilledEnds(live["maintenancePolicy"]),
+		"nodeConfig":            nil,
+		"nodePools":             nil,
 	}
-	for _, block := range []string{"masterAuth", "ipAllocationPolicy", "privateClusterConfig"} {
+	if !isAutopilot(live) {
+		// The cluster's own nodeConfig mirrors whichever pool comes first.
+		derived["nodeConfig"], derived["nodePools"] = findPool(live, defaultPool)["config"], jsondoc.AsList(live["nodePools"])
+	}
+	for _, block := range []string{"masterAuth", "ipAllocationPolicy", "privateClusterConfig", "networkConfig"} {
 		derived[block] = jsondoc.Clone(live[block])
 	}
 	jsondoc.Put(derived, "masterAuth.clientCertificateConfig.issueClientCertificate", !jsondoc.IsZero(jsondoc.Get(live, "masterAuth.clientCertificate")))
 	jsondoc.Put(derived, "ipAllocationPolicy.useRoutes", !jsondoc.GetAs[bool](live, "ipAllocationPolicy.useIpAliases"))
+	settleDatapath(derived)
 	for path, source := range map[string]string{
 		// The top-level names lack the project, which differs in a shared VPC.
 		"network":    "networkConfig.network",
@@ -63,103 +80,69 @@ func deriveCluster(live jsondoc.Object) jsondoc.Object {
 	return derived
 }
 
-func hasDefaultPool(cluster jsondoc.Object) bool {
-	return slices.ContainsFunc(jsondoc.GetAs[[]any](cluster, "nodePools"), func(pool any) bool { return jsondoc.Get(pool, "name") == defaultPool })
+func isAutopilot(cluster jsondoc.Object) bool {
+	return jsondoc.GetAs[bool](cluster, "autopilot.enabled")
 }
 
-func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
-	resolveBlankWindows(desired, observed.Object)
-	if observed.Phase == reconcile.Absent {
-		return nil, nil
-	}
-	// GKE ignores binaryAuthorization.enabled once evaluationMode is set, so it is sent as a mode.
-	if authorization := jsondoc.GetAs[jsondoc.Object](desired, "binaryAuthorization"); authorization["enabled"] != nil {
-		liveMode := jsondoc.GetAs[string](observed.Object, "binaryAuthorization.evaluationMode")
-		if authorization["evaluationMode"] == nil && liveMode != "" && liveMode != "EVALUATION_MODE_UNSPECIFIED" {
-			authorization["evaluationMode"] = map[any]any{true: "PROJECT_SINGLETON_POLICY_ENFORCE", false: "DISABLED"}[authorization["enabled"]]
-		}
-		if mode := authorization["evaluationMode"]; mode != nil && mode != "EVALUATION_MODE_UNSPECIFIED" {
-			delete(authorization, "enabled")
-		}
-	}
-	return nil, c.resolveMasterAlias(ctx, desired, observed.Object)
+func poolsOf(cluster jsondoc.Object) []jsondoc.Object { return jsondoc.Objects(cluster["nodePools"]) }
+
+func findPool(cluster jsondoc.Object, name string) jsondoc.Object {
+	return jsondoc.Find(poolsOf(cluster), "name", name)
 }
 
-func (c *cluster) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
-	step := reconcile.Step{ID: "create", Name: "create"}
-	body["name"] = c.id
-	if minimum := desired["masterVersion"]; !jsondoc.IsZero(minimum) {
-		if jsondoc.IsZero(body["initialClusterVersion"]) {
-			body["initialClusterVersion"] = minimum
-		}
-		step.NeedsFollowUp = body["initialClusterVersion"] != minimum
-	}
-	// A creation cannot have both loggingService and loggingConfig, or their monitoring counterparts. An update sets the services afterwards.
-	if body["loggingConfig"] != nil || body["monitoringConfig"] != nil {
-		for _, service := range []string{"loggingService", "monitoringService"} {
-			step.NeedsFollowUp = step.NeedsFollowUp || body[service] != nil
-			delete(body, service)
-		}
-	}
-	// Nor can it have an endpoint setting under both of its names.
-	for _, alias := range legacyAliases[1:] {
-		if jsondoc.Get(body, alias.newer) != nil {
-			jsondoc.Remove(body, alias.older)
-		}
-	}
-	if jsondoc.IsZero(body["initialNodeCount"]) && jsondoc.IsZero(body["nodePools"]) && !jsondoc.GetAs[bool](body, "autopilot.enabled") {
-		if !jsondoc.GetAs[bool](desired, "removeDefaultNodePool") {
-			return nil, schema.OptionErrorf("initial_node_count",
-				"must be 1 or more to create a cluster, unless node_pools, remove_default_node_pool or autopilot.enabled is given")
-		}
-		body["initialNodeCount"] = json.Number("1")
-	}
-	step.Start = c.write(http.MethodPost, c.Path("clusters"), jsondoc.Object{"cluster": body})
-	step.Preview = body
-	return []reconcile.Step{step}, nil
+func withoutDefaultPool(cluster jsondoc.Object) jsondoc.Object {
+	others := lo.Reject(jsondoc.AsList(cluster["nodePools"]), func(pool any, _ int) bool { return jsondoc.Get(pool, "name") == defaultPool })
+	return lo.Assign(cluster, jsondoc.Object{"nodePools": others})
 }
 
 func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	live := observed.Comparable()
+	if slices.ContainsFunc(calls, func(call schema.Call) bool { return call.Via == "removeDefaultPool" }) {
+		live = withoutDefaultPool(live)
+	}
+	t := newUpdate(Cluster.Fields(), c.desired, live, calls)
+	checkCluster(t)
+	if err := cmp.Or(t.mistakes(), c.checkChannel(ctx, t)); err != nil {
+		return nil, err
+	}
 	var steps []reconcile.Step
-	var preconditions []error
 	for _, call := range calls {
 		step := reconcile.StepFor(call, nil)
 		switch call.Via {
 		case "update":
-			step.Start = c.updateCluster(c.id, call.Body)
+			trimClusterUpdate(call.Body, t)
+			step.Start = c.updateCluster(c.id, call.Body, live)
 		case "upgrade":
-			upgrades, early, err := c.planUpgrade(ctx, observed.Object, call)
-			if upgrades == nil {
+			upgrades, early, err := c.planUpgrade(ctx, t, call)
+			if err != nil {
 				return nil, err
 			}
-			steps, preconditions = slices.Concat(upgrades[:early], steps, upgrades[early:]), append(preconditions, err)
+			steps = slices.Concat(upgrades[:early], steps, upgrades[early:])
 			continue
 		case "removeDefaultPool":
 			step.Name = "delete the node pool " + defaultPool
 			step.Start = c.deleteNodePool(c.id, defaultPool)
 		default:
-			preconditions = append(preconditions, c.checkNetworkPolicy(call, observed.Object))
 			dropBlankWindows(call.Body)
-			addFingerprint(call, observed.Object)
+			addFingerprint(call, live)
 			step.Start = c.write(http.MethodPost, c.Path("clusters", c.id)+":"+call.Via, call.Body)
 		}
 		steps = append(steps, step)
 	}
-	return steps, errors.Join(preconditions...)
+	return steps, t.obstacles()
 }
 
-// checkNetworkPolicy refuses a network policy without its add-on, so that the task does not fail half way.
-func (c *cluster) checkNetworkPolicy(call schema.Call, live jsondoc.Object) error {
-	const addon = "addonsConfig.networkPolicyConfig"
-	off := jsondoc.Get(live, addon) == nil || jsondoc.GetAs[bool](live, addon+".disabled")
-	if requested, given := jsondoc.Get(c.desired, addon+".disabled").(bool); given {
-		off = requested
+// trimClusterUpdate takes out the live values that GKE refuses to get back with this change.
+func trimClusterUpdate(update jsondoc.Object, t *transition) {
+	if isAutopilot(t.live) {
+		autoscaling := jsondoc.AsObject(update["desiredClusterAutoscaling"])
+		delete(autoscaling, "resourceLimits")
+		delete(autoscaling, "autoprovisioningNodePoolDefaults")
 	}
-	if off && jsondoc.GetAs[bool](call.Body, "networkPolicy.enabled") {
-		return &reconcile.PreconditionError{Remedy: "turns it on", Err: schema.OptionErrorf("network_policy",
-			"needs its add-on, so also give addons_config.network_policy_config.disabled: false")}
+	if export := "desiredResourceUsageExportConfig"; jsondoc.Get(update, export+".bigqueryDestination.datasetId") == "" {
+		update[export] = jsondoc.Object{}
 	}
-	return nil
+	closeGoogleAccess(update, t)
 }
 
 // addFingerprint makes a call that replaces a whole value fail if someone changed that value after it was read.

@@ -57,7 +57,7 @@ func (o *clusterSpec) Validate(r *provider.Request) error {
 }
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
-	c := &cluster{locationScope: &locationScope{Scope: o.scope}, id: o.Name, desired: o.withNodeZones(r.Fields), upgradesPools: o.UpgradesPools}
+	c := &cluster{locationScope: &locationScope{Scope: o.scope}, id: o.Name, desired: o.withNodeZones(r.Fields), upgradesPools: o.UpgradesPools, deletes: r.Absent()}
 	b := r.Single(c)
 	b.Targets[0].Desired = c.desired
 	if o.KubectlPath != "" {
@@ -122,7 +122,7 @@ func validateCluster(s gcp.Scope, desired jsondoc.Object) error {
 	if zones := jsondoc.GetAs[[]any](desired, "locations"); zonal && len(zones) > 0 && !slices.Contains(zones, any(s.Location)) {
 		bad("locations", "the nodes' zones must include the cluster's own zone, %s", s.Location)
 	}
-	if jsondoc.GetAs[bool](desired, "autopilot.enabled") {
+	if isAutopilot(desired) {
 		if zonal {
 			bad("autopilot.enabled", "needs a region for location, such as %s", google.RegionOf(s.Location))
 		}
@@ -130,7 +130,7 @@ func validateCluster(s gcp.Scope, desired jsondoc.Object) error {
 			bad("removeDefaultNodePool", "does not apply to Autopilot, where GKE manages the pools")
 		}
 	}
-	if jsondoc.GetAs[bool](desired, "removeDefaultNodePool") && hasDefaultPool(desired) {
+	if jsondoc.GetAs[bool](desired, "removeDefaultNodePool") && findPool(desired, defaultPool) != nil {
 		bad("removeDefaultNodePool", "would delete the pool %s that node_pools asks for", defaultPool)
 	}
 	for _, kind := range []string{"logging", "monitoring"} {
@@ -154,16 +154,6 @@ func validateCluster(s gcp.Scope, desired jsondoc.Object) error {
 			"a routes-based cluster needs use_routes: true")
 	}
 	return errors.Join(errs...)
-}
-
-// legacyAliases lists the switches that the API has under both an older and a newer name.
-var legacyAliases = []struct {
-	older, newer string
-	opposite     bool
-}{
-	{"privateClusterConfig.enablePrivateNodes", "networkConfig.defaultEnablePrivateNodes", false},
-	{"privateClusterConfig.enablePrivateEndpoint", "controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint", true},
-	{"privateClusterConfig.masterGlobalAccessConfig.enabled", "controlPlaneEndpointsConfig.ipEndpointsConfig.globalAccess", false},
 }
 
 type clusterQuery struct {

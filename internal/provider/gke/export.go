@@ -3,7 +3,6 @@ package gke
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -101,24 +100,28 @@ func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (_ provi
 	for path, source := range jsondoc.AsObject(exportRules()["Inherited"]) {
 		jsondoc.Put(defaults, path, jsondoc.Get(parent, jsondoc.Text(source)))
 	}
+	policy := "BALANCED"
+	if isShortLived(live) {
+		policy, defaults["upgradeSettings"] = "ANY", jsondoc.Object{"strategy": shortLived}
+	}
 	if jsondoc.GetAs[bool](live, "autoscaling.enabled") {
-		jsondoc.Put(defaults, "autoscaling.locationPolicy", "BALANCED")
+		jsondoc.Put(defaults, "autoscaling.locationPolicy", policy)
 	}
 	desired := NodePool.Fields().Export(live, defaults)
 	jsondoc.Remove(desired, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
-	if jsondoc.Get(desired, "config.nodeImageConfig.imageProject") == "gke-node-images" {
+	if jsondoc.Get(desired, "config.nodeImageConfig.imageProject") == stockImageProject {
 		jsondoc.Remove(desired, "config.nodeImageConfig") // it follows from the version
 	}
 	if series := semver.Series(jsondoc.Text(live["version"])); series != semver.Series(jsondoc.Text(parent["currentMasterVersion"])) {
 		desired["version"] = series
 	}
-	var sizes []json.Number
+	var sizes zoneSizes
 	if !jsondoc.GetAs[bool](live, "autoscaling.enabled") {
-		sizes, err = p.sizes(ctx, live)
+		sizes, err = p.readSizes(ctx, live)
 	}
 	// node_count would resize a pool whose zones differ.
-	if sizes = slices.Compact(sizes); len(sizes) == 1 {
-		desired["nodeCount"] = sizes[0]
+	if sizes.even() {
+		desired["nodeCount"] = number(sizes[0].nodes)
 	} else if live["initialNodeCount"] != nil {
 		desired["initialNodeCount"] = live["initialNodeCount"]
 	}

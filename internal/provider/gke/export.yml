@@ -82,10 +82,15 @@ Cluster:
 
 # Laid over Cluster.
 Autopilot:
+  addonsConfig:
+    gcpFilestoreCsiDriverConfig: {enabled: true}
   autoscaling:
     autoprovisioningNodePoolDefaults:
       oauthScopes: [https://www.googleapis.com/auth/userinfo.email, https://www.googleapis.com/auth/cloud-platform]
-  networkConfig: {datapathProvider: ADVANCED_DATAPATH, enableIntraNodeVisibility: true}
+  networkConfig:
+    datapathProvider: ADVANCED_DATAPATH
+    dnsConfig: {clusterDns: CLOUD_DNS}
+    enableIntraNodeVisibility: true
   verticalPodAutoscaling: {enabled: true}
 
 NodePool:

@@ -1,8 +1,18 @@
 package gke
 
-import "cloudkube/clusters/internal/jsondoc"
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
 
-const windowPath = "maintenancePolicy.window."
+	"cloudkube/clusters/internal/jsondoc"
+)
+
+const (
+	windowPath     = "maintenancePolicy.window."
+	exclusionsPath = windowPath + "maintenanceExclusions"
+)
 
 // windowKeys maps each kind of maintenance window to the member that a task leaves empty to remove the window.
 var windowKeys = map[string]string{
@@ -29,6 +39,66 @@ func dropBlankWindows(body jsondoc.Object) {
 	for kind, key := range windowKeys {
 		if jsondoc.Get(body, windowPath+kind+"."+key) == "" {
 			jsondoc.Remove(body, windowPath+kind)
+		}
+	}
+}
+
+func untilEndOfSupport(exclusion any) bool {
+	return jsondoc.Get(exclusion, "maintenanceExclusionOptions.endTimeBehavior") == "UNTIL_END_OF_SUPPORT"
+}
+
+// withoutFilledEnds returns a live policy without the end times that GKE works out itself.
+func withoutFilledEnds(policy any) any {
+	policy = jsondoc.Clone(policy)
+	for _, exclusion := range jsondoc.GetAs[jsondoc.Object](policy, "window.maintenanceExclusions") {
+		if untilEndOfSupport(exclusion) {
+			delete(jsondoc.AsObject(exclusion), "endTime")
+		}
+	}
+	return policy
+}
+
+// resolveExclusions gives each exclusion one kind of end. An entry replaces the live one whole, but for a time that it cannot do without.
+func (c *cluster) resolveExclusions(desired, live jsondoc.Object) {
+	for name, entry := range jsondoc.GetAs[jsondoc.Object](desired, exclusionsPath) {
+		exclusion, current := jsondoc.AsObject(entry), jsondoc.AsObject(jsondoc.GetAs[jsondoc.Object](live, exclusionsPath)[name])
+		for _, key := range []string{"startTime", "endTime"} {
+			if jsondoc.IsZero(exclusion[key]) && current[key] != nil {
+				exclusion[key] = current[key]
+			}
+		}
+		if !untilEndOfSupport(exclusion) {
+			continue
+		}
+		if !jsondoc.IsZero(exclusion["endTime"]) && !instant(exclusion["endTime"]).Equal(instant(current["endTime"])) {
+			c.Warn(fmt.Sprintf("the maintenance exclusion %q lasts until the end of support, so its end_time is ignored", name))
+		}
+		delete(exclusion, "endTime")
+	}
+}
+
+// instant returns the zero time for a value that is not a timestamp.
+func instant(value any) time.Time {
+	at, _ := time.Parse(time.RFC3339, jsondoc.Text(value))
+	return at
+}
+
+func endsTooSoon(period any) bool {
+	end := instant(jsondoc.Get(period, "endTime"))
+	return !end.IsZero() && !end.After(instant(jsondoc.Get(period, "startTime")))
+}
+
+func checkMaintenance(t *transition) {
+	if path := windowPath + "recurringWindow.window"; t.touches(path) && endsTooSoon(jsondoc.Get(t.after, path)) {
+		t.refuse(path, "needs an end_time after its start_time")
+	}
+	if !t.touches(exclusionsPath) {
+		return
+	}
+	exclusions := jsondoc.GetAs[jsondoc.Object](t.after, exclusionsPath)
+	for _, name := range slices.Sorted(maps.Keys(exclusions)) {
+		if entry := exclusions[name]; endsTooSoon(entry) || jsondoc.Get(entry, "endTime") == nil && !untilEndOfSupport(entry) {
+			t.refuse(exclusionsPath, "%q needs an end_time after its start_time, or the end_time_behavior UNTIL_END_OF_SUPPORT", name)
 		}
 	}
 }

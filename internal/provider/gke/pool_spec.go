@@ -61,7 +61,7 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return r.Single(&pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name})
+	return r.Single(&pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name, deletes: r.Absent()})
 }
 
 func (o *parentOptions) validate(d options.Decoded) error {
@@ -113,6 +113,13 @@ func (q *poolQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
 	if cloud.KindOf(err) == cloud.NotFound {
 		s.Warn(fmt.Sprintf("the cluster %s was not found %s", q.Parent.name, s.Where()))
 		return nil, nil
+	}
+	if cloud.KindOf(err) == cloud.Invalid {
+		// Autopilot refuses every pool call, but the cluster's own document lists the pools.
+		parent, readErr := s.observe(ctx, s.Path("clusters", q.Parent.name))
+		if readErr != nil || isAutopilot(parent.Object) {
+			return named(reconcile.Observations(poolsOf(parent.Object), observation), q.Name), readErr
+		}
 	}
 	return found, err
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
@@ -33,6 +35,8 @@ func parseRef(given any) (provider.Ref, bool) {
 type locationScope struct {
 	gcp.Scope
 	offered *google.Versions // cached
+	// computeErr is Compute Engine's refusal to show instance groups, which is not asked for twice.
+	computeErr error
 }
 
 // name is Path without escaping, as the API spells a resource's name.
@@ -86,8 +90,20 @@ func (s *locationScope) deleteNodePool(cluster, pool string) reconcile.StartFunc
 }
 
 // updateCluster is clusters.update, which takes one change a call.
-func (s *locationScope) updateCluster(cluster string, update jsondoc.Object) reconcile.StartFunc {
-	return s.write(http.MethodPut, s.Path("clusters", cluster), jsondoc.Object{"update": update})
+func (s *locationScope) updateCluster(cluster string, update, live jsondoc.Object) reconcile.StartFunc {
+	return s.write(http.MethodPut, s.Path("clusters", cluster), jsondoc.Object{"update": withEtag(update, live)})
+}
+
+func (s *locationScope) updateNodePool(cluster, pool string, update, live jsondoc.Object) reconcile.StartFunc {
+	return s.write(http.MethodPut, s.Path("clusters", cluster, "nodePools", pool), withEtag(update, live))
+}
+
+// withEtag makes an update fail as stale if someone has changed the resource since live was read.
+func withEtag(update, live jsondoc.Object) jsondoc.Object {
+	if !jsondoc.IsZero(live["etag"]) {
+		update["etag"] = live["etag"]
+	}
+	return update
 }
 
 // list reads a collection, which GKE neither pages nor filters, and keeps the entry of that name, or all for "".
@@ -96,8 +112,11 @@ func (s *locationScope) list(ctx context.Context, name string, collection ...str
 	if missing := reply["missingZones"]; !jsondoc.IsZero(missing) {
 		s.Warn("the list may be incomplete, because these zones did not answer: " + jsondoc.Format(missing))
 	}
-	found := reconcile.Observations(jsondoc.Objects(reply[collection[len(collection)-1]]), observation)
-	return slices.DeleteFunc(found, func(o reconcile.Observation) bool { return name != "" && o.Object["name"] != name }), err
+	return named(reconcile.Observations(jsondoc.Objects(reply[collection[len(collection)-1]]), observation), name), err
+}
+
+func named(found []reconcile.Observation, name string) []reconcile.Observation {
+	return slices.DeleteFunc(found, func(o reconcile.Observation) bool { return name != "" && o.Object["name"] != name })
 }
 
 func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterList, error) {
@@ -116,4 +135,19 @@ func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterLi
 		})
 	}
 	return list, err
+}
+
+// warnIfElsewhere is for a deletion that found nothing, which a wrong zone or region would also give. It never fails the task.
+func (s *locationScope) warnIfElsewhere(ctx context.Context, cluster string) {
+	everywhere := s.Scope
+	everywhere.Location = "-"
+	list, err := listClusters(ctx, everywhere)
+	locations := lo.FilterMap(list.Clusters, func(c provider.ClusterSummary, _ int) (string, bool) { return c.Location, c.Name == cluster })
+	switch {
+	case err != nil:
+		s.Warn(fmt.Sprintf("nothing to delete was found %s, and other locations could not be checked for the cluster %s: %v", s.Where(), cluster, err))
+	case len(locations) > 0 && !slices.Contains(locations, s.Location):
+		s.Warn(fmt.Sprintf("nothing was deleted: there is no cluster %s %s, but there is one in %s. If that is the one, give its location",
+			cluster, s.Where(), strings.Join(locations, " and ")))
+	}
 }

@@ -10,7 +10,7 @@ var inAgentSandboxConfig = []schema.Spec{
 
 var inCloudRunConfig = []schema.Spec{
 	{Name: "disabled", Option: "disabled", Kind: "bool"},
-	{Name: "loadBalancerType", Option: "load_balancer_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOAD_BALANCER_TYPE_UNSPECIFIED", "LOAD_BALANCER_TYPE_EXTERNAL", "LOAD_BALANCER_TYPE_INTERNAL"}}},
+	{Name: "loadBalancerType", Option: "load_balancer_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOAD_BALANCER_TYPE_UNSPECIFIED", "LOAD_BALANCER_TYPE_EXTERNAL", "LOAD_BALANCER_TYPE_INTERNAL"}, ZeroIsAuto: true}},
 }
 
 var inConfigConnectorConfig = []schema.Spec{
@@ -121,7 +121,7 @@ var inAddonsConfig = []schema.Spec{
 	{Name: "horizontalPodAutoscaling", Option: "horizontal_pod_autoscaling", Kind: "block", Type: "HorizontalPodAutoscaling", Members: inHorizontalPodAutoscaling},
 	{Name: "httpLoadBalancing", Option: "http_load_balancing", Kind: "block", Type: "HttpLoadBalancing", Members: inHttpLoadBalancing},
 	{Name: "kubernetesDashboard", Option: "kubernetes_dashboard", Kind: "block", Type: "KubernetesDashboard", Deprecated: true, Rule: &schema.Rule{Default: map[string]any{"disabled": true}}, Members: inKubernetesDashboard},
-	{Name: "lustreCsiDriverConfig", Option: "lustre_csi_driver_config", Kind: "block", Type: "LustreCsiDriverConfig", Members: inLustreCsiDriverConfig},
+	{Name: "lustreCsiDriverConfig", Option: "lustre_csi_driver_config", Kind: "block", Type: "LustreCsiDriverConfig", Rule: &schema.Rule{Disrupts: "by_nodes"}, Members: inLustreCsiDriverConfig},
 	{Name: "networkPolicyConfig", Option: "network_policy_config", Kind: "block", Type: "NetworkPolicyConfig", Rule: &schema.Rule{Default: map[string]any{"disabled": true}}, Members: inNetworkPolicyConfig},
 	{Name: "nodeReadinessConfig", Option: "node_readiness_config", Kind: "block", Type: "NodeReadinessConfig", Members: inNodeReadinessConfig},
 	{Name: "parallelstoreCsiDriverConfig", Option: "parallelstore_csi_driver_config", Kind: "block", Type: "ParallelstoreCsiDriverConfig", Deprecated: true, Members: inParallelstoreCsiDriverConfig},
@@ -134,7 +134,7 @@ var inAddonsConfig = []schema.Spec{
 }
 
 var inAnonymousAuthenticationConfig = []schema.Spec{
-	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "ENABLED", "LIMITED"}}},
+	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "ENABLED", "LIMITED"}, ZeroIsAuto: true}},
 }
 
 var inAuthenticatorGroupsConfig = []schema.Spec{
@@ -150,7 +150,7 @@ var inClusterPolicyConfig = []schema.Spec{
 }
 
 var inPrivilegedAdmissionConfig = []schema.Spec{
-	{Name: "allowlistPaths", Option: "allowlist_paths", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "allowlistPaths", Option: "allowlist_paths", Kind: "list", Rule: &schema.Rule{Default: []any{"gke://*"}, Set: true}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inWorkloadPolicyConfig = []schema.Spec{
@@ -182,7 +182,7 @@ var inShieldedInstanceConfig = []schema.Spec{
 }
 
 var inAutoscaledRolloutPolicy = []schema.Spec{
-	{Name: "waitForDrainDuration", Option: "wait_for_drain_duration", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
+	{Name: "waitForDrainDuration", Option: "wait_for_drain_duration", Kind: "string", Rule: &schema.Rule{Format: "duration", Default: "259200s"}},
 }
 
 var inStandardRolloutPolicy = []schema.Spec{
@@ -193,7 +193,7 @@ var inStandardRolloutPolicy = []schema.Spec{
 
 var inBlueGreenSettings = []schema.Spec{
 	{Name: "autoscaledRolloutPolicy", Option: "autoscaled_rollout_policy", Kind: "block", Type: "AutoscaledRolloutPolicy", Members: inAutoscaledRolloutPolicy},
-	{Name: "nodePoolSoakDuration", Option: "node_pool_soak_duration", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
+	{Name: "nodePoolSoakDuration", Option: "node_pool_soak_duration", Kind: "string", Rule: &schema.Rule{Format: "duration", Default: "3600s"}},
 	{Name: "standardRolloutPolicy", Option: "standard_rollout_policy", Kind: "block", Type: "StandardRolloutPolicy", Rule: &schema.Rule{OneOf: [][]string{[]string{"batchNodeCount"}, []string{"batchPercentage"}}}, Members: inStandardRolloutPolicy},
 }
 
@@ -206,21 +206,21 @@ var inUpgradeSettings = []schema.Spec{
 
 var inAutoprovisioningNodePoolDefaults = []schema.Spec{
 	{Name: "bootDiskKmsKey", Option: "boot_disk_kms_key", Kind: "string", Rule: &schema.Rule{Format: "link_path"}},
-	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int"},
+	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), ZeroIsAuto: true}},
 	{Name: "diskType", Option: "disk_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "imageType", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "upper", ZeroIsAuto: true}},
-	{Name: "insecureKubeletReadonlyPortEnabled", Option: "insecure_kubelet_readonly_port_enabled", Kind: "bool"},
+	{Name: "insecureKubeletReadonlyPortEnabled", Option: "insecure_kubelet_readonly_port_enabled", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes"}},
 	{Name: "management", Option: "management", Kind: "block", Type: "NodeManagement", Rule: &schema.Rule{Whole: true}, Members: inNodeManagement},
 	{Name: "minCpuPlatform", Option: "min_cpu_platform", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "any_case", Same: []string{"automatic", "Automatic", "AUTOMATIC", ""}}},
-	{Name: "oauthScopes", Option: "oauth_scopes", Kind: "list", Rule: &schema.Rule{Format: "oauth_scope", ZeroIsAuto: true, Set: true, Implied: []string{"https://www.googleapis.com/auth/monitoring", "https://www.googleapis.com/auth/monitoring.write"}}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "oauthScopes", Option: "oauth_scopes", Kind: "list", Rule: &schema.Rule{Format: "oauth_scope", ZeroIsAuto: true, Set: true, Implied: []string{"https://www.googleapis.com/auth/logging.write", "https://www.googleapis.com/auth/monitoring", "https://www.googleapis.com/auth/monitoring.write"}}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "serviceAccount", Option: "service_account", Kind: "string", Rule: &schema.Rule{Format: "lower", Same: []string{"default", ""}}},
-	{Name: "shieldedInstanceConfig", Option: "shielded_instance_config", Kind: "block", Type: "ShieldedInstanceConfig", Rule: &schema.Rule{Whole: true}, Members: inShieldedInstanceConfig},
-	{Name: "upgradeSettings", Option: "upgrade_settings", Kind: "block", Type: "UpgradeSettings", Rule: &schema.Rule{Whole: true, DropWhen: []schema.Condition{schema.Condition{Key: "strategy", Is: "BLUE_GREEN", Drop: []string{"maxSurge", "maxUnavailable"}}, schema.Condition{Key: "strategy", Is: "SURGE", Drop: []string{"blueGreenSettings"}}}}, Members: inUpgradeSettings},
+	{Name: "shieldedInstanceConfig", Option: "shielded_instance_config", Kind: "block", Type: "ShieldedInstanceConfig", Rule: &schema.Rule{Default: map[string]any{"enableIntegrityMonitoring": true}, Whole: true}, Members: inShieldedInstanceConfig},
+	{Name: "upgradeSettings", Option: "upgrade_settings", Kind: "block", Type: "UpgradeSettings", Rule: &schema.Rule{Whole: true, DropWhen: []schema.Condition{schema.Condition{Key: "strategy", Is: "BLUE_GREEN", Drop: []string{"maxSurge", "maxUnavailable"}}, schema.Condition{Key: "strategy", Is: "SURGE", Drop: []string{"blueGreenSettings"}}, schema.Condition{Key: "strategy", Is: "SHORT_LIVED", Drop: []string{"maxSurge", "maxUnavailable", "blueGreenSettings"}}}}, Members: inUpgradeSettings},
 }
 
 var inAutoprovisioningRestrictionConfig = []schema.Spec{
 	{Name: "authorizedServiceAccounts", Option: "authorized_service_accounts", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "serviceAccountPermissionCheck", Option: "service_account_permission_check", Kind: "string", Rule: &schema.Rule{Enum: []string{"PERMISSION_CHECK_MODE_UNSPECIFIED", "DISABLED", "ENABLED"}}},
+	{Name: "serviceAccountPermissionCheck", Option: "service_account_permission_check", Kind: "string", Rule: &schema.Rule{Enum: []string{"PERMISSION_CHECK_MODE_UNSPECIFIED", "DISABLED", "ENABLED"}, ZeroIsAuto: true}},
 }
 
 var inDefaultComputeClassConfig = []schema.Spec{
@@ -234,19 +234,19 @@ var inResourceLimit = []schema.Spec{
 }
 
 var inClusterAutoscaling = []schema.Spec{
-	{Name: "autopilotGeneralProfile", Option: "autopilot_general_profile", Kind: "string", Rule: &schema.Rule{Enum: []string{"AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED", "NO_PERFORMANCE", "NONE"}}},
+	{Name: "autopilotGeneralProfile", Option: "autopilot_general_profile", Kind: "string", Rule: &schema.Rule{Enum: []string{"AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED", "NO_PERFORMANCE", "NONE"}, Default: "NONE"}},
 	{Name: "autoprovisioningLocations", Option: "autoprovisioning_locations", Kind: "list", Rule: &schema.Rule{Format: "lower", Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "autoprovisioningNodePoolDefaults", Option: "autoprovisioning_node_pool_defaults", Kind: "block", Type: "AutoprovisioningNodePoolDefaults", Members: inAutoprovisioningNodePoolDefaults},
 	{Name: "autoprovisioningRestrictionConfig", Option: "autoprovisioning_restriction_config", Kind: "block", Type: "AutoprovisioningRestrictionConfig", Members: inAutoprovisioningRestrictionConfig},
-	{Name: "autoscalingProfile", Option: "autoscaling_profile", Kind: "string", Rule: &schema.Rule{Enum: []string{"PROFILE_UNSPECIFIED", "OPTIMIZE_UTILIZATION", "BALANCED"}, Default: "BALANCED"}},
+	{Name: "autoscalingProfile", Option: "autoscaling_profile", Kind: "string", Rule: &schema.Rule{Enum: []string{"PROFILE_UNSPECIFIED", "OPTIMIZE_UTILIZATION", "BALANCED"}, Default: "BALANCED", ZeroIsAuto: true}},
 	{Name: "defaultComputeClassConfig", Option: "default_compute_class_config", Kind: "block", Type: "DefaultComputeClassConfig", Members: inDefaultComputeClassConfig},
-	{Name: "enableNodeAutoprovisioning", Option: "enable_node_autoprovisioning", Kind: "bool"},
-	{Name: "resourceLimits", Option: "resource_limits", Kind: "list", Rule: &schema.Rule{Keys: []string{"resourceType"}}, Elem: &schema.Spec{Kind: "block", Type: "ResourceLimit", Members: inResourceLimit}},
+	{Name: "enableNodeAutoprovisioning", Option: "enable_node_autoprovisioning", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes"}},
+	{Name: "resourceLimits", Option: "resource_limits", Kind: "list", Rule: &schema.Rule{Keys: []string{"resourceType"}, Disrupts: "by_nodes"}, Elem: &schema.Spec{Kind: "block", Type: "ResourceLimit", Members: inResourceLimit}},
 }
 
 var inBinaryAuthorization = []schema.Spec{
 	{Name: "enabled", Option: "enabled", Kind: "bool", Deprecated: true},
-	{Name: "evaluationMode", Option: "evaluation_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"EVALUATION_MODE_UNSPECIFIED", "DISABLED", "PROJECT_SINGLETON_POLICY_ENFORCE"}}},
+	{Name: "evaluationMode", Option: "evaluation_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"EVALUATION_MODE_UNSPECIFIED", "DISABLED", "PROJECT_SINGLETON_POLICY_ENFORCE"}, Default: "DISABLED"}},
 }
 
 var inComplianceStandard = []schema.Spec{
@@ -255,7 +255,7 @@ var inComplianceStandard = []schema.Spec{
 
 var inCompliancePostureConfig = []schema.Spec{
 	{Name: "complianceStandards", Option: "compliance_standards", Kind: "list", Rule: &schema.Rule{Keys: []string{"standard"}}, Elem: &schema.Spec{Kind: "block", Type: "ComplianceStandard", Members: inComplianceStandard}},
-	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "DISABLED", "ENABLED"}}},
+	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "DISABLED", "ENABLED"}, ZeroIsAuto: true}},
 }
 
 var inStatusCondition = []schema.Spec{
@@ -265,12 +265,12 @@ var inStatusCondition = []schema.Spec{
 }
 
 var inConfidentialNodes = []schema.Spec{
-	{Name: "confidentialInstanceType", Option: "confidential_instance_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED", "SEV", "SEV_SNP", "TDX"}}},
+	{Name: "confidentialInstanceType", Option: "confidential_instance_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED", "SEV", "SEV_SNP", "TDX"}, ZeroIsAuto: true}},
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
 }
 
 var inControlPlaneEgress = []schema.Spec{
-	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "VIA_CONTROL_PLANE", "NONE"}}},
+	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "VIA_CONTROL_PLANE", "NONE"}, ZeroIsAuto: true}},
 }
 
 var inDNSEndpointConfig = []schema.Spec{
@@ -326,7 +326,7 @@ var inDatabaseEncryption = []schema.Spec{
 }
 
 var inMaxPodsConstraint = []schema.Spec{
-	{Name: "maxPodsPerNode", Option: "max_pods_per_node", Kind: "int64"},
+	{Name: "maxPodsPerNode", Option: "max_pods_per_node", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inK8sBetaAPIConfig = []schema.Spec{
@@ -335,7 +335,7 @@ var inK8sBetaAPIConfig = []schema.Spec{
 
 var inEnterpriseConfig = []schema.Spec{
 	{Name: "clusterTier", Option: "cluster_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"CLUSTER_TIER_UNSPECIFIED", "STANDARD", "ENTERPRISE"}, Mode: "output"}},
-	{Name: "desiredTier", Option: "desired_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"CLUSTER_TIER_UNSPECIFIED", "STANDARD", "ENTERPRISE"}}},
+	{Name: "desiredTier", Option: "desired_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"CLUSTER_TIER_UNSPECIFIED", "STANDARD", "ENTERPRISE"}, ZeroIsAuto: true}},
 }
 
 var inFleet = []schema.Spec{
@@ -374,7 +374,7 @@ var inAutoIpamConfig = []schema.Spec{
 }
 
 var inNetworkTierConfig = []schema.Spec{
-	{Name: "networkTier", Option: "network_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"NETWORK_TIER_UNSPECIFIED", "NETWORK_TIER_DEFAULT", "NETWORK_TIER_PREMIUM", "NETWORK_TIER_STANDARD"}}},
+	{Name: "networkTier", Option: "network_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"NETWORK_TIER_UNSPECIFIED", "NETWORK_TIER_DEFAULT", "NETWORK_TIER_PREMIUM", "NETWORK_TIER_STANDARD"}, Default: "NETWORK_TIER_DEFAULT"}},
 }
 
 var inPodCIDROverprovisionConfig = []schema.Spec{
@@ -388,20 +388,20 @@ var inIPAllocationPolicy = []schema.Spec{
 	{Name: "clusterIpv4Cidr", Option: "cluster_ipv4_cidr", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "clusterIpv4CidrBlock", Option: "cluster_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "clusterSecondaryRangeName", Option: "cluster_secondary_range_name", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "createSubnetwork", Option: "create_subnetwork", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
+	{Name: "createSubnetwork", Option: "create_subnetwork", Kind: "bool", Rule: &schema.Rule{Mode: "initial", ZeroIsAuto: true}},
 	{Name: "defaultPodIpv4RangeUtilization", Option: "default_pod_ipv4_range_utilization", Kind: "float", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "ipv6AccessType", Option: "ipv6_access_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"IPV6_ACCESS_TYPE_UNSPECIFIED", "INTERNAL", "EXTERNAL"}, Mode: "immutable", ZeroIsAuto: true}},
+	{Name: "ipv6AccessType", Option: "ipv6_access_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"IPV6_ACCESS_TYPE_UNSPECIFIED", "INTERNAL", "EXTERNAL"}, Mode: "immutable", Default: "EXTERNAL", ZeroIsAuto: true}},
 	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Via: "update", As: "desiredNetworkTierConfig", Rank: 21}, Members: inNetworkTierConfig},
-	{Name: "nodeIpv4Cidr", Option: "node_ipv4_cidr", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "initial"}},
-	{Name: "nodeIpv4CidrBlock", Option: "node_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "initial"}},
+	{Name: "nodeIpv4Cidr", Option: "node_ipv4_cidr", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "initial", ZeroIsAuto: true}},
+	{Name: "nodeIpv4CidrBlock", Option: "node_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "initial", ZeroIsAuto: true}},
 	{Name: "podCidrOverprovisionConfig", Option: "pod_cidr_overprovision_config", Kind: "block", Type: "PodCIDROverprovisionConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inPodCIDROverprovisionConfig},
 	{Name: "servicesIpv4Cidr", Option: "services_ipv4_cidr", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "servicesIpv4CidrBlock", Option: "services_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "servicesIpv6CidrBlock", Option: "services_ipv6_cidr_block", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "servicesSecondaryRangeName", Option: "services_secondary_range_name", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "stackType", Option: "stack_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"STACK_TYPE_UNSPECIFIED", "IPV4", "IPV4_IPV6"}, Default: "IPV4", ZeroIsAuto: true, Via: "update", As: "desiredStackType", Rank: 19}},
+	{Name: "stackType", Option: "stack_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"STACK_TYPE_UNSPECIFIED", "IPV4", "IPV4_IPV6"}, Default: "IPV4", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredStackType", Rank: 19}},
 	{Name: "subnetIpv6CidrBlock", Option: "subnet_ipv6_cidr_block", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "subnetworkName", Option: "subnetwork_name", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
+	{Name: "subnetworkName", Option: "subnetwork_name", Kind: "string", Rule: &schema.Rule{Mode: "initial", ZeroIsAuto: true}},
 	{Name: "tpuIpv4CidrBlock", Option: "tpu_ipv4_cidr_block", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "useIpAliases", Option: "use_ip_aliases", Kind: "bool", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "useRoutes", Option: "use_routes", Kind: "bool", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
@@ -433,7 +433,7 @@ var inDailyMaintenanceWindow = []schema.Spec{
 
 var inMaintenanceExclusionOptions = []schema.Spec{
 	{Name: "endTimeBehavior", Option: "end_time_behavior", Kind: "string", Rule: &schema.Rule{Enum: []string{"END_TIME_BEHAVIOR_UNSPECIFIED", "UNTIL_END_OF_SUPPORT"}}},
-	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"NO_UPGRADES", "NO_MINOR_UPGRADES", "NO_MINOR_OR_NODE_UPGRADES"}}},
+	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"NO_UPGRADES", "NO_MINOR_UPGRADES", "NO_MINOR_OR_NODE_UPGRADES"}, Default: "NO_UPGRADES"}},
 }
 
 var inTimeWindow = []schema.Spec{
@@ -469,7 +469,7 @@ var inRecurringTimeWindow = []schema.Spec{
 
 var inMaintenanceWindow = []schema.Spec{
 	{Name: "dailyMaintenanceWindow", Option: "daily_maintenance_window", Kind: "block", Type: "DailyMaintenanceWindow", Members: inDailyMaintenanceWindow},
-	{Name: "maintenanceExclusions", Option: "maintenance_exclusions", Kind: "map", Elem: &schema.Spec{Kind: "block", Type: "TimeWindow", Members: inTimeWindow}},
+	{Name: "maintenanceExclusions", Option: "maintenance_exclusions", Kind: "map", Rule: &schema.Rule{Whole: true}, Elem: &schema.Spec{Kind: "block", Type: "TimeWindow", Members: inTimeWindow}},
 	{Name: "recurringMaintenanceWindow", Option: "recurring_maintenance_window", Kind: "block", Type: "RecurringMaintenanceWindow", Members: inRecurringMaintenanceWindow},
 	{Name: "recurringWindow", Option: "recurring_window", Kind: "block", Type: "RecurringTimeWindow", Members: inRecurringTimeWindow},
 }
@@ -485,7 +485,7 @@ var inManagedMachineLearningDiagnosticsConfig = []schema.Spec{
 }
 
 var inManagedOpenTelemetryConfig = []schema.Spec{
-	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCOPE_UNSPECIFIED", "NONE", "COLLECTION_AND_INSTRUMENTATION_COMPONENTS"}}},
+	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCOPE_UNSPECIFIED", "NONE", "COLLECTION_AND_INSTRUMENTATION_COMPONENTS"}, Default: "NONE"}},
 }
 
 var inClientCertificateConfig = []schema.Spec{
@@ -508,7 +508,7 @@ var inMeshCertificates = []schema.Spec{
 var inAdvancedDatapathObservabilityConfig = []schema.Spec{
 	{Name: "enableMetrics", Option: "enable_metrics", Kind: "bool"},
 	{Name: "enableRelay", Option: "enable_relay", Kind: "bool"},
-	{Name: "relayMode", Option: "relay_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"RELAY_MODE_UNSPECIFIED", "DISABLED", "INTERNAL_VPC_LB", "EXTERNAL_LB"}}},
+	{Name: "relayMode", Option: "relay_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"RELAY_MODE_UNSPECIFIED", "DISABLED", "INTERNAL_VPC_LB", "EXTERNAL_LB"}, ZeroIsAuto: true}},
 }
 
 var inMonitoringComponentConfig = []schema.Spec{
@@ -516,7 +516,7 @@ var inMonitoringComponentConfig = []schema.Spec{
 }
 
 var inAutoMonitoringConfig = []schema.Spec{
-	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCOPE_UNSPECIFIED", "ALL", "NONE"}}},
+	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCOPE_UNSPECIFIED", "ALL", "NONE"}, Default: "NONE"}},
 }
 
 var inManagedPrometheusConfig = []schema.Spec{
@@ -525,7 +525,7 @@ var inManagedPrometheusConfig = []schema.Spec{
 }
 
 var inMonitoringConfig = []schema.Spec{
-	{Name: "advancedDatapathObservabilityConfig", Option: "advanced_datapath_observability_config", Kind: "block", Type: "AdvancedDatapathObservabilityConfig", Members: inAdvancedDatapathObservabilityConfig},
+	{Name: "advancedDatapathObservabilityConfig", Option: "advanced_datapath_observability_config", Kind: "block", Type: "AdvancedDatapathObservabilityConfig", Rule: &schema.Rule{DropWhen: []schema.Condition{schema.Condition{Key: "enableRelay", Is: true, Drop: []string{"relayMode"}}, schema.Condition{Key: "enableRelay", Is: false, Drop: []string{"relayMode"}}}}, Members: inAdvancedDatapathObservabilityConfig},
 	{Name: "componentConfig", Option: "component_config", Kind: "block", Type: "MonitoringComponentConfig", Members: inMonitoringComponentConfig},
 	{Name: "managedPrometheusConfig", Option: "managed_prometheus_config", Kind: "block", Type: "ManagedPrometheusConfig", Members: inManagedPrometheusConfig},
 }
@@ -535,7 +535,7 @@ var inAmbientNetworkingConfig = []schema.Spec{
 }
 
 var inDataplaneV2Config = []schema.Spec{
-	{Name: "scalabilityMode", Option: "scalability_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCALABILITY_MODE_UNSPECIFIED", "DISABLED", "SCALE_OPTIMIZED"}}},
+	{Name: "scalabilityMode", Option: "scalability_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCALABILITY_MODE_UNSPECIFIED", "DISABLED", "SCALE_OPTIMIZED"}, Default: "DISABLED"}},
 }
 
 var inDefaultSnatStatus = []schema.Spec{
@@ -544,9 +544,9 @@ var inDefaultSnatStatus = []schema.Spec{
 
 var inDNSConfig = []schema.Spec{
 	{Name: "additiveVpcScopeDnsDomain", Option: "additive_vpc_scope_dns_domain", Kind: "string"},
-	{Name: "clusterDns", Option: "cluster_dns", Kind: "string", Rule: &schema.Rule{Enum: []string{"PROVIDER_UNSPECIFIED", "PLATFORM_DEFAULT", "CLOUD_DNS", "KUBE_DNS"}}},
-	{Name: "clusterDnsDomain", Option: "cluster_dns_domain", Kind: "string"},
-	{Name: "clusterDnsScope", Option: "cluster_dns_scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"DNS_SCOPE_UNSPECIFIED", "CLUSTER_SCOPE", "VPC_SCOPE"}}},
+	{Name: "clusterDns", Option: "cluster_dns", Kind: "string", Rule: &schema.Rule{Enum: []string{"PROVIDER_UNSPECIFIED", "PLATFORM_DEFAULT", "CLOUD_DNS", "KUBE_DNS"}, Default: "PLATFORM_DEFAULT", Same: []string{"PLATFORM_DEFAULT", "KUBE_DNS"}}},
+	{Name: "clusterDnsDomain", Option: "cluster_dns_domain", Kind: "string", Rule: &schema.Rule{Same: []string{"cluster.local", ""}}},
+	{Name: "clusterDnsScope", Option: "cluster_dns_scope", Kind: "string", Rule: &schema.Rule{Enum: []string{"DNS_SCOPE_UNSPECIFIED", "CLUSTER_SCOPE", "VPC_SCOPE"}, Default: "CLUSTER_SCOPE"}},
 }
 
 var inGatewayAPIConfig = []schema.Spec{
@@ -563,33 +563,33 @@ var inServiceExternalIPsConfig = []schema.Spec{
 
 var inNetworkConfig = []schema.Spec{
 	{Name: "ambientNetworkingConfig", Option: "ambient_networking_config", Kind: "block", Type: "AmbientNetworkingConfig", Rule: &schema.Rule{Via: "update", As: "desiredAmbientNetworkingConfig", Rank: 24}, Members: inAmbientNetworkingConfig},
-	{Name: "datapathProvider", Option: "datapath_provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"DATAPATH_PROVIDER_UNSPECIFIED", "LEGACY_DATAPATH", "ADVANCED_DATAPATH", "MIGRATE_TO_ADVANCED_DATAPATH", "MIGRATE_TO_LEGACY_DATAPATH"}, Mode: "immutable", Default: "LEGACY_DATAPATH", ZeroIsAuto: true}},
+	{Name: "datapathProvider", Option: "datapath_provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"DATAPATH_PROVIDER_UNSPECIFIED", "LEGACY_DATAPATH", "ADVANCED_DATAPATH", "MIGRATE_TO_ADVANCED_DATAPATH", "MIGRATE_TO_LEGACY_DATAPATH"}, Mode: "immutable", Instead: "this module starts no migration of the dataplane, so give the live value, or migrate the cluster with Google's tools first", Default: "LEGACY_DATAPATH", ZeroIsAuto: true}},
 	{Name: "dataplaneV2Config", Option: "dataplane_v2_config", Kind: "block", Type: "DataplaneV2Config", Rule: &schema.Rule{Mode: "immutable"}, Members: inDataplaneV2Config},
-	{Name: "defaultEnablePrivateNodes", Option: "default_enable_private_nodes", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 25}},
+	{Name: "defaultEnablePrivateNodes", Option: "default_enable_private_nodes", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 25}},
 	{Name: "defaultSnatStatus", Option: "default_snat_status", Kind: "block", Type: "DefaultSnatStatus", Rule: &schema.Rule{Via: "update", As: "desiredDefaultSnatStatus", Rank: 26}, Members: inDefaultSnatStatus},
 	{Name: "disableL4LbFirewallReconciliation", Option: "disable_l4_lb_firewall_reconciliation", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredDisableL4LbFirewallReconciliation", Rank: 27}},
-	{Name: "dnsConfig", Option: "dns_config", Kind: "block", Type: "DNSConfig", Rule: &schema.Rule{Via: "update", As: "desiredDnsConfig", Rank: 28}, Members: inDNSConfig},
+	{Name: "dnsConfig", Option: "dns_config", Kind: "block", Type: "DNSConfig", Rule: &schema.Rule{Via: "update", As: "desiredDnsConfig", DropWhen: []schema.Condition{schema.Condition{Key: "clusterDns", Is: "PROVIDER_UNSPECIFIED", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDns", Is: "PLATFORM_DEFAULT", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDns", Is: "KUBE_DNS", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDnsScope", Is: "VPC_SCOPE", Drop: []string{"additiveVpcScopeDnsDomain"}}}, Rank: 28}, Members: inDNSConfig},
 	{Name: "enableCiliumClusterwideNetworkPolicy", Option: "enable_cilium_clusterwide_network_policy", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableCiliumClusterwideNetworkPolicy", Rank: 29}},
 	{Name: "enableFqdnNetworkPolicy", Option: "enable_fqdn_network_policy", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableFqdnNetworkPolicy", Rank: 30}},
 	{Name: "enableIntraNodeVisibility", Option: "enable_intra_node_visibility", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredIntraNodeVisibilityConfig.enabled", Rank: 31}},
 	{Name: "enableL4ilbSubsetting", Option: "enable_l4ilb_subsetting", Kind: "bool", Rule: &schema.Rule{AddOnly: true, Via: "update", As: "desiredL4ilbSubsettingConfig.enabled", Rank: 32}},
-	{Name: "enableMultiNetworking", Option: "enable_multi_networking", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableMultiNetworking", Rank: 33}},
+	{Name: "enableMultiNetworking", Option: "enable_multi_networking", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredEnableMultiNetworking", Rank: 33}},
 	{Name: "gatewayApiConfig", Option: "gateway_api_config", Kind: "block", Type: "GatewayAPIConfig", Rule: &schema.Rule{Via: "update", As: "desiredGatewayApiConfig", Rank: 34}, Members: inGatewayAPIConfig},
-	{Name: "inTransitEncryptionConfig", Option: "in_transit_encryption_config", Kind: "string", Rule: &schema.Rule{Enum: []string{"IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED", "IN_TRANSIT_ENCRYPTION_DISABLED", "IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT"}, Default: "IN_TRANSIT_ENCRYPTION_DISABLED", ZeroIsAuto: true, Via: "update", As: "desiredInTransitEncryptionConfig", Rank: 35}},
+	{Name: "inTransitEncryptionConfig", Option: "in_transit_encryption_config", Kind: "string", Rule: &schema.Rule{Enum: []string{"IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED", "IN_TRANSIT_ENCRYPTION_DISABLED", "IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT"}, Default: "IN_TRANSIT_ENCRYPTION_DISABLED", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredInTransitEncryptionConfig", Rank: 35}},
 	{Name: "network", Option: "network", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "networkPerformanceConfig", Option: "network_performance_config", Kind: "block", Type: "ClusterNetworkPerformanceConfig", Rule: &schema.Rule{Via: "update", As: "desiredNetworkPerformanceConfig", Rank: 36}, Members: inClusterNetworkPerformanceConfig},
-	{Name: "privateIpv6GoogleAccess", Option: "private_ipv6_google_access", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED", "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", "PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE", "PRIVATE_IPV6_GOOGLE_ACCESS_BIDIRECTIONAL"}, Default: "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", ZeroIsAuto: true, Via: "update", As: "desiredPrivateIpv6GoogleAccess", Rank: 37}},
+	{Name: "networkPerformanceConfig", Option: "network_performance_config", Kind: "block", Type: "ClusterNetworkPerformanceConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNetworkPerformanceConfig", Rank: 36}, Members: inClusterNetworkPerformanceConfig},
+	{Name: "privateIpv6GoogleAccess", Option: "private_ipv6_google_access", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED", "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", "PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE", "PRIVATE_IPV6_GOOGLE_ACCESS_BIDIRECTIONAL"}, Default: "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredPrivateIpv6GoogleAccess", Rank: 37}},
 	{Name: "serviceExternalIpsConfig", Option: "service_external_ips_config", Kind: "block", Type: "ServiceExternalIPsConfig", Rule: &schema.Rule{Via: "update", As: "desiredServiceExternalIpsConfig", Rank: 38}, Members: inServiceExternalIPsConfig},
 	{Name: "subnetwork", Option: "subnetwork", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 }
 
 var inNetworkPolicy = []schema.Spec{
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
-	{Name: "provider", Option: "provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"PROVIDER_UNSPECIFIED", "CALICO"}}},
+	{Name: "provider", Option: "provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"PROVIDER_UNSPECIFIED", "CALICO"}, ZeroIsAuto: true}},
 }
 
 var inGPUDriverInstallationConfig = []schema.Spec{
-	{Name: "gpuDriverVersion", Option: "gpu_driver_version", Kind: "string", Rule: &schema.Rule{Enum: []string{"GPU_DRIVER_VERSION_UNSPECIFIED", "INSTALLATION_DISABLED", "DEFAULT", "LATEST", "SPECIFIC"}}},
+	{Name: "gpuDriverVersion", Option: "gpu_driver_version", Kind: "string", Rule: &schema.Rule{Enum: []string{"GPU_DRIVER_VERSION_UNSPECIFIED", "INSTALLATION_DISABLED", "DEFAULT", "LATEST", "SPECIFIC"}, Default: "INSTALLATION_DISABLED"}},
 	{Name: "specificVersion", Option: "specific_version", Kind: "string"},
 }
 
@@ -601,7 +601,7 @@ var inGPUSharingConfig = []schema.Spec{
 var inAcceleratorConfig = []schema.Spec{
 	{Name: "acceleratorCount", Option: "accelerator_count", Kind: "int64"},
 	{Name: "acceleratorType", Option: "accelerator_type", Kind: "string"},
-	{Name: "gpuDriverInstallationConfig", Option: "gpu_driver_installation_config", Kind: "block", Type: "GPUDriverInstallationConfig", Members: inGPUDriverInstallationConfig},
+	{Name: "gpuDriverInstallationConfig", Option: "gpu_driver_installation_config", Kind: "block", Type: "GPUDriverInstallationConfig", Rule: &schema.Rule{DropWhen: []schema.Condition{schema.Condition{Key: "gpuDriverVersion", Is: "DEFAULT", Drop: []string{"specificVersion"}}, schema.Condition{Key: "gpuDriverVersion", Is: "LATEST", Drop: []string{"specificVersion"}}, schema.Condition{Key: "gpuDriverVersion", Is: "INSTALLATION_DISABLED", Drop: []string{"specificVersion"}}}}, Members: inGPUDriverInstallationConfig},
 	{Name: "gpuPartitionSize", Option: "gpu_partition_size", Kind: "string"},
 	{Name: "gpuSharingConfig", Option: "gpu_sharing_config", Kind: "block", Type: "GPUSharingConfig", Members: inGPUSharingConfig},
 }
@@ -609,13 +609,13 @@ var inAcceleratorConfig = []schema.Spec{
 var inAdvancedMachineFeatures = []schema.Spec{
 	{Name: "enableNestedVirtualization", Option: "enable_nested_virtualization", Kind: "bool"},
 	{Name: "performanceMonitoringUnit", Option: "performance_monitoring_unit", Kind: "string", Rule: &schema.Rule{Enum: []string{"PERFORMANCE_MONITORING_UNIT_UNSPECIFIED", "ARCHITECTURAL", "STANDARD", "ENHANCED"}}},
-	{Name: "threadsPerCore", Option: "threads_per_core", Kind: "int64"},
+	{Name: "threadsPerCore", Option: "threads_per_core", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inBootDisk = []schema.Spec{
 	{Name: "diskType", Option: "disk_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
-	{Name: "provisionedIops", Option: "provisioned_iops", Kind: "int64"},
-	{Name: "provisionedThroughput", Option: "provisioned_throughput", Kind: "int64"},
+	{Name: "provisionedIops", Option: "provisioned_iops", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "provisionedThroughput", Option: "provisioned_throughput", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "sizeGb", Option: "size_gb", Kind: "int64", Rule: &schema.Rule{Min: new(float64(0)), ZeroIsAuto: true}},
 }
 
@@ -651,7 +651,7 @@ var inHostConfig = []schema.Spec{
 	{Name: "ca", Option: "ca", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "CertificateConfig", Members: inCertificateConfig}},
 	{Name: "capabilities", Option: "capabilities", Kind: "list", Elem: &schema.Spec{Kind: "string", Rule: &schema.Rule{Enum: []string{"HOST_CAPABILITY_UNSPECIFIED", "HOST_CAPABILITY_PULL", "HOST_CAPABILITY_RESOLVE", "HOST_CAPABILITY_PUSH"}}}},
 	{Name: "client", Option: "client", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "CertificateConfigPair", Members: inCertificateConfigPair}},
-	{Name: "dialTimeout", Option: "dial_timeout", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
+	{Name: "dialTimeout", Option: "dial_timeout", Kind: "string", Rule: &schema.Rule{Format: "duration", Default: "30s"}},
 	{Name: "header", Option: "header", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "RegistryHeader", Members: inRegistryHeader}},
 	{Name: "host", Option: "host", Kind: "string"},
 	{Name: "overridePath", Option: "override_path", Kind: "bool"},
@@ -674,8 +674,8 @@ var inContainerdConfig = []schema.Spec{
 
 var inEphemeralStorageLocalSsdConfig = []schema.Spec{
 	{Name: "dataCacheCount", Option: "data_cache_count", Kind: "int"},
-	{Name: "ephemeralCapacityGb", Option: "ephemeral_capacity_gb", Kind: "int64"},
-	{Name: "localSsdCount", Option: "local_ssd_count", Kind: "int"},
+	{Name: "ephemeralCapacityGb", Option: "ephemeral_capacity_gb", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "localSsdCount", Option: "local_ssd_count", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inFastSocket = []schema.Spec{
@@ -726,41 +726,41 @@ var inEvictionGracePeriod = []schema.Spec{
 }
 
 var inMemoryManager = []schema.Spec{
-	{Name: "policy", Option: "policy", Kind: "string"},
+	{Name: "policy", Option: "policy", Kind: "string", Rule: &schema.Rule{Same: []string{"None", "none", ""}}},
 }
 
 var inReservedResourcesConfig = []schema.Spec{
-	{Name: "cpuReservedMillicore", Option: "cpu_reserved_millicore", Kind: "int64"},
+	{Name: "cpuReservedMillicore", Option: "cpu_reserved_millicore", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "effectiveCpuReservedMillicore", Option: "effective_cpu_reserved_millicore", Kind: "int64", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "effectiveMemoryReservedMib", Option: "effective_memory_reserved_mib", Kind: "int64", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "memoryReservedMib", Option: "memory_reserved_mib", Kind: "int64"},
+	{Name: "memoryReservedMib", Option: "memory_reserved_mib", Kind: "int64", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inTopologyManager = []schema.Spec{
-	{Name: "policy", Option: "policy", Kind: "string"},
-	{Name: "scope", Option: "scope", Kind: "string"},
+	{Name: "policy", Option: "policy", Kind: "string", Rule: &schema.Rule{Same: []string{"none", ""}}},
+	{Name: "scope", Option: "scope", Kind: "string", Rule: &schema.Rule{Same: []string{"container", ""}}},
 }
 
 var inNodeKubeletConfig = []schema.Spec{
 	{Name: "allowedUnsafeSysctls", Option: "allowed_unsafe_sysctls", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "containerLogMaxFiles", Option: "container_log_max_files", Kind: "int"},
-	{Name: "containerLogMaxSize", Option: "container_log_max_size", Kind: "string"},
-	{Name: "containerLogMaxWorkers", Option: "container_log_max_workers", Kind: "int"},
-	{Name: "containerLogMonitorInterval", Option: "container_log_monitor_interval", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
+	{Name: "containerLogMaxFiles", Option: "container_log_max_files", Kind: "int", Rule: &schema.Rule{Default: 5, ZeroIsAuto: true}},
+	{Name: "containerLogMaxSize", Option: "container_log_max_size", Kind: "string", Rule: &schema.Rule{Same: []string{"10Mi", ""}}},
+	{Name: "containerLogMaxWorkers", Option: "container_log_max_workers", Kind: "int", Rule: &schema.Rule{Default: 1, ZeroIsAuto: true}},
+	{Name: "containerLogMonitorInterval", Option: "container_log_monitor_interval", Kind: "string", Rule: &schema.Rule{Format: "duration", Same: []string{"10s", ""}}},
 	{Name: "cpuCfsQuota", Option: "cpu_cfs_quota", Kind: "bool", Rule: &schema.Rule{Default: true}},
 	{Name: "cpuCfsQuotaPeriod", Option: "cpu_cfs_quota_period", Kind: "string", Rule: &schema.Rule{Format: "go_duration"}},
-	{Name: "cpuManagerPolicy", Option: "cpu_manager_policy", Kind: "string"},
+	{Name: "cpuManagerPolicy", Option: "cpu_manager_policy", Kind: "string", Rule: &schema.Rule{Same: []string{"none", ""}}},
 	{Name: "crashLoopBackOff", Option: "crash_loop_back_off", Kind: "block", Type: "CrashLoopBackOffConfig", Members: inCrashLoopBackOffConfig},
 	{Name: "evictionMaxPodGracePeriodSeconds", Option: "eviction_max_pod_grace_period_seconds", Kind: "int"},
 	{Name: "evictionMinimumReclaim", Option: "eviction_minimum_reclaim", Kind: "block", Type: "EvictionMinimumReclaim", Members: inEvictionMinimumReclaim},
 	{Name: "evictionSoft", Option: "eviction_soft", Kind: "block", Type: "EvictionSignals", Members: inEvictionSignals},
 	{Name: "evictionSoftGracePeriod", Option: "eviction_soft_grace_period", Kind: "block", Type: "EvictionGracePeriod", Members: inEvictionGracePeriod},
-	{Name: "imageGcHighThresholdPercent", Option: "image_gc_high_threshold_percent", Kind: "int"},
-	{Name: "imageGcLowThresholdPercent", Option: "image_gc_low_threshold_percent", Kind: "int"},
+	{Name: "imageGcHighThresholdPercent", Option: "image_gc_high_threshold_percent", Kind: "int", Rule: &schema.Rule{Default: 85, ZeroIsAuto: true}},
+	{Name: "imageGcLowThresholdPercent", Option: "image_gc_low_threshold_percent", Kind: "int", Rule: &schema.Rule{Default: 80, ZeroIsAuto: true}},
 	{Name: "imageMaximumGcAge", Option: "image_maximum_gc_age", Kind: "string", Rule: &schema.Rule{Format: "go_duration"}},
-	{Name: "imageMinimumGcAge", Option: "image_minimum_gc_age", Kind: "string", Rule: &schema.Rule{Format: "go_duration"}},
+	{Name: "imageMinimumGcAge", Option: "image_minimum_gc_age", Kind: "string", Rule: &schema.Rule{Format: "go_duration", Same: []string{"2m0s", "2m", "120s", ""}}},
 	{Name: "insecureKubeletReadonlyPortEnabled", Option: "insecure_kubelet_readonly_port_enabled", Kind: "bool", Rule: &schema.Rule{Default: true}},
-	{Name: "maxParallelImagePulls", Option: "max_parallel_image_pulls", Kind: "int"},
+	{Name: "maxParallelImagePulls", Option: "max_parallel_image_pulls", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "memoryManager", Option: "memory_manager", Kind: "block", Type: "MemoryManager", Members: inMemoryManager},
 	{Name: "podPidsLimit", Option: "pod_pids_limit", Kind: "int64"},
 	{Name: "reservedResourcesConfig", Option: "reserved_resources_config", Kind: "block", Type: "ReservedResourcesConfig", Members: inReservedResourcesConfig},
@@ -822,11 +822,11 @@ var inKernelOverrides = []schema.Spec{
 }
 
 var inNodeKernelModuleLoading = []schema.Spec{
-	{Name: "policy", Option: "policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"POLICY_UNSPECIFIED", "ENFORCE_SIGNED_MODULES", "DO_NOT_ENFORCE_SIGNED_MODULES"}}},
+	{Name: "policy", Option: "policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"POLICY_UNSPECIFIED", "ENFORCE_SIGNED_MODULES", "DO_NOT_ENFORCE_SIGNED_MODULES"}, ZeroIsAuto: true}},
 }
 
 var inNodeVfioConfig = []schema.Spec{
-	{Name: "dmaEntryLimit", Option: "dma_entry_limit", Kind: "int"},
+	{Name: "dmaEntryLimit", Option: "dma_entry_limit", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inBootDiskProfile = []schema.Spec{
@@ -860,7 +860,7 @@ var inLinuxNodeConfig = []schema.Spec{
 	{Name: "additionalEtcHosts", Option: "additional_etc_hosts", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "EtcHostsEntry", Members: inEtcHostsEntry}},
 	{Name: "additionalEtcResolvConf", Option: "additional_etc_resolv_conf", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ResolvedConfEntry", Members: inResolvedConfEntry}},
 	{Name: "additionalEtcSystemdResolvedConf", Option: "additional_etc_systemd_resolved_conf", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ResolvedConfEntry", Members: inResolvedConfEntry}},
-	{Name: "cgroupMode", Option: "cgroup_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"CGROUP_MODE_UNSPECIFIED", "CGROUP_MODE_V1", "CGROUP_MODE_V2"}}},
+	{Name: "cgroupMode", Option: "cgroup_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"CGROUP_MODE_UNSPECIFIED", "CGROUP_MODE_V1", "CGROUP_MODE_V2"}, ZeroIsAuto: true}},
 	{Name: "customNodeInit", Option: "custom_node_init", Kind: "block", Type: "CustomNodeInit", Members: inCustomNodeInit},
 	{Name: "diskIoScheduler", Option: "disk_io_scheduler", Kind: "block", Type: "DiskIoScheduler", Members: inDiskIoScheduler},
 	{Name: "hugepages", Option: "hugepages", Kind: "block", Type: "HugepagesConfig", Members: inHugepagesConfig},
@@ -875,7 +875,7 @@ var inLinuxNodeConfig = []schema.Spec{
 }
 
 var inLocalNvmeSsdBlockConfig = []schema.Spec{
-	{Name: "localSsdCount", Option: "local_ssd_count", Kind: "int"},
+	{Name: "localSsdCount", Option: "local_ssd_count", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inLoggingVariantConfig = []schema.Spec{
@@ -887,12 +887,12 @@ var inNodePoolLoggingConfig = []schema.Spec{
 }
 
 var inCustomImageConfig = []schema.Spec{
-	{Name: "image", Option: "image", Kind: "string"},
-	{Name: "imageProject", Option: "image_project", Kind: "string"},
+	{Name: "image", Option: "image", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "imageProject", Option: "image_project", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inReservationAffinity = []schema.Spec{
-	{Name: "consumeReservationType", Option: "consume_reservation_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"UNSPECIFIED", "NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION", "ANY_RESERVATION_THEN_FAIL"}}},
+	{Name: "consumeReservationType", Option: "consume_reservation_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"UNSPECIFIED", "NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION", "ANY_RESERVATION_THEN_FAIL"}, ZeroIsAuto: true}},
 	{Name: "key", Option: "key", Kind: "string"},
 	{Name: "values", Option: "values", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
 }
@@ -922,7 +922,7 @@ var inSoleTenantConfig = []schema.Spec{
 }
 
 var inTaintConfig = []schema.Spec{
-	{Name: "architectureTaintBehavior", Option: "architecture_taint_behavior", Kind: "string", Rule: &schema.Rule{Enum: []string{"ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED", "NONE", "ARM"}}},
+	{Name: "architectureTaintBehavior", Option: "architecture_taint_behavior", Kind: "string", Rule: &schema.Rule{Enum: []string{"ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED", "NONE", "ARM"}, Default: "ARM"}},
 }
 
 var inNodeTaint = []schema.Spec{
@@ -932,11 +932,11 @@ var inNodeTaint = []schema.Spec{
 }
 
 var inWindowsNodeConfig = []schema.Spec{
-	{Name: "osVersion", Option: "os_version", Kind: "string", Rule: &schema.Rule{Enum: []string{"OS_VERSION_UNSPECIFIED", "OS_VERSION_LTSC2019", "OS_VERSION_LTSC2022"}}},
+	{Name: "osVersion", Option: "os_version", Kind: "string", Rule: &schema.Rule{Enum: []string{"OS_VERSION_UNSPECIFIED", "OS_VERSION_LTSC2019", "OS_VERSION_LTSC2022"}, Default: "OS_VERSION_LTSC2019"}},
 }
 
 var inWorkloadMetadataConfig = []schema.Spec{
-	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "GCE_METADATA", "GKE_METADATA"}}},
+	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "GCE_METADATA", "GKE_METADATA"}, ZeroIsAuto: true}},
 }
 
 var inNodeConfig = []schema.Spec{
@@ -944,7 +944,7 @@ var inNodeConfig = []schema.Spec{
 	{Name: "advancedMachineFeatures", Option: "advanced_machine_features", Kind: "block", Type: "AdvancedMachineFeatures", Members: inAdvancedMachineFeatures},
 	{Name: "bootDisk", Option: "boot_disk", Kind: "block", Type: "BootDisk", Members: inBootDisk},
 	{Name: "bootDiskKmsKey", Option: "boot_disk_kms_key", Kind: "string", Rule: &schema.Rule{Format: "link_path"}},
-	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Members: inConfidentialNodes},
+	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Rule: &schema.Rule{DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"confidentialInstanceType"}}}}, Members: inConfidentialNodes},
 	{Name: "consolidationDelay", Option: "consolidation_delay", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
 	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Members: inContainerdConfig},
 	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), ZeroIsAuto: true}},
@@ -963,7 +963,7 @@ var inNodeConfig = []schema.Spec{
 	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Members: inLinuxNodeConfig},
 	{Name: "localNvmeSsdBlockConfig", Option: "local_nvme_ssd_block_config", Kind: "block", Type: "LocalNvmeSsdBlockConfig", Members: inLocalNvmeSsdBlockConfig},
 	{Name: "localSsdCount", Option: "local_ssd_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
-	{Name: "localSsdEncryptionMode", Option: "local_ssd_encryption_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED", "STANDARD_ENCRYPTION", "EPHEMERAL_KEY_ENCRYPTION"}}},
+	{Name: "localSsdEncryptionMode", Option: "local_ssd_encryption_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED", "STANDARD_ENCRYPTION", "EPHEMERAL_KEY_ENCRYPTION"}, Default: "STANDARD_ENCRYPTION"}},
 	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Members: inNodePoolLoggingConfig},
 	{Name: "machineType", Option: "machine_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "maxRunDuration", Option: "max_run_duration", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
@@ -971,7 +971,7 @@ var inNodeConfig = []schema.Spec{
 	{Name: "minCpuPlatform", Option: "min_cpu_platform", Kind: "string", Rule: &schema.Rule{Format: "any_case", Same: []string{"automatic", "Automatic", "AUTOMATIC", ""}}},
 	{Name: "nodeGroup", Option: "node_group", Kind: "string", Rule: &schema.Rule{Format: "link_name"}},
 	{Name: "nodeImageConfig", Option: "node_image_config", Kind: "block", Type: "CustomImageConfig", Members: inCustomImageConfig},
-	{Name: "oauthScopes", Option: "oauth_scopes", Kind: "list", Rule: &schema.Rule{Format: "oauth_scope", ZeroIsAuto: true, Set: true, Implied: []string{"https://www.googleapis.com/auth/monitoring", "https://www.googleapis.com/auth/monitoring.write"}}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "oauthScopes", Option: "oauth_scopes", Kind: "list", Rule: &schema.Rule{Format: "oauth_scope", ZeroIsAuto: true, Set: true, Implied: []string{"https://www.googleapis.com/auth/logging.write", "https://www.googleapis.com/auth/monitoring", "https://www.googleapis.com/auth/monitoring.write"}}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "preemptible", Option: "preemptible", Kind: "bool"},
 	{Name: "reservationAffinity", Option: "reservation_affinity", Kind: "block", Type: "ReservationAffinity", Members: inReservationAffinity},
 	{Name: "resourceLabels", Option: "resource_labels", Kind: "map", Rule: &schema.Rule{Format: "gcp_label_value", KeyFormat: "gcp_label_key", Labels: true, CloudAdds: []string{"goog-*"}}, Elem: &schema.Spec{Kind: "string"}},
@@ -986,13 +986,13 @@ var inNodeConfig = []schema.Spec{
 	{Name: "storagePools", Option: "storage_pools", Kind: "list", Rule: &schema.Rule{Format: "link_path", Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "taintConfig", Option: "taint_config", Kind: "block", Type: "TaintConfig", Members: inTaintConfig},
-	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true, CloudAdds: []string{"kubernetes.io/arch", "nvidia.com/gpu", "google.com/tpu", "sandbox.gke.io/*"}}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
+	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"taint"}, Keys: []string{"key", "effect"}, Whole: true, CloudAdds: []string{"kubernetes.io/arch", "nvidia.com/gpu", "google.com/tpu", "node.kubernetes.io/os", "cloud.google.com/gke-queued", "sandbox.gke.io/*"}}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
 	{Name: "windowsNodeConfig", Option: "windows_node_config", Kind: "block", Type: "WindowsNodeConfig", Members: inWindowsNodeConfig},
 	{Name: "workloadMetadataConfig", Option: "workload_metadata_config", Kind: "block", Type: "WorkloadMetadataConfig", Rule: &schema.Rule{Aliases: []string{"workload_meta_config"}}, Members: inWorkloadMetadataConfig},
 }
 
 var inNodeCreationConfig = []schema.Spec{
-	{Name: "nodeCreationMode", Option: "node_creation_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "VIA_KUBELET", "VIA_CONTROL_PLANE"}}},
+	{Name: "nodeCreationMode", Option: "node_creation_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "VIA_KUBELET", "VIA_CONTROL_PLANE"}, Default: "VIA_KUBELET", ZeroIsAuto: true}},
 }
 
 var inNetworkTags = []schema.Spec{
@@ -1000,16 +1000,16 @@ var inNetworkTags = []schema.Spec{
 }
 
 var inNodePoolAutoConfig = []schema.Spec{
-	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Rule: &schema.Rule{Mode: "output", Create: "later", Via: "update", As: "desiredNodePoolAutoConfigLinuxNodeConfig", Rank: 43}, Members: inLinuxNodeConfig},
+	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Rule: &schema.Rule{Mode: "output", Disrupts: "by_nodes", Create: "later", Via: "update", As: "desiredNodePoolAutoConfigLinuxNodeConfig", Rank: 43}, Members: inLinuxNodeConfig},
 	{Name: "networkTags", Option: "network_tags", Kind: "block", Type: "NetworkTags", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigNetworkTags", Rank: 44}, Members: inNetworkTags},
-	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigKubeletConfig", Rank: 45}, Members: inNodeKubeletConfig},
+	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNodePoolAutoConfigKubeletConfig", Rank: 45}, Members: inNodeKubeletConfig},
 	{Name: "resourceManagerTags", Option: "resource_manager_tags", Kind: "block", Type: "ResourceManagerTags", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigResourceManagerTags", Rank: 46}, Members: inResourceManagerTags},
 }
 
 var inNodeConfigDefaults = []schema.Spec{
-	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Via: "update", As: "desiredContainerdConfig", Rank: 47}, Members: inContainerdConfig},
-	{Name: "gcfsConfig", Option: "gcfs_config", Kind: "block", Type: "GcfsConfig", Rule: &schema.Rule{Via: "update", As: "desiredGcfsConfig", Rank: 48}, Members: inGcfsConfig},
-	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolLoggingConfig", Rank: 49}, Members: inNodePoolLoggingConfig},
+	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredContainerdConfig", Rank: 47}, Members: inContainerdConfig},
+	{Name: "gcfsConfig", Option: "gcfs_config", Kind: "block", Type: "GcfsConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredGcfsConfig", Rank: 48}, Members: inGcfsConfig},
+	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNodePoolLoggingConfig", Rank: 49}, Members: inNodePoolLoggingConfig},
 	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Via: "update", As: "desiredNodeKubeletConfig", Rank: 50}, Members: inNodeKubeletConfig},
 }
 
@@ -1024,7 +1024,7 @@ var inAutopilotConfig = []schema.Spec{
 var inNodePoolAutoscaling = []schema.Spec{
 	{Name: "autoprovisioned", Option: "autoprovisioned", Kind: "bool"},
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
-	{Name: "locationPolicy", Option: "location_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCATION_POLICY_UNSPECIFIED", "BALANCED", "ANY"}}},
+	{Name: "locationPolicy", Option: "location_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCATION_POLICY_UNSPECIFIED", "BALANCED", "ANY"}, ZeroIsAuto: true}},
 	{Name: "maxNodeCount", Option: "max_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
 	{Name: "minNodeCount", Option: "min_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
 	{Name: "totalMaxNodeCount", Option: "total_max_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
@@ -1067,16 +1067,20 @@ var inNetworkPerformanceConfig = []schema.Spec{
 	{Name: "totalEgressBandwidthTier", Option: "total_egress_bandwidth_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"TIER_UNSPECIFIED", "TIER_1"}}},
 }
 
+var inNetworkTierConfig2 = []schema.Spec{
+	{Name: "networkTier", Option: "network_tier", Kind: "string", Rule: &schema.Rule{Enum: []string{"NETWORK_TIER_UNSPECIFIED", "NETWORK_TIER_DEFAULT", "NETWORK_TIER_PREMIUM", "NETWORK_TIER_STANDARD"}}},
+}
+
 var inNodeNetworkConfig = []schema.Spec{
 	{Name: "acceleratorNetworkProfile", Option: "accelerator_network_profile", Kind: "string"},
 	{Name: "additionalNodeNetworkConfigs", Option: "additional_node_network_configs", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "AdditionalNodeNetworkConfig", Members: inAdditionalNodeNetworkConfig}},
 	{Name: "additionalPodNetworkConfigs", Option: "additional_pod_network_configs", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "AdditionalPodNetworkConfig", Members: inAdditionalPodNetworkConfig}},
-	{Name: "createPodRange", Option: "create_pod_range", Kind: "bool"},
+	{Name: "createPodRange", Option: "create_pod_range", Kind: "bool", Rule: &schema.Rule{NeverCompared: true}},
 	{Name: "datapathProvider", Option: "datapath_provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"DATAPATH_PROVIDER_UNSPECIFIED", "LEGACY_DATAPATH", "ADVANCED_DATAPATH", "MIGRATE_TO_ADVANCED_DATAPATH", "MIGRATE_TO_LEGACY_DATAPATH"}}},
 	{Name: "enablePrivateNodes", Option: "enable_private_nodes", Kind: "bool"},
 	{Name: "network", Option: "network", Kind: "string", Rule: &schema.Rule{Format: "link", ZeroIsAuto: true}},
 	{Name: "networkPerformanceConfig", Option: "network_performance_config", Kind: "block", Type: "NetworkPerformanceConfig", Members: inNetworkPerformanceConfig},
-	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Mode: "output"}, Members: inNetworkTierConfig},
+	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Mode: "output"}, Members: inNetworkTierConfig2},
 	{Name: "podCidrOverprovisionConfig", Option: "pod_cidr_overprovision_config", Kind: "block", Type: "PodCIDROverprovisionConfig", Members: inPodCIDROverprovisionConfig},
 	{Name: "podIpv4CidrBlock", Option: "pod_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", ZeroIsAuto: true}},
 	{Name: "podIpv4RangeUtilization", Option: "pod_ipv4_range_utilization", Kind: "float", Rule: &schema.Rule{Mode: "output"}},
@@ -1114,12 +1118,12 @@ var inUpdateInfo = []schema.Spec{
 
 var inNodePool = []schema.Spec{
 	{Name: "autopilotConfig", Option: "autopilot_config", Kind: "block", Type: "AutopilotConfig", Members: inAutopilotConfig},
-	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "NodePoolAutoscaling", Rule: &schema.Rule{OneOf: [][]string{[]string{"minNodeCount", "maxNodeCount"}, []string{"totalMinNodeCount", "totalMaxNodeCount"}}, DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount", "locationPolicy"}}}}, Members: inNodePoolAutoscaling},
+	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "NodePoolAutoscaling", Rule: &schema.Rule{OneOf: [][]string{[]string{"minNodeCount", "maxNodeCount"}, []string{"totalMinNodeCount", "totalMaxNodeCount"}}, DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount", "locationPolicy", "autoprovisioned"}}}}, Members: inNodePoolAutoscaling},
 	{Name: "bestEffortProvisioning", Option: "best_effort_provisioning", Kind: "block", Type: "BestEffortProvisioning", Members: inBestEffortProvisioning},
 	{Name: "conditions", Option: "conditions", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "block", Type: "StatusCondition", Members: inStatusCondition}},
 	{Name: "config", Option: "config", Kind: "block", Type: "NodeConfig", Members: inNodeConfig},
 	{Name: "etag", Option: "etag", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), NeverCompared: true}},
 	{Name: "instanceGroupUrls", Option: "instance_group_urls", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "kubeletCertInfo", Option: "kubelet_cert_info", Kind: "block", Type: "KubeletCertInfo", Rule: &schema.Rule{Mode: "output"}, Members: inKubeletCertInfo},
 	{Name: "locations", Option: "locations", Kind: "list", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Set: true}, Elem: &schema.Spec{Kind: "string"}},
@@ -1136,7 +1140,7 @@ var inNodePool = []schema.Spec{
 	{Name: "status", Option: "status", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATUS_UNSPECIFIED", "PROVISIONING", "RUNNING", "RUNNING_WITH_ERROR", "RECONCILING", "STOPPING", "ERROR"}, Mode: "output"}},
 	{Name: "statusMessage", Option: "status_message", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "updateInfo", Option: "update_info", Kind: "block", Type: "UpdateInfo", Rule: &schema.Rule{Mode: "output"}, Members: inUpdateInfo},
-	{Name: "upgradeSettings", Option: "upgrade_settings", Kind: "block", Type: "UpgradeSettings", Rule: &schema.Rule{Whole: true, DropWhen: []schema.Condition{schema.Condition{Key: "strategy", Is: "BLUE_GREEN", Drop: []string{"maxSurge", "maxUnavailable"}}, schema.Condition{Key: "strategy", Is: "SURGE", Drop: []string{"blueGreenSettings"}}}}, Members: inUpgradeSettings},
+	{Name: "upgradeSettings", Option: "upgrade_settings", Kind: "block", Type: "UpgradeSettings", Rule: &schema.Rule{Whole: true, DropWhen: []schema.Condition{schema.Condition{Key: "strategy", Is: "BLUE_GREEN", Drop: []string{"maxSurge", "maxUnavailable"}}, schema.Condition{Key: "strategy", Is: "SURGE", Drop: []string{"blueGreenSettings"}}, schema.Condition{Key: "strategy", Is: "SHORT_LIVED", Drop: []string{"maxSurge", "maxUnavailable", "blueGreenSettings"}}}}, Members: inUpgradeSettings},
 	{Name: "version", Option: "version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true}},
 }
 
@@ -1160,7 +1164,7 @@ var inParentProductConfig = []schema.Spec{
 }
 
 var inPodAutoscaling = []schema.Spec{
-	{Name: "hpaProfile", Option: "hpa_profile", Kind: "string", Rule: &schema.Rule{Enum: []string{"HPA_PROFILE_UNSPECIFIED", "NONE", "PERFORMANCE"}}},
+	{Name: "hpaProfile", Option: "hpa_profile", Kind: "string", Rule: &schema.Rule{Enum: []string{"HPA_PROFILE_UNSPECIFIED", "NONE", "PERFORMANCE"}, ZeroIsAuto: true}},
 }
 
 var inPrivateClusterMasterGlobalAccessConfig = []schema.Spec{
@@ -1168,8 +1172,8 @@ var inPrivateClusterMasterGlobalAccessConfig = []schema.Spec{
 }
 
 var inPrivateClusterConfig = []schema.Spec{
-	{Name: "enablePrivateEndpoint", Option: "enable_private_endpoint", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredEnablePrivateEndpoint", Rank: 16}},
-	{Name: "enablePrivateNodes", Option: "enable_private_nodes", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 17}},
+	{Name: "enablePrivateEndpoint", Option: "enable_private_endpoint", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredEnablePrivateEndpoint", EarlyWhen: &schema.Condition{Is: false}, Rank: 16}},
+	{Name: "enablePrivateNodes", Option: "enable_private_nodes", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 17}},
 	{Name: "masterGlobalAccessConfig", Option: "master_global_access_config", Kind: "block", Type: "PrivateClusterMasterGlobalAccessConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredPrivateClusterConfig.masterGlobalAccessConfig", Rank: 18}, Members: inPrivateClusterMasterGlobalAccessConfig},
 	{Name: "masterIpv4CidrBlock", Option: "master_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "peeringName", Option: "peering_name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
@@ -1211,7 +1215,7 @@ var inScheduleUpgradeConfig = []schema.Spec{
 
 var inRotationConfig = []schema.Spec{
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
-	{Name: "rotationInterval", Option: "rotation_interval", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
+	{Name: "rotationInterval", Option: "rotation_interval", Kind: "string", Rule: &schema.Rule{Format: "duration", Default: "120s"}},
 }
 
 var inSecretManagerConfig = []schema.Spec{
@@ -1221,7 +1225,7 @@ var inSecretManagerConfig = []schema.Spec{
 
 var inSyncRotationConfig = []schema.Spec{
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
-	{Name: "rotationInterval", Option: "rotation_interval", Kind: "string", Rule: &schema.Rule{Format: "duration"}},
+	{Name: "rotationInterval", Option: "rotation_interval", Kind: "string", Rule: &schema.Rule{Format: "duration", Default: "120s"}},
 }
 
 var inSecretSyncConfig = []schema.Spec{
@@ -1230,8 +1234,8 @@ var inSecretSyncConfig = []schema.Spec{
 }
 
 var inSecurityPostureConfig = []schema.Spec{
-	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "DISABLED", "BASIC", "ENTERPRISE"}}},
-	{Name: "vulnerabilityMode", Option: "vulnerability_mode", Kind: "string", Deprecated: true, Rule: &schema.Rule{Enum: []string{"VULNERABILITY_MODE_UNSPECIFIED", "VULNERABILITY_DISABLED", "VULNERABILITY_BASIC", "VULNERABILITY_ENTERPRISE"}}},
+	{Name: "mode", Option: "mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"MODE_UNSPECIFIED", "DISABLED", "BASIC", "ENTERPRISE"}, ZeroIsAuto: true}},
+	{Name: "vulnerabilityMode", Option: "vulnerability_mode", Kind: "string", Deprecated: true, Rule: &schema.Rule{Enum: []string{"VULNERABILITY_MODE_UNSPECIFIED", "VULNERABILITY_DISABLED", "VULNERABILITY_BASIC", "VULNERABILITY_ENTERPRISE"}, ZeroIsAuto: true}},
 }
 
 var inShieldedNodes = []schema.Spec{
@@ -1263,13 +1267,13 @@ var inCluster = []schema.Spec{
 	{Name: "alphaClusterFeatureGates", Option: "alpha_cluster_feature_gates", Kind: "list", Rule: &schema.Rule{Mode: "immutable", Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "anonymousAuthenticationConfig", Option: "anonymous_authentication_config", Kind: "block", Type: "AnonymousAuthenticationConfig", Rule: &schema.Rule{Via: "update", As: "desiredAnonymousAuthenticationConfig", Rank: 51}, Members: inAnonymousAuthenticationConfig},
 	{Name: "authenticatorGroupsConfig", Option: "authenticator_groups_config", Kind: "block", Type: "AuthenticatorGroupsConfig", Rule: &schema.Rule{Via: "update", As: "desiredAuthenticatorGroupsConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"securityGroup"}}}, Rank: 52}, Members: inAuthenticatorGroupsConfig},
-	{Name: "autopilot", Option: "autopilot", Kind: "block", Type: "Autopilot", Members: inAutopilot},
-	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "ClusterAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredClusterAutoscaling", DropWhen: []schema.Condition{schema.Condition{Key: "enableNodeAutoprovisioning", Is: false, Drop: []string{"resourceLimits", "autoprovisioningLocations"}}}, Rank: 42}, Members: inClusterAutoscaling},
+	{Name: "autopilot", Option: "autopilot", Kind: "block", Type: "Autopilot", Rule: &schema.Rule{KnownAs: []string{"enable_autopilot"}}, Members: inAutopilot},
+	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "ClusterAutoscaling", Rule: &schema.Rule{KnownAs: []string{"cluster_autoscaling"}, Via: "update", As: "desiredClusterAutoscaling", DropWhen: []schema.Condition{schema.Condition{Key: "enableNodeAutoprovisioning", Is: false, Drop: []string{"resourceLimits", "autoprovisioningLocations"}}}, Rank: 42}, Members: inClusterAutoscaling},
 	{Name: "binaryAuthorization", Option: "binary_authorization", Kind: "block", Type: "BinaryAuthorization", Rule: &schema.Rule{Via: "update", As: "desiredBinaryAuthorization", Rank: 53}, Members: inBinaryAuthorization},
 	{Name: "clusterIpv4Cidr", Option: "cluster_ipv4_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Conflicts: "ipAllocationPolicy.clusterIpv4CidrBlock", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "compliancePostureConfig", Option: "compliance_posture_config", Kind: "block", Type: "CompliancePostureConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredCompliancePostureConfig", Rank: 54}, Members: inCompliancePostureConfig},
 	{Name: "conditions", Option: "conditions", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "block", Type: "StatusCondition", Members: inStatusCondition}},
-	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Rule: &schema.Rule{Mode: "immutable"}, Members: inConfidentialNodes},
+	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Rule: &schema.Rule{Mode: "immutable", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"confidentialInstanceType"}}}}, Members: inConfidentialNodes},
 	{Name: "controlPlaneEgress", Option: "control_plane_egress", Kind: "block", Type: "ControlPlaneEgress", Rule: &schema.Rule{Via: "update", As: "desiredControlPlaneEgress", Rank: 55}, Members: inControlPlaneEgress},
 	{Name: "controlPlaneEndpointsConfig", Option: "control_plane_endpoints_config", Kind: "block", Type: "ControlPlaneEndpointsConfig", Rule: &schema.Rule{Via: "update", As: "desiredControlPlaneEndpointsConfig", Rank: 15}, Members: inControlPlaneEndpointsConfig},
 	{Name: "costManagementConfig", Option: "cost_management_config", Kind: "block", Type: "CostManagementConfig", Rule: &schema.Rule{Via: "update", As: "desiredCostManagementConfig", Rank: 56}, Members: inCostManagementConfig},
@@ -1279,7 +1283,7 @@ var inCluster = []schema.Spec{
 	{Name: "currentNodeCount", Option: "current_node_count", Kind: "int", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "currentNodeVersion", Option: "current_node_version", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "databaseEncryption", Option: "database_encryption", Kind: "block", Type: "DatabaseEncryption", Rule: &schema.Rule{Via: "update", As: "desiredDatabaseEncryption", DropWhen: []schema.Condition{schema.Condition{Key: "state", Is: "DECRYPTED", Drop: []string{"keyName"}}}, Rank: 57}, Members: inDatabaseEncryption},
-	{Name: "defaultMaxPodsConstraint", Option: "default_max_pods_constraint", Kind: "block", Type: "MaxPodsConstraint", Rule: &schema.Rule{Mode: "immutable"}, Members: inMaxPodsConstraint},
+	{Name: "defaultMaxPodsConstraint", Option: "default_max_pods_constraint", Kind: "block", Type: "MaxPodsConstraint", Rule: &schema.Rule{KnownAs: []string{"default_max_pods_per_node"}, Mode: "immutable"}, Members: inMaxPodsConstraint},
 	{Name: "description", Option: "description", Kind: "string", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "enableK8sBetaApis", Option: "enable_k8s_beta_apis", Kind: "block", Type: "K8sBetaAPIConfig", Members: inK8sBetaAPIConfig},
 	{Name: "enableKubernetesAlpha", Option: "enable_kubernetes_alpha", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
@@ -1293,13 +1297,13 @@ var inCluster = []schema.Spec{
 	{Name: "id", Option: "id", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "identityServiceConfig", Option: "identity_service_config", Kind: "block", Type: "IdentityServiceConfig", Rule: &schema.Rule{Via: "update", As: "desiredIdentityServiceConfig", Rank: 61}, Members: inIdentityServiceConfig},
 	{Name: "initialClusterVersion", Option: "initial_cluster_version", Kind: "string", Rule: &schema.Rule{Format: "version", Mode: "initial"}},
-	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Deprecated: true, Rule: &schema.Rule{Min: new(float64(0)), Mode: "initial"}},
+	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Deprecated: true, Rule: &schema.Rule{Min: new(float64(0)), Mode: "initial", NeverCompared: true}},
 	{Name: "instanceGroupUrls", Option: "instance_group_urls", Kind: "list", Deprecated: true, Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "ipAllocationPolicy", Option: "ip_allocation_policy", Kind: "block", Type: "IPAllocationPolicy", Members: inIPAllocationPolicy},
 	{Name: "labelFingerprint", Option: "label_fingerprint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "legacyAbac", Option: "legacy_abac", Kind: "block", Type: "LegacyAbac", Members: inLegacyAbac},
+	{Name: "legacyAbac", Option: "legacy_abac", Kind: "block", Type: "LegacyAbac", Rule: &schema.Rule{KnownAs: []string{"enable_legacy_abac"}}, Members: inLegacyAbac},
 	{Name: "location", Option: "location", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "locations", Option: "locations", Kind: "list", Rule: &schema.Rule{Aliases: []string{"nodeLocations", "node_locations"}, Format: "lower", ZeroIsAuto: true, Set: true, Disrupts: "on_shrink", Via: "update", As: "desiredLocations", Send: "grow_first", Rank: 13}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "locations", Option: "locations", Kind: "list", Rule: &schema.Rule{Aliases: []string{"nodeLocations", "node_locations"}, Format: "lower", ZeroIsAuto: true, Set: true, Disrupts: "by_nodes", Via: "update", As: "desiredLocations", Send: "grow_first", Rank: 13}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "LoggingConfig", Rule: &schema.Rule{Via: "update", As: "desiredLoggingConfig", Rank: 10}, Members: inLoggingConfig},
 	{Name: "loggingService", Option: "logging_service", Kind: "string", Rule: &schema.Rule{Format: "lower", Retired: map[string]string{"logging.googleapis.com": "logging.googleapis.com/kubernetes"}, ZeroIsAuto: true, Via: "update", As: "desiredLoggingService", Group: "logging_service and monitoring_service", With: []string{"monitoringService"}, Rank: 8}},
 	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "block", Type: "MaintenancePolicy", Rule: &schema.Rule{Via: "setMaintenancePolicy", As: "maintenancePolicy", Rank: 78}, Members: inMaintenancePolicy},
@@ -1314,12 +1318,12 @@ var inCluster = []schema.Spec{
 	{Name: "network", Option: "network", Kind: "string", Rule: &schema.Rule{Format: "link_path", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "NetworkConfig", Members: inNetworkConfig},
 	{Name: "networkPolicy", Option: "network_policy", Kind: "block", Type: "NetworkPolicy", Rule: &schema.Rule{Disrupts: "always", Via: "setNetworkPolicy", As: "networkPolicy", EarlyWhen: &schema.Condition{Key: "enabled", Is: false}, DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"provider"}}}, Rank: 7}, Members: inNetworkPolicy},
-	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "NodeConfig", Deprecated: true, Rule: &schema.Rule{Conflicts: "nodePools", Mode: "initial"}, Members: inNodeConfig},
-	{Name: "nodeCreationConfig", Option: "node_creation_config", Kind: "block", Type: "NodeCreationConfig", Rule: &schema.Rule{Via: "update", As: "desiredNodeCreationConfig", Rank: 66}, Members: inNodeCreationConfig},
+	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "NodeConfig", Deprecated: true, Rule: &schema.Rule{Conflicts: "nodePools", Mode: "initial", ManagedBy: "gcp_container_node_pool"}, Members: inNodeConfig},
+	{Name: "nodeCreationConfig", Option: "node_creation_config", Kind: "block", Type: "NodeCreationConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredNodeCreationConfig", Rank: 66}, Members: inNodeCreationConfig},
 	{Name: "nodeIpv4CidrSize", Option: "node_ipv4_cidr_size", Kind: "int", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "nodePoolAutoConfig", Option: "node_pool_auto_config", Kind: "block", Type: "NodePoolAutoConfig", Members: inNodePoolAutoConfig},
 	{Name: "nodePoolDefaults", Option: "node_pool_defaults", Kind: "block", Type: "NodePoolDefaults", Members: inNodePoolDefaults},
-	{Name: "nodePools", Option: "node_pools", Kind: "list", Rule: &schema.Rule{Conflicts: "initialNodeCount", Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
+	{Name: "nodePools", Option: "node_pools", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"node_pool"}, Conflicts: "initialNodeCount", Mode: "initial", ManagedBy: "gcp_container_node_pool", Keys: []string{"name"}}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
 	{Name: "notificationConfig", Option: "notification_config", Kind: "block", Type: "NotificationConfig", Rule: &schema.Rule{Via: "update", As: "desiredNotificationConfig", Rank: 67}, Members: inNotificationConfig},
 	{Name: "parentProductConfig", Option: "parent_product_config", Kind: "block", Type: "ParentProductConfig", Rule: &schema.Rule{Via: "update", As: "desiredParentProductConfig", Rank: 68}, Members: inParentProductConfig},
 	{Name: "podAutoscaling", Option: "pod_autoscaling", Kind: "block", Type: "PodAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredPodAutoscaling", Rank: 69}, Members: inPodAutoscaling},
@@ -1328,7 +1332,7 @@ var inCluster = []schema.Spec{
 	{Name: "releaseChannel", Option: "release_channel", Kind: "block", Type: "ReleaseChannel", Rule: &schema.Rule{Via: "update", As: "desiredReleaseChannel", Rank: 2}, Members: inReleaseChannel},
 	{Name: "resourceLabels", Option: "resource_labels", Kind: "map", Rule: &schema.Rule{Format: "gcp_label_value", KeyFormat: "gcp_label_key", Labels: true, CloudAdds: []string{"goog-*"}, Via: "setResourceLabels", As: "resourceLabels", Rank: 12}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "resourceUsageExportConfig", Option: "resource_usage_export_config", Kind: "block", Type: "ResourceUsageExportConfig", Rule: &schema.Rule{Via: "update", As: "desiredResourceUsageExportConfig", Rank: 71}, Members: inResourceUsageExportConfig},
-	{Name: "rollbackSafeUpgrade", Option: "rollback_safe_upgrade", Kind: "block", Type: "RollbackSafeUpgrade", Rule: &schema.Rule{Mode: "initial"}, Members: inRollbackSafeUpgrade},
+	{Name: "rollbackSafeUpgrade", Option: "rollback_safe_upgrade", Kind: "block", Type: "RollbackSafeUpgrade", Rule: &schema.Rule{Mode: "initial", NeverCompared: true}, Members: inRollbackSafeUpgrade},
 	{Name: "satisfiesPzi", Option: "satisfies_pzi", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "satisfiesPzs", Option: "satisfies_pzs", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "scheduleUpgradeConfig", Option: "schedule_upgrade_config", Kind: "block", Type: "ScheduleUpgradeConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inScheduleUpgradeConfig},
@@ -1337,7 +1341,7 @@ var inCluster = []schema.Spec{
 	{Name: "securityPostureConfig", Option: "security_posture_config", Kind: "block", Type: "SecurityPostureConfig", Rule: &schema.Rule{Whole: true, Via: "update", As: "desiredSecurityPostureConfig", Rank: 74}, Members: inSecurityPostureConfig},
 	{Name: "selfLink", Option: "self_link", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "servicesIpv4Cidr", Option: "services_ipv4_cidr", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "shieldedNodes", Option: "shielded_nodes", Kind: "block", Type: "ShieldedNodes", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredShieldedNodes", Rank: 75}, Members: inShieldedNodes},
+	{Name: "shieldedNodes", Option: "shielded_nodes", Kind: "block", Type: "ShieldedNodes", Rule: &schema.Rule{KnownAs: []string{"enable_shielded_nodes"}, Disrupts: "always", Via: "update", As: "desiredShieldedNodes", Rank: 75}, Members: inShieldedNodes},
 	{Name: "status", Option: "status", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATUS_UNSPECIFIED", "PROVISIONING", "RUNNING", "RECONCILING", "STOPPING", "ERROR", "DEGRADED"}, Mode: "output"}},
 	{Name: "statusMessage", Option: "status_message", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "subnetwork", Option: "subnetwork", Kind: "string", Rule: &schema.Rule{Format: "link_path", Mode: "immutable", ZeroIsAuto: true}},
@@ -1347,53 +1351,63 @@ var inCluster = []schema.Spec{
 	{Name: "workloadIdentityConfig", Option: "workload_identity_config", Kind: "block", Type: "WorkloadIdentityConfig", Rule: &schema.Rule{Via: "update", As: "desiredWorkloadIdentityConfig", LateWhen: &schema.Condition{Key: "workloadPool", Is: ""}, Rank: 5}, Members: inWorkloadIdentityConfig},
 	{Name: "zone", Option: "zone", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "removeDefaultNodePool", Option: "remove_default_node_pool", Kind: "bool", Rule: &schema.Rule{ZeroIsAuto: true, Deletes: true, Disrupts: "always", Virtual: "bool", Create: "later", Via: "removeDefaultPool", As: "remove", Rank: 1}},
-	{Name: "masterVersion", Option: "master_version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Virtual: "string", Via: "upgrade", As: "desiredMasterVersion", Rank: 4}},
+	{Name: "masterVersion", Option: "master_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"min_master_version", "kubernetes_version"}, Format: "version", ZeroIsAuto: true, Disrupts: "by_nodes", Virtual: "string", Via: "upgrade", As: "desiredMasterVersion", Rank: 4}},
 }
 
 var specOfCluster = &schema.Spec{Kind: "block", Type: "Cluster", Members: inCluster}
 
+var inNodePoolAutoscaling2 = []schema.Spec{
+	{Name: "autoprovisioned", Option: "autoprovisioned", Kind: "bool"},
+	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes"}},
+	{Name: "locationPolicy", Option: "location_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCATION_POLICY_UNSPECIFIED", "BALANCED", "ANY"}, ZeroIsAuto: true}},
+	{Name: "maxNodeCount", Option: "max_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Disrupts: "by_nodes"}},
+	{Name: "minNodeCount", Option: "min_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+	{Name: "totalMaxNodeCount", Option: "total_max_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Disrupts: "by_nodes"}},
+	{Name: "totalMinNodeCount", Option: "total_min_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
+}
+
 var inCustomImageConfig2 = []schema.Spec{
-	{Name: "image", Option: "image", Kind: "string", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "image", Group: "the node image", With: []string{"config.imageType", "config.nodeImageConfig.imageProject"}, Rank: 18}},
-	{Name: "imageProject", Option: "image_project", Kind: "string", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "imageProject", Group: "the node image", With: []string{"config.imageType", "config.nodeImageConfig.image"}, Rank: 19}},
+	{Name: "image", Option: "image", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "image", Group: "the node image", With: []string{"config.imageType", "config.nodeImageConfig.imageProject"}, Rank: 18}},
+	{Name: "imageProject", Option: "image_project", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "imageProject", Group: "the node image", With: []string{"config.imageType", "config.nodeImageConfig.image"}, Rank: 19}},
 }
 
 var inNodeConfig2 = []schema.Spec{
-	{Name: "accelerators", Option: "accelerators", Kind: "list", Rule: &schema.Rule{Keys: []string{"acceleratorType"}, Disrupts: "always", Via: "update", As: "accelerators", Rank: 20}, Elem: &schema.Spec{Kind: "block", Type: "AcceleratorConfig", Members: inAcceleratorConfig}},
+	{Name: "accelerators", Option: "accelerators", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"guest_accelerator"}, Keys: []string{"acceleratorType"}, NeverEmpty: true, Disrupts: "always", Via: "update", As: "accelerators", Rank: 21}, Elem: &schema.Spec{Kind: "block", Type: "AcceleratorConfig", Members: inAcceleratorConfig}},
 	{Name: "advancedMachineFeatures", Option: "advanced_machine_features", Kind: "block", Type: "AdvancedMachineFeatures", Rule: &schema.Rule{Mode: "immutable"}, Members: inAdvancedMachineFeatures},
-	{Name: "bootDisk", Option: "boot_disk", Kind: "block", Type: "BootDisk", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "bootDisk", Group: "machines and disks", Rank: 15}, Members: inBootDisk},
+	{Name: "bootDisk", Option: "boot_disk", Kind: "block", Type: "BootDisk", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "bootDisk", Group: "machines and disks", Rank: 16}, Members: inBootDisk},
 	{Name: "bootDiskKmsKey", Option: "boot_disk_kms_key", Kind: "string", Rule: &schema.Rule{Format: "link_path", Mode: "immutable"}},
-	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "confidentialNodes", Rank: 21}, Members: inConfidentialNodes},
-	{Name: "consolidationDelay", Option: "consolidation_delay", Kind: "string", Rule: &schema.Rule{Format: "duration", Disrupts: "always", Via: "update", As: "consolidationDelay", Rank: 22}},
-	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "containerdConfig", Rank: 23}, Members: inContainerdConfig},
-	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "diskSizeGb", AsText: true, Group: "machines and disks", Rank: 14}},
-	{Name: "diskType", Option: "disk_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "diskType", Group: "machines and disks", Rank: 13}},
+	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "confidentialNodes", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"confidentialInstanceType"}}}, Rank: 22}, Members: inConfidentialNodes},
+	{Name: "consolidationDelay", Option: "consolidation_delay", Kind: "string", Rule: &schema.Rule{Format: "duration", Disrupts: "always", Via: "update", As: "consolidationDelay", Rank: 23}},
+	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "containerdConfig", Rank: 24}, Members: inContainerdConfig},
+	{Name: "diskSizeGb", Option: "disk_size_gb", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "diskSizeGb", AsText: true, Group: "machines and disks", Rank: 15}},
+	{Name: "diskType", Option: "disk_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "diskType", Group: "machines and disks", Rank: 14}},
 	{Name: "effectiveCgroupMode", Option: "effective_cgroup_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"EFFECTIVE_CGROUP_MODE_UNSPECIFIED", "EFFECTIVE_CGROUP_MODE_V1", "EFFECTIVE_CGROUP_MODE_V2"}, Mode: "output"}},
 	{Name: "enableConfidentialStorage", Option: "enable_confidential_storage", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "ephemeralStorageLocalSsdConfig", Option: "ephemeral_storage_local_ssd_config", Kind: "block", Type: "EphemeralStorageLocalSsdConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inEphemeralStorageLocalSsdConfig},
-	{Name: "fastSocket", Option: "fast_socket", Kind: "block", Type: "FastSocket", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "fastSocket", LateWhen: &schema.Condition{Key: "enabled", Is: true}, Rank: 24}, Members: inFastSocket},
-	{Name: "flexStart", Option: "flex_start", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "flexStart", Rank: 25}},
-	{Name: "gcfsConfig", Option: "gcfs_config", Kind: "block", Type: "GcfsConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "gcfsConfig", Rank: 26}, Members: inGcfsConfig},
+	{Name: "fastSocket", Option: "fast_socket", Kind: "block", Type: "FastSocket", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "fastSocket", LateWhen: &schema.Condition{Key: "enabled", Is: true}, Rank: 25}, Members: inFastSocket},
+	{Name: "flexStart", Option: "flex_start", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "flexStart", Rank: 26}},
+	{Name: "gcfsConfig", Option: "gcfs_config", Kind: "block", Type: "GcfsConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "gcfsConfig", Rank: 27}, Members: inGcfsConfig},
 	{Name: "gpuDirectConfig", Option: "gpu_direct_config", Kind: "block", Type: "GPUDirectConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inGPUDirectConfig},
-	{Name: "gvnic", Option: "gvnic", Kind: "block", Type: "VirtualNIC", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "gvnic", Rank: 27}, Members: inVirtualNIC},
-	{Name: "imageType", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "upper", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "imageType", Group: "the node image", Rank: 17}},
-	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "kubeletConfig", Rank: 28}, Members: inNodeKubeletConfig},
+	{Name: "gvnic", Option: "gvnic", Kind: "block", Type: "VirtualNIC", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "gvnic", Rank: 28}, Members: inVirtualNIC},
+	{Name: "imageType", Option: "image_type", Kind: "string", Rule: &schema.Rule{Format: "upper", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "imageType", Group: "the node image", Rank: 20}},
+	{Name: "kubeletConfig", Option: "kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "kubeletConfig", Group: "kubelet and Linux settings", Rank: 29}, Members: inNodeKubeletConfig},
 	{Name: "labels", Option: "labels", Kind: "map", Rule: &schema.Rule{Labels: true, CloudAdds: []string{"sandbox.gke.io/*"}, Via: "update", As: "labels.labels", Rank: 7}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "linuxNodeConfig", Rank: 29}, Members: inLinuxNodeConfig},
+	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "linuxNodeConfig", Group: "kubelet and Linux settings", Rank: 30}, Members: inLinuxNodeConfig},
 	{Name: "localNvmeSsdBlockConfig", Option: "local_nvme_ssd_block_config", Kind: "block", Type: "LocalNvmeSsdBlockConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inLocalNvmeSsdBlockConfig},
 	{Name: "localSsdCount", Option: "local_ssd_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Mode: "immutable"}},
-	{Name: "localSsdEncryptionMode", Option: "local_ssd_encryption_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED", "STANDARD_ENCRYPTION", "EPHEMERAL_KEY_ENCRYPTION"}, Mode: "immutable"}},
-	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "loggingConfig", Rank: 30}, Members: inNodePoolLoggingConfig},
-	{Name: "machineType", Option: "machine_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "machineType", Group: "machines and disks", Rank: 12}},
-	{Name: "maxRunDuration", Option: "max_run_duration", Kind: "string", Rule: &schema.Rule{Format: "duration", Disrupts: "always", Via: "update", As: "maxRunDuration", Rank: 31}},
+	{Name: "localSsdEncryptionMode", Option: "local_ssd_encryption_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED", "STANDARD_ENCRYPTION", "EPHEMERAL_KEY_ENCRYPTION"}, Mode: "immutable", Default: "STANDARD_ENCRYPTION"}},
+	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "loggingConfig", Rank: 31}, Members: inNodePoolLoggingConfig},
+	{Name: "machineType", Option: "machine_type", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "machineType", Group: "machines and disks", Rank: 13}},
+	{Name: "maxRunDuration", Option: "max_run_duration", Kind: "string", Rule: &schema.Rule{Format: "duration", Disrupts: "always", Via: "update", As: "maxRunDuration", Rank: 32}},
 	{Name: "metadata", Option: "metadata", Kind: "map", Rule: &schema.Rule{Mode: "immutable", CloudAdds: []string{"disable-legacy-endpoints"}}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "minCpuPlatform", Option: "min_cpu_platform", Kind: "string", Rule: &schema.Rule{Format: "any_case", Mode: "immutable", Same: []string{"automatic", "Automatic", "AUTOMATIC", ""}}},
 	{Name: "nodeGroup", Option: "node_group", Kind: "string", Rule: &schema.Rule{Format: "link_name", Mode: "immutable"}},
 	{Name: "nodeImageConfig", Option: "node_image_config", Kind: "block", Type: "CustomImageConfig", Members: inCustomImageConfig2},
-	{Name: "oauthScopes", Option: "oauth_scopes", Kind: "list", Rule: &schema.Rule{Format: "oauth_scope", Mode: "immutable", ZeroIsAuto: true, Set: true, Implied: []string{"https://www.googleapis.com/auth/monitoring", "https://www.googleapis.com/auth/monitoring.write"}}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "oauthScopes", Option: "oauth_scopes", Kind: "list", Rule: &schema.Rule{Format: "oauth_scope", Mode: "immutable", ZeroIsAuto: true, Set: true, Implied: []string{"https://www.googleapis.com/auth/logging.write", "https://www.googleapis.com/auth/monitoring", "https://www.googleapis.com/auth/monitoring.write"}}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "preemptible", Option: "preemptible", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "reservationAffinity", Option: "reservation_affinity", Kind: "block", Type: "ReservationAffinity", Rule: &schema.Rule{Mode: "immutable"}, Members: inReservationAffinity},
-	{Name: "resourceLabels", Option: "resource_labels", Kind: "map", Rule: &schema.Rule{Format: "gcp_label_value", KeyFormat: "gcp_label_key", Labels: true, CloudAdds: []string{"goog-*"}, Disrupts: "always", Via: "update", As: "resourceLabels.labels", Rank: 32}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "resourceManagerTags", Option: "resource_manager_tags", Kind: "block", Type: "ResourceManagerTags", Rule: &schema.Rule{Via: "update", As: "resourceManagerTags", Rank: 10}, Members: inResourceManagerTags},
+	{Name: "resourceLabels", Option: "resource_labels", Kind: "map", Rule: &schema.Rule{Format: "gcp_label_value", KeyFormat: "gcp_label_key", Labels: true, CloudAdds: []string{"goog-*"}, Disrupts: "always", Via: "update", As: "resourceLabels.labels", Rank: 33}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "resourceManagerTags", Option: "resource_manager_tags", Kind: "block", Type: "ResourceManagerTags", Rule: &schema.Rule{Via: "update", As: "resourceManagerTags", Rank: 11}, Members: inResourceManagerTags},
 	{Name: "sandboxConfig", Option: "sandbox_config", Kind: "block", Type: "SandboxConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inSandboxConfig},
 	{Name: "secondaryBootDiskUpdateStrategy", Option: "secondary_boot_disk_update_strategy", Kind: "block", Type: "SecondaryBootDiskUpdateStrategy", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "secondaryBootDisks", Option: "secondary_boot_disks", Kind: "list", Rule: &schema.Rule{Mode: "immutable"}, Elem: &schema.Spec{Kind: "block", Type: "SecondaryBootDisk", Members: inSecondaryBootDisk}},
@@ -1401,10 +1415,10 @@ var inNodeConfig2 = []schema.Spec{
 	{Name: "shieldedInstanceConfig", Option: "shielded_instance_config", Kind: "block", Type: "ShieldedInstanceConfig", Rule: &schema.Rule{Mode: "immutable", Whole: true}, Members: inShieldedInstanceConfig},
 	{Name: "soleTenantConfig", Option: "sole_tenant_config", Kind: "block", Type: "SoleTenantConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inSoleTenantConfig},
 	{Name: "spot", Option: "spot", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
-	{Name: "storagePools", Option: "storage_pools", Kind: "list", Rule: &schema.Rule{Format: "link_path", Set: true, Disrupts: "always", Via: "update", As: "storagePools", Group: "machines and disks", Rank: 16}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Set: true, Via: "update", As: "tags.tags", Rank: 9}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "taintConfig", Option: "taint_config", Kind: "block", Type: "TaintConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "taintConfig", Rank: 33}, Members: inTaintConfig},
-	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true, CloudAdds: []string{"kubernetes.io/arch", "nvidia.com/gpu", "google.com/tpu", "sandbox.gke.io/*"}, Via: "update", As: "taints.taints", Rank: 8}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
+	{Name: "storagePools", Option: "storage_pools", Kind: "list", Rule: &schema.Rule{Format: "link_path", Set: true, NeverEmpty: true, Disrupts: "always", Via: "update", As: "storagePools", Group: "machines and disks", Rank: 17}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Set: true, Via: "update", As: "tags.tags", Rank: 10}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "taintConfig", Option: "taint_config", Kind: "block", Type: "TaintConfig", Rule: &schema.Rule{Via: "update", As: "taintConfig", Rank: 9}, Members: inTaintConfig},
+	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"taint"}, Keys: []string{"key", "effect"}, Whole: true, CloudAdds: []string{"kubernetes.io/arch", "nvidia.com/gpu", "google.com/tpu", "node.kubernetes.io/os", "cloud.google.com/gke-queued", "sandbox.gke.io/*"}, Disrupts: "on_eviction", Via: "update", As: "taints.taints", Rank: 8}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
 	{Name: "windowsNodeConfig", Option: "windows_node_config", Kind: "block", Type: "WindowsNodeConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "windowsNodeConfig", Rank: 34}, Members: inWindowsNodeConfig},
 	{Name: "workloadMetadataConfig", Option: "workload_metadata_config", Kind: "block", Type: "WorkloadMetadataConfig", Rule: &schema.Rule{Aliases: []string{"workload_meta_config"}, Disrupts: "always", Via: "update", As: "workloadMetadataConfig", Rank: 35}, Members: inWorkloadMetadataConfig},
 }
@@ -1413,12 +1427,12 @@ var inNodeNetworkConfig2 = []schema.Spec{
 	{Name: "acceleratorNetworkProfile", Option: "accelerator_network_profile", Kind: "string", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "additionalNodeNetworkConfigs", Option: "additional_node_network_configs", Kind: "list", Rule: &schema.Rule{Mode: "immutable"}, Elem: &schema.Spec{Kind: "block", Type: "AdditionalNodeNetworkConfig", Members: inAdditionalNodeNetworkConfig}},
 	{Name: "additionalPodNetworkConfigs", Option: "additional_pod_network_configs", Kind: "list", Rule: &schema.Rule{Mode: "immutable"}, Elem: &schema.Spec{Kind: "block", Type: "AdditionalPodNetworkConfig", Members: inAdditionalPodNetworkConfig}},
-	{Name: "createPodRange", Option: "create_pod_range", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "datapathProvider", Option: "datapath_provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"DATAPATH_PROVIDER_UNSPECIFIED", "LEGACY_DATAPATH", "ADVANCED_DATAPATH", "MIGRATE_TO_ADVANCED_DATAPATH", "MIGRATE_TO_LEGACY_DATAPATH"}, Mode: "immutable", ZeroIsAuto: true}},
+	{Name: "createPodRange", Option: "create_pod_range", Kind: "bool", Rule: &schema.Rule{Mode: "initial", NeverCompared: true}},
+	{Name: "datapathProvider", Option: "datapath_provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"DATAPATH_PROVIDER_UNSPECIFIED", "LEGACY_DATAPATH", "ADVANCED_DATAPATH", "MIGRATE_TO_ADVANCED_DATAPATH", "MIGRATE_TO_LEGACY_DATAPATH"}, Mode: "immutable", Instead: "this module starts no migration of the dataplane, so give the live value, or migrate the pool with Google's tools first", ZeroIsAuto: true}},
 	{Name: "enablePrivateNodes", Option: "enable_private_nodes", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "nodeNetworkConfig.enablePrivateNodes", Group: "network_config", Rank: 36}},
 	{Name: "network", Option: "network", Kind: "string", Rule: &schema.Rule{Format: "link", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "networkPerformanceConfig", Option: "network_performance_config", Kind: "block", Type: "NetworkPerformanceConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "nodeNetworkConfig.networkPerformanceConfig", Group: "network_config", Rank: 37}, Members: inNetworkPerformanceConfig},
-	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Mode: "output"}, Members: inNetworkTierConfig},
+	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Mode: "output"}, Members: inNetworkTierConfig2},
 	{Name: "podCidrOverprovisionConfig", Option: "pod_cidr_overprovision_config", Kind: "block", Type: "PodCIDROverprovisionConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inPodCIDROverprovisionConfig},
 	{Name: "podIpv4CidrBlock", Option: "pod_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "podIpv4RangeUtilization", Option: "pod_ipv4_range_utilization", Kind: "float", Rule: &schema.Rule{Mode: "output"}},
@@ -1428,18 +1442,18 @@ var inNodeNetworkConfig2 = []schema.Spec{
 
 var inNodePool2 = []schema.Spec{
 	{Name: "autopilotConfig", Option: "autopilot_config", Kind: "block", Type: "AutopilotConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inAutopilotConfig},
-	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "NodePoolAutoscaling", Rule: &schema.Rule{OneOf: [][]string{[]string{"minNodeCount", "maxNodeCount"}, []string{"totalMinNodeCount", "totalMaxNodeCount"}}, Via: "updateCluster", As: "desiredNodePoolAutoscaling", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount", "locationPolicy"}}}, Rank: 4}, Members: inNodePoolAutoscaling},
+	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "NodePoolAutoscaling", Rule: &schema.Rule{OneOf: [][]string{[]string{"minNodeCount", "maxNodeCount"}, []string{"totalMinNodeCount", "totalMaxNodeCount"}}, Via: "updateCluster", As: "desiredNodePoolAutoscaling", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount", "locationPolicy", "autoprovisioned"}}}, Rank: 4}, Members: inNodePoolAutoscaling2},
 	{Name: "bestEffortProvisioning", Option: "best_effort_provisioning", Kind: "block", Type: "BestEffortProvisioning", Rule: &schema.Rule{Mode: "immutable"}, Members: inBestEffortProvisioning},
 	{Name: "conditions", Option: "conditions", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "block", Type: "StatusCondition", Members: inStatusCondition}},
 	{Name: "config", Option: "config", Kind: "block", Type: "NodeConfig", Members: inNodeConfig2},
 	{Name: "etag", Option: "etag", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Mode: "initial"}},
+	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Mode: "initial", NeverCompared: true}},
 	{Name: "instanceGroupUrls", Option: "instance_group_urls", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "kubeletCertInfo", Option: "kubelet_cert_info", Kind: "block", Type: "KubeletCertInfo", Rule: &schema.Rule{Mode: "output"}, Members: inKubeletCertInfo},
 	{Name: "locations", Option: "locations", Kind: "list", Rule: &schema.Rule{Aliases: []string{"nodeLocations", "node_locations"}, Format: "lower", ZeroIsAuto: true, Set: true, Disrupts: "on_shrink", Via: "update", As: "locations", Send: "grow_first", Rank: 5}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "block", Type: "NodePoolMaintenancePolicy", Rule: &schema.Rule{Via: "update", As: "maintenancePolicy", Rank: 39}, Members: inNodePoolMaintenancePolicy},
 	{Name: "management", Option: "management", Kind: "block", Type: "NodeManagement", Rule: &schema.Rule{Whole: true, Via: "setManagement", As: "management", Rank: 3}, Members: inNodeManagement},
-	{Name: "maxPodsConstraint", Option: "max_pods_constraint", Kind: "block", Type: "MaxPodsConstraint", Rule: &schema.Rule{Mode: "immutable"}, Members: inMaxPodsConstraint},
+	{Name: "maxPodsConstraint", Option: "max_pods_constraint", Kind: "block", Type: "MaxPodsConstraint", Rule: &schema.Rule{KnownAs: []string{"max_pods_per_node"}, Mode: "immutable"}, Members: inMaxPodsConstraint},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "NodeNetworkConfig", Members: inNodeNetworkConfig2},
 	{Name: "nodeDrainConfig", Option: "node_drain_config", Kind: "block", Type: "NodeDrainConfig", Rule: &schema.Rule{Via: "update", As: "nodeDrainConfig", Rank: 2}, Members: inNodeDrainConfig},
@@ -1450,8 +1464,8 @@ var inNodePool2 = []schema.Spec{
 	{Name: "status", Option: "status", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATUS_UNSPECIFIED", "PROVISIONING", "RUNNING", "RUNNING_WITH_ERROR", "RECONCILING", "STOPPING", "ERROR"}, Mode: "output"}},
 	{Name: "statusMessage", Option: "status_message", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "updateInfo", Option: "update_info", Kind: "block", Type: "UpdateInfo", Rule: &schema.Rule{Mode: "output"}, Members: inUpdateInfo},
-	{Name: "upgradeSettings", Option: "upgrade_settings", Kind: "block", Type: "UpgradeSettings", Rule: &schema.Rule{Whole: true, Via: "update", As: "upgradeSettings", DropWhen: []schema.Condition{schema.Condition{Key: "strategy", Is: "BLUE_GREEN", Drop: []string{"maxSurge", "maxUnavailable"}}, schema.Condition{Key: "strategy", Is: "SURGE", Drop: []string{"blueGreenSettings"}}}, Rank: 1}, Members: inUpgradeSettings},
-	{Name: "version", Option: "version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Disrupts: "always", Via: "upgrade", As: "nodeVersion", Rank: 11}},
+	{Name: "upgradeSettings", Option: "upgrade_settings", Kind: "block", Type: "UpgradeSettings", Rule: &schema.Rule{Whole: true, Via: "update", As: "upgradeSettings", DropWhen: []schema.Condition{schema.Condition{Key: "strategy", Is: "BLUE_GREEN", Drop: []string{"maxSurge", "maxUnavailable"}}, schema.Condition{Key: "strategy", Is: "SURGE", Drop: []string{"blueGreenSettings"}}, schema.Condition{Key: "strategy", Is: "SHORT_LIVED", Drop: []string{"maxSurge", "maxUnavailable", "blueGreenSettings"}}}, Rank: 1}, Members: inUpgradeSettings},
+	{Name: "version", Option: "version", Kind: "string", Rule: &schema.Rule{Format: "version", ZeroIsAuto: true, Disrupts: "always", Via: "upgrade", As: "nodeVersion", Rank: 12}},
 	{Name: "nodeCount", Option: "node_count", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Disrupts: "on_shrink", Virtual: "int", Via: "setSize", As: "nodeCount", Rank: 6}},
 }
 

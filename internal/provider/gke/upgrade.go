@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -22,25 +20,6 @@ const (
 	// maxSkew is how many minor versions nodes may be behind their control plane.
 	maxSkew = 2
 )
-
-// versionCatalog holds the versions that a control plane can be upgraded to.
-type versionCatalog struct {
-	valid             []string
-	preferred, source string
-}
-
-func (c *cluster) catalog(ctx context.Context, channel string) (versionCatalog, error) {
-	versions, err := c.versions(ctx)
-	if err != nil {
-		return versionCatalog{}, err
-	}
-	for _, offered := range versions.Channels {
-		if offered != nil && offered.Channel == channel && channel != "UNSPECIFIED" {
-			return versionCatalog{offered.ValidVersions, offered.DefaultVersion, "the " + channel + " channel"}, nil
-		}
-	}
-	return versionCatalog{versions.ValidMasterVersions, versions.DefaultClusterVersion, "GKE"}, nil
-}
 
 func (c *cluster) desiredChannel(live jsondoc.Object) string {
 	return cmp.Or(jsondoc.GetAs[string](c.desired, channelPath), jsondoc.GetAs[string](live, channelPath))
@@ -95,53 +74,56 @@ func (c *cluster) upgradePath(ctx context.Context, live jsondoc.Object, minimum 
 
 // planUpgrade goes one minor version at a time. With upgradesPools, pools are upgraded in between, so that they never
 // trail by more than maxSkew. early is how many of the steps must come before the cluster's other updates.
-func (c *cluster) planUpgrade(ctx context.Context, live jsondoc.Object, call schema.Call) (steps []reconcile.Step, early int, err error) {
-	versions, earlyVersions, err := c.upgradePath(ctx, live, jsondoc.GetAs[string](call.Body, "desiredMasterVersion"))
+func (c *cluster) planUpgrade(ctx context.Context, t *transition, call schema.Call) (steps []reconcile.Step, early int, err error) {
+	versions, earlyVersions, err := c.upgradePath(ctx, t.live, jsondoc.GetAs[string](call.Body, "desiredMasterVersion"))
 	if err != nil {
 		return nil, 0, err
 	}
-	running := jsondoc.GetAs[string](live, "currentMasterVersion")
-	pools, lagging := poolVersions(live), map[string]string{}
-	if jsondoc.GetAs[bool](c.desired, "removeDefaultNodePool") {
-		delete(pools, defaultPool)
+	running, target := jsondoc.GetAs[string](t.live, "currentMasterVersion"), versions[len(versions)-1]
+	if emulatedVersion(t.live) != "" && semver.Series(target) != semver.Series(running) {
+		return nil, 0, soakError("master_version", target, t.live)
 	}
+	pools, lagging, nodes := poolVersions(t.live), map[string]string{}, c.newCensus()
 	for i, version := range versions {
 		for _, name := range trailing(pools, running, version) {
 			lagging[name] = cmp.Or(lagging[name], pools[name])
-			pools[name] = running
-			if c.upgradesPools {
-				call.Changes[0].Disruptive = true
-				steps = append(steps, reconcile.Step{
-					ID: "upgrade_pool/" + name + "/" + running, Name: fmt.Sprintf("upgrade the node pool %s to %s", name, running), Changes: schema.WithAfter(call.Changes, running),
-					Start: c.write(http.MethodPut, c.Path("clusters", c.id, "nodePools", name), jsondoc.Object{"nodeVersion": running}),
-				})
+			if pools[name] = running; !c.upgradesPools {
+				continue
 			}
+			pool := findPool(t.live, name)
+			steps = append(steps, reconcile.Step{
+				ID: "upgrade_pool/" + name + "/" + running, Name: fmt.Sprintf("upgrade the node pool %s to %s", name, running),
+				Changes: withDisruption(schema.WithAfter(call.Changes, running), nodes.hasNodes(ctx, pool)),
+				Start:   c.updateNodePool(c.id, name, jsondoc.Object{"nodeVersion": running}, pool),
+			})
 		}
-		update := jsondoc.Object{"desiredMasterVersion": version}
-		if safety := c.desired["rollbackSafeUpgrade"]; !jsondoc.IsZero(safety) {
-			update["desiredRollbackSafeUpgrade"] = safety
+		update, changes := jsondoc.Object{"desiredMasterVersion": version}, schema.WithAfter(call.Changes, version)
+		if version == target {
+			changes, err = slices.Clone(call.Changes), c.addSoak(update, running, version)
 		}
-		step := reconcile.Step{ID: "upgrade/" + version, Name: "upgrade the control plane to " + version, Changes: call.Changes, Start: c.updateCluster(c.id, update)}
-		if i < len(versions)-1 {
-			step.Changes = schema.WithAfter(call.Changes, version)
-		}
-		steps, running = append(steps, step), version
-		if i < earlyVersions {
+		steps = append(steps, reconcile.Step{
+			ID: "upgrade/" + version, Name: "upgrade the control plane to " + version, Changes: changes, Start: c.updateCluster(c.id, update, t.live),
+		})
+		if running = version; i < earlyVersions {
 			early = len(steps)
 		}
 	}
-	if len(lagging) > 0 && !c.upgradesPools {
-		err = &reconcile.PreconditionError{Remedy: "upgrades those pools", Err: schema.OptionErrorf("master_version",
+	switch {
+	case len(lagging) == 0:
+	case c.upgradesPools:
+		steps[len(steps)-1].Changes[0].Effect = "also upgrades " + namePools(slices.Sorted(maps.Keys(lagging)))
+	default:
+		t.await("upgrades those pools", "masterVersion",
 			"%s would leave the pools %s more than %d minor versions behind, which GKE does not allow. Go there in stages and "+
-				"upgrade the pools in between, or give upgrade_trailing_pools: true, which recreates their nodes", running, jsondoc.Format(lagging), maxSkew)}
+				"upgrade the pools in between, or give upgrade_trailing_pools: true, which recreates their nodes", running, jsondoc.Format(lagging), maxSkew)
 	}
-	return steps, early, err
+	return steps, early, cmp.Or(err, nodes.err)
 }
 
 // poolVersions maps each pool's name to its version. Autopilot's are GKE's to upgrade.
 func poolVersions(live jsondoc.Object) map[string]string {
-	return lo.FilterSliceToMap(jsondoc.Objects(live["nodePools"]), func(pool jsondoc.Object) (string, string, bool) {
-		return jsondoc.Text(pool["name"]), jsondoc.Text(pool["version"]), !jsondoc.GetAs[bool](live, "autopilot.enabled")
+	return lo.FilterSliceToMap(poolsOf(live), func(pool jsondoc.Object) (string, string, bool) {
+		return jsondoc.Text(pool["name"]), jsondoc.Text(pool["version"]), !isAutopilot(live)
 	})
 }
 
@@ -155,50 +137,15 @@ func trailing(pools map[string]string, running, next string) []string {
 	})
 }
 
-// path lists one version for each minor after the running one, and ends with one that meets the minimum.
-func (o versionCatalog) path(running, minimum string) ([]string, error) {
-	final := semver.Select(o.valid, minimum, o.preferred)
-	if final == "" {
-		return nil, schema.OptionErrorf("master_version", "%s offers nothing that matches %s; it has %s", o.source, minimum, o.summary())
+// checkChannel looks for a move to a release channel that lacks the version which the cluster stays on.
+func (c *cluster) checkChannel(ctx context.Context, t *transition) error {
+	if !t.touches(channelPath) || !inChannel(t.after) || t.touches("masterVersion") {
+		return nil
 	}
-	major, from := semver.MajorMinor(running)
-	_, to := semver.MajorMinor(final)
-	var path []string
-	for minor := from + 1; minor < to; minor++ {
-		series := fmt.Sprintf("%d.%d", major, minor)
-		next := semver.Select(o.valid, series, o.preferred)
-		if next == "" {
-			return nil, schema.OptionErrorf("master_version", "the way from %s to %s leads through %s, which %s does not offer; it has %s",
-				running, minimum, series, o.source, o.summary())
-		}
-		path = append(path, next)
+	offered, err := c.catalog(ctx, c.desiredChannel(t.live))
+	if running := jsondoc.Text(t.live["currentMasterVersion"]); len(offered.valid) > 0 && len(semver.SameMinor(offered.valid, running)) == 0 {
+		t.await("upgrades the cluster", channelPath, "%s lacks %s, which the cluster runs; it has %s. Take another channel, or give a master_version of this one",
+			offered.source, semver.Series(running), offered.summary())
 	}
-	return append(path, final), nil
-}
-
-// summary names the newest version of each minor.
-func (o versionCatalog) summary() string {
-	newest := lo.UniqMap(o.valid, func(version string, _ int) string { return semver.Newest(semver.SameMinor(o.valid, version)) })
-	return cmp.Or(strings.Join(slices.SortedFunc(slices.Values(newest), semver.Compare), ", "), "none")
-}
-
-// nodeVersion picks a version that meets a pool's minimum and is not newer than the control plane, as GKE's own pick could be.
-// If the minimum itself is newer, it is returned with a PreconditionError.
-func (p *pool) nodeVersion(ctx context.Context, minimum, master string) (string, error) {
-	versions, err := p.versions(ctx)
-	if err != nil {
-		return "", err
-	}
-	usable := append(slices.Clone(versions.ValidNodeVersions), master)
-	switch {
-	case semver.AtLeast(master, minimum):
-		usable = slices.DeleteFunc(usable, func(v string) bool { return !semver.AtLeast(master, v) })
-	case semver.Select(usable, minimum, "") != "":
-		return minimum, &reconcile.PreconditionError{Remedy: "does so", Err: schema.OptionErrorf("version",
-			"%s is newer than the control plane, which runs %s; raise the cluster's master_version first", minimum, master)}
-	}
-	if version := semver.Select(usable, minimum, master); version != "" {
-		return version, nil
-	}
-	return "", schema.OptionErrorf("version", "GKE offers nothing for nodes that matches %s; it has %s", minimum, versionCatalog{valid: usable}.summary())
+	return unlessDenied(err)
 }

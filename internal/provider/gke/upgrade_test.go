@@ -1,6 +1,8 @@
 package gke
 
 import (
+	"cmp"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -50,7 +52,7 @@ func TestControlPlaneUpgradePaths(t *testing.T) {
 			steps: []string{"upgrade/1.31.5-gke.1", "upgrade/1.32.2-gke.1", "upgrade_pool/default-pool/1.32.2-gke.1", "upgrade/1.33.4-gke.1"},
 		},
 		"a pool that is to be removed holds nothing back": {
-			live: withPool, desired: `"masterVersion": "1.33", "removeDefaultNodePool": true`,
+			live: withPool, desired: `"masterVersion": "1.33", "removeDefaultNodePool": true`, disruptive: true,
 			steps: []string{"update/remove_default_node_pool", "upgrade/1.31.5-gke.1", "upgrade/1.32.2-gke.1", "upgrade/1.33.4-gke.1"},
 		},
 		"the old channel serves until the new one has the running minor": {
@@ -80,7 +82,7 @@ func TestControlPlaneUpgradePaths(t *testing.T) {
 				ids = append(ids, step.ID)
 			}
 			require.Equal(t, c.steps, ids)
-			require.Equal(t, c.disruptive, steps[len(steps)-1].Changes[0].Disruptive)
+			require.Equal(t, c.disruptive, slices.ContainsFunc(steps, func(step reconcile.Step) bool { return step.Changes[0].Disruptive }))
 		})
 	}
 }
@@ -91,9 +93,12 @@ func TestAPoolsVersion(t *testing.T) {
 		"1.33":   {version: master},
 		"1.31":   {version: "1.31.7-gke.1"},
 		"1.33.4": {version: "1.33.4", err: "newer than the control plane"},
+		"1.30":   {err: "more than 2 minor versions behind"},
 		"1.29":   {err: "GKE offers nothing for nodes that matches 1.29"},
 	} {
-		version, err := (&pool{locationScope: offline()}).nodeVersion(t.Context(), minimum, master)
+		creation := newCreation(NodePool.Fields(), nil)
+		version, err := (&pool{locationScope: offline()}).nodeVersion(t.Context(), creation, minimum, jsondoc.Object{"currentMasterVersion": master})
+		err = cmp.Or(err, creation.obstacles())
 		require.Equal(t, c.version, version, minimum)
 		if c.err == "" {
 			require.NoError(t, err, minimum)
