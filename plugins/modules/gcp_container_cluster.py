@@ -205,21 +205,25 @@ options:
             type: bool
       lustre_csi_driver_config:
         description:
-        - API field C(lustreCsiDriverConfig). Changes in place.
+        - API field C(lustreCsiDriverConfig). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: dict
         suboptions:
           disable_multi_nic:
             description:
-            - API field C(disableMultiNic). Changes in place.
+            - API field C(disableMultiNic). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: bool
           enable_legacy_lustre_port:
             description:
-            - API field C(enableLegacyLustrePort). Changes in place. The API marks
+            - API field C(enableLegacyLustrePort). Changes in place; depending on
+              the nodes that run, that can remove or recreate some. The API marks
               it as deprecated.
             type: bool
           enabled:
             description:
-            - API field C(enabled). Changes in place.
+            - API field C(enabled). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: bool
       network_policy_config:
         description:
@@ -357,7 +361,7 @@ options:
         - LIMITED
   authenticator_groups_config:
     description:
-    - Lets RBAC bindings name Google Groups.
+    - Lets RBAC bindings name Google Groups. A I(security_group) alone turns it on.
     - API field C(authenticatorGroupsConfig). Changes in place.
     type: dict
     suboptions:
@@ -408,6 +412,8 @@ options:
         suboptions:
           allowlist_paths:
             description:
+            - The allowlists that privileged workloads may use. An empty list allows
+              none.
             - API field C(allowlistPaths). Changes in place. Order does not matter.
             type: list
             elements: str
@@ -428,7 +434,7 @@ options:
     description:
     - Node auto-provisioning and the autoscaler's profile. The limits of one pool
       are set with M(cloudkube.clusters.gcp_container_node_pool).
-    - API field C(autoscaling). Changes in place.
+    - API field C(autoscaling).
     type: dict
     suboptions:
       autopilot_general_profile:
@@ -447,7 +453,7 @@ options:
         elements: str
       autoprovisioning_node_pool_defaults:
         description:
-        - API field C(autoprovisioningNodePoolDefaults). Changes in place.
+        - API field C(autoprovisioningNodePoolDefaults).
         type: dict
         suboptions:
           boot_disk_kms_key:
@@ -469,7 +475,8 @@ options:
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
+            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: bool
           management:
             description:
@@ -615,26 +622,31 @@ options:
             type: bool
       enable_node_autoprovisioning:
         description:
-        - API field C(enableNodeAutoprovisioning). Changes in place.
+        - API field C(enableNodeAutoprovisioning). Changes in place; depending on
+          the nodes that run, that can remove or recreate some.
         type: bool
       resource_limits:
         description:
         - Bounds on the whole cluster's C(cpu), C(memory) in GB, and GPUs by type.
-        - API field C(resourceLimits). Changes in place. Order does not matter.
+        - API field C(resourceLimits). Changes in place; depending on the nodes that
+          run, that can remove or recreate some. Order does not matter.
         type: list
         elements: dict
         suboptions:
           maximum:
             description:
-            - API field C(maximum). Changes in place.
+            - API field C(maximum). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: int
           minimum:
             description:
-            - API field C(minimum). Changes in place.
+            - API field C(minimum). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: int
           resource_type:
             description:
-            - API field C(resourceType). Changes in place.
+            - API field C(resourceType). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
   binary_authorization:
     description:
@@ -890,8 +902,8 @@ options:
         - ENTERPRISE
   fleet:
     description:
-    - The fleet that the cluster belongs to. An empty I(project) leaves it; moving
-      to another takes two tasks.
+    - The fleet that the cluster belongs to, by its project's id or number. An empty
+      I(project) leaves it; moving to another takes two tasks.
     - API field C(fleet). Changes in place.
     type: dict
     suboptions:
@@ -940,8 +952,8 @@ options:
     - The nodes in each zone of the pool C(default-pool). A Standard cluster needs
       this, I(node_pools) or I(remove_default_node_pool) to be created. M(cloudkube.clusters.gcp_container_node_pool)
       resizes the pool later.
-    - API field C(initialNodeCount). Used at creation only; a later difference that
-      the cloud shows draws a warning. The API marks it as deprecated.
+    - API field C(initialNodeCount). Used at creation, and not compared afterwards.
+      The API marks it as deprecated.
     type: int
   ip_allocation_policy:
     description:
@@ -1082,7 +1094,7 @@ options:
         type: str
       stack_type:
         description:
-        - API field C(stackType). Changes in place.
+        - API field C(stackType). A change recreates or removes nodes.
         type: str
         choices:
         - STACK_TYPE_UNSPECIFIED
@@ -1124,9 +1136,10 @@ options:
   locations:
     description:
     - The zones of the nodes, which for a zonal cluster include its own. A change
-      applies to every pool, and adds zones before it removes any.
-    - API field C(locations). Changes in place; less of it removes nodes. Order does
-      not matter.
+      moves every pool, also one with zones of its own, and adds zones before it removes
+      any.
+    - API field C(locations). Changes in place; depending on the nodes that run, that
+      can remove or recreate some. Order does not matter.
     type: list
     elements: str
     aliases:
@@ -1206,7 +1219,9 @@ options:
                 type: str
           maintenance_exclusions:
             description:
-            - Periods without maintenance, by a name of your choice.
+            - Periods without maintenance, by a name of your choice. An entry replaces
+              the live one of that name, and keeps only a time that it omits. It ends
+              at I(end_time), or by I(end_time_behavior).
             - API field C(maintenanceExclusions). Changes in place. Each value is
               a mapping that can hold C(end_time), C(maintenance_exclusion_options),
               C(maintenance_exclusion_options.end_time_behavior), C(maintenance_exclusion_options.scope),
@@ -1538,7 +1553,8 @@ options:
             - SCALE_OPTIMIZED
       default_enable_private_nodes:
         description:
-        - API field C(defaultEnablePrivateNodes). Changes in place.
+        - API field C(defaultEnablePrivateNodes). Changes in place; depending on the
+          nodes that run, that can remove or recreate some.
         type: bool
       default_snat_status:
         description:
@@ -1604,7 +1620,7 @@ options:
         type: bool
       enable_multi_networking:
         description:
-        - API field C(enableMultiNetworking). Changes in place.
+        - API field C(enableMultiNetworking). A change recreates or removes nodes.
         type: bool
       gateway_api_config:
         description:
@@ -1622,7 +1638,7 @@ options:
             - CHANNEL_STANDARD
       in_transit_encryption_config:
         description:
-        - API field C(inTransitEncryptionConfig). Changes in place.
+        - API field C(inTransitEncryptionConfig). A change recreates or removes nodes.
         type: str
         choices:
         - IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED
@@ -1630,19 +1646,21 @@ options:
         - IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT
       network_performance_config:
         description:
-        - API field C(networkPerformanceConfig). Changes in place.
+        - API field C(networkPerformanceConfig). Changes in place; depending on the
+          nodes that run, that can remove or recreate some.
         type: dict
         suboptions:
           total_egress_bandwidth_tier:
             description:
-            - API field C(totalEgressBandwidthTier). Changes in place.
+            - API field C(totalEgressBandwidthTier). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: str
             choices:
             - TIER_UNSPECIFIED
             - TIER_1
       private_ipv6_google_access:
         description:
-        - API field C(privateIpv6GoogleAccess). Changes in place.
+        - API field C(privateIpv6GoogleAccess). A change recreates or removes nodes.
         type: str
         choices:
         - PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED
@@ -2755,6 +2773,8 @@ options:
         type: raw
       node_image_config:
         description:
+        - An image of your own. Unless I(image_type) is given, it is sent with the
+          type C(CUSTOM_CONTAINERD).
         - API field C(nodeImageConfig). Used at creation only; a later difference
           that the cloud shows draws a warning.
         type: dict
@@ -2771,7 +2791,8 @@ options:
             type: str
       oauth_scopes:
         description:
-        - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
+        - The access scopes of each VM. A logging or monitoring scope that GKE adds
+          is no difference.
         - API field C(oauthScopes). Used at creation only; a later difference that
           the cloud shows draws a warning. Takes URLs or gcloud's short names, such
           as C(cloud-platform). Order does not matter.
@@ -2968,8 +2989,8 @@ options:
             - ARM
       taints:
         description:
-        - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm
-          and sandboxes are kept.
+        - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm,
+          Windows, sandboxes and queued provisioning are kept.
         - API field C(taints). Used at creation only; a later difference that the
           cloud shows draws a warning. Order does not matter.
         type: list
@@ -3034,12 +3055,12 @@ options:
   node_creation_config:
     description:
     - Whether the kubelet or the control plane registers new nodes.
-    - API field C(nodeCreationConfig). Changes in place.
+    - API field C(nodeCreationConfig). A change recreates or removes nodes.
     type: dict
     suboptions:
       node_creation_mode:
         description:
-        - API field C(nodeCreationMode). Changes in place.
+        - API field C(nodeCreationMode). A change recreates or removes nodes.
         type: str
         choices:
         - MODE_UNSPECIFIED
@@ -3048,70 +3069,83 @@ options:
   node_pool_auto_config:
     description:
     - Settings for the pools that Autopilot or auto-provisioning makes.
-    - API field C(nodePoolAutoConfig). Changes in place.
+    - API field C(nodePoolAutoConfig).
     type: dict
     suboptions:
       linux_node_config:
         description:
-        - API field C(linuxNodeConfig). Changes in place.
+        - API field C(linuxNodeConfig). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: dict
         suboptions:
           accurate_time_config:
             description:
-            - API field C(accurateTimeConfig). Changes in place.
+            - API field C(accurateTimeConfig). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: dict
             suboptions:
               enable_ptp_kvm_time_sync:
                 description:
-                - API field C(enablePtpKvmTimeSync). Changes in place.
+                - API field C(enablePtpKvmTimeSync). Changes in place; depending on
+                  the nodes that run, that can remove or recreate some.
                 type: bool
           additional_etc_hosts:
             description:
-            - API field C(additionalEtcHosts). Changes in place.
+            - API field C(additionalEtcHosts). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: list
             elements: dict
             suboptions:
               host:
                 description:
-                - API field C(host). Changes in place.
+                - API field C(host). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
               ip:
                 description:
-                - API field C(ip). Changes in place.
+                - API field C(ip). Changes in place; depending on the nodes that run,
+                  that can remove or recreate some.
                 type: str
           additional_etc_resolv_conf:
             description:
-            - API field C(additionalEtcResolvConf). Changes in place.
+            - API field C(additionalEtcResolvConf). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Changes in place.
+                - API field C(key). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
               value:
                 description:
-                - API field C(value). Changes in place.
+                - API field C(value). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: list
                 elements: str
           additional_etc_systemd_resolved_conf:
             description:
-            - API field C(additionalEtcSystemdResolvedConf). Changes in place.
+            - API field C(additionalEtcSystemdResolvedConf). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Changes in place.
+                - API field C(key). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
               value:
                 description:
-                - API field C(value). Changes in place.
+                - API field C(value). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: list
                 elements: str
           cgroup_mode:
             description:
-            - API field C(cgroupMode). Changes in place.
+            - API field C(cgroupMode). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
             choices:
             - CGROUP_MODE_UNSPECIFIED
@@ -3119,102 +3153,123 @@ options:
             - CGROUP_MODE_V2
           custom_node_init:
             description:
-            - API field C(customNodeInit). Changes in place.
+            - API field C(customNodeInit). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               init_script:
                 description:
-                - API field C(initScript). Changes in place.
+                - API field C(initScript). Changes in place; depending on the nodes
+                  that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   args:
                     description:
-                    - API field C(args). Changes in place.
+                    - API field C(args). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: list
                     elements: str
                   gcp_secret_manager_secret_uri:
                     description:
-                    - API field C(gcpSecretManagerSecretUri). Changes in place.
+                    - API field C(gcpSecretManagerSecretUri). Changes in place; depending
+                      on the nodes that run, that can remove or recreate some.
                     type: str
                   gcs_generation:
                     description:
-                    - API field C(gcsGeneration). Changes in place.
+                    - API field C(gcsGeneration). Changes in place; depending on the
+                      nodes that run, that can remove or recreate some.
                     type: int
                   gcs_uri:
                     description:
-                    - API field C(gcsUri). Changes in place.
+                    - API field C(gcsUri). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: str
           disk_io_scheduler:
             description:
-            - API field C(diskIoScheduler). Changes in place.
+            - API field C(diskIoScheduler). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               node_attached_disk_io_scheduler:
                 description:
-                - API field C(nodeAttachedDiskIoScheduler). Changes in place.
+                - API field C(nodeAttachedDiskIoScheduler). Changes in place; depending
+                  on the nodes that run, that can remove or recreate some.
                 type: str
               node_system_io_scheduler:
                 description:
-                - API field C(nodeSystemIoScheduler). Changes in place.
+                - API field C(nodeSystemIoScheduler). Changes in place; depending
+                  on the nodes that run, that can remove or recreate some.
                 type: str
           hugepages:
             description:
-            - API field C(hugepages). Changes in place.
+            - API field C(hugepages). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: dict
             suboptions:
               hugepage_size1g:
                 description:
-                - API field C(hugepageSize1g). Changes in place.
+                - API field C(hugepageSize1g). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: int
               hugepage_size2m:
                 description:
-                - API field C(hugepageSize2m). Changes in place.
+                - API field C(hugepageSize2m). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: int
           kernel_overrides:
             description:
-            - API field C(kernelOverrides). Changes in place.
+            - API field C(kernelOverrides). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               kernel_commandline_overrides:
                 description:
-                - API field C(kernelCommandlineOverrides). Changes in place.
+                - API field C(kernelCommandlineOverrides). Changes in place; depending
+                  on the nodes that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   init_on_alloc:
                     description:
-                    - API field C(initOnAlloc). Changes in place.
+                    - API field C(initOnAlloc). Changes in place; depending on the
+                      nodes that run, that can remove or recreate some.
                     type: str
                     choices:
                     - INIT_ON_ALLOC_UNSPECIFIED
                     - INIT_ON_ALLOC_OFF
                   spec_rstack_overflow:
                     description:
-                    - API field C(specRstackOverflow). Changes in place.
+                    - API field C(specRstackOverflow). Changes in place; depending
+                      on the nodes that run, that can remove or recreate some.
                     type: str
                     choices:
                     - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
                     - SPEC_RSTACK_OVERFLOW_OFF
               lru_gen:
                 description:
-                - API field C(lruGen). Changes in place.
+                - API field C(lruGen). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                    - API field C(enabled). Changes in place.
+                    - API field C(enabled). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: bool
                   min_ttl_ms:
                     description:
-                    - API field C(minTtlMs). Changes in place.
+                    - API field C(minTtlMs). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: int
           node_kernel_module_loading:
             description:
-            - API field C(nodeKernelModuleLoading). Changes in place.
+            - API field C(nodeKernelModuleLoading). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Changes in place.
+                - API field C(policy). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
                 choices:
                 - POLICY_UNSPECIFIED
@@ -3222,77 +3277,94 @@ options:
                 - DO_NOT_ENFORCE_SIGNED_MODULES
           node_vfio_config:
             description:
-            - API field C(nodeVfioConfig). Changes in place.
+            - API field C(nodeVfioConfig). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               dma_entry_limit:
                 description:
-                - API field C(dmaEntryLimit). Changes in place.
+                - API field C(dmaEntryLimit). Changes in place; depending on the nodes
+                  that run, that can remove or recreate some.
                 type: int
           swap_config:
             description:
-            - API field C(swapConfig). Changes in place.
+            - API field C(swapConfig). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: dict
             suboptions:
               boot_disk_profile:
                 description:
-                - API field C(bootDiskProfile). Changes in place.
+                - API field C(bootDiskProfile). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                    - API field C(swapSizeGib). Changes in place.
+                    - API field C(swapSizeGib). Changes in place; depending on the
+                      nodes that run, that can remove or recreate some.
                     type: int
                   swap_size_percent:
                     description:
-                    - API field C(swapSizePercent). Changes in place.
+                    - API field C(swapSizePercent). Changes in place; depending on
+                      the nodes that run, that can remove or recreate some.
                     type: int
               dedicated_local_ssd_profile:
                 description:
-                - API field C(dedicatedLocalSsdProfile). Changes in place.
+                - API field C(dedicatedLocalSsdProfile). Changes in place; depending
+                  on the nodes that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   disk_count:
                     description:
-                    - API field C(diskCount). Changes in place.
+                    - API field C(diskCount). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: int
               enabled:
                 description:
-                - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: bool
               encryption_config:
                 description:
-                - API field C(encryptionConfig). Changes in place.
+                - API field C(encryptionConfig). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   disabled:
                     description:
-                    - API field C(disabled). Changes in place.
+                    - API field C(disabled). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: bool
               ephemeral_local_ssd_profile:
                 description:
-                - API field C(ephemeralLocalSsdProfile). Changes in place.
+                - API field C(ephemeralLocalSsdProfile). Changes in place; depending
+                  on the nodes that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                    - API field C(swapSizeGib). Changes in place.
+                    - API field C(swapSizeGib). Changes in place; depending on the
+                      nodes that run, that can remove or recreate some.
                     type: int
                   swap_size_percent:
                     description:
-                    - API field C(swapSizePercent). Changes in place.
+                    - API field C(swapSizePercent). Changes in place; depending on
+                      the nodes that run, that can remove or recreate some.
                     type: int
           sysctls:
             description:
-            - API field C(sysctls). Changes in place.
+            - API field C(sysctls). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: dict
           time_zone:
             description:
-            - API field C(timeZone). Changes in place.
+            - API field C(timeZone). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: str
           transparent_hugepage_defrag:
             description:
-            - API field C(transparentHugepageDefrag). Changes in place.
+            - API field C(transparentHugepageDefrag). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: str
             choices:
             - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
@@ -3303,7 +3375,8 @@ options:
             - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
           transparent_hugepage_enabled:
             description:
-            - API field C(transparentHugepageEnabled). Changes in place.
+            - API field C(transparentHugepageEnabled). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: str
             choices:
             - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
@@ -3322,222 +3395,273 @@ options:
             elements: str
       node_kubelet_config:
         description:
-        - API field C(nodeKubeletConfig). Changes in place.
+        - API field C(nodeKubeletConfig). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: dict
         suboptions:
           allowed_unsafe_sysctls:
             description:
-            - API field C(allowedUnsafeSysctls). Changes in place. Order does not
-              matter.
+            - API field C(allowedUnsafeSysctls). Changes in place; depending on the
+              nodes that run, that can remove or recreate some. Order does not matter.
             type: list
             elements: str
           container_log_max_files:
             description:
-            - API field C(containerLogMaxFiles). Changes in place.
+            - API field C(containerLogMaxFiles). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: int
           container_log_max_size:
             description:
-            - API field C(containerLogMaxSize). Changes in place.
+            - API field C(containerLogMaxSize). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: str
           container_log_max_workers:
             description:
-            - API field C(containerLogMaxWorkers). Changes in place.
+            - API field C(containerLogMaxWorkers). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: int
           container_log_monitor_interval:
             description:
-            - API field C(containerLogMonitorInterval). Changes in place. Seconds,
-              or a duration such as C(1h30m).
+            - API field C(containerLogMonitorInterval). Changes in place; depending
+              on the nodes that run, that can remove or recreate some. Seconds, or
+              a duration such as C(1h30m).
             type: str
           cpu_cfs_quota:
             description:
-            - API field C(cpuCfsQuota). Changes in place.
+            - API field C(cpuCfsQuota). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: bool
           cpu_cfs_quota_period:
             description:
-            - API field C(cpuCfsQuotaPeriod). Changes in place.
+            - API field C(cpuCfsQuotaPeriod). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           cpu_manager_policy:
             description:
-            - API field C(cpuManagerPolicy). Changes in place.
+            - API field C(cpuManagerPolicy). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           crash_loop_back_off:
             description:
-            - API field C(crashLoopBackOff). Changes in place.
+            - API field C(crashLoopBackOff). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               max_container_restart_period:
                 description:
-                - API field C(maxContainerRestartPeriod). Changes in place.
+                - API field C(maxContainerRestartPeriod). Changes in place; depending
+                  on the nodes that run, that can remove or recreate some.
                 type: str
           eviction_max_pod_grace_period_seconds:
             description:
-            - API field C(evictionMaxPodGracePeriodSeconds). Changes in place.
+            - API field C(evictionMaxPodGracePeriodSeconds). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: int
           eviction_minimum_reclaim:
             description:
-            - API field C(evictionMinimumReclaim). Changes in place.
+            - API field C(evictionMinimumReclaim). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Changes in place.
+                - API field C(imagefsAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Changes in place.
+                - API field C(imagefsInodesFree). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Changes in place.
+                - API field C(memoryAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Changes in place.
+                - API field C(nodefsAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Changes in place.
+                - API field C(nodefsInodesFree). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Changes in place.
+                - API field C(pidAvailable). Changes in place; depending on the nodes
+                  that run, that can remove or recreate some.
                 type: str
           eviction_soft:
             description:
-            - API field C(evictionSoft). Changes in place.
+            - API field C(evictionSoft). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Changes in place.
+                - API field C(imagefsAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Changes in place.
+                - API field C(imagefsInodesFree). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Changes in place.
+                - API field C(memoryAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Changes in place.
+                - API field C(nodefsAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Changes in place.
+                - API field C(nodefsInodesFree). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Changes in place.
+                - API field C(pidAvailable). Changes in place; depending on the nodes
+                  that run, that can remove or recreate some.
                 type: str
           eviction_soft_grace_period:
             description:
-            - API field C(evictionSoftGracePeriod). Changes in place.
+            - API field C(evictionSoftGracePeriod). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Changes in place.
+                - API field C(imagefsAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Changes in place.
+                - API field C(imagefsInodesFree). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Changes in place.
+                - API field C(memoryAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Changes in place.
+                - API field C(nodefsAvailable). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Changes in place.
+                - API field C(nodefsInodesFree). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Changes in place.
+                - API field C(pidAvailable). Changes in place; depending on the nodes
+                  that run, that can remove or recreate some.
                 type: str
           image_gc_high_threshold_percent:
             description:
-            - API field C(imageGcHighThresholdPercent). Changes in place.
+            - API field C(imageGcHighThresholdPercent). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: int
           image_gc_low_threshold_percent:
             description:
-            - API field C(imageGcLowThresholdPercent). Changes in place.
+            - API field C(imageGcLowThresholdPercent). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: int
           image_maximum_gc_age:
             description:
-            - API field C(imageMaximumGcAge). Changes in place.
+            - API field C(imageMaximumGcAge). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           image_minimum_gc_age:
             description:
-            - API field C(imageMinimumGcAge). Changes in place.
+            - API field C(imageMinimumGcAge). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place.
+            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: bool
           max_parallel_image_pulls:
             description:
-            - API field C(maxParallelImagePulls). Changes in place.
+            - API field C(maxParallelImagePulls). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: int
           memory_manager:
             description:
-            - API field C(memoryManager). Changes in place.
+            - API field C(memoryManager). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Changes in place.
+                - API field C(policy). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
           pod_pids_limit:
             description:
-            - API field C(podPidsLimit). Changes in place.
+            - API field C(podPidsLimit). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: int
           reserved_resources_config:
             description:
-            - API field C(reservedResourcesConfig). Changes in place.
+            - API field C(reservedResourcesConfig). Changes in place; depending on
+              the nodes that run, that can remove or recreate some.
             type: dict
             suboptions:
               cpu_reserved_millicore:
                 description:
-                - API field C(cpuReservedMillicore). Changes in place.
+                - API field C(cpuReservedMillicore). Changes in place; depending on
+                  the nodes that run, that can remove or recreate some.
                 type: int
               memory_reserved_mib:
                 description:
-                - API field C(memoryReservedMib). Changes in place.
+                - API field C(memoryReservedMib). Changes in place; depending on the
+                  nodes that run, that can remove or recreate some.
                 type: int
           reserved_system_cpus:
             description:
-            - API field C(reservedSystemCpus). Changes in place.
+            - API field C(reservedSystemCpus). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: str
           shutdown_grace_period_critical_pods_seconds:
             description:
-            - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place.
+            - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place;
+              depending on the nodes that run, that can remove or recreate some.
             type: int
           shutdown_grace_period_seconds:
             description:
-            - API field C(shutdownGracePeriodSeconds). Changes in place.
+            - API field C(shutdownGracePeriodSeconds). Changes in place; depending
+              on the nodes that run, that can remove or recreate some.
             type: int
           single_process_oom_kill:
             description:
-            - API field C(singleProcessOomKill). Changes in place.
+            - API field C(singleProcessOomKill). Changes in place; depending on the
+              nodes that run, that can remove or recreate some.
             type: bool
           topology_manager:
             description:
-            - API field C(topologyManager). Changes in place.
+            - API field C(topologyManager). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Changes in place.
+                - API field C(policy). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
               scope:
                 description:
-                - API field C(scope). Changes in place.
+                - API field C(scope). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: str
       resource_manager_tags:
         description:
@@ -3552,74 +3676,79 @@ options:
   node_pool_defaults:
     description:
     - Settings that new pools start from.
-    - API field C(nodePoolDefaults). Changes in place.
+    - API field C(nodePoolDefaults).
     type: dict
     suboptions:
       node_config_defaults:
         description:
-        - API field C(nodeConfigDefaults). Changes in place.
+        - API field C(nodeConfigDefaults).
         type: dict
         suboptions:
           containerd_config:
             description:
-            - API field C(containerdConfig). Changes in place.
+            - API field C(containerdConfig). A change recreates or removes nodes.
             type: dict
             suboptions:
               private_registry_access_config:
                 description:
-                - API field C(privateRegistryAccessConfig). Changes in place.
+                - API field C(privateRegistryAccessConfig). A change recreates or
+                  removes nodes.
                 type: dict
                 suboptions:
                   certificate_authority_domain_config:
                     description:
-                    - API field C(certificateAuthorityDomainConfig). Changes in place.
+                    - API field C(certificateAuthorityDomainConfig). A change recreates
+                      or removes nodes.
                     type: list
                     elements: dict
                     suboptions:
                       fqdns:
                         description:
-                        - API field C(fqdns). Changes in place.
+                        - API field C(fqdns). A change recreates or removes nodes.
                         type: list
                         elements: str
                       gcp_secret_manager_certificate_config:
                         description:
-                        - API field C(gcpSecretManagerCertificateConfig). Changes
-                          in place.
+                        - API field C(gcpSecretManagerCertificateConfig). A change
+                          recreates or removes nodes.
                         type: dict
                         suboptions:
                           secret_uri:
                             description:
-                            - API field C(secretUri). Changes in place.
+                            - API field C(secretUri). A change recreates or removes
+                              nodes.
                             type: str
                   enabled:
                     description:
-                    - API field C(enabled). Changes in place.
+                    - API field C(enabled). A change recreates or removes nodes.
                     type: bool
               registry_hosts:
                 description:
-                - API field C(registryHosts). Changes in place.
+                - API field C(registryHosts). A change recreates or removes nodes.
                 type: list
                 elements: dict
                 suboptions:
                   hosts:
                     description:
-                    - API field C(hosts). Changes in place.
+                    - API field C(hosts). A change recreates or removes nodes.
                     type: list
                     elements: dict
                     suboptions:
                       ca:
                         description:
-                        - API field C(ca). Changes in place.
+                        - API field C(ca). A change recreates or removes nodes.
                         type: list
                         elements: dict
                         suboptions:
                           gcp_secret_manager_secret_uri:
                             description:
-                            - API field C(gcpSecretManagerSecretUri). Changes in place.
+                            - API field C(gcpSecretManagerSecretUri). A change recreates
+                              or removes nodes.
                             type: str
                       capabilities:
                         description:
-                        - API field C(capabilities). Changes in place.
+                        - API field C(capabilities). A change recreates or removes
+                          nodes.
                         type: list
                         elements: str
                         choices:
@@ -3629,93 +3758,99 @@ options:
                         - HOST_CAPABILITY_PUSH
                       client:
                         description:
-                        - API field C(client). Changes in place.
+                        - API field C(client). A change recreates or removes nodes.
                         type: list
                         elements: dict
                         suboptions:
                           cert:
                             description:
-                            - API field C(cert). Changes in place.
+                            - API field C(cert). A change recreates or removes nodes.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
-                                - API field C(gcpSecretManagerSecretUri). Changes
-                                  in place.
+                                - API field C(gcpSecretManagerSecretUri). A change
+                                  recreates or removes nodes.
                                 type: str
                           key:
                             description:
-                            - API field C(key). Changes in place.
+                            - API field C(key). A change recreates or removes nodes.
                             type: dict
                             suboptions:
                               gcp_secret_manager_secret_uri:
                                 description:
-                                - API field C(gcpSecretManagerSecretUri). Changes
-                                  in place.
+                                - API field C(gcpSecretManagerSecretUri). A change
+                                  recreates or removes nodes.
                                 type: str
                       dial_timeout:
                         description:
-                        - API field C(dialTimeout). Changes in place. Seconds, or
-                          a duration such as C(1h30m).
+                        - API field C(dialTimeout). A change recreates or removes
+                          nodes. Seconds, or a duration such as C(1h30m).
                         type: str
                       header:
                         description:
-                        - API field C(header). Changes in place.
+                        - API field C(header). A change recreates or removes nodes.
                         type: list
                         elements: dict
                         suboptions:
                           key:
                             description:
-                            - API field C(key). Changes in place.
+                            - API field C(key). A change recreates or removes nodes.
                             type: str
                           value:
                             description:
-                            - API field C(value). Changes in place.
+                            - API field C(value). A change recreates or removes nodes.
                             type: list
                             elements: str
                       host:
                         description:
-                        - API field C(host). Changes in place.
+                        - API field C(host). A change recreates or removes nodes.
                         type: str
                       override_path:
                         description:
-                        - API field C(overridePath). Changes in place.
+                        - API field C(overridePath). A change recreates or removes
+                          nodes.
                         type: bool
                   server:
                     description:
-                    - API field C(server). Changes in place.
+                    - API field C(server). A change recreates or removes nodes.
                     type: str
               writable_cgroups:
                 description:
-                - API field C(writableCgroups). Changes in place.
+                - API field C(writableCgroups). A change recreates or removes nodes.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                    - API field C(enabled). Changes in place.
+                    - API field C(enabled). A change recreates or removes nodes.
                     type: bool
           gcfs_config:
             description:
-            - API field C(gcfsConfig). Changes in place.
+            - API field C(gcfsConfig). Changes in place; depending on the nodes that
+              run, that can remove or recreate some.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Changes in place.
+                - API field C(enabled). Changes in place; depending on the nodes that
+                  run, that can remove or recreate some.
                 type: bool
           logging_config:
             description:
-            - API field C(loggingConfig). Changes in place.
+            - API field C(loggingConfig). Changes in place; depending on the nodes
+              that run, that can remove or recreate some.
             type: dict
             suboptions:
               variant_config:
                 description:
-                - API field C(variantConfig). Changes in place.
+                - API field C(variantConfig). Changes in place; depending on the nodes
+                  that run, that can remove or recreate some.
                 type: dict
                 suboptions:
                   variant:
                     description:
-                    - API field C(variant). Changes in place.
+                    - API field C(variant). Changes in place; depending on the nodes
+                      that run, that can remove or recreate some.
                     type: str
                     choices:
                     - VARIANT_UNSPECIFIED
@@ -3947,7 +4082,7 @@ options:
       I(node_config). M(cloudkube.clusters.gcp_container_node_pool) adds, changes
       and deletes pools later.
     - API field C(nodePools). Used at creation only; a later difference that the cloud
-      shows draws a warning.
+      shows draws a warning. Order does not matter.
     type: list
     elements: dict
     suboptions:
@@ -5109,6 +5244,8 @@ options:
             type: raw
           node_image_config:
             description:
+            - An image of your own. Unless I(image_type) is given, it is sent with
+              the type C(CUSTOM_CONTAINERD).
             - API field C(nodeImageConfig). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: dict
@@ -5125,8 +5262,8 @@ options:
                 type: str
           oauth_scopes:
             description:
-            - The access scopes of each VM. A monitoring scope that GKE adds is no
-              difference.
+            - The access scopes of each VM. A logging or monitoring scope that GKE
+              adds is no difference.
             - API field C(oauthScopes). Used at creation only; a later difference
               that the cloud shows draws a warning. Takes URLs or gcloud's short names,
               such as C(cloud-platform). Order does not matter.
@@ -5324,7 +5461,7 @@ options:
           taints:
             description:
             - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs,
-              Arm and sandboxes are kept.
+              Arm, Windows, sandboxes and queued provisioning are kept.
             - API field C(taints). Used at creation only; a later difference that
               the cloud shows draws a warning. Order does not matter.
             type: list
@@ -5388,8 +5525,7 @@ options:
                 - GKE_METADATA
       initial_node_count:
         description:
-        - API field C(initialNodeCount). Used at creation only; a later difference
-          that the cloud shows draws a warning.
+        - API field C(initialNodeCount). Used at creation, and not compared afterwards.
         type: int
       locations:
         description:
@@ -5454,8 +5590,7 @@ options:
         required: true
       network_config:
         description:
-        - API field C(networkConfig). Used at creation only; a later difference that
-          the cloud shows draws a warning.
+        - API field C(networkConfig).
         type: dict
         suboptions:
           accelerator_network_profile:
@@ -5518,8 +5653,7 @@ options:
                 type: raw
           create_pod_range:
             description:
-            - API field C(createPodRange). Used at creation only; a later difference
-              that the cloud shows draws a warning.
+            - API field C(createPodRange). Used at creation, and not compared afterwards.
             type: bool
           datapath_provider:
             description:
@@ -5800,7 +5934,8 @@ options:
         type: bool
       enable_private_nodes:
         description:
-        - API field C(enablePrivateNodes). Changes in place. The API marks it as deprecated.
+        - API field C(enablePrivateNodes). Changes in place; depending on the nodes
+          that run, that can remove or recreate some. The API marks it as deprecated.
         type: bool
       master_global_access_config:
         description:
@@ -5889,8 +6024,9 @@ options:
         type: bool
   rollback_safe_upgrade:
     description:
-    - How long an upgraded control plane can still be rolled back. It is also sent
-      with each upgrade that I(master_version) causes.
+    - How long an upgraded control plane can still be rolled back, from 6 hours to
+      7 days. It is sent with the last upgrade that I(master_version) causes, if that
+      is a minor upgrade to 1.33 or later.
     - API field C(rollbackSafeUpgrade). Used at creation only; a later difference
       that the cloud shows draws a warning.
     type: dict
@@ -6070,7 +6206,8 @@ options:
   remove_default_node_pool:
     description:
     - Whether the pool named C(default-pool) must not exist. If true, it is deleted
-      right after creation, and from an existing cluster too. Otherwise it stays.
+      right after creation, and from an existing cluster too, where that needs the
+      management policy C(Delete). Otherwise it stays.
     - A change recreates or removes nodes.
     type: bool
   master_version:
@@ -6079,8 +6216,10 @@ options:
       cluster is upgraded one minor version at a time, through versions that its release
       channel offers; a newer one is left alone. C(latest) and C(-) stand for the
       channel's newest and default versions. A new cluster starts at this version
-      unless I(initial_cluster_version) is given.
-    - Changes in place. Quote it, because YAML reads 1.30 as 1.3.
+      unless I(initial_cluster_version) is given. On Autopilot the nodes follow the
+      control plane, so an upgrade recreates them.
+    - Changes in place; depending on the nodes that run, that can remove or recreate
+      some. Quote it, because YAML reads 1.30 as 1.3.
     type: str
 """
 
@@ -6144,9 +6283,9 @@ endpoint:
   type: str
 name:
   description:
-  - The cluster's name. Every other field of the API's Cluster is returned beside
-    it, as the API spells it, apart from the client key.
-  returned: when the cluster exists
+  - The cluster's name. While it exists, every other field of the API's Cluster is
+    returned too, as the API spells it, apart from the client key.
+  returned: success
   type: str
 nodePools:
   description:
@@ -6162,7 +6301,7 @@ operation:
 selfLink:
   description:
   - The cluster's URL.
-  returned: when the cluster exists
+  returned: success
   type: str
 status:
   description:

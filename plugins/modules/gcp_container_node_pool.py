@@ -12,7 +12,8 @@ author:
 description:
 - Brings a node pool of a Google Kubernetes Engine cluster to the given state, and
   changes an existing one in place.
-- Tasks that run in parallel on one cluster wait their turn.
+- Tasks on different pools of one cluster run side by side as far as GKE allows, and
+  otherwise wait their turn.
 - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same
   keys.
 notes:
@@ -77,7 +78,7 @@ options:
   autoscaling:
     description:
     - Lets the cluster autoscaler size the pool within limits.
-    - API field C(autoscaling). Changes in place.
+    - API field C(autoscaling).
     type: dict
     suboptions:
       autoprovisioned:
@@ -86,7 +87,8 @@ options:
         type: bool
       enabled:
         description:
-        - API field C(enabled). Changes in place.
+        - API field C(enabled). Changes in place; depending on the nodes that run,
+          that can remove or recreate some.
         type: bool
       location_policy:
         description:
@@ -99,7 +101,8 @@ options:
       max_node_count:
         description:
         - The most nodes in each zone. It excludes the two totals.
-        - API field C(maxNodeCount). Changes in place.
+        - API field C(maxNodeCount). Changes in place; depending on the nodes that
+          run, that can remove or recreate some.
         type: int
       min_node_count:
         description:
@@ -109,7 +112,8 @@ options:
       total_max_node_count:
         description:
         - The most nodes in all zones together.
-        - API field C(totalMaxNodeCount). Changes in place.
+        - API field C(totalMaxNodeCount). Changes in place; depending on the nodes
+          that run, that can remove or recreate some.
         type: int
       total_min_node_count:
         description:
@@ -144,7 +148,7 @@ options:
         description:
         - The GPUs of each node.
         - API field C(accelerators). A change recreates or removes nodes. Order does
-          not matter.
+          not matter. Once set, it cannot be cleared.
         type: list
         elements: dict
         suboptions:
@@ -1081,6 +1085,8 @@ options:
         type: raw
       node_image_config:
         description:
+        - An image of your own. Unless I(image_type) is given, it is sent with the
+          type C(CUSTOM_CONTAINERD).
         - API field C(nodeImageConfig). A change recreates or removes nodes.
         type: dict
         suboptions:
@@ -1094,7 +1100,8 @@ options:
             type: str
       oauth_scopes:
         description:
-        - The access scopes of each VM. A monitoring scope that GKE adds is no difference.
+        - The access scopes of each VM. A logging or monitoring scope that GKE adds
+          is no difference.
         - API field C(oauthScopes). Set at creation only; a later difference fails
           the task. Takes URLs or gcloud's short names, such as C(cloud-platform).
           Order does not matter.
@@ -1260,7 +1267,8 @@ options:
       storage_pools:
         description:
         - API field C(storagePools). A change recreates or removes nodes. Takes a
-          name, a path, a URL or a registered result. Order does not matter.
+          name, a path, a URL or a registered result. Order does not matter. Once
+          set, it cannot be cleared.
         type: list
         elements: raw
       tags:
@@ -1272,13 +1280,12 @@ options:
         elements: str
       taint_config:
         description:
-        - API field C(taintConfig). A change recreates or removes nodes.
+        - API field C(taintConfig). Changes in place.
         type: dict
         suboptions:
           architecture_taint_behavior:
             description:
-            - API field C(architectureTaintBehavior). A change recreates or removes
-              nodes.
+            - API field C(architectureTaintBehavior). Changes in place.
             type: str
             choices:
             - ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED
@@ -1286,15 +1293,17 @@ options:
             - ARM
       taints:
         description:
-        - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm
-          and sandboxes are kept.
-        - API field C(taints). Changes in place. Order does not matter.
+        - Kubernetes taints on each node. Those that GKE adds for GPUs, TPUs, Arm,
+          Windows, sandboxes and queued provisioning are kept.
+        - API field C(taints). Changes in place; a new taint with the effect NoExecute
+          evicts pods. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-            - API field C(effect). Changes in place.
+            - API field C(effect). Changes in place; a new taint with the effect NoExecute
+              evicts pods.
             type: str
             required: true
             choices:
@@ -1304,12 +1313,14 @@ options:
             - NO_EXECUTE
           key:
             description:
-            - API field C(key). Changes in place.
+            - API field C(key). Changes in place; a new taint with the effect NoExecute
+              evicts pods.
             type: str
             required: true
           value:
             description:
-            - API field C(value). Changes in place.
+            - API field C(value). Changes in place; a new taint with the effect NoExecute
+              evicts pods.
             type: str
       windows_node_config:
         description:
@@ -1343,9 +1354,9 @@ options:
             - GKE_METADATA
   initial_node_count:
     description:
-    - The nodes in each zone at creation. I(node_count) sets the size later.
-    - API field C(initialNodeCount). Used at creation only; a later difference that
-      the cloud shows draws a warning.
+    - The nodes in each zone at creation. I(node_count) sets the size later. Without
+      either, or autoscaling, a new pool has no nodes.
+    - API field C(initialNodeCount). Used at creation, and not compared afterwards.
     type: int
   locations:
     description:
@@ -1466,8 +1477,7 @@ options:
             type: raw
       create_pod_range:
         description:
-        - API field C(createPodRange). Used at creation only; a later difference that
-          the cloud shows draws a warning.
+        - API field C(createPodRange). Used at creation, and not compared afterwards.
         type: bool
       datapath_provider:
         description:
@@ -1651,7 +1661,8 @@ options:
     - The oldest version that the nodes may run, such as C(1.33). Newer nodes are
       left alone, and a version past the control plane's fails before any write; check
       mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand
-      for the control plane's version.
+      for the control plane's version. While an upgrade of the control plane soaks,
+      they stand for the minor version before it.
     - API field C(version). A change recreates or removes nodes. Quote it, because
       YAML reads 1.30 as 1.3.
     type: str
@@ -1723,9 +1734,9 @@ instanceGroupUrls:
   elements: str
 name:
   description:
-  - The pool's name. Every other field of the API's NodePool is returned beside it,
-    as the API spells it.
-  returned: when the pool exists
+  - The pool's name. While it exists, every other field of the API's NodePool is returned
+    beside it, as the API spells it.
+  returned: success
   type: str
 operation:
   description:

@@ -12,6 +12,7 @@ author:
 description:
 - Returns the node pools of a Google Kubernetes Engine cluster. A cluster that does
   not exist gives an empty list and a warning.
+- For an Autopilot cluster it returns the pools that the cluster itself lists.
 notes:
 - I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:

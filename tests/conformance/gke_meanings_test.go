@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
 )
@@ -111,4 +112,17 @@ func TestANewGKEPoolWithoutASizeDrawsAWarning(t *testing.T) {
 func TestAutopilotsPoolsAreListed(t *testing.T) {
 	found := withAutopilot(t).ok(gke.NodePoolInfo, args(`{cluster: demo, location: us-central1}`))
 	require.Equal(t, []string{"default-pool"}, jsondoc.Pluck(jsondoc.Objects(found.get("resources")), "name"))
+}
+
+func TestGKEExportsLeaveOutWhatGKEChose(t *testing.T) {
+	w := withPool(t, `{queued_provisioning: {enabled: true}, autoscaling: {enabled: true, max_node_count: 3}, config: {image_type: WINDOWS_LTSC_CONTAINERD}}`)
+	text := jsondoc.Format(w.ok(fleet.Export, exportOf(gke.Cluster, cluster())).get("tasks")) +
+		jsondoc.Format(withAutopilot(t).ok(fleet.Export, exportOf(gke.Cluster, autopilot())).get("tasks"))
+	eachExported(w.ok(fleet.Export, exportOf(gke.Cluster, cluster())).get("tasks"), func(m ansible.Module, options object) {
+		require.Nil(t, w.same(m, options).get("warnings"))
+	})
+	require.Contains(t, text, "queued_provisioning")
+	for _, chosen := range []string{"taints", "SHORT_LIVED", "location_policy", "os_version", "dns_config", "filestore", "resource_limits", "allowlist_paths"} {
+		require.NotContains(t, text, chosen)
+	}
 }

@@ -125,6 +125,16 @@ func (r *replay) learn(e exchange) {
 
 func (r *replay) ServeHTTP(reply http.ResponseWriter, request *http.Request) {
 	answer, known := r.reads[request.URL.Path]
+	// A cluster lists its pools as they are now, though it may have been recorded earlier.
+	var pools []any
+	for path, read := range r.reads {
+		if strings.HasPrefix(path, request.URL.Path+"/nodePools/") && read.Status == http.StatusOK {
+			pools = append(pools, read.Response)
+		}
+	}
+	if pools != nil && answer.Status == http.StatusOK {
+		answer.Response = with(answer.Response, object{"nodePools": pools})
+	}
 	if request.Method != http.MethodGet {
 		body, _ := io.ReadAll(request.Body)
 		r.sent = &exchange{Method: request.Method, Path: request.URL.Path}

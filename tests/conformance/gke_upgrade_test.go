@@ -92,7 +92,8 @@ func TestTrailingPoolsComeAlongAsLittleAsNeeded(t *testing.T) {
 		`upgrade the node pool web to 1\.33\S+ upgrade the control plane to 1\.34\S+\]$`, planned)
 	out := w.converge(gke.Cluster, task)
 	require.Equal(t, planned, out.get("steps_done"))
-	require.Equal(t, []any{args(`{path: master_version, before: 1.31.10-gke.1200000, after: "1.34", recreates_nodes: true}`)}, out.get("changes"))
+	require.Equal(t, []any{args(`{path: master_version, before: 1.31.10-gke.1200000, after: "1.34", recreates_nodes: true,
+		effect: "also upgrades the pools default-pool, web"}`)}, out.get("changes"))
 }
 
 func TestAChangeOfChannelComesWhereCheckModeSaid(t *testing.T) {

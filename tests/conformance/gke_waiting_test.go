@@ -61,7 +61,7 @@ func TestBrokenClusters(t *testing.T) {
 	})
 	require.Contains(t, w.converge(gke.Cluster, cluster(`resource_labels: {a: b}`)).warnings(), "the key is disabled")
 	w.edit(func(c object) { c["status"] = "HIBERNATING" })
-	w.refused(gke.Cluster, cluster(), `status "HIBERNATING" is unknown`)
+	require.Contains(t, w.same(gke.Cluster, cluster()).warnings(), "status HIBERNATING")
 	w.edit(func(c object) { c["status"], c["statusMessage"] = "ERROR", "out of addresses" })
 	w.refused(gke.Cluster, cluster(), "out of addresses", "never replaced")
 	w.converge(gke.Cluster, cluster(`state: absent`))

@@ -18,20 +18,22 @@ options:
     The oldest version that the control plane may run, such as C(1.33). An older cluster is upgraded one minor version at a time,
     through versions that its release channel offers; a newer one is left alone. C(latest) and C(-) stand for the channel's
     newest and default versions. A new cluster starts at this version unless I(initial_cluster_version) is given.
+    On Autopilot the nodes follow the control plane, so an upgrade recreates them.
   upgrade_trailing_pools: >-
     Nodes may be at most two minor versions behind the control plane. If I(master_version) would leave a pool further behind, this
     upgrades the pool on the way, which recreates its nodes. Without it, such a task fails before any write.
   remove_default_node_pool: >-
     Whether the pool named C(default-pool) must not exist. If true, it is deleted right after creation, and from an existing
-    cluster too. Otherwise it stays.
+    cluster too, where that needs the management policy C(Delete). Otherwise it stays.
   addons_config: Turns the add-ons that GKE runs on and off. Some have a key C(enabled) and some C(disabled). Add-ons that are not named stay as they are.
   addons_config.dns_cache_config: NodeLocal DNSCache. GKE recreates the nodes afterwards, usually in the next maintenance window.
   addons_config.gce_persistent_disk_csi_driver_config: The driver for persistent disks. GKE creates every cluster with it, so turning it off is a second step.
   addons_config.network_policy_config: The add-on that I(network_policy) needs. The module orders the two calls.
   alpha_cluster_feature_gates: Kubernetes feature gates of an alpha cluster, each as C(Name=true) or C(Name=false).
   anonymous_authentication_config: Which endpoints of the API server answer callers without credentials.
-  authenticator_groups_config: Lets RBAC bindings name Google Groups.
+  authenticator_groups_config: Lets RBAC bindings name Google Groups. A I(security_group) alone turns it on.
   autopilot: Autopilot, in which GKE manages the nodes. It needs a region and no pool options.
+  autopilot.privileged_admission_config.allowlist_paths: The allowlists that privileged workloads may use. An empty list allows none.
   autoscaling: Node auto-provisioning and the autoscaler's profile. The limits of one pool are set with M(cloudkube.clusters.gcp_container_node_pool).
   autoscaling.resource_limits: Bounds on the whole cluster's C(cpu), C(memory) in GB, and GPUs by type.
   binary_authorization: Whether images must pass the project's Binary Authorization policy.
@@ -49,7 +51,7 @@ options:
   enable_kubernetes_alpha: Whether this is an alpha cluster, which cannot be upgraded and is deleted after 30 days.
   enable_tpu: Whether the cluster can use Cloud TPU nodes of the older kind.
   enterprise_config: The cluster's GKE tier.
-  fleet: The fleet that the cluster belongs to. An empty I(project) leaves it; moving to another takes two tasks.
+  fleet: The fleet that the cluster belongs to, by its project's id or number. An empty I(project) leaves it; moving to another takes two tasks.
   gke_auto_upgrade_config: How eagerly GKE applies patch versions.
   identity_service_config: Lets users of an external OIDC provider sign in.
   initial_cluster_version: The version to create the cluster with. I(master_version) upgrades it later.
@@ -61,14 +63,18 @@ options:
   ip_allocation_policy.additional_ip_ranges_configs: More subnetworks for nodes and pods. On a new cluster they are added in a second step.
   ip_allocation_policy.additional_pod_ranges_config: More secondary ranges for pods. On a new cluster they are added in a second step.
   legacy_abac: Attribute-based access control, which grants rights beside those of RBAC.
-  locations: The zones of the nodes, which for a zonal cluster include its own. A change applies to every pool, and adds zones before it removes any.
+  locations: >-
+    The zones of the nodes, which for a zonal cluster include its own. A change moves every pool, also one with zones of its own,
+    and adds zones before it removes any.
   logging_config: Which components send logs to Cloud Logging.
   logging_service: C(logging.googleapis.com/kubernetes) or C(none). The retired C(logging.googleapis.com) is read as the first, with a warning.
   maintenance_policy: When GKE may do maintenance, and when it may not.
   maintenance_policy.window: >-
     One kind of window, and any exclusions. Giving another kind replaces the one in force. An empty C(start_time) removes a daily
     window, and an empty C(recurrence) a recurring one.
-  maintenance_policy.window.maintenance_exclusions: Periods without maintenance, by a name of your choice.
+  maintenance_policy.window.maintenance_exclusions: >-
+    Periods without maintenance, by a name of your choice. An entry replaces the live one of that name, and keeps only a time that
+    it omits. It ends at I(end_time), or by I(end_time_behavior).
   managed_machine_learning_diagnostics_config: Google's diagnostics for machine learning workloads.
   managed_opentelemetry_config: The OpenTelemetry collector that GKE runs.
   master_auth: Whether GKE issues a client certificate. Its private key is never returned.
@@ -97,7 +103,9 @@ options:
   release_channel: The channel that automatic upgrades follow. C(UNSPECIFIED) leaves the channels.
   resource_labels: Google Cloud labels on the cluster. Those that start with C(goog-) are kept.
   resource_usage_export_config: Exports what each namespace uses to BigQuery.
-  rollback_safe_upgrade: How long an upgraded control plane can still be rolled back. It is also sent with each upgrade that I(master_version) causes.
+  rollback_safe_upgrade: >-
+    How long an upgraded control plane can still be rolled back, from 6 hours to 7 days. It is sent with the last upgrade that
+    I(master_version) causes, if that is a minor upgrade to 1.33 or later.
   schedule_upgrade_config: Whether upgrades of the cluster are scheduled.
   secret_manager_config: Lets pods mount secrets of Secret Manager as volumes.
   secret_sync_config: Copies secrets of Secret Manager into Kubernetes Secrets.
@@ -140,11 +148,11 @@ examples: |
 returns:
   name:
     type: str
-    returned: when the cluster exists
+    returned: success
     description:
-      - The cluster's name. Every other field of the API's Cluster is returned beside it, as the API spells it, apart from the client key.
+      - The cluster's name. While it exists, every other field of the API's Cluster is returned too, as the API spells it, apart from the client key.
   status: {type: str, returned: when the cluster exists, description: ['The cluster''s status, such as C(RUNNING).']}
   endpoint: {type: str, returned: when the cluster exists, description: [The address of the API server.]}
   currentMasterVersion: {type: str, returned: when the cluster exists, description: [The version that the control plane runs.]}
   nodePools: {type: list, elements: dict, returned: when the cluster has pools, description: [The cluster's node pools.]}
-  selfLink: {type: str, returned: when the cluster exists, description: [The cluster's URL.]}
+  selfLink: {type: str, returned: success, description: [The cluster's URL.]}

@@ -2,7 +2,7 @@
 summary: Create, change and delete a GKE node pool
 description:
   - Brings a node pool of a Google Kubernetes Engine cluster to the given state, and changes an existing one in place.
-  - Tasks that run in parallel on one cluster wait their turn.
+  - Tasks on different pools of one cluster run side by side as far as GKE allows, and otherwise wait their turn.
   - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same keys.
 fragments: [gcp, profile, lifecycle]
 includes: [gke_nodes, gke_parent, orphan]
@@ -12,10 +12,11 @@ options:
   node_count: >-
     The nodes in each zone. It is compared with the real size of the pool's instance groups, which needs the permission
     C(compute.instanceGroupManagers.get). While autoscaling is on, it draws a warning and counts at creation only.
-  initial_node_count: The nodes in each zone at creation. I(node_count) sets the size later.
+  initial_node_count: The nodes in each zone at creation. I(node_count) sets the size later. Without either, or autoscaling, a new pool has no nodes.
   version: >-
     The oldest version that the nodes may run, such as C(1.33). Newer nodes are left alone, and a version past the control plane's
     fails before any write; check mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand for the control plane's version.
+    While an upgrade of the control plane soaks, they stand for the minor version before it.
   autopilot_config: Whether the pool's nodes run in Autopilot mode.
   autoscaling: Lets the cluster autoscaler size the pool within limits.
   best_effort_provisioning: Lets creation succeed with fewer nodes than asked for, when Compute Engine has no more.
@@ -60,9 +61,9 @@ examples: |
 returns:
   name:
     type: str
-    returned: when the pool exists
+    returned: success
     description:
-      - The pool's name. Every other field of the API's NodePool is returned beside it, as the API spells it.
+      - The pool's name. While it exists, every other field of the API's NodePool is returned beside it, as the API spells it.
   status: {type: str, returned: when the pool exists, description: ['The pool''s status, such as C(RUNNING).']}
   version: {type: str, returned: when the pool exists, description: [The version that the nodes run.]}
   config: {type: dict, returned: when the pool exists, description: [The settings of the pool's nodes.]}

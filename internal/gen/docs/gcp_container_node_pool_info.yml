@@ -2,6 +2,7 @@
 summary: List the node pools of a GKE cluster
 description:
   - Returns the node pools of a Google Kubernetes Engine cluster. A cluster that does not exist gives an empty list and a warning.
+  - For an Autopilot cluster it returns the pools that the cluster itself lists.
 fragments: [gcp, profile, reading]
 includes: [gke_parent]
 options:

@@ -20,7 +20,7 @@ var newerChannels = map[string][]string{"STABLE": {"REGULAR", "RAPID"}, "EXTENDE
 // versionCatalog holds the versions that a control plane or a pool can take.
 type versionCatalog struct {
 	valid []string
-	// onRequest holds those that are taken only if a task names them, or if no valid one will do.
+	// onRequest holds those that are taken only if a task names them in full, or if no valid one will do.
 	onRequest         []string
 	preferred, source string
 }
@@ -49,11 +49,10 @@ func (s *locationScope) catalog(ctx context.Context, channel string) (versionCat
 
 // pick returns a version of minimum's minor that meets it, or "".
 func (o versionCatalog) pick(minimum string) string {
-	own, other := semver.Select(o.valid, minimum, o.preferred), semver.Select(o.onRequest, minimum, "")
-	if own == "" || other != "" && semver.Overshoots(own, minimum) && !semver.Overshoots(other, minimum) {
-		return other
+	if slices.Contains(o.onRequest, minimum) {
+		return minimum
 	}
-	return own
+	return cmp.Or(semver.Select(o.valid, minimum, o.preferred), semver.Select(o.onRequest, minimum, ""))
 }
 
 // path lists one version for each minor after the running one, and ends with one that meets the minimum.

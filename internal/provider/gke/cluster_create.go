@@ -50,7 +50,10 @@ func (c *cluster) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([
 // completePools does for each form of a pool in a new cluster what the pool module does for its own.
 func (c *cluster) completePools(body jsondoc.Object) {
 	completePool(jsondoc.Object{"config": body["nodeConfig"]})
-	completeSwitches(jsondoc.GetAs[jsondoc.Object](body, nodeDefaultsPath))
+	keepOn(body, nodeDefaultsPath+".management", "autoUpgrade")
+	if shielded := nodeDefaultsPath + ".shieldedInstanceConfig"; !jsondoc.IsZero(jsondoc.Get(body, shielded)) {
+		keepOn(body, shielded, "enableIntegrityMonitoring")
+	}
 	for _, pool := range poolsOf(body) {
 		if completePool(pool); lacksSize(pool) && !isAutopilot(body) {
 			c.Warn(fmt.Sprintf("node_pools: the new pool %s gets no nodes; give it initial_node_count or autoscaling", pool["name"]))

@@ -105,20 +105,18 @@ func typeCustomImage(desired, live jsondoc.Object) {
 
 // completePool adds to a new pool what GKE needs, or would otherwise read as off.
 func completePool(pool jsondoc.Object) {
-	completeSwitches(pool)
-	completeSwitches(jsondoc.AsObject(pool["config"]))
+	keepOn(pool, "management", "autoRepair", "autoUpgrade")
+	keepOn(pool, "config.shieldedInstanceConfig", "enableIntegrityMonitoring")
 	dropIf(pool, "config.confidentialNodes", "enabled", false, "confidentialInstanceType")
 	typeCustomImage(pool, nil)
 }
 
-// completeSwitches fills in the switches that are on while their block is omitted, but off once the block is sent without them.
-func completeSwitches(parent jsondoc.Object) {
-	for name, on := range map[string]jsondoc.Object{
-		"management":             {"autoRepair": true, "autoUpgrade": true},
-		"shieldedInstanceConfig": {"enableIntegrityMonitoring": true},
-	} {
-		if block := parent[name]; block != nil {
-			parent[name] = jsondoc.Overlay(block, on)
+// keepOn fills in switches that are on while their block is omitted, but off once the block is sent without them.
+func keepOn(body jsondoc.Object, path string, switches ...string) {
+	block := jsondoc.GetAs[jsondoc.Object](body, path)
+	for _, name := range switches {
+		if block != nil && block[name] == nil {
+			block[name] = true
 		}
 	}
 }
