@@ -167,10 +167,11 @@ func TestDiffShowsOptionsAsATaskSpellsThem(t *testing.T) {
 	w := withCluster(t, `master_authorized_networks_config: {enabled: true, cidr_blocks: [{cidr_block: 192.0.2.0/24, display_name: office}]}`)
 	out := w.check(gke.Cluster, cluster(`{_ansible_diff: true, legacyAbac: {enabled: true},
 		master_authorized_networks_config: {cidr_blocks: [{cidrBlock: 198.51.100.0/24}]}}`))
-	require.Equal(t, args(`
+	sides := args(`
 before: {legacy_abac: {enabled: false}, master_authorized_networks_config: {cidr_blocks: [{cidr_block: 192.0.2.0/24, display_name: office}]}}
-after: {legacy_abac: {enabled: true}, master_authorized_networks_config: {cidr_blocks: [{cidr_block: 198.51.100.0/24}]}}`),
-		object{"before": out.get("diff.before"), "after": out.get("diff.after")})
+after: {legacy_abac: {enabled: true}, master_authorized_networks_config: {cidr_blocks: [{cidr_block: 198.51.100.0/24}]}}`)
+	require.Equal(t, sides["before"], out.get("diff.before"))
+	require.Equal(t, sides["after"], out.get("diff.after"))
 	require.Contains(t, out.get("diff.before_header"), "cluster demo")
 	require.Nil(t, w.check(gke.Cluster, cluster(`legacy_abac: {enabled: true}`)).get("diff"))
 }

@@ -122,7 +122,7 @@ func TestGKEExportsLeaveOutWhatGKEChose(t *testing.T) {
 		require.Nil(t, w.same(m, options).get("warnings"))
 	})
 	require.Contains(t, text, "queued_provisioning")
-	for _, chosen := range []string{"taints", "SHORT_LIVED", "location_policy", "os_version", "dns_config", "filestore", "resource_limits", "allowlist_paths"} {
+	for _, chosen := range []string{"taints", "SHORT_LIVED", "ANY", "os_version", "dns_config", "filestore", "resource_limits", "allowlist_paths"} {
 		require.NotContains(t, text, chosen)
 	}
 }

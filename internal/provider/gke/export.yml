@@ -89,7 +89,7 @@ Autopilot:
       oauthScopes: [https://www.googleapis.com/auth/userinfo.email, https://www.googleapis.com/auth/cloud-platform]
   networkConfig:
     datapathProvider: ADVANCED_DATAPATH
-    dnsConfig: {clusterDns: CLOUD_DNS}
+    dnsConfig: {clusterDns: CLOUD_DNS, clusterDnsDomain: cluster.local}
     enableIntraNodeVisibility: true
   verticalPodAutoscaling: {enabled: true}
 
