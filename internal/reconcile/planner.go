@@ -187,9 +187,6 @@ func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, 
 		if changes[i], covered = lastChange(steps, change.Path); !covered {
 			return work{}, bugf("no step covers %s", change)
 		}
-		changes[i].Disruptive = slices.ContainsFunc(steps, func(step Step) bool {
-			return schema.HasPath(lo.Filter(step.Changes, func(c schema.Change, _ int) bool { return c.Disruptive }), change.Path)
-		})
 	}
 	return work{changes: changes, steps: steps}, nil
 }

@@ -33,7 +33,7 @@ examples: |
 returns:
   nodepool_info:
     type: dict
-    returned: when the pool exists
+    returned: unless the options were refused
     description:
       - The pool's name and C(nodepool_id). Every other section that DescribeClusterNodePoolDetail gives is returned beside it.
   status: {type: dict, returned: when the pool exists, description: [The pool's state and its counts of nodes.]}

@@ -62,9 +62,9 @@ examples: |
 returns:
   name:
     type: str
-    returned: when the group exists
+    returned: unless the options were refused
     description:
       - The group's name. Every other field of the API's NodeGroup is returned beside it, as the API spells it.
   size: {type: int, returned: when the group exists, description: [How many nodes the group has.]}
   nodeTemplate: {type: str, returned: when the group exists, description: [The URL of the group's template.]}
-  selfLink: {type: str, returned: when the group exists, description: [The group's URL.]}
+  selfLink: {type: str, returned: unless the options were refused, description: [The group's URL.]}

@@ -29,8 +29,8 @@ examples: |
 returns:
   name:
     type: str
-    returned: when the template exists
+    returned: unless the options were refused
     description:
       - The template's name. Every other field of the API's NodeTemplate is returned beside it, as the API spells it.
-  selfLink: {type: str, returned: when the template exists, description: [The template's URL.]}
+  selfLink: {type: str, returned: unless the options were refused, description: [The template's URL.]}
   used_by: {type: list, elements: str, returned: when node groups keep the template from being deleted, description: [The names of those groups.]}

@@ -148,11 +148,11 @@ examples: |
 returns:
   name:
     type: str
-    returned: success
+    returned: unless the options were refused
     description:
       - The cluster's name. While it exists, every other field of the API's Cluster is returned too, as the API spells it, apart from the client key.
   status: {type: str, returned: when the cluster exists, description: ['The cluster''s status, such as C(RUNNING).']}
   endpoint: {type: str, returned: when the cluster exists, description: [The address of the API server.]}
   currentMasterVersion: {type: str, returned: when the cluster exists, description: [The version that the control plane runs.]}
   nodePools: {type: list, elements: dict, returned: when the cluster has pools, description: [The cluster's node pools.]}
-  selfLink: {type: str, returned: success, description: [The cluster's URL.]}
+  selfLink: {type: str, returned: unless the options were refused, description: [The cluster's URL.]}

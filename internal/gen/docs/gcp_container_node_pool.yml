@@ -61,7 +61,7 @@ examples: |
 returns:
   name:
     type: str
-    returned: success
+    returned: unless the options were refused
     description:
       - The pool's name. While it exists, every other field of the API's NodePool is returned beside it, as the API spells it.
   status: {type: str, returned: when the pool exists, description: ['The pool''s status, such as C(RUNNING).']}

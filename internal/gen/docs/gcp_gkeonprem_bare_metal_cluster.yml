@@ -71,12 +71,12 @@ examples: |
 returns:
   name:
     type: str
-    returned: when the cluster exists
+    returned: unless the options were refused
     description:
       - The cluster's full resource name. Every other field of the API's BareMetalCluster is returned beside it, as the API spells it.
-  id: {type: str, returned: when the cluster exists, description: [The same as C(name).]}
-  project: {type: str, returned: when the cluster exists, description: [The cluster's project.]}
-  location: {type: str, returned: when the cluster exists, description: [The region of its record.]}
+  id: {type: str, returned: unless the options were refused, description: [The same as C(name).]}
+  project: {type: str, returned: unless the options were refused, description: [The cluster's project.]}
+  location: {type: str, returned: unless the options were refused, description: [The region of its record.]}
   state: {type: str, returned: when the cluster exists, description: ['The cluster''s state, such as C(RUNNING).']}
   status: {type: dict, returned: when the cluster exists, description: ['The version that runs, conditions, and any error.']}
   endpoint: {type: str, returned: when the cluster exists, description: [The address of the API server.]}

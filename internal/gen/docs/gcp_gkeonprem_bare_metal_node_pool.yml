@@ -24,7 +24,7 @@ examples: |
 returns:
   name:
     type: str
-    returned: when the pool exists
+    returned: unless the options were refused
     description:
       - The pool's full resource name. Every other field of the API's BareMetalNodePool is returned beside it, as the API spells it.
   state: {type: str, returned: when the pool exists, description: ['The pool''s state, such as C(RUNNING).']}
