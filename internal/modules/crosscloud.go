@@ -103,8 +103,10 @@ func (t *crossCloudTask) clusterRef(cluster any, name providerName, location str
 		candidates = named
 	}
 	switch {
-	case ref.Name == "" && ref.ID == "", ref.Provider != nil && registry.Kinds.Find(ref.Provider, provider.RoleCluster) == nil:
-		return ref, schema.OptionErrorf("cluster", "is required: a name, a path, an id or the registered result of a cluster that exists")
+	case ref.Name == "" && ref.ID == "":
+		return ref, schema.OptionErrorf("cluster", "is required: a name, a path, an id or the registered result of a cluster")
+	case ref.Provider != nil && ref.Role != provider.RoleCluster:
+		return ref, schema.OptionErrorf("cluster", "needs a cluster, not a %s of %s", ref.Role, ref.Provider.Name)
 	case len(candidates) == 0 && ref.Provider != nil:
 		return ref, schema.OptionErrorf("provider", "is %s, but cluster belongs to %s", name, ref.Provider.Name)
 	case len(candidates) == 0 || slices.ContainsFunc(candidates, func(p *provider.Provider) bool { return p.Cloud != candidates[0].Cloud }):

@@ -74,6 +74,13 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 	case kind.Address.ClusterName == "" && !jsondoc.IsZero(s.Cluster):
 		t.Warn(fmt.Sprintf("cluster does not say which %s to export; name does", kind.Noun))
 	}
+	err := ref.CheckKind("name", opened)
+	if parent := registry.Kinds.Find(kind.Provider, provider.RoleCluster); parent != nil && kind != parent {
+		err = cmp.Or(cluster.CheckKind("cluster", parent), err)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
 	ref = ref.Inside(cluster)
 	ref.Location = cmp.Or(ref.Location, s.Location, t.region)
 	resource, err := t.open(opened, ref)

@@ -13,10 +13,19 @@ import (
 // Ref is what a name, a path, an id or a registered result says of a resource. What it does not say is empty.
 type Ref struct {
 	Provider          *Provider
+	Role              Role
 	Name, ID          string
 	Project, Location string
 	// ClusterName and ClusterID are those of the cluster that holds the resource.
 	ClusterName, ClusterID string
+}
+
+// CheckKind refuses, in the name of an option, a reference to another kind of resource, which would otherwise find a namesake.
+func (r Ref) CheckKind(option string, kind *Kind) error {
+	if r.Provider == nil || r.Provider == kind.Provider && r.Role == kind.Role {
+		return nil
+	}
+	return schema.OptionErrorf(option, "needs a %s of %s, not a %s of %s", kind.Role, kind.Provider.Name, r.Role, r.Provider.Name)
 }
 
 // Inside returns r as a part of a cluster. What r itself says wins.

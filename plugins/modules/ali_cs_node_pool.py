@@ -579,7 +579,7 @@ nodepool_info:
   description:
   - The pool's name and C(nodepool_id). Every other section that DescribeClusterNodePoolDetail
     gives is returned beside it.
-  returned: when the pool exists
+  returned: unless the options were refused
   type: dict
 operation:
   description:

@@ -475,7 +475,7 @@ name:
   description:
   - The group's name. Every other field of the API's NodeGroup is returned beside
     it, as the API spells it.
-  returned: when the group exists
+  returned: unless the options were refused
   type: str
 nodeTemplate:
   description:
@@ -490,7 +490,7 @@ operation:
 selfLink:
   description:
   - The group's URL.
-  returned: when the group exists
+  returned: unless the options were refused
   type: str
 size:
   description:

@@ -189,7 +189,7 @@ name:
   description:
   - The template's name. Every other field of the API's NodeTemplate is returned beside
     it, as the API spells it.
-  returned: when the template exists
+  returned: unless the options were refused
   type: str
 operation:
   description:
@@ -199,7 +199,7 @@ operation:
 selfLink:
   description:
   - The template's URL.
-  returned: when the template exists
+  returned: unless the options were refused
   type: str
 steps_done:
   description:

@@ -6285,7 +6285,7 @@ name:
   description:
   - The cluster's name. While it exists, every other field of the API's Cluster is
     returned too, as the API spells it, apart from the client key.
-  returned: success
+  returned: unless the options were refused
   type: str
 nodePools:
   description:
@@ -6301,7 +6301,7 @@ operation:
 selfLink:
   description:
   - The cluster's URL.
-  returned: success
+  returned: unless the options were refused
   type: str
 status:
   description:

@@ -1736,7 +1736,7 @@ name:
   description:
   - The pool's name. While it exists, every other field of the API's NodePool is returned
     beside it, as the API spells it.
-  returned: success
+  returned: unless the options were refused
   type: str
 operation:
   description:

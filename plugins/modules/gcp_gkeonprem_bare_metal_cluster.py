@@ -866,18 +866,18 @@ fleet:
 id:
   description:
   - The same as C(name).
-  returned: when the cluster exists
+  returned: unless the options were refused
   type: str
 location:
   description:
   - The region of its record.
-  returned: when the cluster exists
+  returned: unless the options were refused
   type: str
 name:
   description:
   - The cluster's full resource name. Every other field of the API's BareMetalCluster
     is returned beside it, as the API spells it.
-  returned: when the cluster exists
+  returned: unless the options were refused
   type: str
 operation:
   description:
@@ -887,7 +887,7 @@ operation:
 project:
   description:
   - The cluster's project.
-  returned: when the cluster exists
+  returned: unless the options were refused
   type: str
 state:
   description:

@@ -224,7 +224,7 @@ name:
   description:
   - The pool's full resource name. Every other field of the API's BareMetalNodePool
     is returned beside it, as the API spells it.
-  returned: when the pool exists
+  returned: unless the options were refused
   type: str
 operation:
   description:

@@ -58,6 +58,7 @@ func TestADiffNamesItsResourceAndListsItsSteps(t *testing.T) {
 3. upgrade the node pool default-pool to 1.32.5-gke.1100000 (recreates or removes nodes)
 4. upgrade the control plane to 1.33.10-gke.1200000
 5. upgrade the control plane to 1.34.10-gke.1200000
+master_version: also upgrades the pool default-pool
 Recreates or removes nodes: master_version`, out.get("diff.prepared"))
 
 	w = withPool(t)
@@ -81,4 +82,26 @@ func TestACrossplaneSpecWorksOnEveryModule(t *testing.T) {
 	}
 	newWorld(t).refused(gke.Cluster, cluster(`for_provider: {name: other}`), "name: is given twice")
 	newWorld(t).refused(gke.Cluster, cluster(`for_provider: text`), "for_provider: needs a mapping")
+}
+
+func TestAcrossCloudsAnotherKindsResultIsNoReference(t *testing.T) {
+	for _, s := range subjects() {
+		if s.create["name"] == nil {
+			continue
+		}
+		w := s.world(t)
+		for _, result := range []object{w.ok(s.module, s.create).result, w.ok(s.module, s.remove).result} {
+			for _, kind := range registry.Kinds {
+				if kind.Module != s.module.Name && kind.Address.Name != "" {
+					require.Empty(t, w.refused(fleet.Export, object{"kind": kind.Module, "name": result}, "name: needs a").requests)
+				}
+			}
+			if !strings.HasSuffix(s.module.Name, "_cluster") {
+				w.refused(fleet.Export, object{"kind": gke.NodePool.Name, "name": "web", "cluster": result}, "cluster: needs a cluster")
+				w.refused(fleet.Kubeconfig, object{"cluster": result}, "cluster: needs a cluster")
+				w.refused(fleet.Kubeconfig, object{"cluster": result, "state": "absent", "path": "~/config"}, "cluster: needs a cluster")
+				w.refused(fleet.Drift, object{"cluster": result, "spec": args(`cluster: {}`)}, "cluster: needs a cluster")
+			}
+		}
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
@@ -39,12 +41,14 @@ func (*inventoryFilter) Covers(string) bool { return true }
 func parseRef(given any) (provider.Ref, bool) {
 	get := func(path string) string { return jsondoc.GetAs[string](given, path) }
 	switch text := strings.TrimSpace(get("")); {
-	case get("nodepool_info.nodepool_id") != "":
-		return provider.Ref{Name: get("nodepool_info.name"), ID: get("nodepool_info.nodepool_id"), Location: get("nodepool_info.region_id")}, true
+	case jsondoc.Get(given, "nodepool_info") != nil:
+		return provider.Ref{
+			Role: provider.RoleNodePool, Name: get("nodepool_info.name"), ID: get("nodepool_info.nodepool_id"), Location: get("nodepool_info.region_id"),
+		}, true
 	case get("cluster_id") != "" || get("region_id") != "":
-		return provider.Ref{Name: get("name"), ID: get("cluster_id"), Location: get("region_id")}, true
+		return provider.Ref{Role: provider.RoleCluster, Name: get("name"), ID: get("cluster_id"), Location: get("region_id")}, true
 	default:
-		return provider.Ref{ID: text}, isID(text)
+		return provider.Ref{Role: lo.Ternary(strings.HasPrefix(text, "np"), provider.RoleNodePool, provider.RoleCluster), ID: text}, isID(text)
 	}
 }
 

@@ -25,13 +25,18 @@ import (
 )
 
 // Provider is Compute Engine's sole tenancy. It has no clusters.
-var Provider = &provider.Provider{Name: "sole_tenant", Cloud: gcp.Cloud, ParseRef: func(given any) (provider.Ref, bool) {
+var Provider = &provider.Provider{Name: "sole_tenant", Cloud: gcp.Cloud, ParseRef: parseRef}
+
+func parseRef(given any) (provider.Ref, bool) {
 	_, parts := gcp.ParseLink(given)
 	if ref, ok := gcp.RefOf(parts, "nodeGroups"); ok {
+		ref.Role = provider.RoleNodeGroup
 		return ref, true
 	}
-	return gcp.RefOf(parts, "nodeTemplates")
-}}
+	ref, ok := gcp.RefOf(parts, "nodeTemplates")
+	ref.Role = provider.RoleNodeTemplate
+	return ref, ok
+}
 
 // collection is the node groups of one zone, or the templates of one region.
 type collection struct {

@@ -25,8 +25,9 @@ var Provider = &provider.Provider{Name: "gke", Cloud: gcp.Cloud, ParseRef: parse
 func parseRef(given any) (provider.Ref, bool) {
 	_, parts := gcp.ParseLink(given)
 	ref, ok := gcp.RefOf(parts, "clusters")
+	ref.Role = provider.RoleCluster
 	if pool := parts["nodePools"]; pool != "" {
-		ref.Name, ref.ClusterName = pool, ref.Name
+		ref.Role, ref.Name, ref.ClusterName = provider.RoleNodePool, pool, ref.Name
 	}
 	return ref, ok
 }

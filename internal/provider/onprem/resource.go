@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -19,7 +21,8 @@ var Provider = &provider.Provider{Name: "bare_metal", Cloud: gcp.Cloud, ParseRef
 // parseRef keeps the whole path as the name, which the modules take apart themselves.
 func parseRef(given any) (provider.Ref, bool) {
 	link, parts := gcp.ParseLink(given)
-	return provider.Ref{Name: link, Location: parts["locations"]}, parts[clusters] != ""
+	role := lo.Ternary(parts[pools] != "", provider.RoleNodePool, provider.RoleCluster)
+	return provider.Ref{Role: role, Name: link, Location: parts["locations"]}, parts[clusters] != ""
 }
 
 const (

@@ -22,17 +22,17 @@ func TestReferences(t *testing.T) {
 		{" shop ", provider.Ref{Name: "shop"}},
 		{jsondoc.Object{"name": "shop"}, provider.Ref{Name: "shop"}},
 		{nil, provider.Ref{}},
-		{"projects/p/locations/l/clusters/shop", provider.Ref{Provider: gke.Provider, Name: "shop", Project: "p", Location: "l"}},
+		{"projects/p/locations/l/clusters/shop", provider.Ref{Provider: gke.Provider, Role: provider.RoleCluster, Name: "shop", Project: "p", Location: "l"}},
 		{
 			jsondoc.Object{"name": "web", "selfLink": "https://container.googleapis.com/v1/projects/p/zones/z/clusters/shop/nodePools/web"},
-			provider.Ref{Provider: gke.Provider, Name: "web", ClusterName: "shop", Project: "p", Location: "z"},
+			provider.Ref{Provider: gke.Provider, Role: provider.RoleNodePool, Name: "web", ClusterName: "shop", Project: "p", Location: "z"},
 		},
-		{"projects/p/regions/r/nodeTemplates/t", provider.Ref{Provider: gce.Provider, Name: "t", Project: "p", Location: "r"}},
-		{jsondoc.Object{"name": metal}, provider.Ref{Provider: onprem.Provider, Name: metal, Location: "us-west1"}},
-		{"c" + id, provider.Ref{Provider: ack.Provider, ID: "c" + id}},
+		{"projects/p/regions/r/nodeTemplates/t", provider.Ref{Provider: gce.Provider, Role: provider.RoleNodeTemplate, Name: "t", Project: "p", Location: "r"}},
+		{jsondoc.Object{"name": metal}, provider.Ref{Provider: onprem.Provider, Role: provider.RoleCluster, Name: metal, Location: "us-west1"}},
+		{"c" + id, provider.Ref{Provider: ack.Provider, Role: provider.RoleCluster, ID: "c" + id}},
 		{"x" + id, provider.Ref{Name: "x" + id}},
-		{jsondoc.Object{"name": "shop", "region_id": "cn-hangzhou"}, provider.Ref{Provider: ack.Provider, Name: "shop", Location: "cn-hangzhou"}},
-		{jsondoc.Object{"nodepool_info": jsondoc.Object{"nodepool_id": "np" + id}}, provider.Ref{Provider: ack.Provider, ID: "np" + id}},
+		{jsondoc.Object{"name": "shop", "region_id": "cn-hangzhou"}, provider.Ref{Provider: ack.Provider, Role: provider.RoleCluster, Name: "shop", Location: "cn-hangzhou"}},
+		{jsondoc.Object{"nodepool_info": jsondoc.Object{"nodepool_id": "np" + id}}, provider.Ref{Provider: ack.Provider, Role: provider.RoleNodePool, ID: "np" + id}},
 	} {
 		require.Equal(t, c.ref, Kinds.ParseRef(c.given), c.given)
 	}
