@@ -1,4 +1,34 @@
 ---
+# A teardown that is refused must not remove some of its parts first.
+- name: Check that the cluster may be deleted
+  cloudkube.clusters.ali_cs_cluster:
+  module_defaults:
+    cloudkube.clusters.ali_cs_cluster: "{{ _ack_cluster_options | combine({'state': 'absent'}) }}"
+  check_mode: true
+  diff: false
+  changed_when: false
+
+- name: Check that the node pools may be deleted
+  cloudkube.clusters.ali_cs_node_pool:
+  module_defaults:
+    cloudkube.clusters.ali_cs_node_pool: >-
+      {{ _ack_shared | combine(_ack_parent, {'force': true}, _ack_pools[_ack_index], {'state': 'absent'}) }}
+  loop: "{{ range(_ack_pools | length) | reverse | list }}"
+  loop_control:
+    loop_var: _ack_index
+    label: "{{ _ack_pools[_ack_index].name | default(_ack_index) }}"
+  when: _ack_may_delete
+  check_mode: true
+  diff: false
+  changed_when: false
+  register: _ack_pool_previews
+
+- name: Check that no protected pool would go with the cluster
+  ansible.builtin.assert:
+    quiet: true
+    that: _ack_pool_previews.results | selectattr('drift', 'defined') | selectattr('drift', 'truthy') | list == []
+    fail_msg: A pool's policy forbids its deletion, but it would go with the cluster. Allow its deletion, or protect the cluster too.
+
 - name: Remove the kubeconfig context
   cloudkube.clusters.cluster_kubeconfig:
   module_defaults:

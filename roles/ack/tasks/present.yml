@@ -28,7 +28,7 @@
   module_defaults:
     cloudkube.clusters.cluster_kubeconfig: >-
       {{ _ack_provider | combine({'provider': 'ack', 'cluster': ack_cluster_result}, ack_spec.kubeconfig) }}
-  when: ack_spec.kubeconfig is mapping and not _ack_withheld
+  when: ack_spec.kubeconfig | default(none) is mapping and not _ack_withheld
   # Without a path, the result holds the credential.
-  no_log: "{{ ack_spec.kubeconfig is mapping and not ack_spec.kubeconfig.path | default('', true) }}"
+  no_log: "{{ ack_spec.kubeconfig | default(none) is mapping and not ack_spec.kubeconfig.path | default('', true) }}"
   register: ack_kubeconfig_result

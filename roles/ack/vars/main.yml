@@ -33,6 +33,7 @@ _ack_lifecycle_keys:
   - purge_labels
   - allow_disruption
   - management_policies
+  - deletion_policy
 
 _ack_state: "{{ ack_spec.state | default('present') }}"
 _ack_pools: "{{ ack_spec.node_pools | default([], true) }}"
@@ -40,12 +41,15 @@ _ack_pools: "{{ ack_spec.node_pools | default([], true) }}"
 # What the cluster says of its place and credentials holds for its parts too, or they could reach a namesake elsewhere.
 _ack_provider: >-
   {{ ack_spec | combine(ack_spec.cluster) | dict2items | selectattr('key', 'in', _ack_provider_keys) | items2dict }}
+# A cluster that is to keep running must not lose its parts.
 _ack_lifecycle: >-
-  {{ ack_spec | dict2items | selectattr('key', 'in', _ack_lifecycle_keys) | items2dict }}
+  {{ ack_spec | dict2items | selectattr('key', 'in', _ack_lifecycle_keys) | items2dict
+     | combine(ack_spec.cluster | dict2items | selectattr('key', 'eq', 'deletion_policy') | items2dict) }}
 _ack_shared: "{{ _ack_provider | combine(_ack_lifecycle, {'state': _ack_state}) }}"
 _ack_cluster_options: "{{ _ack_shared | combine(ack_spec.cluster) }}"
 _ack_policies: "{{ _ack_cluster_options.management_policies | default(['*']) }}"
-_ack_may_delete: "{{ _ack_policies | intersect(['*', 'Delete']) | length > 0 }}"
+_ack_may_delete: >-
+  {{ _ack_policies | intersect(['*', 'Delete']) | length > 0 and _ack_cluster_options.deletion_policy | default('', true) | lower != 'orphan' }}
 # A policy withheld the creation, or forbade even reading.
 _ack_withheld: "{{ 'state' in ack_cluster_result.drift | map(attribute='path') or _ack_policies == [] }}"
 

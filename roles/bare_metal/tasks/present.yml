@@ -24,7 +24,7 @@
   module_defaults:
     cloudkube.clusters.cluster_kubeconfig: >-
       {{ _bare_metal_provider | combine({'provider': 'bare_metal', 'cluster': bare_metal_cluster_result}, bare_metal_spec.kubeconfig) }}
-  when: bare_metal_spec.kubeconfig is mapping and not _bare_metal_withheld and not _bare_metal_validating
+  when: bare_metal_spec.kubeconfig | default(none) is mapping and not _bare_metal_withheld and not _bare_metal_validating
   # Without a path, the result holds the credential.
-  no_log: "{{ bare_metal_spec.kubeconfig is mapping and not bare_metal_spec.kubeconfig.path | default('', true) }}"
+  no_log: "{{ bare_metal_spec.kubeconfig | default(none) is mapping and not bare_metal_spec.kubeconfig.path | default('', true) }}"
   register: bare_metal_kubeconfig_result

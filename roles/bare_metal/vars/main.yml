@@ -34,7 +34,8 @@ _bare_metal_lifecycle: >-
 _bare_metal_shared: "{{ _bare_metal_provider | combine(_bare_metal_lifecycle, {'state': _bare_metal_state}) }}"
 _bare_metal_cluster_options: "{{ _bare_metal_shared | combine(bare_metal_spec.cluster) | dict2items | rejectattr('key', 'eq', 'region') | items2dict }}"
 _bare_metal_policies: "{{ _bare_metal_cluster_options.management_policies | default(['*']) }}"
-_bare_metal_may_delete: "{{ _bare_metal_policies | intersect(['*', 'Delete']) | length > 0 }}"
+_bare_metal_may_delete: >-
+  {{ _bare_metal_policies | intersect(['*', 'Delete']) | length > 0 and _bare_metal_cluster_options.deletion_policy | default('', true) | lower != 'orphan' }}
 # A policy withheld the creation, or forbade even reading.
 _bare_metal_withheld: "{{ 'state' in bare_metal_cluster_result.drift | map(attribute='path') or _bare_metal_policies == [] }}"
 

@@ -42,4 +42,5 @@ argument_specs:
           wait_timeout: {type: int, description: The module option of this name.}
           purge_labels: {type: bool, description: The module option of this name.}
           allow_disruption: {type: bool, description: The module option of this name.}
+          deletion_policy: {type: str, description: The module option of this name.}
           management_policies: {type: list, elements: str, description: The module option of this name.}

@@ -23,7 +23,7 @@
     cloudkube.clusters.cluster_kubeconfig: >-
       {{ _gke_provider | combine(_gke_place)
          | combine({'provider': 'gke', 'cluster': gke_cluster_result}, gke_spec.kubeconfig) }}
-  when: gke_spec.kubeconfig is mapping and not _gke_withheld
+  when: gke_spec.kubeconfig | default(none) is mapping and not _gke_withheld
   # Without a path, the result holds the credential.
-  no_log: "{{ gke_spec.kubeconfig is mapping and not gke_spec.kubeconfig.path | default('', true) }}"
+  no_log: "{{ gke_spec.kubeconfig | default(none) is mapping and not gke_spec.kubeconfig.path | default('', true) }}"
   register: gke_kubeconfig_result

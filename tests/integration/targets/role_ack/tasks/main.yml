@@ -21,9 +21,23 @@
           changes: "{{ role_ack_up }}"
         - name: Rerun
           changes: []
+        - name: Give only the cluster
+          without: [kubeconfig, node_pools, addons]
+          changes: []
         - name: Update
           spec: {cluster: {tags: {stage: test}}}
           changes: [Manage the cluster]
+        - name: Orphan the cluster
+          spec: {state: absent, cluster: {deletion_policy: orphan}}
+          changes: []
+        - name: Forbid the cluster any disruption
+          spec: {state: absent, cluster: {allow_disruption: false}}
+          changes: []
+          error: allow_disruption
+        - name: Protect one pool
+          spec: {state: absent, node_pools: [{name: web, management_policies: [Observe]}]}
+          changes: []
+          error: forbids its deletion
         - name: Protect from deletion
           spec: {state: absent, management_policies: [Observe, Create, Update]}
           changes: []

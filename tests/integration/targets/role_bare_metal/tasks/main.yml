@@ -21,9 +21,19 @@
           changes: "{{ role_bare_metal_up }}"
         - name: Rerun
           changes: []
+        - name: Give only the cluster
+          without: [kubeconfig, node_pools, addons]
+          changes: []
         - name: Update
           spec: {cluster: {description: Updated}}
           changes: [Manage the cluster]
+        - name: Orphan the cluster
+          spec: {state: absent, cluster: {deletion_policy: orphan}}
+          changes: []
+        - name: Forbid the cluster any disruption
+          spec: {state: absent, cluster: {allow_disruption: false}}
+          changes: []
+          error: allow_disruption
         - name: Protect from deletion
           spec: {state: absent, management_policies: [Observe, Create, Update]}
           changes: []

@@ -1,12 +1,13 @@
 ---
 # Runs setup_cloud_role in an ansible-playbook of its own, so that --check is real and all of the output can be searched.
-# setup_cloud_run has the keys to lay over setup_cloud_spec, and the tasks that should change, in order.
+# setup_cloud_run has the keys to lay over setup_cloud_spec, those to omit, and the tasks that should change, in order.
 - name: Write the playbook
   vars:
+    kept: "{{ setup_cloud_spec | dict2items | rejectattr('key', 'in', setup_cloud_run.without | default([])) | items2dict }}"
     plays:
       - hosts: localhost
         gather_facts: false
-        vars: "{{ {setup_cloud_role ~ '_spec': setup_cloud_spec | combine(setup_cloud_run.spec | default({}), recursive=true)} }}"
+        vars: "{{ {setup_cloud_role ~ '_spec': kept | combine(setup_cloud_run.spec | default({}), recursive=true)} }}"
         roles: ["cloudkube.clusters.{{ setup_cloud_role }}"]
   ansible.builtin.copy:
     dest: "{{ output_dir }}/role.yml"
