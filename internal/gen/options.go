@@ -156,7 +156,7 @@ func updateEffect(f *schema.Field) string {
 	case f.Disrupts == schema.OnEviction:
 		return "Changes in place; a new taint with the effect NoExecute evicts pods."
 	case f.Disrupts == schema.ByNodes:
-		return "Changes in place; depending on the nodes that run, that can remove or recreate some."
+		return "Changes in place. Whether that disturbs nodes depends on the live state, and check mode tells."
 	case f.Disrupts == schema.OnGrowth:
 		return "Changes in place; a new entry drains machines."
 	case f.Disrupts == schema.OnShrink && f.Parent.Disrupts != schema.OnShrink:

@@ -78,10 +78,12 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 	if parent := registry.Kinds.Find(kind.Provider, provider.RoleCluster); parent != nil && kind != parent {
 		err = cmp.Or(cluster.CheckKind("cluster", parent), err)
 	}
+	if ref = ref.Inside(cluster); err == nil && ref.ID != "" && opened.Address.ClusterID != "" && ref.ClusterID+ref.ClusterName == "" {
+		err = schema.OptionErrorf("cluster", "is required to export a %s", kind.Noun)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	ref = ref.Inside(cluster)
 	ref.Location = cmp.Or(ref.Location, s.Location, t.region)
 	resource, err := t.open(opened, ref)
 	if err != nil {

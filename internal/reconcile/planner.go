@@ -169,7 +169,7 @@ func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, 
 		return work{}, nil
 	case err != nil && p.created:
 		return work{}, fmt.Errorf("it was created, but not as asked: %w", err)
-	case err != nil && slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Field.Instead != "" }):
+	case err != nil && slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Field.Instead != "" || c.Field.NeverEmpty }):
 		return work{}, err
 	case err != nil:
 		return work{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, use another name, or delete it with state: absent first", err)

@@ -99,7 +99,7 @@ func (r *record) keepReached(remaining []schema.Change) {
 		if !remains {
 			return change, true
 		}
-		change.After = left.Before
+		change.After, change.Effect = left.Before, "" // the effect was that of the whole change
 		return change, !jsondoc.Equal(change.Before, change.After) && (change.Before != nil || !jsondoc.IsZero(change.After))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -40,7 +41,10 @@ var formats = map[string]format{
 	"ip":             {read: trimmed(readIP), canonical: parsed(readIP)},
 	"network":        {read: trimmed(readNetwork), canonical: parsed(parseNetwork)},
 	"address_range":  {read: trimmed(readAddressRange), canonical: parsed(parseAddressRange)},
-	"ip_or_network":  {read: trimmed(readIPOrNetwork), canonical: parsed(parseNetwork)},
+	"ip_or_network":  {read: trimmed(orAddress(readNetwork)), canonical: parsed(parseNetwork)},
+	"ip_or_cidr":     {read: trimmed(orAddress(readCIDR)), canonical: parsed(parseNetwork)},
+	"comma_set":      {read: readCommaSet, canonical: canonicalCommaSet},
+	"zoned_time":     {read: readZonedTime, canonical: withZone},
 	"decimal":        {read: readDecimal, canonical: parsed(parseDecimal)},
 	"proxy_url":      {read: trimmed(readProxyURL)},
 	"version":        {read: readVersion, equal: func(desired, observed string) bool { return semver.AtLeast(observed, desired) }},
@@ -78,6 +82,19 @@ func parsed[T any](parse func(string) (T, error)) func(string) string {
 		}
 		return source
 	}
+}
+
+// readCommaSet reads a set that the API takes as one text, and a task may give as a list.
+func readCommaSet(given any) (string, error) {
+	if entries, isList := given.([]any); isList {
+		return strings.Join(jsondoc.Strings(entries), ","), nil
+	}
+	return asText(given)
+}
+
+func canonicalCommaSet(source string) string {
+	entries := strings.Split(strings.ToLower(strings.ReplaceAll(source, " ", "")), ",")
+	return strings.Join(slices.Sorted(slices.Values(entries)), ",")
 }
 
 func parseDecimal(source string) (float64, error) { return strconv.ParseFloat(source, 64) }

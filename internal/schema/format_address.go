@@ -50,12 +50,14 @@ func parseAddressRange(source string) (any, error) {
 	return readAddressRange(source)
 }
 
-// readIPOrNetwork reads a bare address as the range that holds it alone.
-func readIPOrNetwork(source string) (string, error) {
-	if address, err := netip.ParseAddr(source); err == nil {
-		source = fmt.Sprintf("%s/%d", source, address.BitLen())
+// orAddress makes a reader of ranges take a bare address as the range that holds it alone.
+func orAddress(read func(string) (string, error)) func(string) (string, error) {
+	return func(source string) (string, error) {
+		if address, err := netip.ParseAddr(source); err == nil {
+			source = fmt.Sprintf("%s/%d", source, address.BitLen())
+		}
+		return read(source)
 	}
-	return readNetwork(source)
 }
 
 // readProxyURL never quotes the value, which may hold a password.

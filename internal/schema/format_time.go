@@ -105,3 +105,28 @@ func canonicalRecurrence(rule string) string {
 	}
 	return strings.Join(parts, ";")
 }
+
+// readZonedTime reads a time of day that the API takes as 15:04:05Z. Other forms, such as a timestamp, are sent as they are.
+func readZonedTime(given any) (string, error) {
+	const hour, day = 60 * 60, 24 * 60 * 60
+	if _, isNumber := given.(json.Number); !isNumber {
+		source, err := asText(given)
+		return withZone(strings.TrimSpace(source)), err
+	}
+	// YAML reads a bare 13:00:00 as 46800, in base 60.
+	if seconds := jsondoc.Number(given); seconds >= hour && seconds < day {
+		return withZone(time.Unix(int64(seconds), 0).UTC().Format(time.TimeOnly)), nil
+	}
+	at, err := readTimeOfDay(given)
+	return withZone(at), err
+}
+
+// withZone completes a bare time of day as one in UTC.
+func withZone(source string) string {
+	for _, layout := range []string{time.TimeOnly, "15:04"} {
+		if at, err := time.Parse(layout, source); err == nil {
+			return at.Format(time.TimeOnly) + "Z"
+		}
+	}
+	return source
+}

@@ -222,9 +222,9 @@ options:
     - The oldest version that the cluster may run, such as C(1.33), or C(latest).
       An older cluster is upgraded through the steps that ACK allows, with its nodes
       unless I(master_only) is true. A warning names each pool whose nodes trail.
-    - API field C(kubernetes_version). Changes in place; depending on the nodes that
-      run, that can remove or recreate some. Quote it, because YAML reads 1.30 as
-      1.3.
+    - API field C(kubernetes_version). Changes in place. Whether that disturbs nodes
+      depends on the live state, and check mode tells. Quote it, because YAML reads
+      1.30 as 1.3.
     type: str
   load_balancer_id:
     description:

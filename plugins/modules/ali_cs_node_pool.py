@@ -70,18 +70,18 @@ options:
     suboptions:
       enable:
         description:
-        - API field C(enable). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(enable). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: bool
       max_instances:
         description:
-        - API field C(max_instances). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(max_instances). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: int
       min_instances:
         description:
-        - API field C(min_instances). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(min_instances). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: int
       type:
         description:
@@ -95,13 +95,13 @@ options:
     suboptions:
       cms_enabled:
         description:
-        - API field C(cms_enabled). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(cms_enabled). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: bool
       cpu_policy:
         description:
-        - API field C(cpu_policy). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(cpu_policy). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
         choices:
         - none
@@ -120,30 +120,30 @@ options:
         type: str
       pre_user_data:
         description:
-        - API field C(pre_user_data). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(pre_user_data). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: str
       runtime:
         description:
-        - API field C(runtime). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(runtime). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
       runtime_version:
         description:
-        - API field C(runtime_version). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(runtime_version). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: str
       taints:
         description:
-        - API field C(taints). Changes in place; depending on the nodes that run,
-          that can remove or recreate some. Order does not matter.
+        - API field C(taints). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells. Order does not matter.
         type: list
         elements: dict
         suboptions:
           effect:
             description:
-            - API field C(effect). Changes in place; depending on the nodes that run,
-              that can remove or recreate some.
+            - API field C(effect). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
             type: str
             required: true
             choices:
@@ -152,25 +152,25 @@ options:
             - NoExecute
           key:
             description:
-            - API field C(key). Changes in place; depending on the nodes that run,
-              that can remove or recreate some.
+            - API field C(key). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
             type: str
             required: true
           value:
             description:
-            - API field C(value). Changes in place; depending on the nodes that run,
-              that can remove or recreate some.
+            - API field C(value). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
             type: str
       unschedulable:
         description:
-        - API field C(unschedulable). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(unschedulable). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: bool
       user_data:
         description:
         - A script that each new node runs, in Base64.
-        - API field C(user_data). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(user_data). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
   management:
     description:
@@ -273,92 +273,92 @@ options:
       data_disks:
         description:
         - The data disks of each node. A disk keeps the settings that its entry omits.
-        - API field C(data_disks). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(data_disks). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: list
         elements: dict
         suboptions:
           auto_format:
             description:
             - Whether the disk is formatted and mounted. The API marks it as deprecated.
-            - API field C(auto_format). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(auto_format). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: bool
           category:
             description:
-            - API field C(category). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(category). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           disk_name:
             description:
-            - API field C(disk_name). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(disk_name). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           encrypted:
             description:
-            - API field C(encrypted). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(encrypted). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           file_system:
             description:
             - The file system that I(auto_format) makes. The API marks it as deprecated.
-            - API field C(file_system). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(file_system). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           kms_key_id:
             description:
-            - API field C(kms_key_id). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(kms_key_id). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           mount_target:
             description:
             - Where I(auto_format) mounts the disk. The API marks it as deprecated.
-            - API field C(mount_target). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(mount_target). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           performance_level:
             description:
-            - API field C(performance_level). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(performance_level). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           size:
             description:
-            - API field C(size). Changes in place; depending on the nodes that run,
-              that can remove or recreate some.
+            - API field C(size). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
             type: int
           snapshot_id:
             description:
-            - API field C(snapshot_id). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(snapshot_id). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
       deploymentset_id:
         description:
-        - API field C(deploymentset_id). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(deploymentset_id). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: str
       desired_size:
         description:
         - How many nodes the pool has. ACK may not drain those that a lower size removes.
           While I(auto_scaling) is on, it draws a warning and is not enforced.
-        - API field C(desired_size). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(desired_size). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: int
       image_id:
         description:
-        - API field C(image_id). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(image_id). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
       image_type:
         description:
-        - API field C(image_type). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(image_type). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
       instance_charge_type:
         description:
         - How the instances are paid for. A new pool gets C(PostPaid) unless this
           says otherwise.
-        - API field C(instance_charge_type). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(instance_charge_type). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: str
         choices:
         - PostPaid
@@ -377,25 +377,25 @@ options:
       instance_types:
         description:
         - The ECS instance types, best first. Required to create a pool.
-        - API field C(instance_types). Changes in place; depending on the nodes that
-          run, that can remove or recreate some. A creation needs it. Once set, it
-          cannot be cleared.
+        - API field C(instance_types). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells. A creation needs it. Once
+          set, it cannot be cleared.
         type: list
         elements: str
       internet_charge_type:
         description:
-        - API field C(internet_charge_type). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(internet_charge_type). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: str
       internet_max_bandwidth_out:
         description:
-        - API field C(internet_max_bandwidth_out). Changes in place; depending on
-          the nodes that run, that can remove or recreate some.
+        - API field C(internet_max_bandwidth_out). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
         type: int
       key_pair:
         description:
-        - API field C(key_pair). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(key_pair). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
       login_as_non_root:
         description:
@@ -472,25 +472,25 @@ options:
         type: bool
       spot_price_limit:
         description:
-        - API field C(spot_price_limit). Changes in place; depending on the nodes
-          that run, that can remove or recreate some. Order does not matter.
+        - API field C(spot_price_limit). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells. Order does not matter.
         type: list
         elements: dict
         suboptions:
           instance_type:
             description:
-            - API field C(instance_type). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(instance_type). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           price_limit:
             description:
-            - API field C(price_limit). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(price_limit). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
       spot_strategy:
         description:
-        - API field C(spot_strategy). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(spot_strategy). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: str
         choices:
         - NoSpot
@@ -498,28 +498,28 @@ options:
         - SpotAsPriceGo
       system_disk_category:
         description:
-        - API field C(system_disk_category). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(system_disk_category). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: str
       system_disk_encrypted:
         description:
-        - API field C(system_disk_encrypted). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(system_disk_encrypted). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: bool
       system_disk_kms_key_id:
         description:
-        - API field C(system_disk_kms_key_id). Changes in place; depending on the
-          nodes that run, that can remove or recreate some.
+        - API field C(system_disk_kms_key_id). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: str
       system_disk_performance_level:
         description:
-        - API field C(system_disk_performance_level). Changes in place; depending
-          on the nodes that run, that can remove or recreate some.
+        - API field C(system_disk_performance_level). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
         type: str
       system_disk_size:
         description:
-        - API field C(system_disk_size). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(system_disk_size). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: int
       tags:
         description:
@@ -531,9 +531,9 @@ options:
       vswitch_ids:
         description:
         - The vSwitches of the nodes, best first. Required to create a pool.
-        - API field C(vswitch_ids). Changes in place; depending on the nodes that
-          run, that can remove or recreate some. A creation needs it. Once set, it
-          cannot be cleared.
+        - API field C(vswitch_ids). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells. A creation needs it. Once
+          set, it cannot be cleared.
         type: list
         elements: str
   name:

@@ -52,24 +52,24 @@ options:
     description:
     - Lets Compute Engine size the group within limits, up to 100 nodes. With the
       mode C(ON), limits that let it remove running nodes count as disruptive.
-    - API field C(autoscalingPolicy). Changes in place; depending on the nodes that
-      run, that can remove or recreate some.
+    - API field C(autoscalingPolicy). Changes in place. Whether that disturbs nodes
+      depends on the live state, and check mode tells.
     type: dict
     suboptions:
       max_nodes:
         description:
-        - API field C(maxNodes). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(maxNodes). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: int
       min_nodes:
         description:
-        - API field C(minNodes). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(minNodes). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: int
       mode:
         description:
-        - API field C(mode). Changes in place; depending on the nodes that run, that
-          can remove or recreate some.
+        - API field C(mode). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: str
         choices:
         - MODE_UNSPECIFIED

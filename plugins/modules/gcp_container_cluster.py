@@ -205,25 +205,25 @@ options:
             type: bool
       lustre_csi_driver_config:
         description:
-        - API field C(lustreCsiDriverConfig). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(lustreCsiDriverConfig). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: dict
         suboptions:
           disable_multi_nic:
             description:
-            - API field C(disableMultiNic). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(disableMultiNic). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: bool
           enable_legacy_lustre_port:
             description:
-            - API field C(enableLegacyLustrePort). Changes in place; depending on
-              the nodes that run, that can remove or recreate some. The API marks
-              it as deprecated.
+            - API field C(enableLegacyLustrePort). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells. The
+              API marks it as deprecated.
             type: bool
           enabled:
             description:
-            - API field C(enabled). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(enabled). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: bool
       network_policy_config:
         description:
@@ -475,8 +475,8 @@ options:
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
             type: bool
           management:
             description:
@@ -622,31 +622,31 @@ options:
             type: bool
       enable_node_autoprovisioning:
         description:
-        - API field C(enableNodeAutoprovisioning). Changes in place; depending on
-          the nodes that run, that can remove or recreate some.
+        - API field C(enableNodeAutoprovisioning). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
         type: bool
       resource_limits:
         description:
         - Bounds on the whole cluster's C(cpu), C(memory) in GB, and GPUs by type.
-        - API field C(resourceLimits). Changes in place; depending on the nodes that
-          run, that can remove or recreate some. Order does not matter.
+        - API field C(resourceLimits). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells. Order does not matter.
         type: list
         elements: dict
         suboptions:
           maximum:
             description:
-            - API field C(maximum). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(maximum). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: int
           minimum:
             description:
-            - API field C(minimum). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(minimum). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: int
           resource_type:
             description:
-            - API field C(resourceType). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(resourceType). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
   binary_authorization:
     description:
@@ -1138,8 +1138,8 @@ options:
     - The zones of the nodes, which for a zonal cluster include its own. A change
       moves every pool, also one with zones of its own, and adds zones before it removes
       any.
-    - API field C(locations). Changes in place; depending on the nodes that run, that
-      can remove or recreate some. Order does not matter.
+    - API field C(locations). Changes in place. Whether that disturbs nodes depends
+      on the live state, and check mode tells. Order does not matter.
     type: list
     elements: str
     aliases:
@@ -1553,8 +1553,8 @@ options:
             - SCALE_OPTIMIZED
       default_enable_private_nodes:
         description:
-        - API field C(defaultEnablePrivateNodes). Changes in place; depending on the
-          nodes that run, that can remove or recreate some.
+        - API field C(defaultEnablePrivateNodes). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: bool
       default_snat_status:
         description:
@@ -1646,14 +1646,14 @@ options:
         - IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT
       network_performance_config:
         description:
-        - API field C(networkPerformanceConfig). Changes in place; depending on the
-          nodes that run, that can remove or recreate some.
+        - API field C(networkPerformanceConfig). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: dict
         suboptions:
           total_egress_bandwidth_tier:
             description:
-            - API field C(totalEgressBandwidthTier). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(totalEgressBandwidthTier). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: str
             choices:
             - TIER_UNSPECIFIED
@@ -3074,78 +3074,78 @@ options:
     suboptions:
       linux_node_config:
         description:
-        - API field C(linuxNodeConfig). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(linuxNodeConfig). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: dict
         suboptions:
           accurate_time_config:
             description:
-            - API field C(accurateTimeConfig). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(accurateTimeConfig). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               enable_ptp_kvm_time_sync:
                 description:
-                - API field C(enablePtpKvmTimeSync). Changes in place; depending on
-                  the nodes that run, that can remove or recreate some.
+                - API field C(enablePtpKvmTimeSync). Changes in place. Whether that
+                  disturbs nodes depends on the live state, and check mode tells.
                 type: bool
           additional_etc_hosts:
             description:
-            - API field C(additionalEtcHosts). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(additionalEtcHosts). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: list
             elements: dict
             suboptions:
               host:
                 description:
-                - API field C(host). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(host). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
               ip:
                 description:
-                - API field C(ip). Changes in place; depending on the nodes that run,
-                  that can remove or recreate some.
+                - API field C(ip). Changes in place. Whether that disturbs nodes depends
+                  on the live state, and check mode tells.
                 type: str
           additional_etc_resolv_conf:
             description:
-            - API field C(additionalEtcResolvConf). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(additionalEtcResolvConf). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(key). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
               value:
                 description:
-                - API field C(value). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(value). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: list
                 elements: str
           additional_etc_systemd_resolved_conf:
             description:
-            - API field C(additionalEtcSystemdResolvedConf). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(additionalEtcSystemdResolvedConf). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
             type: list
             elements: dict
             suboptions:
               key:
                 description:
-                - API field C(key). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(key). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
               value:
                 description:
-                - API field C(value). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(value). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: list
                 elements: str
           cgroup_mode:
             description:
-            - API field C(cgroupMode). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(cgroupMode). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
             choices:
             - CGROUP_MODE_UNSPECIFIED
@@ -3153,123 +3153,124 @@ options:
             - CGROUP_MODE_V2
           custom_node_init:
             description:
-            - API field C(customNodeInit). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(customNodeInit). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               init_script:
                 description:
-                - API field C(initScript). Changes in place; depending on the nodes
-                  that run, that can remove or recreate some.
+                - API field C(initScript). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   args:
                     description:
-                    - API field C(args). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(args). Changes in place. Whether that disturbs nodes
+                      depends on the live state, and check mode tells.
                     type: list
                     elements: str
                   gcp_secret_manager_secret_uri:
                     description:
-                    - API field C(gcpSecretManagerSecretUri). Changes in place; depending
-                      on the nodes that run, that can remove or recreate some.
+                    - API field C(gcpSecretManagerSecretUri). Changes in place. Whether
+                      that disturbs nodes depends on the live state, and check mode
+                      tells.
                     type: str
                   gcs_generation:
                     description:
-                    - API field C(gcsGeneration). Changes in place; depending on the
-                      nodes that run, that can remove or recreate some.
+                    - API field C(gcsGeneration). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: int
                   gcs_uri:
                     description:
-                    - API field C(gcsUri). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(gcsUri). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: str
           disk_io_scheduler:
             description:
-            - API field C(diskIoScheduler). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(diskIoScheduler). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               node_attached_disk_io_scheduler:
                 description:
-                - API field C(nodeAttachedDiskIoScheduler). Changes in place; depending
-                  on the nodes that run, that can remove or recreate some.
+                - API field C(nodeAttachedDiskIoScheduler). Changes in place. Whether
+                  that disturbs nodes depends on the live state, and check mode tells.
                 type: str
               node_system_io_scheduler:
                 description:
-                - API field C(nodeSystemIoScheduler). Changes in place; depending
-                  on the nodes that run, that can remove or recreate some.
+                - API field C(nodeSystemIoScheduler). Changes in place. Whether that
+                  disturbs nodes depends on the live state, and check mode tells.
                 type: str
           hugepages:
             description:
-            - API field C(hugepages). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(hugepages). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: dict
             suboptions:
               hugepage_size1g:
                 description:
-                - API field C(hugepageSize1g). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(hugepageSize1g). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: int
               hugepage_size2m:
                 description:
-                - API field C(hugepageSize2m). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(hugepageSize2m). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: int
           kernel_overrides:
             description:
-            - API field C(kernelOverrides). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(kernelOverrides). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               kernel_commandline_overrides:
                 description:
-                - API field C(kernelCommandlineOverrides). Changes in place; depending
-                  on the nodes that run, that can remove or recreate some.
+                - API field C(kernelCommandlineOverrides). Changes in place. Whether
+                  that disturbs nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   init_on_alloc:
                     description:
-                    - API field C(initOnAlloc). Changes in place; depending on the
-                      nodes that run, that can remove or recreate some.
+                    - API field C(initOnAlloc). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: str
                     choices:
                     - INIT_ON_ALLOC_UNSPECIFIED
                     - INIT_ON_ALLOC_OFF
                   spec_rstack_overflow:
                     description:
-                    - API field C(specRstackOverflow). Changes in place; depending
-                      on the nodes that run, that can remove or recreate some.
+                    - API field C(specRstackOverflow). Changes in place. Whether that
+                      disturbs nodes depends on the live state, and check mode tells.
                     type: str
                     choices:
                     - SPEC_RSTACK_OVERFLOW_UNSPECIFIED
                     - SPEC_RSTACK_OVERFLOW_OFF
               lru_gen:
                 description:
-                - API field C(lruGen). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(lruGen). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   enabled:
                     description:
-                    - API field C(enabled). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(enabled). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: bool
                   min_ttl_ms:
                     description:
-                    - API field C(minTtlMs). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(minTtlMs). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: int
           node_kernel_module_loading:
             description:
-            - API field C(nodeKernelModuleLoading). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(nodeKernelModuleLoading). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(policy). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
                 choices:
                 - POLICY_UNSPECIFIED
@@ -3277,94 +3278,94 @@ options:
                 - DO_NOT_ENFORCE_SIGNED_MODULES
           node_vfio_config:
             description:
-            - API field C(nodeVfioConfig). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(nodeVfioConfig). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               dma_entry_limit:
                 description:
-                - API field C(dmaEntryLimit). Changes in place; depending on the nodes
-                  that run, that can remove or recreate some.
+                - API field C(dmaEntryLimit). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: int
           swap_config:
             description:
-            - API field C(swapConfig). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(swapConfig). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: dict
             suboptions:
               boot_disk_profile:
                 description:
-                - API field C(bootDiskProfile). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(bootDiskProfile). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                    - API field C(swapSizeGib). Changes in place; depending on the
-                      nodes that run, that can remove or recreate some.
+                    - API field C(swapSizeGib). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: int
                   swap_size_percent:
                     description:
-                    - API field C(swapSizePercent). Changes in place; depending on
-                      the nodes that run, that can remove or recreate some.
+                    - API field C(swapSizePercent). Changes in place. Whether that
+                      disturbs nodes depends on the live state, and check mode tells.
                     type: int
               dedicated_local_ssd_profile:
                 description:
-                - API field C(dedicatedLocalSsdProfile). Changes in place; depending
-                  on the nodes that run, that can remove or recreate some.
+                - API field C(dedicatedLocalSsdProfile). Changes in place. Whether
+                  that disturbs nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   disk_count:
                     description:
-                    - API field C(diskCount). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(diskCount). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: int
               enabled:
                 description:
-                - API field C(enabled). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(enabled). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: bool
               encryption_config:
                 description:
-                - API field C(encryptionConfig). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(encryptionConfig). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   disabled:
                     description:
-                    - API field C(disabled). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(disabled). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: bool
               ephemeral_local_ssd_profile:
                 description:
-                - API field C(ephemeralLocalSsdProfile). Changes in place; depending
-                  on the nodes that run, that can remove or recreate some.
+                - API field C(ephemeralLocalSsdProfile). Changes in place. Whether
+                  that disturbs nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   swap_size_gib:
                     description:
-                    - API field C(swapSizeGib). Changes in place; depending on the
-                      nodes that run, that can remove or recreate some.
+                    - API field C(swapSizeGib). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: int
                   swap_size_percent:
                     description:
-                    - API field C(swapSizePercent). Changes in place; depending on
-                      the nodes that run, that can remove or recreate some.
+                    - API field C(swapSizePercent). Changes in place. Whether that
+                      disturbs nodes depends on the live state, and check mode tells.
                     type: int
           sysctls:
             description:
-            - API field C(sysctls). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(sysctls). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: dict
           time_zone:
             description:
-            - API field C(timeZone). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(timeZone). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: str
           transparent_hugepage_defrag:
             description:
-            - API field C(transparentHugepageDefrag). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(transparentHugepageDefrag). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: str
             choices:
             - TRANSPARENT_HUGEPAGE_DEFRAG_UNSPECIFIED
@@ -3375,8 +3376,8 @@ options:
             - TRANSPARENT_HUGEPAGE_DEFRAG_NEVER
           transparent_hugepage_enabled:
             description:
-            - API field C(transparentHugepageEnabled). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(transparentHugepageEnabled). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: str
             choices:
             - TRANSPARENT_HUGEPAGE_ENABLED_UNSPECIFIED
@@ -3395,273 +3396,275 @@ options:
             elements: str
       node_kubelet_config:
         description:
-        - API field C(nodeKubeletConfig). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(nodeKubeletConfig). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: dict
         suboptions:
           allowed_unsafe_sysctls:
             description:
-            - API field C(allowedUnsafeSysctls). Changes in place; depending on the
-              nodes that run, that can remove or recreate some. Order does not matter.
+            - API field C(allowedUnsafeSysctls). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells. Order does not
+              matter.
             type: list
             elements: str
           container_log_max_files:
             description:
-            - API field C(containerLogMaxFiles). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(containerLogMaxFiles). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: int
           container_log_max_size:
             description:
-            - API field C(containerLogMaxSize). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(containerLogMaxSize). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           container_log_max_workers:
             description:
-            - API field C(containerLogMaxWorkers). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(containerLogMaxWorkers). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: int
           container_log_monitor_interval:
             description:
-            - API field C(containerLogMonitorInterval). Changes in place; depending
-              on the nodes that run, that can remove or recreate some. Seconds, or
-              a duration such as C(1h30m).
+            - API field C(containerLogMonitorInterval). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
+              Seconds, or a duration such as C(1h30m).
             type: str
           cpu_cfs_quota:
             description:
-            - API field C(cpuCfsQuota). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(cpuCfsQuota). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: bool
           cpu_cfs_quota_period:
             description:
-            - API field C(cpuCfsQuotaPeriod). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(cpuCfsQuotaPeriod). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           cpu_manager_policy:
             description:
-            - API field C(cpuManagerPolicy). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(cpuManagerPolicy). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           crash_loop_back_off:
             description:
-            - API field C(crashLoopBackOff). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(crashLoopBackOff). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               max_container_restart_period:
                 description:
-                - API field C(maxContainerRestartPeriod). Changes in place; depending
-                  on the nodes that run, that can remove or recreate some.
+                - API field C(maxContainerRestartPeriod). Changes in place. Whether
+                  that disturbs nodes depends on the live state, and check mode tells.
                 type: str
           eviction_max_pod_grace_period_seconds:
             description:
-            - API field C(evictionMaxPodGracePeriodSeconds). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(evictionMaxPodGracePeriodSeconds). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
             type: int
           eviction_minimum_reclaim:
             description:
-            - API field C(evictionMinimumReclaim). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(evictionMinimumReclaim). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(imagefsAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(imagefsInodesFree). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(memoryAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(nodefsAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(nodefsInodesFree). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Changes in place; depending on the nodes
-                  that run, that can remove or recreate some.
+                - API field C(pidAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
           eviction_soft:
             description:
-            - API field C(evictionSoft). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(evictionSoft). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(imagefsAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(imagefsInodesFree). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(memoryAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(nodefsAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(nodefsInodesFree). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Changes in place; depending on the nodes
-                  that run, that can remove or recreate some.
+                - API field C(pidAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
           eviction_soft_grace_period:
             description:
-            - API field C(evictionSoftGracePeriod). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(evictionSoftGracePeriod). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               imagefs_available:
                 description:
-                - API field C(imagefsAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(imagefsAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               imagefs_inodes_free:
                 description:
-                - API field C(imagefsInodesFree). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(imagefsInodesFree). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               memory_available:
                 description:
-                - API field C(memoryAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(memoryAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               nodefs_available:
                 description:
-                - API field C(nodefsAvailable). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(nodefsAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               nodefs_inodes_free:
                 description:
-                - API field C(nodefsInodesFree). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(nodefsInodesFree). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
               pid_available:
                 description:
-                - API field C(pidAvailable). Changes in place; depending on the nodes
-                  that run, that can remove or recreate some.
+                - API field C(pidAvailable). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: str
           image_gc_high_threshold_percent:
             description:
-            - API field C(imageGcHighThresholdPercent). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(imageGcHighThresholdPercent). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
             type: int
           image_gc_low_threshold_percent:
             description:
-            - API field C(imageGcLowThresholdPercent). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(imageGcLowThresholdPercent). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: int
           image_maximum_gc_age:
             description:
-            - API field C(imageMaximumGcAge). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(imageMaximumGcAge). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           image_minimum_gc_age:
             description:
-            - API field C(imageMinimumGcAge). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(imageMinimumGcAge). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           insecure_kubelet_readonly_port_enabled:
             description:
-            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(insecureKubeletReadonlyPortEnabled). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
             type: bool
           max_parallel_image_pulls:
             description:
-            - API field C(maxParallelImagePulls). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(maxParallelImagePulls). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: int
           memory_manager:
             description:
-            - API field C(memoryManager). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(memoryManager). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(policy). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
           pod_pids_limit:
             description:
-            - API field C(podPidsLimit). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(podPidsLimit). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: int
           reserved_resources_config:
             description:
-            - API field C(reservedResourcesConfig). Changes in place; depending on
-              the nodes that run, that can remove or recreate some.
+            - API field C(reservedResourcesConfig). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               cpu_reserved_millicore:
                 description:
-                - API field C(cpuReservedMillicore). Changes in place; depending on
-                  the nodes that run, that can remove or recreate some.
+                - API field C(cpuReservedMillicore). Changes in place. Whether that
+                  disturbs nodes depends on the live state, and check mode tells.
                 type: int
               memory_reserved_mib:
                 description:
-                - API field C(memoryReservedMib). Changes in place; depending on the
-                  nodes that run, that can remove or recreate some.
+                - API field C(memoryReservedMib). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: int
           reserved_system_cpus:
             description:
-            - API field C(reservedSystemCpus). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(reservedSystemCpus). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: str
           shutdown_grace_period_critical_pods_seconds:
             description:
-            - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place;
-              depending on the nodes that run, that can remove or recreate some.
+            - API field C(shutdownGracePeriodCriticalPodsSeconds). Changes in place.
+              Whether that disturbs nodes depends on the live state, and check mode
+              tells.
             type: int
           shutdown_grace_period_seconds:
             description:
-            - API field C(shutdownGracePeriodSeconds). Changes in place; depending
-              on the nodes that run, that can remove or recreate some.
+            - API field C(shutdownGracePeriodSeconds). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
             type: int
           single_process_oom_kill:
             description:
-            - API field C(singleProcessOomKill). Changes in place; depending on the
-              nodes that run, that can remove or recreate some.
+            - API field C(singleProcessOomKill). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: bool
           topology_manager:
             description:
-            - API field C(topologyManager). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(topologyManager). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               policy:
                 description:
-                - API field C(policy). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(policy). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
               scope:
                 description:
-                - API field C(scope). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(scope). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: str
       resource_manager_tags:
         description:
@@ -3826,31 +3829,31 @@ options:
                     type: bool
           gcfs_config:
             description:
-            - API field C(gcfsConfig). Changes in place; depending on the nodes that
-              run, that can remove or recreate some.
+            - API field C(gcfsConfig). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
             type: dict
             suboptions:
               enabled:
                 description:
-                - API field C(enabled). Changes in place; depending on the nodes that
-                  run, that can remove or recreate some.
+                - API field C(enabled). Changes in place. Whether that disturbs nodes
+                  depends on the live state, and check mode tells.
                 type: bool
           logging_config:
             description:
-            - API field C(loggingConfig). Changes in place; depending on the nodes
-              that run, that can remove or recreate some.
+            - API field C(loggingConfig). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: dict
             suboptions:
               variant_config:
                 description:
-                - API field C(variantConfig). Changes in place; depending on the nodes
-                  that run, that can remove or recreate some.
+                - API field C(variantConfig). Changes in place. Whether that disturbs
+                  nodes depends on the live state, and check mode tells.
                 type: dict
                 suboptions:
                   variant:
                     description:
-                    - API field C(variant). Changes in place; depending on the nodes
-                      that run, that can remove or recreate some.
+                    - API field C(variant). Changes in place. Whether that disturbs
+                      nodes depends on the live state, and check mode tells.
                     type: str
                     choices:
                     - VARIANT_UNSPECIFIED
@@ -5934,8 +5937,9 @@ options:
         type: bool
       enable_private_nodes:
         description:
-        - API field C(enablePrivateNodes). Changes in place; depending on the nodes
-          that run, that can remove or recreate some. The API marks it as deprecated.
+        - API field C(enablePrivateNodes). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells. The API marks it
+          as deprecated.
         type: bool
       master_global_access_config:
         description:
@@ -6218,8 +6222,8 @@ options:
       channel's newest and default versions. A new cluster starts at this version
       unless I(initial_cluster_version) is given. On Autopilot the nodes follow the
       control plane, so an upgrade recreates them.
-    - Changes in place; depending on the nodes that run, that can remove or recreate
-      some. Quote it, because YAML reads 1.30 as 1.3.
+    - Changes in place. Whether that disturbs nodes depends on the live state, and
+      check mode tells. Quote it, because YAML reads 1.30 as 1.3.
     type: str
 """
 

@@ -87,8 +87,8 @@ options:
         type: bool
       enabled:
         description:
-        - API field C(enabled). Changes in place; depending on the nodes that run,
-          that can remove or recreate some.
+        - API field C(enabled). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
         type: bool
       location_policy:
         description:
@@ -101,8 +101,8 @@ options:
       max_node_count:
         description:
         - The most nodes in each zone. It excludes the two totals.
-        - API field C(maxNodeCount). Changes in place; depending on the nodes that
-          run, that can remove or recreate some.
+        - API field C(maxNodeCount). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
         type: int
       min_node_count:
         description:
@@ -112,8 +112,8 @@ options:
       total_max_node_count:
         description:
         - The most nodes in all zones together.
-        - API field C(totalMaxNodeCount). Changes in place; depending on the nodes
-          that run, that can remove or recreate some.
+        - API field C(totalMaxNodeCount). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
         type: int
       total_min_node_count:
         description:

@@ -100,9 +100,9 @@ options:
       to set. An empty value removes a key under C(preview.baremetal.cluster.gke.io),
       or C(baremetal.cluster.gke.io/prevent-deletion). Switching a cluster's preview
       feature counts as recreating nodes.
-    - API field C(annotations). Changes in place; depending on the nodes that run,
-      that can remove or recreate some. Entries that are not listed are removed, unless
-      I(purge_labels) is false.
+    - API field C(annotations). Changes in place. Whether that disturbs nodes depends
+      on the live state, and check mode tells. Entries that are not listed are removed,
+      unless I(purge_labels) is false.
     type: dict
   bare_metal_version:
     description:

@@ -38,7 +38,7 @@ func TestACKPoolDisruptionGoesByItsNodes(t *testing.T) {
 	)
 	for name, c := range map[string]struct{ start, patch, task, effect string }{
 		"autoscaling turns on below the count": {six, ``, `auto_scaling: {enable: true, min_instances: 0, max_instances: 1}`, "5 of its 6 nodes"},
-		"autoscaling turns on without limits":  {six, ``, `auto_scaling: {enable: true}`, "6 of its 6 nodes"},
+		"autoscaling turns on with no room":    {six, ``, `auto_scaling: {enable: true, max_instances: 0}`, "6 of its 6 nodes"},
 		"the maximum falls below the count":    {autoscaled, ``, `auto_scaling: {min_instances: 0, max_instances: 2}`, "3 of its 5 nodes"},
 		"the maximum falls to the count":       {autoscaled, ``, `auto_scaling: {max_instances: 5}`, ""},
 		"a maximum without autoscaling":        {six, ``, `auto_scaling: {max_instances: 1}`, ""},

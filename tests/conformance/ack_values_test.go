@@ -104,3 +104,43 @@ func TestAnOldACKCluster(t *testing.T) {
 	w.refused(ack.Cluster, ackCluster(`service_cidr: 172.22.0.0/20`), `have "172.21.0.0/20"`)
 	require.Equal(t, []string{"MigrateCluster", "UpgradeCluster"}, w.converge(ack.Cluster, args(`{name: shop, cluster_spec: ack.pro.small, kubernetes_version: "1.33"}`)).actions())
 }
+
+func TestAnACKMaintenanceWindowInEverySpelling(t *testing.T) {
+	w := newWorld(t)
+	w.AddACKCluster("shop")
+	window := func(settings string) object {
+		return args(`{name: shop, maintenance_window: {enable: true, ` + settings + `}}`)
+	}
+	out := w.converge(ack.Cluster, window(`maintenance_time: 1320, duration: 4h, weekly_period: [Monday, Thursday]`))
+	require.Equal(t, "22:00:00Z", out.get("maintenance_window.maintenance_time"))
+	require.Equal(t, "Monday,Thursday", out.get("maintenance_window.weekly_period"))
+	for _, same := range []string{`maintenance_time: 79200`, `maintenance_time: "22:00"`, `maintenance_time: "22:00:00Z"`, `duration: 240m`, `weekly_period: "thursday, Monday"`} {
+		w.same(ack.Cluster, window(same))
+	}
+	w.refused(ack.Cluster, window(`maintenance_time: 3`), "maintenance_time: needs a time of day")
+}
+
+func TestACKPoolMistakesAreRefusedFirst(t *testing.T) {
+	w := newWorld(t)
+	w.AddACKCluster("shop")
+	web := w.ok(ack.NodePool, ackPool(`scaling_group: {desired_size: 2}`)).result
+	w.ok(ack.NodePool, ackPool(`name: jobs`))
+	w.refused(ack.NodePool, ackPool(`auto_scaling: {enable: true}`), "max_instances: is required")
+	w.refused(ack.NodePool, with(ackPool(`name: jobs`), object{"nodepool_id": web}), "name: jobs is taken")
+	w.refused(ack.NodePool, ackPool(`kubernetes_config: {labels: {"bad key!": a}}`), `labels: "bad key!" is not allowed`)
+	w.refused(ack.NodePool, with(ackPool(`cluster_name: null`), object{"cluster_id": object{"resources": []any{}}}), "one entry of resources")
+	w.refused(fleet.Export, object{"kind": ack.NodePool.Name, "name": web}, "cluster: is required")
+	require.Contains(t, w.ok(ack.NodePool, ackPool(`{name: new, auto_scaling: {enable: true}}`)).warnings(), "can get no nodes")
+}
+
+func TestACKTasksThatDoLessThanTheySayWarn(t *testing.T) {
+	w := newWorld(t)
+	w.AddACKCluster("shop")
+	require.Contains(t, w.same(ack.NodePool, ackPool(`{cluster_name: shopp, state: absent}`)).warnings(), "shopp in cn-hangzhou was not found")
+	require.Contains(t, w.same(ack.Cluster, args(`{name: shop, alicloud_assume_role: {policy: {Version: "1"}}}`)).warnings(), "no role is assumed")
+
+	w.ok(ack.Addons, addons(`addons: [logtail-ds]`))
+	require.Nil(t, w.same(ack.Addons, addons(`{installed_ignore: true, addons: [logtail-ds]}`)).get("warnings"))
+	require.Contains(t, w.same(ack.Addons, addons(`{installed_ignore: true, addons: [{name: logtail-ds, config: {sls_project_name: a}}]}`)).warnings(), "left alone")
+	require.Contains(t, w.check(ack.Cluster, args(`{name: shop, state: absent, retain_resources: [lb-typo]}`)).warnings(), "does not list lb-typo")
+}

@@ -155,8 +155,14 @@ func deepMerge(base, more object) object {
 	return merged
 }
 
+// fieldSamples are for the fields whose range is narrower than their type's.
+var fieldSamples = object{
+	"podPidsLimit": 2048, "imageGcHighThresholdPercent": 84, "cpuManagerPolicy": "static", "cpuCfsQuotaPeriod": "50ms",
+	"containerLogMonitorInterval": "30s", "workloadPool": "demo-project.svc.id.goog",
+}
+
 var formatSamples = map[string]string{
-	"cidr": "198.51.100.0/24", "time_of_day": "04:00", "timestamp": "2031-01-01T00:00:00Z", "duration": "3600s", "go_duration": "90s",
+	"cidr": "198.51.100.0/24", "ip_or_cidr": "198.51.100.0/24", "time_of_day": "04:00", "timestamp": "2031-01-01T00:00:00Z", "duration": "3600s", "go_duration": "90s",
 	"recurrence": "FREQ=WEEKLY;BYDAY=SA,SU", "oauth_scope": "cloud-platform", "ip": "10.0.0.40", "network": "10.0.3.0/24", "proxy_url": "http://proxy",
 	"ip_or_network": "10.0.3.0/24", "decimal": "0.5", "base64": "ZWNobw==",
 }
@@ -168,6 +174,9 @@ func sample(f *schema.Field, live any) any {
 	}
 	if live == nil && f.Parent != nil {
 		live = jsondoc.Get(f.Parent.Default, f.Name)
+	}
+	if value, known := fieldSamples[f.Name]; known {
+		return value
 	}
 	switch f.Kind {
 	case schema.Block:

@@ -26,6 +26,7 @@ func TestAnExportLeavesOutAnAddonsSecrets(t *testing.T) {
 		"remote": `"https://u:MARKER@host"`, "brokers": `["amqp://u:MARKER/@host"]`, "database": `"u:MARKER@tcp(host)/db"`,
 		"hook": `"https://host/send?access_token=MARKER"`, "env": `[{"name": "DB_PASSWORD", "value": "MARKER"}]`,
 		"args": `["--token", "MARKER"]`, "file": `"a: b\npassword: MARKER"`, "inner": `"{\"secret\":\"MARKER\"}"`,
+		"slack": `"https://hooks.slack.com/services/T0/B0/MARKER"`, "alerts": `"https://open.feishu.cn/open-apis/bot/v2/hook/MARKER"`,
 		"pem": `"-----BEGIN RSA PRIVATE KEY-----\nMARKER"`, "header": `"Bearer MARKER-MARKER"`, "token\n- debug:": `"MARKER"`,
 	} {
 		w.PutACKAddon(id, "logtail-ds", "v1.8.5.0-aliyun", strings.Replace(settings, "{", "{"+jsondoc.Format(key)+": "+value+", ", 1))
@@ -51,4 +52,12 @@ func TestAnEarlierExportIsReplacedOnlyIfAnsibleWouldMisreadIt(t *testing.T) {
 		w.converge(fleet.Export, task)
 		require.Equal(t, current, contents(t, path))
 	}
+}
+
+func TestAnExportWarnsOfAPoolsOwnMetadata(t *testing.T) {
+	w := withCluster(t)
+	request := exportOf(gke.Cluster, cluster())
+	require.Nil(t, w.ok(fleet.Export, request).get("warnings"))
+	w.ok(gke.NodePool, pool(`config: {metadata: {db-password: a}}`))
+	require.Contains(t, w.ok(fleet.Export, request).warnings(), "the pool web has config.metadata")
 }

@@ -17,8 +17,10 @@ func TestEveryClusterPath(t *testing.T) {
 			"private_cluster_config.enable_private_endpoint":     authorized,
 			"network_policy":               `addons_config: {network_policy_config: {disabled: false}}`,
 			"resource_usage_export_config": `resource_usage_export_config: {bigquery_destination: {dataset_id: usage}}`,
-			"fleet.membership_type":        `fleet: {project: demo-project}`,
-			"database_encryption":          `database_encryption: {state: ENCRYPTED, key_name: projects/p/locations/l/keyRings/r/cryptoKeys/k}`,
+			"maintenance_policy.window.recurring_window.recurrence": `maintenance_policy: {window: {recurring_window:
+				{recurrence: FREQ=DAILY, window: {start_time: "2030-01-01T00:00:00Z", end_time: "2030-01-01T12:00:00Z"}}}}`,
+			"fleet.membership_type": `fleet: {project: demo-project}`,
+			"database_encryption":   `database_encryption: {state: ENCRYPTED, key_name: projects/p/locations/l/keyRings/r/cryptoKeys/k}`,
 		},
 		changes: map[string]string{
 			"locations":                 `locations: [us-central1-a, us-central1-b]`,

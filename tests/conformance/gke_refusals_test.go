@@ -18,6 +18,8 @@ func TestWhatGKEWouldRefuseOfAClusterIsRefusedFirst(t *testing.T) {
 		`master_authorized_networks_config: {cidr_blocks: [{cidr_block: 192.0.2.0/24}]}`:                                                "needs authorized networks to be on",
 		`{control_plane_endpoints_config: {ip_endpoints_config: {enabled: false}}, master_authorized_networks_config: {enabled: true}}`: "which are off",
 		`private_cluster_config: {enable_private_endpoint: true}`:                                                                       "must be true while the public endpoint is off",
+		`workload_identity_config: {workload_pool: demo-project}`:                                                                       "PROJECT_ID.svc.id.goog",
+		`maintenance_policy: {window: {recurring_window: {recurrence: FREQ=DAILY}}}`:                                                    "after its start_time",
 		`database_encryption: {state: ENCRYPTED}`:                                                                                       "key_name: is needed",
 		`resource_usage_export_config: {enable_network_egress_metering: true}`:                                                          "dataset_id",
 		`{network_policy: {enabled: true}, addons_config: {network_policy_config: {disabled: true}}}`:                                   "needs its add-on",
@@ -44,12 +46,21 @@ func TestWhatGKEWouldRefuseOfAPoolIsRefusedFirst(t *testing.T) {
 	w := withPool(t, `{autoscaling: {enabled: true, max_node_count: 3},
 		config: {accelerators: [{accelerator_type: nvidia-l4, accelerator_count: 1}], storage_pools: [projects/p/zones/z/storagePools/s], max_run_duration: 1h}}`)
 	for task, message := range map[string]string{
-		`config: {accelerators: []}`:                    "cannot be cleared",
-		`config: {storage_pools: []}`:                   "cannot be cleared",
-		`config: {max_run_duration: ""}`:                "cannot be cleared",
-		`config: {image_type: cos}`:                     "GKE offers COS_CONTAINERD",
-		`config: {boot_disk: {provisioned_iops: 4000}}`: "is for Hyperdisk",
-		`autoscaling: {min_node_count: 4}`:              "not below the minimum",
+		`config: {accelerators: []}`:                                      "cannot be cleared",
+		`config: {storage_pools: []}`:                                     "cannot be cleared",
+		`config: {max_run_duration: ""}`:                                  "cannot be cleared",
+		`config: {image_type: cos}`:                                       "GKE offers COS_CONTAINERD",
+		`config: {boot_disk: {provisioned_iops: 4000}}`:                   "is for Hyperdisk",
+		`config: {disk_size_gb: 5}`:                                       "disk_size_gb: must be from 10",
+		`config: {kubelet_config: {pod_pids_limit: 100}}`:                 "pod_pids_limit: must be from 1024",
+		`config: {kubelet_config: {cpu_cfs_quota_period: 2s}}`:            "from 1ms to 1s",
+		`config: {kubelet_config: {cpu_manager_policy: statik}}`:          "none or static",
+		`config: {kubelet_config: {image_gc_high_threshold_percent: 50}}`: "would be 80, and must be below",
+		`upgrade_settings: {max_surge: 0, max_unavailable: 0}`:            "cannot be 0 together",
+		`config: {labels: {"bad key!": a}}`:                               `config.labels: "bad key!" is not allowed`,
+		`config: {taints: [{key: "a=b", effect: NoSchedule}]}`:            `config.taints: "a=b" is not allowed`,
+		`config: {tags: [Bad_Tag]}`:                                       `not "Bad_Tag"`,
+		`autoscaling: {min_node_count: 4}`:                                "not below the minimum",
 	} {
 		w.refused(gke.NodePool, pool(first, task), message)
 		w.refused(gke.NodePool, pool(first, task, `_ansible_check_mode: true`), message)
@@ -107,4 +118,27 @@ func TestWhichGKEErrorsAreTriedAgain(t *testing.T) {
 	w.Inject(emulator.Fault{Kind: emulator.FaultBusy, Method: http.MethodPost, Message: "Operation o is currently upgrading cluster demo. Please wait and try again once it's done."})
 	w.Inject(emulator.Fault{Kind: emulator.Fault404, Path: "/operations/"})
 	require.Len(t, w.ok(gke.NodePool, pool()).writes(), 2)
+}
+
+func TestIPEndpointsThatComeBackOnAreNeverOpenUnasked(t *testing.T) {
+	const on = `control_plane_endpoints_config: {ip_endpoints_config: {enabled: true}}`
+	off := cluster(`control_plane_endpoints_config: {ip_endpoints_config: {enabled: false}, dns_endpoint_config: {allow_external_traffic: true}}`)
+	w := withCluster(t)
+	w.ok(gke.Cluster, off)
+	require.Contains(t, w.ok(gke.Cluster, cluster(on)).warnings(), "open to every address")
+	w.ok(gke.Cluster, off)
+	out := w.converge(gke.Cluster, cluster(on,
+		`{private_cluster_config: {enable_private_endpoint: true}, master_authorized_networks_config: {enabled: true, cidr_blocks: [10.0.0.0/8, 192.0.2.1]}}`))
+	require.Len(t, out.writes(), 1)
+	require.Nil(t, out.get("warnings"))
+	require.Equal(t, false, out.get("controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint"))
+	require.ElementsMatch(t, []string{"10.0.0.0/8", "192.0.2.1/32"}, jsondoc.Pluck(jsondoc.Objects(out.get("masterAuthorizedNetworksConfig.cidrBlocks")), "cidrBlock"))
+}
+
+func TestAnUpgradeThatStopsClaimsNoPoolThatItMissed(t *testing.T) {
+	w := withCluster(t, `master_version: "1.30"`)
+	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Method: http.MethodPut, Skip: 2})
+	out := w.fails(gke.Cluster, cluster(`{master_version: "1.34", upgrade_trailing_pools: true}`), "default-pool")
+	require.Contains(t, jsondoc.Format(out.get("changes")), "1.32.")
+	require.NotContains(t, jsondoc.Format(out.get("changes")), "default-pool")
 }

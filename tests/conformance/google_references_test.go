@@ -62,3 +62,26 @@ func TestDeletingInTheWrongPlaceSaysWhereTheNameIs(t *testing.T) {
 	require.Contains(t, w.same(onprem.NodePool, workers(`{state: absent, cluster: us-east1/site}`)).warnings(), "one of that name in us-west1")
 	require.Nil(t, w.same(onprem.NodePool, workers(`state: absent`)).get("warnings"))
 }
+
+func TestAGroupSaysWhatItKeepsOrLacks(t *testing.T) {
+	w := withGroup(t)
+	w.ok(gce.NodeTemplate, template(`{name: other, node_affinity_labels: {env: other}}`))
+	selected := group(`{node_template: null, node_template_selector: {match_labels: {env: other}}}`)
+	require.Contains(t, w.same(gce.NodeGroup, selected).warnings(), "which the group keeps")
+	w.ok(gce.NodeGroup, group(`{node_template: other, share_settings: {share_type: ORGANIZATION}}`))
+	require.Nil(t, w.same(gce.NodeGroup, selected).get("warnings"))
+	require.Contains(t, w.same(gce.NodeGroup, group(`{node_template: other, share_settings: {project_map: []}}`)).warnings(), "whole organization")
+
+	w.refused(gce.NodeGroup, group(`{node_template: missing, description: new}`), "node_template: the node template missing does not exist")
+	require.Contains(t, w.check(gce.NodeGroup, group(`node_template: missing`)).warnings(), "missing does not exist")
+
+	warnings := w.ok(gce.NodeGroup, group(`{name: new, initial_size: null, autoscaling_policy: {max_nodes: 3}}`)).warnings()
+	require.Contains(t, warnings, "gets no nodes")
+	require.Contains(t, warnings, "the autoscaler is off")
+}
+
+func TestAnAbsentGroupOrTemplateNamesItsPlace(t *testing.T) {
+	w := withGroup(t)
+	require.Equal(t, w.same(gce.NodeGroup, group()).get("zone"), w.same(gce.NodeGroup, group(`{name: gone, state: absent}`)).get("zone"))
+	require.Equal(t, w.same(gce.NodeTemplate, template()).get("region"), w.same(gce.NodeTemplate, template(`{name: gone, state: absent}`)).get("region"))
+}

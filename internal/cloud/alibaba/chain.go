@@ -48,6 +48,9 @@ func (r *resolver) resolve() (provider, error) {
 		if err == nil {
 			role.ARN = r.roleToAssume(role.ARN, caller, namedByTask)
 		}
+		if err == nil && role.ARN == "" && (r.Role.Policy != nil || r.Role.SessionName+r.Role.ExternalID != "") {
+			r.env.Warn("alicloud_assume_role has no role_arn, so no role is assumed and no policy applies; the task has all the rights of its credentials")
+		}
 		if err != nil || role.ARN == "" {
 			return caller, err
 		}

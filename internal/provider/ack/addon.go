@@ -97,6 +97,10 @@ func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 		return nil, nil
 	}
 	if a.owners.isForeign(a.addonName) {
+		version := catalogueVersion(jsondoc.GetAs[string](desired, "version"))
+		if !jsondoc.IsSubset(jsondoc.AsObject(desired["config"]), configOf(observed.Object)) || version != "" && compareVersions(observed.Object["version"], version) < 0 {
+			a.warn(a.addonName + " differs from the task, and is left alone because it was there before and installed_ignore is true")
+		}
 		clear(desired)
 	}
 	if err := a.resolveVersion(ctx, desired, observed); err != nil {

@@ -29,6 +29,9 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 	c.retained = lo.FilterMap(resources, func(resource jsondoc.Object, _ int) (any, bool) {
 		return jsondoc.Object{"resource_type": resource["resource_type"], "instance_id": resource["instance_id"]}, c.options.retains(resource)
 	})
+	for _, id := range lo.Without(c.options.RetainResources, jsondoc.Pluck(resources, "instance_id")...) {
+		c.warn(fmt.Sprintf("retain_resources: ACK does not list %s among the cluster's resources", id))
+	}
 	if mayHaveNodes(observed.Object) {
 		if err := c.warnOfSubscriptions(ctx); err != nil {
 			return nil, err

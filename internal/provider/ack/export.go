@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
@@ -72,6 +74,9 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	pools, err := c.poolsNamed(ctx, "")
 	for _, live := range pools {
 		tasks = append(tasks, c.exportPool(live))
+	}
+	for _, name := range lo.FindDuplicates(jsondoc.Pluck(pools, "nodepool_info.name")) {
+		c.warn(fmt.Sprintf("several pools are named %s, so their tasks will fail; rename all but one, by nodepool_id, and export again", name))
 	}
 	if len(managed) > 0 {
 		tasks = append(tasks, provider.ExportedTask{Kind: Addons, Ref: c.ref(""), Options: jsondoc.Object{"addons": managed}})

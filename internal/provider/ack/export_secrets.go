@@ -33,6 +33,7 @@ var secretText = sync.OnceValue(func() *regexp.Regexp {
 		`://[^/\s:]*:\S*@`,     // any URL with a password
 		`^[^\s:@/]+:[^\s@/]+@`, // the same without a scheme, as in a database's address
 		`PRIVATE KEY-----`,
+		`https?://\S*(hooks?\b|robot/send)\S*[/=][\w-]+`, // a webhook, whose URL is its credential
 		`\b(bearer|basic) +[\w.~+/=-]{8,}`,
 		`((` + secretWords + `)[\w-]*|\b(` + shortSecretWords + `))\\?["']?\s*[:=]\s*\S`, // a setting in a file, a query or a flag
 		`(^|\s)--?[\w.-]*(` + secretWords + `)(\s|$)`,                                    // a flag whose value follows

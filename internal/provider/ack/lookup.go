@@ -32,6 +32,8 @@ func (o *parentOptions) validate(env cloud.Env) error {
 		s.name = cmp.Or(s.name, registeredName(o.ClusterID))
 	}
 	switch {
+	case s.byName && s.name == "" && jsondoc.AsObject(o.ClusterID) != nil:
+		err = errors.Join(schema.OptionErrorf("cluster_id", "is required, and this result names no ACK cluster; of an info module's, give one entry of resources"), err)
 	case s.byName && s.name == "":
 		err = errors.Join(schema.OptionErrorf("cluster_id", "is required, unless cluster_name is given"), err)
 	case !s.byName && o.ClusterName != "":

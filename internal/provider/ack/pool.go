@@ -144,6 +144,9 @@ func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcil
 	if err := errors.Join(checkNewName("name", p.options.name), prepareNewPool(body)); err != nil {
 		return nil, err
 	}
+	if jsondoc.Get(body, autoscaledPath) == true && jsondoc.Get(body, maximumPath) == nil {
+		p.warn(fmt.Sprintf("the new pool %s can get no nodes; give %s", p.options.name, maximumPath))
+	}
 	p.creating = true
 	jsondoc.Put(body, "nodepool_info.name", p.options.name)
 	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(alibaba.CreateNodePool.Request(body, p.id))}}
@@ -153,7 +156,10 @@ func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcil
 	return steps, nil
 }
 
-func (p *pool) PlanUpdate(_ context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	if err := errors.Join(checkMaximumKnown(p.given, observed.Object), p.checkRename(ctx, observed)); err != nil {
+		return nil, err
+	}
 	steps := make([]reconcile.Step, len(calls))
 	for i, call := range calls {
 		if err := errors.Join(checkNewName("name", jsondoc.GetAs[string](call.Body, "nodepool_info.name")), checkPool(call.Body, observed.Object)); err != nil {

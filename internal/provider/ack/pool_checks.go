@@ -2,11 +2,16 @@ package ack
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -80,6 +85,13 @@ var poolLimits = []struct {
 // checkPool refuses what ACK would in the body of a write. live is nil for a creation.
 func checkPool(body, live jsondoc.Object) error {
 	errs := []error{checkNewTags(poolTagsPath, jsondoc.Objects(jsondoc.Get(body, poolTagsPath)), tagsOf(jsondoc.AsObject(live["scaling_group"])))}
+	for _, path := range []string{labelsPath, taintsPath} {
+		for _, key := range lo.Without(jsondoc.Pluck(jsondoc.Objects(jsondoc.Get(body, path)), "key"), jsondoc.Pluck(jsondoc.Objects(jsondoc.Get(live, path)), "key")...) {
+			if err := kube.CheckLabelKey(key); err != nil {
+				errs = append(errs, schema.OptionErrorf(path, "%.80q is not allowed: %v", key, err))
+			}
+		}
+	}
 	minimum, maximum := jsondoc.Number(jsondoc.Get(body, minimumPath)), jsondoc.Number(jsondoc.Get(body, maximumPath))
 	if minimum > maximum {
 		errs = append(errs, schema.OptionErrorf(minimumPath, "would be %v, which is above max_instances (%v)", minimum, maximum))
@@ -94,4 +106,25 @@ func checkPool(body, live jsondoc.Object) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// checkMaximumKnown refuses to turn autoscaling on with a maximum that nobody chose, which is 0 and would remove every node.
+func checkMaximumKnown(desired, live jsondoc.Object) error {
+	turnsOn := jsondoc.Get(desired, autoscaledPath) == true && jsondoc.Get(live, autoscaledPath) != true
+	if turnsOn && jsondoc.Get(desired, maximumPath) == nil && jsondoc.IsZero(jsondoc.Get(live, maximumPath)) && nodeCount(live) > 0 {
+		return schema.OptionErrorf(maximumPath, "is required to turn autoscaling on, or the pool would lose all its nodes")
+	}
+	return nil
+}
+
+// checkRename refuses a name that another pool has. ACK allows that, but no task could then find either by name.
+func (p *pool) checkRename(ctx context.Context, observed reconcile.Observation) error {
+	if p.options.name == "" || p.options.name == observed.Derived["name"] {
+		return nil
+	}
+	namesakes, err := p.poolsNamed(ctx, p.options.name)
+	if others := lo.Without(jsondoc.Pluck(namesakes, "nodepool_info.nodepool_id"), p.poolID); len(others) > 0 {
+		return schema.OptionErrorf("name", "%s is taken by the pool %s", p.options.name, others[0])
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -42,7 +43,17 @@ func (o *poolSpec) Validate(r *provider.Request) (err error) {
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id})
+	b := r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id})
+	if s := o.Parent.scope; r.Absent() && o.Parent.ClusterName != "" {
+		// A name can be misspelt. An id draws a warning of its own, and a deletion's result needs none.
+		b.Checks = append(b.Checks, func(context.Context) error {
+			if s.missing() && !s.written {
+				s.warn(fmt.Sprintf("the %s was not found, so nothing was deleted", s))
+			}
+			return nil
+		})
+	}
+	return b
 }
 
 type poolQuery struct {

@@ -59,7 +59,7 @@ func (a *addon) checkLastRollout(ctx context.Context, config jsondoc.Object, obs
 		a.rollout.unreadable = readErr.Error()
 	}
 	if failure := rolloutFailure(record); failure != nil && jsondoc.IsSubset(config, configOf(instance)) {
-		a.warn(fmt.Sprintf("%s shows the task's config, but may not run with it, because its last change failed: %v", a.addonName, failure))
+		a.warn(fmt.Sprintf("%s shows the task's config, but may not run with it, because its last change failed: %v. Any change of its config tries again", a.addonName, failure))
 	}
 	return jsondoc.Object{"config": configOf(instance)}, nil
 }

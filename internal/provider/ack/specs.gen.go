@@ -30,11 +30,11 @@ var inAuditLogConfig = []schema.Spec{
 }
 
 var inMaintenanceWindow = []schema.Spec{
-	{Name: "duration", Option: "duration", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "duration", Option: "duration", Kind: "string", Rule: &schema.Rule{Format: "go_duration", ZeroIsAuto: true}},
 	{Name: "enable", Option: "enable", Kind: "bool"},
-	{Name: "maintenance_time", Option: "maintenance_time", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "maintenance_time", Option: "maintenance_time", Kind: "string", Rule: &schema.Rule{Format: "zoned_time", ZeroIsAuto: true}},
 	{Name: "recurrence", Option: "recurrence", Kind: "string"},
-	{Name: "weekly_period", Option: "weekly_period", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "weekly_period", Option: "weekly_period", Kind: "string", Rule: &schema.Rule{Format: "comma_set", ZeroIsAuto: true}},
 }
 
 var inAutoScaling = []schema.Spec{
@@ -80,7 +80,7 @@ var inUpgradePolicy = []schema.Spec{
 var inVulnerabilityPolicy = []schema.Spec{
 	{Name: "exclude_packages", Option: "exclude_packages", Kind: "string"},
 	{Name: "restart_node", Option: "restart_node", Kind: "bool"},
-	{Name: "vul_level", Option: "vul_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "vul_level", Option: "vul_level", Kind: "string", Rule: &schema.Rule{Format: "comma_set", ZeroIsAuto: true}},
 }
 
 var inManagement = []schema.Spec{

@@ -7,9 +7,9 @@ DesiredAddon.name: {required: true, format: lower}
 DesiredAddon.version: {format: trimmed, zero_is_auto: true}
 
 AutoUpgrade.channel: {zero_is_auto: true}
-MaintenanceWindow.duration: {zero_is_auto: true}
-MaintenanceWindow.maintenance_time: {zero_is_auto: true}
-MaintenanceWindow.weekly_period: {zero_is_auto: true}
+MaintenanceWindow.duration: {format: go_duration, zero_is_auto: true}
+MaintenanceWindow.maintenance_time: {format: zoned_time, zero_is_auto: true}
+MaintenanceWindow.weekly_period: {format: comma_set, zero_is_auto: true}
 
 AutoScaling.min_instances: {min: 0, known_as: [min_size]}
 AutoScaling.max_instances: {min: 0, known_as: [max_size]}
@@ -30,7 +30,7 @@ KubernetesConfig.user_data: {format: base64}
 MetadataOptions.http_tokens: {zero_is_auto: true}
 Taint.key: {required: true}
 Taint.effect: {required: true}
-VulnerabilityPolicy.vul_level: {zero_is_auto: true}
+VulnerabilityPolicy.vul_level: {format: comma_set, zero_is_auto: true}
 ScalingGroup.auto_renew_period: {zero_is_auto: true}
 ScalingGroup.data_disks: {by_position: true}
 ScalingGroup.deploymentset_id: {known_as: [deployment_set_id]}

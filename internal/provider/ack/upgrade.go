@@ -77,6 +77,7 @@ func (c *cluster) resolveCreationVersion(ctx context.Context, body jsondoc.Objec
 // upgradePath takes, from each version, the furthest upgrade that ACK allows towards the minimum.
 func upgradePath(running, minimum string, upgradesFrom func(running string) ([]string, error)) (path []string, err error) {
 	_, lastMinor := semver.MajorMinor(minimum)
+	first := running
 	for !semver.AtLeast(running, minimum) {
 		versions, err := upgradesFrom(running)
 		if err != nil {
@@ -88,7 +89,8 @@ func upgradePath(running, minimum string, upgradesFrom func(running string) ([]s
 		})
 		next := cmp.Or(semver.Select(versions, minimum, ""), semver.Newest(intermediate))
 		if next == "" {
-			return nil, schema.OptionErrorf("kubernetes_version", "ACK offers no way from %s to %s; the next versions are %q", running, minimum, versions)
+			return nil, schema.OptionErrorf("kubernetes_version", "ACK offers no way from %s to %s; after %s the next versions are %q",
+				first, minimum, running, versions)
 		}
 		path, running = append(path, next), next
 	}

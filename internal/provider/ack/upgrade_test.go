@@ -27,7 +27,7 @@ func TestUpgradePaths(t *testing.T) {
 		"1.31":            {path: []string{"1.31.9-aliyun.1"}},
 		"1.31.2-aliyun.1": {path: []string{"1.31.2-aliyun.1"}},
 		"1.33":            {path: []string{"1.31.9-aliyun.1", "1.32.4-aliyun.1", "1.32.7-aliyun.1", "1.33.3-aliyun.1"}},
-		"1.34":            {err: "ACK offers no way from 1.33.3-aliyun.1 to 1.34"},
+		"1.34":            {err: "ACK offers no way from 1.30.1-aliyun.1 to 1.34; after 1.33.3-aliyun.1"},
 	} {
 		path, err := upgradePath("1.30.1-aliyun.1", minimum, func(running string) ([]string, error) { return upgrades[running], nil })
 		require.Equal(t, c.path, path, minimum)

@@ -92,6 +92,9 @@ func (g *group) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 		g.Warn("size is not enforced while the autoscaler is on; initial_size sets the size at creation")
 		delete(desired, "size")
 	}
+	if !autoscaled(desired, observed.Object) && jsondoc.Get(desired, "autoscalingPolicy.mode") == nil && !jsondoc.IsZero(jsondoc.Get(desired, maxPath)) {
+		g.Warn("the limits of autoscaling_policy have no effect, because the autoscaler is off; give a mode")
+	}
 	if err := g.resolveShares(ctx, desired, observed.Object); err != nil {
 		return nil, err
 	}
@@ -102,6 +105,9 @@ func (g *group) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([
 	count := cmp.Or(desired["initialSize"], desired["size"])
 	if count == nil && desired["autoscalingPolicy"] != nil {
 		count = cmp.Or(jsondoc.Get(desired, minPath), any("0"))
+		if !autoscaled(desired, nil) && jsondoc.Text(count) == "0" {
+			g.Warn(fmt.Sprintf("the new group %s gets no nodes; give size, or an autoscaling_policy.mode that is not OFF", g.name))
+		}
 	}
 	err := NodeGroup.Fields().CheckCreatable(body, "is required to create a group, as a name or through a reference that resolves")
 	if count == nil {
@@ -154,7 +160,10 @@ func (g *group) PlanUpdate(ctx context.Context, observed reconcile.Observation, 
 			}
 		}
 	}
-	return steps, nil
+	if after["nodeTemplate"] != live["nodeTemplate"] {
+		err = g.checkTemplateExists(ctx, jsondoc.Text(after["nodeTemplate"]))
+	}
+	return steps, err
 }
 
 func (g *group) patch(body, live jsondoc.Object) reconcile.StartFunc {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -64,7 +65,8 @@ func (m *member) write(method, path string, query url.Values, body jsondoc.Objec
 }
 
 func (m *member) NameFacts() jsondoc.Object {
-	return jsondoc.Object{"name": m.name, "selfLink": "https://www.googleapis.com/compute/v1/" + m.path(m.name)}
+	const root = "https://www.googleapis.com/compute/v1/"
+	return jsondoc.Object{"name": m.name, "selfLink": root + m.path(m.name), strings.TrimSuffix(m.Collection, "s"): root + m.Path()}
 }
 
 func (m *member) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/options"
@@ -113,10 +114,7 @@ func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, obs
 	case ref == nil, !ref.always && literal != "":
 		return nil
 	case !ref.always && observed.Object != nil:
-		if ref.name != "" && ref.name != current {
-			g.Warn(fmt.Sprintf("%s names %s, but the group keeps %s; policy.resolve: Always would change it", ref.option, ref.name, current))
-		}
-		return nil
+		return g.warnOfKeptTemplate(ctx, ref, current)
 	}
 	matches, err := g.matchingTemplates(ctx, ref)
 	if err != nil {
@@ -135,6 +133,43 @@ func (g *group) resolveTemplate(ctx context.Context, desired jsondoc.Object, obs
 		return ref.unresolved("node template", templateLabels)
 	}
 	return nil
+}
+
+// warnOfKeptTemplate says where a reference or a selector that is not resolved again would give another template.
+func (g *group) warnOfKeptTemplate(ctx context.Context, ref *reference, current string) error {
+	if !ref.isSelector {
+		if ref.name != current {
+			g.Warn(fmt.Sprintf("%s names %s, but the group keeps %s; policy.resolve: Always would change it", ref.option, ref.name, current))
+		}
+		return nil
+	}
+	found, err := g.readTemplate(ctx, current)
+	if found.Object != nil && !jsondoc.HasStrings(found.Object["nodeAffinityLabels"], ref.labels) {
+		g.Warn(fmt.Sprintf("%s does not match the %s of %s, which the group keeps; policy.resolve: Always would change it", ref.option, templateLabels, current))
+	}
+	return err
+}
+
+// readTemplate serves only checks, so a template that the caller may not read has no phase and is left for the server to judge.
+func (g *group) readTemplate(ctx context.Context, name string) (reconcile.Observation, error) {
+	found, err := g.templates().read(ctx, name)
+	if cloud.KindOf(err) == cloud.Denied {
+		return reconcile.Observation{}, nil
+	}
+	return found, err
+}
+
+// checkTemplateExists keeps a task from failing on a new template after its other steps.
+func (g *group) checkTemplateExists(ctx context.Context, link string) error {
+	parts := schema.LinkParts(link)
+	if parts["nodeTemplates"] == "" || google.ProjectsDiffer(parts["projects"], g.Project) {
+		return nil
+	}
+	found, err := g.readTemplate(ctx, parts["nodeTemplates"])
+	if err == nil && found.Phase == reconcile.Absent {
+		return fmt.Errorf("node_template: the node template %s %w", parts["nodeTemplates"], reconcile.ErrDependencyMissing)
+	}
+	return err
 }
 
 func (g *group) matchingTemplates(ctx context.Context, ref *reference) ([]string, error) {

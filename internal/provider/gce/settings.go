@@ -7,7 +7,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -44,16 +43,13 @@ func checkSettings(group jsondoc.Object, pinned bool) error {
 }
 
 // pinsServers tells whether the template that a group will have binds nodes to their servers.
-// It asks only where that matters, and leaves a template that it cannot read for the server to judge.
+// It asks only where that matters.
 func (g *group) pinsServers(ctx context.Context, after, before jsondoc.Object) (bool, error) {
 	parts := schema.LinkParts(jsondoc.Text(after["nodeTemplate"]))
 	if !scalesIn(after) && !scalesIn(before) || parts["nodeTemplates"] == "" || google.ProjectsDiffer(parts["projects"], g.Project) {
 		return false, nil
 	}
-	found, err := g.templates().read(ctx, parts["nodeTemplates"])
-	if cloud.KindOf(err) == cloud.Denied {
-		return false, nil
-	}
+	found, err := g.readTemplate(ctx, parts["nodeTemplates"])
 	return jsondoc.Get(found.Object, "serverBinding.type") == minimalServers, err
 }
 

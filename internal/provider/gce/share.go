@@ -114,6 +114,9 @@ func (g *group) resolveShares(ctx context.Context, desired, live jsondoc.Object)
 	if len(projects)+len(current) > 0 && jsondoc.Get(desired, shareTypePath) == nil {
 		jsondoc.Put(desired, shareTypePath, lo.Ternary(len(projects) > 0, "SPECIFIC_PROJECTS", "LOCAL"))
 	}
+	if jsondoc.Get(desired, shareTypePath) == nil && jsondoc.Get(live, shareTypePath) == "ORGANIZATION" {
+		g.Warn("share_settings.project_map is empty, but the group stays shared with the whole organization; share_type: LOCAL ends that")
+	}
 	return nil
 }
 

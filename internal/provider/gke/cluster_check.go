@@ -21,7 +21,7 @@ const (
 // checkCluster holds GKE's rules for a creation and for an update.
 func checkCluster(t *transition) {
 	for _, check := range []func(*transition){
-		checkAutopilot, checkNetworkPolicy, checkEndpoints, checkEncryption, checkUsageExport, checkFleet, checkMaintenance, checkLivePools,
+		checkAutopilot, checkNetworkPolicy, checkEndpoints, checkEncryption, checkUsageExport, checkFleet, checkMaintenance, checkWorkloadPool, checkLivePools,
 	} {
 		check(t)
 	}
@@ -77,6 +77,12 @@ func checkUsageExport(t *transition) {
 		if t.touches(meter) && t.on(meter) && jsondoc.IsZero(jsondoc.Get(t.after, usageDatasetPath)) {
 			t.refuse(meter, "needs resource_usage_export_config.bigquery_destination.dataset_id")
 		}
+	}
+}
+
+func checkWorkloadPool(t *transition) {
+	if pool := jsondoc.GetAs[string](t.after, workloadPoolPath); pool != "" && t.touches(workloadPoolPath) && !strings.Contains(pool, ".svc.id.goog") {
+		t.refuse(workloadPoolPath, "needs the form PROJECT_ID.svc.id.goog, not %.80q", pool)
 	}
 }
 

@@ -60,6 +60,9 @@ func (c *cluster) resolveEndpoints(desired, live jsondoc.Object) {
 		jsondoc.Remove(desired, subnetworkPath, olderSubnetworkPath)
 	}
 	if !ipEndpointsOff(desired, live) {
+		if ipEndpointsOff(nil, live) {
+			c.reopenEndpoints(desired)
+		}
 		return
 	}
 	for _, path := range []string{publicEndpointPath, globalAccessPath, olderGlobalPath, networksPath} {
@@ -71,6 +74,21 @@ func (c *cluster) resolveEndpoints(desired, live jsondoc.Object) {
 	jsondoc.Remove(desired, privateEndpointPath)
 	if !restricts(desired[olderNetworksPath]) { // otherwise checkEndpoints refuses it
 		delete(desired, olderNetworksPath)
+	}
+}
+
+// reopenEndpoints puts every restriction into the call that turns the IP endpoints on, so that they are never open in between.
+func (c *cluster) reopenEndpoints(desired jsondoc.Object) {
+	if private, given := jsondoc.Get(desired, privateEndpointPath).(bool); given {
+		jsondoc.Put(desired, publicEndpointPath, !private)
+	}
+	if networks := desired[olderNetworksPath]; networks != nil && jsondoc.Get(desired, networksPath) == nil {
+		jsondoc.Put(desired, networksPath, networks)
+	}
+	jsondoc.Remove(desired, privateEndpointPath, olderNetworksPath)
+	if jsondoc.Get(desired, publicEndpointPath) == nil && jsondoc.Get(desired, networksPath) == nil {
+		c.Warn("GKE does not show what the IP endpoints had before they were turned off, so they may come back public and open to every address; " +
+			"give enable_public_endpoint or authorized_networks_config beside enabled: true")
 	}
 }
 

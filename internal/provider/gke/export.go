@@ -3,6 +3,7 @@ package gke
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -114,6 +115,9 @@ func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (_ provi
 	}
 	if series := semver.Series(jsondoc.Text(live["version"])); series != semver.Series(jsondoc.Text(parent["currentMasterVersion"])) {
 		desired["version"] = series
+	}
+	if jsondoc.Get(desired, "config.metadata") != nil {
+		p.Warn(fmt.Sprintf("the pool %s has config.metadata, which is exported as it is; check it for secrets", p.id))
 	}
 	var sizes zoneSizes
 	if !jsondoc.GetAs[bool](live, "autoscaling.enabled") {

@@ -89,8 +89,10 @@ func endsTooSoon(period any) bool {
 }
 
 func checkMaintenance(t *transition) {
-	if path := windowPath + "recurringWindow.window"; t.touches(path) && endsTooSoon(jsondoc.Get(t.after, path)) {
-		t.refuse(path, "needs an end_time after its start_time")
+	const recurring = windowPath + "recurringWindow"
+	if period := jsondoc.Get(t.after, recurring+".window"); t.touches(recurring) && !jsondoc.IsZero(jsondoc.Get(t.after, recurring+".recurrence")) &&
+		jsondoc.IsZero(period) || t.touches(recurring+".window") && endsTooSoon(period) {
+		t.refuse(recurring+".window", "needs an end_time after its start_time")
 	}
 	if !t.touches(exclusionsPath) {
 		return

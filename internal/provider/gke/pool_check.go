@@ -20,6 +20,7 @@ var diskPerformance = []string{"provisionedIops", "provisionedThroughput"}
 // checkPool holds GKE's rules for a pool by itself.
 func checkPool(t *transition) {
 	checkAutoscaling(t)
+	checkPoolValues(t)
 	diskType := cmp.Or(jsondoc.GetAs[string](t.after, "config.bootDisk.diskType"), jsondoc.GetAs[string](t.after, "config.diskType"))
 	for _, member := range diskPerformance {
 		path := "config.bootDisk." + member

@@ -281,12 +281,12 @@ var inDNSEndpointConfig = []schema.Spec{
 }
 
 var inCidrBlock = []schema.Spec{
-	{Name: "cidrBlock", Option: "cidr_block", Kind: "string", Rule: &schema.Rule{Required: true, Format: "cidr"}},
+	{Name: "cidrBlock", Option: "cidr_block", Kind: "string", Rule: &schema.Rule{Required: true, Format: "ip_or_cidr"}},
 	{Name: "displayName", Option: "display_name", Kind: "string"},
 }
 
 var inMasterAuthorizedNetworksConfig = []schema.Spec{
-	{Name: "cidrBlocks", Option: "cidr_blocks", Kind: "list", Rule: &schema.Rule{Keys: []string{"cidrBlock"}}, Elem: &schema.Spec{Kind: "block", Type: "CidrBlock", Members: inCidrBlock}},
+	{Name: "cidrBlocks", Option: "cidr_blocks", Kind: "list", Rule: &schema.Rule{NamedBy: "cidrBlock", Keys: []string{"cidrBlock"}}, Elem: &schema.Spec{Kind: "block", Type: "CidrBlock", Members: inCidrBlock}},
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
 	{Name: "gcpPublicCidrsAccessEnabled", Option: "gcp_public_cidrs_access_enabled", Kind: "bool", Rule: &schema.Rule{Default: true}},
 	{Name: "privateEndpointEnforcementEnabled", Option: "private_endpoint_enforcement_enabled", Kind: "bool"},

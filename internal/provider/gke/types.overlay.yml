@@ -137,9 +137,9 @@ AutoprovisioningNodePoolDefaults.serviceAccount: {format: lower, same: [default,
 
 MasterAuthorizedNetworksConfig:
   drop_when: [{key: enabled, is: false, drop: [cidrBlocks, gcpPublicCidrsAccessEnabled, privateEndpointEnforcementEnabled]}]
-MasterAuthorizedNetworksConfig.cidrBlocks: {keys: [cidrBlock]}
+MasterAuthorizedNetworksConfig.cidrBlocks: {keys: [cidrBlock], named_by: cidrBlock}
 MasterAuthorizedNetworksConfig.gcpPublicCidrsAccessEnabled: {default: true}
-CidrBlock.cidrBlock: {format: cidr, required: true}
+CidrBlock.cidrBlock: {format: ip_or_cidr, required: true}
 MaintenanceExclusionOptions.scope: {default: NO_UPGRADES}
 
 # GKE reads a member that is omitted from one of these as zero, so an export gives them whole.
