@@ -73,8 +73,11 @@ func (r *record) addChanges(changes []schema.Change) {
 			r.changes = append(r.changes, change)
 			continue
 		}
-		// An alias such as latest can stand for more after each step.
-		r.changes[i].After, r.changes[i].Disruptive = change.After, r.changes[i].Disruptive || change.Disruptive
+		// An alias such as latest can stand for more after each step. In any other value, what is new is not this task's doing.
+		if change.Field != nil && change.Field.Format == "version" {
+			r.changes[i].After = change.After
+		}
+		r.changes[i].Disruptive = r.changes[i].Disruptive || change.Disruptive
 	}
 }
 

@@ -65,7 +65,8 @@ func TestBareMetalDefaultsEqualEmptyValues(t *testing.T) {
 			return workers(`{node_pool_config: {kubelet_config: {registry_burst: ` + burst + `}}, upgrade_policy: {parallel_upgrade_config: {concurrent_nodes: ` + concurrent + `}}}`)
 		}
 		w.converge(onprem.NodePool, pool("0", "0"))
-		w.same(onprem.NodePool, pool("10", "1"))
+		w.same(onprem.NodePool, pool("10", "0"))
+		require.EqualValues(t, 1, jsondoc.Number(w.ok(onprem.NodePool, pool("10", "1")).get("upgradePolicy.parallelUpgradeConfig.concurrentNodes")))
 		w.converge(onprem.NodePool, pool("20", "2"))
 		w.converge(onprem.NodePool, pool("0", "0"))
 	}
@@ -92,4 +93,11 @@ forProvider:
 	w.converge(onprem.NodePool, spec)
 	require.Contains(t, w.same(onprem.NodePool, with(spec, args(`state: absent`))).warnings(), "deletion_policy is orphan")
 	w.converge(onprem.Cluster, args(`{name: site, deletionPolicy: Delete, forProvider: {location: us-west1, nodeAccessConfig: [{loginUser: ops}]}}`))
+}
+
+func TestCheckModePredictsAnnotationsBesideAnUpgrade(t *testing.T) {
+	w := newWorld(t)
+	w.ok(onprem.Cluster, metal(metalLB, `bare_metal_version: 1.12.3`))
+	task := site(`{bare_metal_version: 1.13.10, annotations: {example.com/site: north}}`)
+	require.Equal(t, w.check(onprem.Cluster, task).get("changes"), w.ok(onprem.Cluster, task).get("changes"))
 }

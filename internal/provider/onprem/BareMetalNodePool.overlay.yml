@@ -8,5 +8,5 @@ annotations: {via: patch, as: annotations, group: the settings, labels: true, ke
 displayName: {via: patch, as: displayName, group: the settings}
 nodePoolConfig: {via: patch, as: nodePoolConfig, group: the settings, to_create: true}
 upgradePolicy: {via: patch, as: upgradePolicy, group: the settings}
-upgradePolicy.parallelUpgradeConfig.concurrentNodes: {min: 0, default: 1}
+upgradePolicy.parallelUpgradeConfig.concurrentNodes: {min: 0}
 upgradePolicy.parallelUpgradeConfig.minimumAvailableNodes: {min: 0}

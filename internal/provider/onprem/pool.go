@@ -2,6 +2,7 @@ package onprem
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -76,6 +77,11 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { ret
 
 func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
 	p.resolve(NodePool.Fields(), desired, observed.Object)
+	// The server may show its default of 1 for a 0.
+	const concurrent = "upgradePolicy.parallelUpgradeConfig.concurrentNodes"
+	if given := jsondoc.Get(desired, concurrent); given != nil && jsondoc.IsZero(given) && !jsondoc.IsZero(jsondoc.Get(observed.Object, concurrent)) {
+		jsondoc.Put(desired, concurrent, json.Number("1"))
+	}
 	return nil, nil
 }
 

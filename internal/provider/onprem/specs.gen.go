@@ -278,7 +278,7 @@ var inBareMetalCluster = []schema.Spec{
 var specOfBareMetalCluster = &schema.Spec{Kind: "block", Type: "BareMetalCluster", Members: inBareMetalCluster}
 
 var inBareMetalParallelUpgradeConfig = []schema.Spec{
-	{Name: "concurrentNodes", Option: "concurrent_nodes", Kind: "int", Rule: &schema.Rule{Min: new(float64(0)), Default: 1}},
+	{Name: "concurrentNodes", Option: "concurrent_nodes", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
 	{Name: "minimumAvailableNodes", Option: "minimum_available_nodes", Kind: "int", Rule: &schema.Rule{Min: new(float64(0))}},
 }
 
