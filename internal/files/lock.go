@@ -29,7 +29,7 @@ func lock(ctx context.Context, folder string, lockFiles []string) (unlock func()
 	// The folder is locked, because the file itself is swapped.
 	folderLock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
 	if _, err := folderLock.TryLockContext(ctx, lockPollInterval); ctx.Err() != nil && err != nil {
-		return nil, fmt.Errorf("%w on %s", context.Cause(ctx), folder)
+		return nil, fmt.Errorf("%w on %s", heldUp(ctx), folder)
 	} else if err != nil {
 		return nil, fmt.Errorf("lock %s: %w", folder, err)
 	}
@@ -46,10 +46,18 @@ func lock(ctx context.Context, folder string, lockFiles []string) (unlock func()
 			created = append(created, path)
 		} else if errors.Is(err, fs.ErrExist) {
 			unlock()
-			return nil, fmt.Errorf("%w %s; remove that file if no program is writing", context.Cause(ctx), path)
+			return nil, fmt.Errorf("%w %s; remove that file if no program is writing", heldUp(ctx), path)
 		}
 	}
 	return unlock, nil
+}
+
+// heldUp wraps ErrLocked even if a signal ended the wait, so that the caller knows that nothing was written.
+func heldUp(ctx context.Context) error {
+	if cause := context.Cause(ctx); !errors.Is(cause, ErrLocked) {
+		return fmt.Errorf("%w: %w", cause, ErrLocked)
+	}
+	return ErrLocked
 }
 
 // createLockFile waits for path to be free until ctx ends. The caller holds the folder's lock.

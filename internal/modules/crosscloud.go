@@ -90,17 +90,15 @@ func (providerName) Choices() []string {
 	return lo.Map(registry.Kinds.ClusterProviders(), func(p *provider.Provider, _ int) string { return p.Name })
 }
 
-// clusterRef reads the options cluster, provider and location. Without a provider, the cloud that the task has a scope in counts,
-// and a scope in the task wins over one from a profile or the environment.
-func (t *crossCloudTask) clusterRef(cluster any, name providerName, location string) (provider.Ref, error) {
+// clusterRef reads the options cluster, provider and location. removing is for a task that only deletes something local.
+func (t *crossCloudTask) clusterRef(cluster any, name providerName, location string, removing bool) (provider.Ref, error) {
 	ref := registry.Kinds.ParseRef(cluster)
 	ref.Location = cmp.Or(ref.Location, location, t.region)
 	candidates := slices.DeleteFunc(registry.Kinds.ClusterProviders(), func(p *provider.Provider) bool {
-		return ref.Provider != nil && p != ref.Provider || name != "" && p.Name != string(name) ||
-			ref.Provider == nil && name == "" && t.clouds[p.Cloud].Scope() == ""
+		return ref.Provider != nil && p != ref.Provider || name != "" && p.Name != string(name)
 	})
-	if named := lo.Filter(candidates, func(p *provider.Provider, _ int) bool { return t.namesScope(p) }); len(named) > 0 {
-		candidates = named
+	if ref.Provider == nil && name == "" {
+		candidates = t.likelyProviders(candidates, removing)
 	}
 	switch {
 	case ref.Name == "" && ref.ID == "":
@@ -114,6 +112,30 @@ func (t *crossCloudTask) clusterRef(cluster any, name providerName, location str
 	}
 	ref.Provider = candidates[0]
 	return ref, nil
+}
+
+// likelyProviders narrows down the providers of a bare name: by a scope in the task, else by its credentials, else by any scope.
+func (t *crossCloudTask) likelyProviders(all []*provider.Provider, removing bool) []*provider.Provider {
+	scoped := lo.Filter(all, func(p *provider.Provider, _ int) bool { return t.clouds[p.Cloud].Scope() != "" })
+	named := lo.Filter(scoped, func(p *provider.Provider, _ int) bool { return t.namesScope(p) })
+	signed := lo.Filter(all, func(p *provider.Provider, _ int) bool { return t.givesCredentials(p.Cloud) })
+	switch {
+	case len(named) > 0:
+		return named
+	case len(signed) == 0 || len(signed) == len(all):
+		return scoped
+	case len(scoped) > 0 && !lo.Some(scoped, signed) && !removing:
+		// The credentials can come from module_defaults that are meant for other tasks.
+		t.Warn(fmt.Sprintf("the cluster is looked for in %s, where the environment points, so the task's credentials are not used; give provider", scoped[0].Name))
+		return scoped
+	}
+	return signed
+}
+
+func (t *crossCloudTask) givesCredentials(c *provider.Cloud) bool {
+	return slices.ContainsFunc(options.Schema(nil, c.NewOptions()).Fields, func(f *schema.Field) bool {
+		return options.IsCredential(f) && !jsondoc.IsZero(t.shared[f.Option])
+	})
 }
 
 // namesScope tells whether the task itself gives the provider's project or region.

@@ -25,7 +25,7 @@ type driftSpec struct {
 }
 
 func (s *driftSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
-	cluster, err := t.clusterRef(s.Cluster, s.Provider, s.Location)
+	cluster, err := t.clusterRef(s.Cluster, s.Provider, s.Location, false)
 	if err != nil {
 		return nil, err
 	}

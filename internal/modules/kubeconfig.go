@@ -39,7 +39,7 @@ func (s *kubeconfigSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Re
 		Access: kube.Access{Endpoint: s.Endpoint, Plugin: s.ExecPlugin, Lifetime: time.Duration(s.Duration) * time.Minute},
 	}
 	var cluster provider.Managed
-	ref, clusterErr := t.clusterRef(s.Cluster, s.Provider, s.Location)
+	ref, clusterErr := t.clusterRef(s.Cluster, s.Provider, s.Location, s.State == reconcile.StateAbsent)
 	if clusterErr == nil {
 		cluster, clusterErr = t.open(registry.Kinds.Find(ref.Provider, provider.RoleCluster), ref)
 		entry.Cluster, _ = cluster.(kube.KubeconfigIssuer)

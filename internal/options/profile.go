@@ -41,6 +41,9 @@ func allowInProfile(options []*schema.Field) {
 	}
 }
 
+// IsCredential tells whether an option says who acts.
+func IsCredential(f *schema.Field) bool { return f.Tag.Get("exclusive_group") == "credential" }
+
 // overrides tells whether an option in the task stops the profile from supplying another, such as a second kind of credential.
 func overrides(given, other *schema.Field) bool {
 	group := given.Tag.Get("exclusive_group")

@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"maps"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -131,4 +133,25 @@ func TestTimesCanBeDurations(t *testing.T) {
 	}
 	w.fails(gke.Cluster, cluster(`wait_timeout: 2s`), "wait_timeout of 2 s")
 	w.fails(ack.Addons, waitFor(`{kind: Job, name: missing, operator: NotEmpty, timeout: 2s}`), "after 2 s")
+}
+
+func TestATasksCredentialsTellTheCloudOfABareName(t *testing.T) {
+	w := withLocalCluster(t)
+	w.AddACKCluster("demo")
+	key := w.file("key.json", w.ServiceAccountKey(w.url, ci))
+	w.ok(gke.Cluster, cluster(`{project: other-project, kubectl_path: ~/config, kubectl_context: demo}`))
+	written := contents(t, w.env["HOME"]+"/config")
+	delete(w.env, "GCP_PROJECT")
+	removal := args(`{cluster: demo, location: us-central1-a, path: ~/config, state: absent}`)
+	check := func() {
+		w.refused(fleet.Kubeconfig, with(removal, args(`service_account_file: ~/missing.json`)), "service_account_file: ")
+		w.refused(fleet.Kubeconfig, with(removal, args(`{profile: missing, location: null}`)), "profile")
+		require.Contains(t, w.same(fleet.Kubeconfig, with(removal, object{"service_account_file": key})).warnings(), "stays")
+		require.Equal(t, written, contents(t, w.env["HOME"]+"/config"))
+	}
+	check()
+	require.Contains(t, w.ok(fleet.Kubeconfig, object{"cluster": "demo", "service_account_file": key}).warnings(), "credentials are not used")
+	maps.DeleteFunc(w.env, func(name, _ string) bool { return strings.Contains(name, "REGION") })
+	check()
+	require.Contains(t, w.ok(fleet.Kubeconfig, object{"cluster": "demo", "location": zone, "service_account_file": key}).get("server"), "https://")
 }
