@@ -108,6 +108,9 @@ func (k *Kind) liftForProvider(args jsondoc.Object) (lifted jsondoc.Object, err 
 			err = schema.OptionErrorf(option, "needs a mapping of options")
 		}
 		for name, member := range jsondoc.AsObject(value) {
+			if f := k.Fields().Child(name); f != nil && f.Rename != "" {
+				name = f.Option // here the API's name means the cloud's field, even if an option has that name too
+			}
 			if args[name] != nil && member != nil && !jsondoc.Equal(args[name], member) {
 				err = schema.OptionErrorf(name, "is given twice with different values, in the task and in %s", option)
 			}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/google/uuid"
+
 	"cloudkube/clusters/internal/cloud"
 )
 
@@ -22,6 +24,8 @@ func (r *Reconciler) execute(ctx context.Context, t *targetState, step *stepReco
 		return false, context.Cause(ctx)
 	case r.options.Clock.Now().Before(step.visibleAt):
 		return false, r.waiter.pause(ctx, max(time.Second, step.ReadLag/30))
+	case step.status == stepDone && step.overwritten():
+		step.requestID, step.resent = uuid.NewString(), step.resent+1
 	case step.status == stepDone:
 		step.status = stepIneffective
 		return false, step.fail(ctx, fmt.Errorf("the cloud reported success, but the change did not take: %s", describe(step.Changes)))
@@ -31,6 +35,7 @@ func (r *Reconciler) execute(ctx context.Context, t *targetState, step *stepReco
 
 	label := fmt.Sprintf("%s: %s", t, step.Name)
 	r.waiter.report(label)
+	step.sent = step.Changes
 	operation, err := step.Start(ctx, step.requestID)
 	if err != nil {
 		return false, r.handleSendError(ctx, step, err)
@@ -55,7 +60,7 @@ func (r *Reconciler) execute(ctx context.Context, t *targetState, step *stepReco
 // handleSendError returns nil if the target should be planned again, after any back-off.
 func (r *Reconciler) handleSendError(ctx context.Context, step *stepRecord, err error) error {
 	kind := cloud.KindOf(err)
-	if kind == cloud.Transient || ctx.Err() != nil {
+	if kind == cloud.Transient || ctx.Err() != nil && kind != cloud.Busy {
 		step.status, step.visibleAt = stepInDoubt, r.options.Clock.Now().Add(step.ReadLag)
 	}
 	switch final := r.waiter.backOff(ctx, &step.attempts, err, false); {

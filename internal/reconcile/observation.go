@@ -39,6 +39,8 @@ type Observation struct {
 	Object jsondoc.Object // as the API returned it
 	// Derived holds the live values of options that the API lacks, or returns in another form.
 	Derived jsondoc.Object
+	// Stalled says why the work that is under way will not end by itself. A task fails with it, where it would otherwise wait.
+	Stalled error
 	// UpdatableWhenFailed tells that an update may be tried in the phase Failed.
 	UpdatableWhenFailed bool
 	// Predicted tells that the resource is yet to be created, and Object is a Step's Preview.

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func (r *Reconciler) planFrom(ctx context.Context, t *targetState, observed Obse
 	predicting := r.options.Mode != ModeApply
 	readOnly := predicting || !t.Policies.AllowWrites(t.State)
 	if changing && !t.NoWait && !readOnly {
-		return false, nil
+		return false, observed.Stalled
 	}
 	if t.work, err = (planner{t, r.options}).plan(ctx); err != nil {
 		return false, err
@@ -60,7 +61,10 @@ func (r *Reconciler) planFrom(ctx context.Context, t *targetState, observed Obse
 	if refused := t.disruptive(t.work.changes); len(refused) > 0 && !t.AllowDisruption {
 		err = fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s", describe(refused))
 	}
-	return !changing || predicting || len(t.work.steps) == 0, err
+	if changing && !predicting && len(t.work.steps) > 0 {
+		return false, cmp.Or(err, observed.Stalled)
+	}
+	return true, err
 }
 
 func (r *Reconciler) planDependent(ctx context.Context, t *targetState) error {

@@ -37,8 +37,20 @@ type stepRecord struct {
 	requestID string
 	operation string // the id, until it has succeeded
 	attempts  attempts
-	failure   error     // ends the task, unless the next read shows that the step is not needed
-	visibleAt time.Time // before then, a read may not show the last attempt
+	failure   error           // ends the task, unless the next read shows that the step is not needed
+	visibleAt time.Time       // before then, a read may not show the last attempt
+	sent      []schema.Change // as they were at the last attempt
+	resent    int             // how often it was sent again because it was overwritten
+}
+
+// overwritten tells that a list or map which the step wrote holds neither the old value nor the new, so another client has written it.
+// Only a cloud without etags allows that. The step is then worth sending again, unless it would disturb nodes twice.
+func (s *stepRecord) overwritten() bool {
+	const most = 3
+	return s.resent < most && !slices.ContainsFunc(s.Changes, isDisruptive) && slices.ContainsFunc(s.Changes, func(now schema.Change) bool {
+		then, found := lo.Find(s.sent, func(c schema.Change) bool { return c.Path == now.Path })
+		return found && now.Field != nil && now.Field.Elem != nil && !jsondoc.Equal(then.Before, now.Before)
+	})
 }
 
 // record holds what was done to one target, so that the result is true however the task ends.

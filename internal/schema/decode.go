@@ -79,11 +79,13 @@ func (d *decoder) convert(f *Field, given any, path string) (any, error) {
 			return nil, fmt.Errorf("%w%s", err, f.memberHint())
 		}
 		if f.Kind == Map {
+			d.warnOfNullLabels(f, mapping, path)
 			return d.entries(f, mapping, path), nil
 		}
 		return d.block(f, mapping, path+"."), nil
 	case List:
 		if pairs, isMapping := f.pairs(given); isMapping {
+			d.warnOfNullLabels(f, jsondoc.AsObject(given), path)
 			given = pairs
 		}
 		list, err := asList(given, f.Elem.Kind == Block && f.NamedBy == "")
@@ -172,6 +174,15 @@ func (d *decoder) applyDefault(f *Field, out jsondoc.Object, path string) {
 		d.errorf(path, "is required; give it or set %s", f.Env[0])
 	case f.Required:
 		d.errorf(path, "is required")
+	}
+}
+
+// warnOfNullLabels catches an unset variable, which would remove a live label.
+func (d *decoder) warnOfNullLabels(f *Field, given jsondoc.Object, path string) {
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if f.Labels && given[key] == nil {
+			d.Warnings = append(d.Warnings, fmt.Sprintf("%s[%s] is null, so it counts as omitted, and a purge removes it", path, quote(key)))
+		}
 	}
 }
 

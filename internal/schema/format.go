@@ -31,6 +31,7 @@ var formats = map[string]format{
 	"upper":          {read: trimmed(upper), canonical: strings.ToLower},
 	"lower":          {read: trimmed(lower), canonical: strings.ToLower},
 	"trimmed":        {read: trimmed(func(s string) (string, error) { return s, nil })},
+	"words":          {canonical: func(s string) string { return strings.Join(strings.Fields(s), " ") }},
 	"path":           {}, // a local file; package options expands it
 	"link":           {read: readLink, canonical: path.Base, equal: sameLink},
 	"link_path":      {read: readLinkPath, canonical: path.Base, equal: sameLink},
@@ -44,7 +45,7 @@ var formats = map[string]format{
 	"ip_or_network":  {read: trimmed(orAddress(readNetwork)), canonical: parsed(parseNetwork)},
 	"ip_or_cidr":     {read: trimmed(orAddress(readCIDR)), canonical: parsed(parseNetwork)},
 	"comma_set":      {read: readCommaSet, canonical: canonicalCommaSet},
-	"zoned_time":     {read: readZonedTime, canonical: withZone},
+	"zoned_time":     {read: readZonedTime, canonical: func(s string) string { return parsed(parseInstant)(withZone(s)) }},
 	"decimal":        {read: readDecimal, canonical: parsed(parseDecimal)},
 	"proxy_url":      {read: trimmed(readProxyURL)},
 	"version":        {read: readVersion, equal: func(desired, observed string) bool { return semver.AtLeast(observed, desired) }},

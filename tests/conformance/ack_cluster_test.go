@@ -196,8 +196,11 @@ func TestEveryACKPath(t *testing.T) {
 		start:  func(t *testing.T) (*world, object) { t.Helper(); return newWorld(t), ackCluster() },
 		setups: map[string]string{"kubernetes_version": `kubernetes_version: "1.33"`},
 		changes: map[string]string{
-			"kubernetes_version": `kubernetes_version: "1.34"`,
-			"cluster_spec":       `cluster_spec: ack.pro.small`,
+			"kubernetes_version":                            `kubernetes_version: "1.34"`,
+			"cluster_spec":                                  `cluster_spec: ack.pro.small`,
+			"maintenance_window.duration":                   `maintenance_window: {duration: 4h}`,
+			"maintenance_window.weekly_period":              `maintenance_window: {weekly_period: Monday}`,
+			"operation_policy.cluster_auto_upgrade.channel": `operation_policy: {cluster_auto_upgrade: {channel: rapid}}`,
 		},
 		elsewhere: []string{"name"},
 	}.run(t)

@@ -68,7 +68,7 @@ func TestMistakesInAnACKUpdate(t *testing.T) {
 		`tags: {u: "https://a"}`:     `tags["u"]`,
 		`tags: {u: ""}`:              "needs a value",
 		`tags: {ack.aliyun.com: x}`:  "is set by ACK",
-		`cluster_spec: ack.pro.smal`: "not a known Pro size",
+		`cluster_spec: ack.pro.smal`: "cluster_spec: must be ack.standard",
 	} {
 		w.refusedInBothModes(ack.Cluster, with(args(`deletion_protection: true`, task), object{"cluster_id": id}), message)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
 )
@@ -87,5 +88,28 @@ func TestWhich404MeansThatAnAddonIsAbsent(t *testing.T) {
 		} else {
 			w.refused(ack.Addons, task, code)
 		}
+	}
+}
+
+func TestARerunNamesThePausedACKTask(t *testing.T) {
+	for action, task := range map[string]struct {
+		module ansible.Module
+		args   object
+	}{
+		"UpgradeCluster":        {ack.Cluster, args(`{name: shop, kubernetes_version: "1.33"}`)},
+		"ModifyClusterNodePool": {ack.NodePool, ackPool(`scaling_group: {desired_size: 4}`)},
+		"InstallClusterAddons":  {ack.Addons, addons(`addons: [poseidon]`)},
+	} {
+		w, _, _ := withACKPool(t)
+		w.SetACKQuirks(emulator.ACKQuirks{NextTaskState: map[string]string{action: "paused"}})
+		id := jsondoc.Text(w.fails(task.module, task.args, "paused").get("operation"))
+		w.refused(task.module, task.args, "the task "+id+" is paused", "/resume")
+		w.check(task.module, task.args)
+		if action == "UpgradeCluster" {
+			w.refused(ack.NodePool, ackPool(`management: {enable: true}`), id)
+			w.refused(ack.Cluster, ackCluster(`state: absent`), id)
+		}
+		w.SetACKTaskState(id, "running")
+		w.ok(task.module, task.args)
 	}
 }

@@ -117,6 +117,8 @@ func TestAnACKMaintenanceWindowInEverySpelling(t *testing.T) {
 	for _, same := range []string{`maintenance_time: 79200`, `maintenance_time: "22:00"`, `maintenance_time: "22:00:00Z"`, `duration: 240m`, `weekly_period: "thursday, Monday"`} {
 		w.same(ack.Cluster, window(same))
 	}
+	w.converge(ack.Cluster, window(`maintenance_time: "2026-01-01T03:00:00Z"`))
+	w.same(ack.Cluster, window(`maintenance_time: "2026-01-01T11:00:00.000+08:00"`))
 	w.refused(ack.Cluster, window(`maintenance_time: 3`), "maintenance_time: needs a time of day")
 }
 
@@ -143,4 +145,51 @@ func TestACKTasksThatDoLessThanTheySayWarn(t *testing.T) {
 	require.Nil(t, w.same(ack.Addons, addons(`{installed_ignore: true, addons: [logtail-ds]}`)).get("warnings"))
 	require.Contains(t, w.same(ack.Addons, addons(`{installed_ignore: true, addons: [{name: logtail-ds, config: {sls_project_name: a}}]}`)).warnings(), "left alone")
 	require.Contains(t, w.check(ack.Cluster, args(`{name: shop, state: absent, retain_resources: [lb-typo]}`)).warnings(), "does not list lb-typo")
+}
+
+func TestALabelThatARivalOverwritesIsSetAgain(t *testing.T) {
+	w, _, edit := withACKPool(t)
+	written, overwritten := false, false
+	w.before = func(r *http.Request) {
+		switch action := r.Header.Get("X-Acs-Action"); {
+		case action == "ModifyClusterNodePool":
+			written = true
+		case action == "DescribeClusterNodePoolDetail" && written && !overwritten:
+			overwritten = true
+			edit(`kubernetes_config.labels: [{key: theirs, value: x}]`)
+		}
+	}
+	out := w.ok(ack.NodePool, ackPool(`{purge_labels: false, kubernetes_config: {labels: {ours: x}}}`))
+	require.Len(t, out.writes(), 2)
+	require.ElementsMatch(t, []string{"ours", "theirs"}, jsondoc.Pluck(jsondoc.Objects(out.get("kubernetes_config.labels")), "key"))
+}
+
+func TestACKClusterValuesAreCheckedBeforeAnyWrite(t *testing.T) {
+	w, _, _ := withACKPool(t)
+	for task, message := range map[string]string{
+		`cluster_spec: ack.pro.smal`:                                  "cluster_spec: must be",
+		`maintenance_window: {enable: true, weekly_period: Mondy}`:    "weekly_period: must be days",
+		`maintenance_window: {enable: true, duration: 30h}`:           "duration: must be from 1h to 24h",
+		`operation_policy: {cluster_auto_upgrade: {channel: stabel}}`: "channel: must be patch",
+	} {
+		w.refused(ack.Cluster, args(`{name: shop, tags: {a: b}}`, task), message)
+		w.refused(ack.Cluster, ackCluster(`name: new`, task), message)
+	}
+	w.refused(ack.NodePool, ackPool(`scaling_group: {on_demand_percentage_above_base_capacity: 150}`), "at most 100")
+	w.refused(ack.NodePool, ackPool(`kubernetes_config: {node_name_mode: "customized,a,ip,b"}`), "node_name_mode cannot change")
+}
+
+func TestWhatAnACKTaskCannotMendDrawsAWarning(t *testing.T) {
+	w, _, edit := withACKPool(t, `scaling_group: {desired_size: 3, data_disks: [{category: cloud_essd, size: 100, encrypted: "true"}]}`)
+	disks := ackPool(`scaling_group: {data_disks: [{category: cloud_essd, size: 50}, {category: cloud_essd, size: 200}]}`)
+	require.Contains(t, w.check(ack.NodePool, disks).warnings(), "data_disks[1] is taken for a new disk, and is not encrypted")
+	require.Contains(t, w.same(ack.Addons, addons(`{addons: [csi-plugn], state: absent}`)).warnings(), "no add-on csi-plugn")
+	require.Nil(t, w.same(ack.Addons, addons(`{addons: [poseidon], state: absent}`)).get("warnings"))
+	require.Contains(t, w.check(ack.Cluster, args(`{name: shop, tags: {a: null}}`)).warnings(), "is null, so it counts as omitted")
+	edit(`status.offline_nodes: 3`)
+	require.Contains(t, w.same(ack.NodePool, ackPool()).warnings(), "3 of its 3 nodes are offline")
+}
+
+func TestBelowForProviderProfileIsTheClusters(t *testing.T) {
+	require.Equal(t, "Default", newWorld(t).converge(ack.Cluster, ackCluster(`forProvider: {profile: Default}`)).get("profile"))
 }

@@ -104,7 +104,10 @@ func TestGKETaintsDisruptOnlyIfTheyEvict(t *testing.T) {
 func TestAnEmptyGKEPoolHasNothingToDisrupt(t *testing.T) {
 	w := withPool(t, `initial_node_count: 0`)
 	w.converge(gke.NodePool, pool(`config: {machine_type: e2-small}`, keepNodes))
-	w.refused(gke.NodePool, pool(`{node_count: 2, config: {machine_type: e2-medium}}`, keepNodes), "config.machine_type")
+	out := w.converge(gke.NodePool, pool(`{node_count: 2, locations: [us-central1-a, us-central1-b], config: {machine_type: e2-medium}}`, keepNodes))
+	require.Contains(t, out.bodies()[0], "machineType", "it changes before it grows")
+	require.Empty(t, w.Disruptions())
+	w.refused(gke.NodePool, pool(`config: {machine_type: e2-small}`, keepNodes), "config.machine_type")
 }
 
 func TestGKENodesThatCannotBeCountedAreTakenToExist(t *testing.T) {

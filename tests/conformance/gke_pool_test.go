@@ -206,3 +206,9 @@ func TestAQueueForABusyClusterMovesSoonAfterItIsFree(t *testing.T) {
 	w.ok(gke.NodePool, pool(`node_count: 4`))
 	require.Less(t, times[10].Sub(times[9]), 4*time.Second)
 }
+
+func TestSpacesInASysctlAndANullLabel(t *testing.T) {
+	w := withPool(t, `config: {labels: {a: b}, linux_node_config: {sysctls: {net.ipv4.tcp_rmem: "4096 87380 6291456"}}}`)
+	w.same(gke.NodePool, pool(`config: {linux_node_config: {sysctls: {net.ipv4.tcp_rmem: "4096  87380\t6291456"}}}`))
+	require.Contains(t, w.check(gke.NodePool, pool(`config: {labels: {a: null}}`)).warnings(), "a purge removes it")
+}

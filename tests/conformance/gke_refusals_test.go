@@ -20,6 +20,8 @@ func TestWhatGKEWouldRefuseOfAClusterIsRefusedFirst(t *testing.T) {
 		`private_cluster_config: {enable_private_endpoint: true}`:                                                                       "must be true while the public endpoint is off",
 		`workload_identity_config: {workload_pool: demo-project}`:                                                                       "PROJECT_ID.svc.id.goog",
 		`maintenance_policy: {window: {recurring_window: {recurrence: FREQ=DAILY}}}`:                                                    "after its start_time",
+		`fleet: {membership_type: LIGHTWEIGHT}`:                                                                                         "needs fleet.project",
+		`labels: {a: b}`:                                                                                                                "resource_labels",
 		`database_encryption: {state: ENCRYPTED}`:                                                                                       "key_name: is needed",
 		`resource_usage_export_config: {enable_network_egress_metering: true}`:                                                          "dataset_id",
 		`{network_policy: {enabled: true}, addons_config: {network_policy_config: {disabled: true}}}`:                                   "needs its add-on",
@@ -34,6 +36,7 @@ func TestWhatGKEWouldRefuseOfAClusterIsRefusedFirst(t *testing.T) {
 	w = withAutopilot(t)
 	w.refused(gke.Cluster, autopilot(first, `autoscaling: {autoprovisioning_node_pool_defaults: {service_account: a@example.com}}`), "cannot change on Autopilot")
 	w.refused(gke.Cluster, autopilot(first, `shielded_nodes: {enabled: false}`), "always true on Autopilot")
+	w.refused(gke.Cluster, autopilot(first, `workload_identity_config: {workload_pool: ""}`), "cannot be cleared on Autopilot")
 
 	w = withCluster(t, `{workload_identity_config: {workload_pool: demo-project.svc.id.goog}, release_channel: {channel: UNSPECIFIED}}`)
 	w.ok(gke.NodePool, pool(`management: {auto_upgrade: false}`))
@@ -46,11 +49,12 @@ func TestWhatGKEWouldRefuseOfAPoolIsRefusedFirst(t *testing.T) {
 	w := withPool(t, `{autoscaling: {enabled: true, max_node_count: 3},
 		config: {accelerators: [{accelerator_type: nvidia-l4, accelerator_count: 1}], storage_pools: [projects/p/zones/z/storagePools/s], max_run_duration: 1h}}`)
 	for task, message := range map[string]string{
-		`config: {accelerators: []}`:                                      "cannot be cleared",
-		`config: {storage_pools: []}`:                                     "cannot be cleared",
-		`config: {max_run_duration: ""}`:                                  "cannot be cleared",
-		`config: {image_type: cos}`:                                       "GKE offers COS_CONTAINERD",
-		`config: {boot_disk: {provisioned_iops: 4000}}`:                   "is for Hyperdisk",
+		`config: {accelerators: []}`:                    "cannot be cleared",
+		`config: {storage_pools: []}`:                   "cannot be cleared",
+		`config: {max_run_duration: ""}`:                "cannot be cleared",
+		`config: {image_type: cos}`:                     "GKE offers COS_CONTAINERD",
+		`config: {boot_disk: {provisioned_iops: 4000}}`: "is for Hyperdisk",
+		`config: {node_image_config: {image: a, image_project: b}, image_type: COS_CONTAINERD}`: "must be a custom type",
 		`config: {disk_size_gb: 5}`:                                       "disk_size_gb: must be from 10",
 		`config: {kubelet_config: {pod_pids_limit: 100}}`:                 "pod_pids_limit: must be from 1024",
 		`config: {kubelet_config: {cpu_cfs_quota_period: 2s}}`:            "from 1ms to 1s",
@@ -141,4 +145,12 @@ func TestAnUpgradeThatStopsClaimsNoPoolThatItMissed(t *testing.T) {
 	out := w.fails(gke.Cluster, cluster(`{master_version: "1.34", upgrade_trailing_pools: true}`), "default-pool")
 	require.Contains(t, jsondoc.Format(out.get("changes")), "1.32.")
 	require.NotContains(t, jsondoc.Format(out.get("changes")), "default-pool")
+}
+
+func TestAnExclusionNeverInheritsTheEndOfSupport(t *testing.T) {
+	exclusion := func(more string) string {
+		return `maintenance_policy: {window: {maintenance_exclusions: {f: {start_time: "2027-01-01"` + more + `}}}}`
+	}
+	w := withCluster(t, exclusion(`, maintenance_exclusion_options: {scope: NO_MINOR_UPGRADES, end_time_behavior: UNTIL_END_OF_SUPPORT}`))
+	w.refused(gke.Cluster, cluster(exclusion(``)), "needs an end_time")
 }

@@ -50,7 +50,7 @@ func TestGKEPoolUpdatesLeaveOutWhatTheChangeRulesOut(t *testing.T) {
 	for _, c := range []struct{ before, after, body string }{
 		{`{}`, `config: {node_image_config: {image: mine, image_project: p}}`, `{"image":"mine","imageProject":"p","imageType":"CUSTOM_CONTAINERD"}`},
 		{`autoscaling: {enabled: true, autoprovisioned: true, max_node_count: 3}`, `autoscaling: {enabled: false}`, `"desiredNodePoolAutoscaling":{"enabled":false}`},
-		{`config: {confidential_nodes: {enabled: true}}`, `config: {confidential_nodes: {enabled: false}}`, `{"confidentialNodes":{"enabled":false}}`},
+		{`config: {confidential_nodes: {enabled: true, confidential_instance_type: SEV}}`, `config: {confidential_nodes: {enabled: false}}`, `{"confidentialNodes":{"enabled":false}}`},
 		{
 			`config: {boot_disk: {disk_type: hyperdisk-balanced, provisioned_iops: 4000, provisioned_throughput: 200}}`,
 			`config: {boot_disk: {disk_type: pd-ssd}}`, `{"bootDisk":{"diskType":"pd-ssd","sizeGb":"100"}}`,

@@ -1,7 +1,10 @@
 package conformance
 
 import (
+	"strings"
 	"testing"
+
+	"cloudkube/clusters/tests/emulator"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
@@ -84,4 +87,27 @@ func TestAnAbsentGroupOrTemplateNamesItsPlace(t *testing.T) {
 	w := withGroup(t)
 	require.Equal(t, w.same(gce.NodeGroup, group()).get("zone"), w.same(gce.NodeGroup, group(`{name: gone, state: absent}`)).get("zone"))
 	require.Equal(t, w.same(gce.NodeTemplate, template()).get("region"), w.same(gce.NodeTemplate, template(`{name: gone, state: absent}`)).get("region"))
+}
+
+func TestNoGoogleStatusBlocksAReadOrADeletion(t *testing.T) {
+	const project, cluster = emulator.Project, "demo"
+	status, state := patchWith(`status: A_NEW_STATE`), patchWith(`state: A_NEW_STATE`)
+	edits := map[string]func(w *world){
+		gke.Cluster.Name:      func(w *world) { w.EditCluster(project, zone, cluster, status) },
+		gke.NodePool.Name:     func(w *world) { w.EditNodePool(project, zone, cluster, "web", status) },
+		gce.NodeGroup.Name:    func(w *world) { w.EditNodeGroup(project, zone, "metal", status) },
+		gce.NodeTemplate.Name: func(w *world) { w.EditNodeTemplate(project, "us-central1", "tmpl-a", status) },
+		onprem.Cluster.Name:   func(w *world) { w.EditBareMetalCluster(project, region, "site", state) },
+		onprem.NodePool.Name:  func(w *world) { w.EditBareMetalNodePool(project, region, "site", "workers", state) },
+	}
+	for _, s := range subjects() {
+		if !strings.HasPrefix(s.module.Name, "gcp_") {
+			continue
+		}
+		w := s.world(t)
+		w.ok(s.module, s.create)
+		edits[s.module.Name](w)
+		require.Contains(t, w.same(s.module, s.create).warnings(), "A_NEW_STATE", s.module.Name)
+		w.converge(s.module, s.remove)
+	}
 }

@@ -94,6 +94,12 @@ func TestAHeldLockObeysTheTimeoutAndSignals(t *testing.T) {
 	w.ctx, w.clock.onSleep = ctx, func() { stop(errors.New("stopped by a signal")) }
 	w.refused(fleet.Kubeconfig, demoContext(), "stopped by a signal")
 
+	// The same while the write itself waits.
+	ctx, stop = context.WithCancelCause(t.Context())
+	defer time.AfterFunc(100*time.Millisecond, func() { stop(errors.New("stopped by a signal")) }).Stop()
+	w.ctx, w.clock.onSleep = ctx, func() { <-ctx.Done() }
+	require.False(t, w.fails(fleet.Kubeconfig, demoContext(), "stopped by a signal").changed())
+
 	w.ctx, w.clock.onSleep = t.Context(), func() { _ = os.Remove(lock) }
 	w.converge(fleet.Kubeconfig, demoContext())
 }
@@ -147,6 +153,8 @@ func TestOnlyARegularFileIsWritten(t *testing.T) {
 			require.Empty(t, w.refused(task.module, with(task.options, object{option: path}), option+": ", message).requests)
 		}
 	}
+	// In check mode, so that a broken guard cannot replace the machine's device.
+	w.refused(fleet.Kubeconfig, demoContext(`{path: /dev/null, _ansible_check_mode: true}`), "path: ", "is a device")
 }
 
 func TestARenewalCanBeForced(t *testing.T) {

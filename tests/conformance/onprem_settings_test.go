@@ -66,7 +66,7 @@ func TestBareMetalDefaultsEqualEmptyValues(t *testing.T) {
 		}
 		w.converge(onprem.NodePool, pool("0", "0"))
 		w.same(onprem.NodePool, pool("10", "0"))
-		require.EqualValues(t, 1, jsondoc.Number(w.ok(onprem.NodePool, pool("10", "1")).get("upgradePolicy.parallelUpgradeConfig.concurrentNodes")))
+		require.InDelta(t, 1, w.ok(onprem.NodePool, pool("10", "1")).get("upgradePolicy.parallelUpgradeConfig.concurrentNodes"), 0)
 		w.converge(onprem.NodePool, pool("20", "2"))
 		w.converge(onprem.NodePool, pool("0", "0"))
 	}

@@ -23,6 +23,7 @@ var (
 	describeRegional   = Action{"DescribeClustersForRegion", http.MethodGet, "/regions/%s/clusters"}
 	describeKubeconfig = Action{"DescribeClusterUserKubeconfig", http.MethodGet, "/k8s/%s/user_config"}
 	describeTask       = Action{"DescribeTaskInfo", http.MethodGet, "/tasks/%s"}
+	describeTasks      = Action{"DescribeClusterTasks", http.MethodGet, "/clusters/%s/tasks"}
 
 	DescribeCluster   = Action{"DescribeClusterDetail", http.MethodGet, "/clusters/%s"}
 	DescribeResources = Action{"DescribeClusterResources", http.MethodGet, "/clusters/%s/resources"}

@@ -92,6 +92,8 @@ func (e endpoint) classify(out *cloud.Error, header http.Header, body []byte) er
 	switch code := out.Code; {
 	case strings.Contains(code, "Throttling") || strings.Contains(out.Message, "QPS Limit Exceeded"):
 		out.Kind = cloud.Throttled
+	case strings.HasPrefix(code, "QuotaExceed") || strings.HasSuffix(code, ".NoStock"):
+		out.Kind = cloud.Invalid // whatever the status, neither a retry nor another policy helps
 	case kinds[code] != "":
 		out.Kind = kinds[code]
 	case slices.Contains(wrongStateCodes, code) || strings.Contains(strings.ToLower(out.Message), wrongStateText):

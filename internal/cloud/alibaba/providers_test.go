@@ -54,6 +54,7 @@ func TestSTSFailuresAreClassifiedAndNeverEchoed(t *testing.T) {
 		kind    cloud.Kind
 		message string
 	}{
+		"over a quota":         {429, `{"Code": "QuotaExceeded.NodePool", "Message": "too many"}`, cloud.Denied, "too many"},
 		"throttled":            {400, `{"Code": "Throttling.User", "Message": "slow down"}`, cloud.Throttled, "slow down"},
 		"unavailable":          {503, `<html>MARKER</html>`, cloud.Unreachable, "HTTP 503"},
 		"denied":               {403, `{"Code": "NoPermission", "Message": "no", "RequestId": "r1"}`, cloud.Denied, "HTTP 403 NoPermission: get credentials: no (request r1)"},

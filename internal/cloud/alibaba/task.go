@@ -46,11 +46,26 @@ func (c *Client) pollTask(ctx context.Context, id string, warn func(string)) (cl
 		}
 		return cloud.Progress{Done: true}, nil
 	case state == "paused":
-		return cloud.Progress{}, fmt.Errorf("%s, and keeps the cluster busy. Resume or cancel it in the console, or with: aliyun cs POST /tasks/%s/resume",
-			strings.TrimSuffix("it is paused: "+cause, ": "), id)
+		return cloud.Progress{}, errPaused("it", id, cause)
 	case slices.Contains(failedTaskStates, state), cause != "" && state != "running" && state != "pending":
 		message := strings.TrimSuffix("its state is "+state+": "+cause, ": ")
 		return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Code: jsondoc.Text(jsondoc.Get(task, "error.code")), Message: message}}, nil
 	}
 	return cloud.Progress{Detail: strings.TrimSuffix(state+", "+jsondoc.Text(task["current_stage"]), ", ")}, nil
+}
+
+func errPaused(subject, id, cause string) error {
+	return fmt.Errorf("%s, and keeps the cluster busy. Resume or cancel it in the console, or with: aliyun cs POST /tasks/%s/resume",
+		strings.TrimSuffix(subject+" is paused: "+cause, ": "), id)
+}
+
+// PausedTask returns an error that describes a paused task of the cluster, or nil. It only spares a wait, so a failed read gives nil.
+func (c *Client) PausedTask(ctx context.Context, clusterID string) error {
+	tasks, _ := c.List(ctx, describeTasks.Request(jsondoc.Object{"page_size": 100}, clusterID), "tasks")
+	for _, task := range tasks {
+		if id := jsondoc.Text(task["task_id"]); strings.EqualFold(jsondoc.Text(task["state"]), "paused") {
+			return errPaused("the task "+id, id, jsondoc.GetAs[string](task, "error.message"))
+		}
+	}
+	return nil
 }

@@ -53,7 +53,7 @@ var kindMatchers = []struct {
 
 // A 429 is either a rate, which passes, or a lack of machines or of quota for them, which does not. Its reason can be the same for both.
 var (
-	shortage = regexp.MustCompile(`(?i)enough resources|stock.?out|resource_pool_exhausted|reservation|insufficient|quota.*exceeded|exceed.*quota`)
+	shortage = regexp.MustCompile(`(?i)enough resources|stock.?out|(resource_pool|ip_space)_exhausted|reservation|insufficient|quota.*exceeded|exceed.*quota`)
 	rate     = regexp.MustCompile(`(?i)per (\d+ )?(second|minute)|per(second|minute)|\brate\b|concurrent|too many|quota (metric|group)`)
 )
 

@@ -33,6 +33,7 @@ func TestClassify(t *testing.T) {
 		{429, "RESOURCE_EXHAUSTED", "", "Resource has been exhausted (e.g. check quota).", cloud.Throttled},
 		{429, "RESOURCE_EXHAUSTED", "", "Quota exceeded for quota metric 'Reservation reads' and limit 'Reads per minute'.", cloud.Throttled},
 		{429, "RESOURCE_EXHAUSTED", "rateLimitExceeded", "Reservation does not have enough resources for the request.", cloud.Invalid},
+		{429, "RESOURCE_EXHAUSTED", "", "IP_SPACE_EXHAUSTED: the subnetwork has no addresses left.", cloud.Invalid},
 		{429, "RESOURCE_EXHAUSTED", "", "The zone 'z' does not have enough resources available to fulfill the request.", cloud.Invalid},
 		{429, "RESOURCE_EXHAUSTED", "quotaExceeded", "Quota 'CPUS' exceeded. Limit: 24.0 in region us-central1.", cloud.Invalid},
 		{400, "FAILED_PRECONDITION", "", "Operation x is currently creating a node pool. Please wait and try again once it's done.", cloud.Busy},

@@ -21,6 +21,7 @@ import (
 // addon is one add-on of one cluster.
 type addon struct {
 	*clusterScope
+	seen      bool // it has been installed during this task
 	owners    *ownership
 	addonName string
 	desired   jsondoc.Object
@@ -40,7 +41,8 @@ func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
 	}
 	instance, err := a.addonInstance(ctx, a.addonName)
 	observed, err := reconcile.NewObservation(instance, err, "state", addonPhases)
-	observed.Derived = jsondoc.Object{"config": configOf(instance)}
+	observed.Derived, observed.Stalled = jsondoc.Object{"config": configOf(instance)}, a.stalled(ctx, observed)
+	a.seen = a.seen || observed.Object != nil
 	return observed, err
 }
 
@@ -162,6 +164,17 @@ func (a *addon) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]recon
 	install.Preview["version"] = version
 	install.Start = a.startBatch(alibaba.InstallAddons, withConfig(jsondoc.Object{"name": a.addonName, "version": version}, config))
 	return a.owners.withClaim(a.addonName, install)
+}
+
+// warnIfMisspelt tells a task that found nothing to uninstall of a name that ACK does not know. It is a courtesy, so it never fails.
+func (a *addon) warnIfMisspelt(ctx context.Context) error {
+	if a.seen || a.missing() {
+		return nil
+	}
+	if catalogue, err := a.catalogue(ctx); err == nil && jsondoc.Find(catalogue, "name", a.addonName) == nil {
+		a.warn(fmt.Sprintf("ACK has no add-on %s for this cluster, so nothing was uninstalled", a.addonName))
+	}
+	return nil
 }
 
 func (a *addon) unknown(ctx context.Context) error {

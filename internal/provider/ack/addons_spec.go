@@ -91,7 +91,10 @@ func (o *addonsSpec) Bind(r *provider.Request) provider.Binding {
 	for _, entry := range desiredAddons(r) {
 		name := jsondoc.Text(entry["name"])
 		target := r.Target("addons/" + name)
-		target.Resource, target.Needs, target.KeepsNodes = &addon{clusterScope: s, owners: owners, addonName: name, desired: entry}, needs, true
+		resource := &addon{clusterScope: s, owners: owners, addonName: name, desired: entry}
+		if target.Resource, target.Needs, target.KeepsNodes = resource, needs, true; r.Absent() {
+			b.Checks = append(b.Checks, resource.warnIfMisspelt)
+		}
 		target.Schema, target.Desired, target.Initial = specOfDesiredAddon.Build(), entry, jsondoc.Find(jsondoc.Objects(r.Initial["addons"]), "name", name)
 		target.Schema.Option = "addons." + name // the start of its changes' paths
 		// Each add-on needs the one before it, because users list them in the order in which they depend on each other.

@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -74,7 +75,7 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 	var steps []reconcile.Step
 	for _, call := range calls {
 		planned, err := c.planCall(ctx, call, observed.Comparable())
-		if err != nil {
+		if err := cmp.Or(checkClusterValues(call.Body, observed.Object), err); err != nil {
 			return nil, err
 		}
 		steps = append(steps, planned...)
@@ -115,9 +116,6 @@ func (c *cluster) planResize(call schema.Call, live jsondoc.Object) ([]reconcile
 		return []reconcile.Step{c.modify(call)}, nil
 	case requested == firstPro:
 		return []reconcile.Step{migrate}, nil
-	case !strings.HasPrefix(requested, "ack.pro.") || !strings.HasSuffix(requested, "xlarge"):
-		// ACK would see the mistake only after the migration, which cannot be undone.
-		return nil, schema.OptionErrorf("cluster_spec", "%q is not a known Pro size, such as ack.pro.xlarge; if it is a new one, migrate to %s first", requested, firstPro)
 	}
 	migrate.Changes = schema.WithAfter(call.Changes, firstPro)
 	return []reconcile.Step{migrate, c.modify(call)}, nil

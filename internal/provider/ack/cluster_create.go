@@ -31,7 +31,7 @@ func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]rec
 	dropAutomatic(Cluster.Fields(), body)
 	body["name"], body["region_id"] = c.name, c.Region
 	body["cluster_type"] = cmp.Or(jsondoc.GetAs[string](body, "cluster_type"), managedType)
-	errs := []error{checkNewName("name", c.name), checkRanges(body), checkClusterTags(jsondoc.Objects(body["tags"]), nil)}
+	errs := []error{checkNewName("name", c.name), checkRanges(body), checkClusterValues(body, nil), checkClusterTags(jsondoc.Objects(body["tags"]), nil)}
 	for i, nested := range jsondoc.Objects(body["nodepools"]) {
 		errs = append(errs, c.prepareNestedPool(fmt.Sprintf("nodepools[%d].", i), nested))
 	}

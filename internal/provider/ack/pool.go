@@ -61,10 +61,13 @@ func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, e
 	return observed, err
 }
 
-// failedNodes describes the nodes that did not join, which leave the pool's state active, or returns "".
+// failedNodes describes the nodes that did not join or are offline, which leave the pool's state active, or returns "".
 func failedNodes(live jsondoc.Object) string {
 	if failed := jsondoc.Number(jsondoc.Get(live, "status.failed_nodes")); failed > 0 {
 		return fmt.Sprintf("%v of its %d nodes have failed", failed, nodeCount(live))
+	}
+	if offline := jsondoc.Number(jsondoc.Get(live, "status.offline_nodes")); offline > 0 {
+		return fmt.Sprintf("%v of its %d nodes are offline", offline, nodeCount(live))
 	}
 	return ""
 }
@@ -112,6 +115,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 	}
 	detail, err := p.Get(ctx, alibaba.DescribeNodePool.Request(nil, p.id, p.poolID))
 	observed, err := poolObservation(detail, err)
+	observed.Stalled = p.stalled(ctx, observed)
 	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, "nodepool_info.name")}); observed.Phase == reconcile.Absent && p.options.id == "" {
 		p.poolID = ""
 	}
@@ -186,6 +190,7 @@ func (p *pool) complete(body jsondoc.Object, change *schema.Change, live jsondoc
 		}))
 	case disksPath:
 		disks := mergeDisks(change.Field.Elem, jsondoc.Objects(jsondoc.Get(p.given, disksPath)), jsondoc.Objects(jsondoc.Get(live, disksPath)))
+		p.warnOfPlainDisks(disks, live)
 		jsondoc.Put(body, disksPath, disks)
 		change.After = change.Field.AsOptions(disks)
 	case autoscaledPath:

@@ -80,6 +80,7 @@ var poolLimits = []struct {
 	most int
 }{
 	{maximumPath, 2000}, {disksPath, 10}, {"scaling_group.instance_types", 10}, {"scaling_group.vswitch_ids", 8}, {"scaling_group.system_disk_size", 2048},
+	{"scaling_group.on_demand_percentage_above_base_capacity", 100},
 }
 
 // checkPool refuses what ACK would in the body of a write. live is nil for a creation.

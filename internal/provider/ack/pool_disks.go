@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"fmt"
 	"slices"
 
 	"cloudkube/clusters/internal/jsondoc"
@@ -49,4 +50,14 @@ func pairDisks(disk *schema.Field, desired, live []jsondoc.Object) []jsondoc.Obj
 		}
 	}
 	return paired
+}
+
+// warnOfPlainDisks is for a pool with encrypted disks, where a disk that matches none of them is not encrypted unless the task says so.
+func (p *pool) warnOfPlainDisks(disks []any, live jsondoc.Object) {
+	before := jsondoc.Objects(jsondoc.Get(live, disksPath))
+	for i, disk := range jsondoc.Objects(disks) {
+		if disk["encrypted"] == nil && len(disks) > len(before) && jsondoc.Find(before, "encrypted", "true") != nil {
+			p.warn(fmt.Sprintf("%s[%d] is taken for a new disk, and is not encrypted as others are; give encrypted on each disk", disksPath, i))
+		}
+	}
 }

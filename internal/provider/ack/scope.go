@@ -31,6 +31,9 @@ type clusterScope struct {
 	regionalDenied bool
 	// sideFailures counts the passing failures of reads that the task can do without.
 	sideFailures int
+	// busyReads counts the reads that found work under way, and paused is what the last look at the tasks found.
+	busyReads int
+	paused    error
 }
 
 func (s *clusterScope) String() string {
@@ -72,6 +75,7 @@ func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) 
 	}
 	detail, err := s.Get(ctx, alibaba.DescribeCluster.Request(nil, s.id))
 	observed, err := clusterObservation(detail, err)
+	observed.Stalled = s.stalled(ctx, observed)
 	if region := jsondoc.GetAs[string](observed.Object, "region_id"); err == nil && region != "" && region != s.Region {
 		return observed, schema.OptionErrorf("alicloud_region", "is %s, but the cluster is in %s", s.Region, region)
 	}
@@ -82,6 +86,18 @@ func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) 
 		s.id = ""
 	}
 	return observed, err
+}
+
+// stalled tells whether a paused task is what keeps the cluster, or a part of it, busy. It asks only now and then.
+func (s *clusterScope) stalled(ctx context.Context, observed reconcile.Observation) error {
+	const every = 10
+	if !observed.Phase.Changing() {
+		return nil
+	}
+	if s.busyReads++; s.busyReads%every == 1 {
+		s.paused = s.PausedTask(ctx, s.id)
+	}
+	return s.paused
 }
 
 // readCached spares a read of the cluster for each of a task's pools or add-ons.
@@ -119,6 +135,8 @@ func (s *clusterScope) whenIdle(start reconcile.StartFunc) reconcile.StartFunc {
 		switch observed, err := s.read(ctx); {
 		case err != nil:
 			return nil, cloud.BeforeSend("check the cluster", err)
+		case observed.Stalled != nil:
+			return nil, observed.Stalled
 		case observed.Phase.Changing():
 			return nil, &cloud.Error{Kind: cloud.Busy, Message: fmt.Sprintf("the cluster is %s (%s)", observed.Phase, observed.Reason)}
 		case observed.Phase == reconcile.Absent:

@@ -127,6 +127,7 @@ monitoringConfig.managedPrometheusConfig.autoMonitoringConfig.scope: {default: N
 resourceLabels:
   via: setResourceLabels
   as: resourceLabels
+  known_as: [labels]
   labels: true
   key_format: gcp_label_key
   format: gcp_label_value

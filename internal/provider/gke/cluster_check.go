@@ -36,6 +36,9 @@ func checkAutopilot(t *transition) {
 			t.refuse(path, "is always true on Autopilot; take it out")
 		}
 	}
+	if t.live != nil && t.touches(workloadPoolPath) && jsondoc.Get(t.after, workloadPoolPath) == "" {
+		t.refuse(workloadPoolPath, "cannot be cleared on Autopilot; take it out")
+	}
 	if t.touches(datapathPath) && jsondoc.Get(t.after, datapathPath) == "LEGACY_DATAPATH" {
 		t.refuse(datapathPath, "is always ADVANCED_DATAPATH on Autopilot; take it out")
 	}

@@ -58,6 +58,10 @@ func (c *cluster) findEither(ctx context.Context, names ...string) (*google.Proj
 }
 
 func checkFleet(t *transition) {
+	const membership = "fleet.membershipType"
+	if t.touches(membership) && jsondoc.Get(t.after, membership) == "LIGHTWEIGHT" && jsondoc.IsZero(jsondoc.Get(t.after, fleetProjectPath)) {
+		t.refuse(membership, "needs fleet.project, because the cluster is in no fleet")
+	}
 	if current := jsondoc.GetAs[string](t.live, fleetProjectPath); t.touches(fleetProjectPath) && current != "" && jsondoc.Get(t.after, fleetProjectPath) != "" {
 		t.refuse(fleetProjectPath, `cannot change while the cluster is in the fleet of %s; leave that first, with project: ""`, current)
 	}

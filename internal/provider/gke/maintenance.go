@@ -63,7 +63,8 @@ func (c *cluster) resolveExclusions(desired, live jsondoc.Object) {
 	for name, entry := range jsondoc.GetAs[jsondoc.Object](desired, exclusionsPath) {
 		exclusion, current := jsondoc.AsObject(entry), jsondoc.AsObject(jsondoc.GetAs[jsondoc.Object](live, exclusionsPath)[name])
 		for _, key := range []string{"startTime", "endTime"} {
-			if jsondoc.IsZero(exclusion[key]) && current[key] != nil {
+			// An end that GKE worked out is years away, and was never the user's choice.
+			if jsondoc.IsZero(exclusion[key]) && current[key] != nil && (key == "startTime" || !untilEndOfSupport(current)) {
 				exclusion[key] = current[key]
 			}
 		}

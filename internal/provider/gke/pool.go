@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -26,6 +27,8 @@ type pool struct {
 	sizes zoneSizes
 	// deletes is set for state: absent, until the first read.
 	deletes bool
+	// sparesNodes tells that a change disturbs no node only because the pool is empty, so any step that fills the pool must follow it.
+	sparesNodes bool
 }
 
 func (p *pool) String() string {
@@ -105,6 +108,12 @@ func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, c
 	if err == nil && t.touches("version", "autoscaling", autoUpgradePath, metadataModePath) {
 		parent, err = p.parent(ctx)
 		checkPoolInCluster(t, parent)
+	}
+	if p.sparesNodes {
+		filling, others := lo.FilterReject(calls, func(call schema.Call, _ int) bool {
+			return isAt(call.Changes[0], "autoscaling", "locations", "nodeCount")
+		})
+		calls = slices.Concat(others, filling)
 	}
 	steps := make([]reconcile.Step, len(calls))
 	for i := 0; i < len(calls) && err == nil; i++ {

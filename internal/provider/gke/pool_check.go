@@ -21,6 +21,9 @@ var diskPerformance = []string{"provisionedIops", "provisionedThroughput"}
 func checkPool(t *transition) {
 	checkAutoscaling(t)
 	checkPoolValues(t)
+	if imageType := jsondoc.GetAs[string](t.after, imageTypePath); imageType != "" && !isCustomType(imageType) && hasNewCustomImage(t.desired, t.live) {
+		t.refuse(imageTypePath, "must be a custom type, such as CUSTOM_CONTAINERD, for the image in config.node_image_config")
+	}
 	diskType := cmp.Or(jsondoc.GetAs[string](t.after, "config.bootDisk.diskType"), jsondoc.GetAs[string](t.after, "config.diskType"))
 	for _, member := range diskPerformance {
 		path := "config.bootDisk." + member

@@ -3,7 +3,6 @@ package gke
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -19,10 +18,7 @@ func (p *pool) AssessDisruption(ctx context.Context, changes []schema.Change, de
 		nodes.sizes[jsondoc.Text(live["name"])] = p.sizes
 	}
 	after := merged(NodePool.Fields(), desired, live)
-	// The steps that add nodes come before those that recreate them.
-	fills := slices.ContainsFunc(changes, func(change schema.Change) bool {
-		return isAt(change, "locations") || isAt(change, "nodeCount", "autoscaling.minNodeCount", "autoscaling.totalMinNodeCount") && integer(change.After) > 0
-	})
+	p.sparesNodes = false
 	for i := range changes {
 		switch change := &changes[i]; {
 		case isAt(*change, "nodeCount") && p.sizes != nil:
@@ -37,7 +33,8 @@ func (p *pool) AssessDisruption(ctx context.Context, changes []schema.Change, de
 				change.Disruptive, change.Effect = removal(lo.Ternary(is.surplus(sizes) > was.surplus(sizes), is.surplus(sizes), 0), sizes, known)
 			}
 		case change.Disruptive && !isAt(*change, "nodeCount"):
-			change.Disruptive = fills || nodes.hasNodes(ctx, live)
+			change.Disruptive = nodes.hasNodes(ctx, live)
+			p.sparesNodes = !change.Disruptive
 			if change.Disruptive && change.Field.Disrupts == schema.OnEviction {
 				change.Effect = "evicts the pods that do not tolerate the new NoExecute taint"
 			}

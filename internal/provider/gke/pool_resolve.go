@@ -92,15 +92,19 @@ func isCustomType(imageType string) bool { return strings.HasPrefix(imageType, "
 
 // typeCustomImage gives a new image of the user's own a custom type, unless the task names a type.
 func typeCustomImage(desired, live jsondoc.Object) {
+	if hasNewCustomImage(desired, live) && jsondoc.IsZero(jsondoc.Get(desired, imageTypePath)) && !isCustomType(jsondoc.GetAs[string](live, imageTypePath)) {
+		jsondoc.Put(desired, imageTypePath, "CUSTOM_CONTAINERD")
+	}
+}
+
+func hasNewCustomImage(desired, live jsondoc.Object) bool {
 	const imagePath, projectPath = "config.nodeImageConfig.image", "config.nodeImageConfig.imageProject"
 	after := func(path string) string {
 		return cmp.Or(jsondoc.GetAs[string](desired, path), jsondoc.GetAs[string](live, path))
 	}
 	changes := after(imagePath) != jsondoc.GetAs[string](live, imagePath) || after(projectPath) != jsondoc.GetAs[string](live, projectPath)
 	stock := after(projectPath) == stockImageProject && strings.HasPrefix(after(imagePath), "gke-")
-	if changes && !stock && jsondoc.IsZero(jsondoc.Get(desired, imageTypePath)) && !isCustomType(after(imageTypePath)) {
-		jsondoc.Put(desired, imageTypePath, "CUSTOM_CONTAINERD")
-	}
+	return changes && !stock
 }
 
 // completePool adds to a new pool what GKE needs, or would otherwise read as off.

@@ -83,6 +83,7 @@ TopologyManager.policy: {same: [none, ""]}
 TopologyManager.scope: {same: [container, ""]}
 ReservedResourcesConfig.cpuReservedMillicore: {zero_is_auto: true}
 ReservedResourcesConfig.memoryReservedMib: {zero_is_auto: true}
+LinuxNodeConfig.sysctls: {format: words}
 LinuxNodeConfig.cgroupMode: {zero_is_auto: true}
 NodeKernelModuleLoading.policy: {zero_is_auto: true}
 NodeVfioConfig.dmaEntryLimit: {zero_is_auto: true}
