@@ -9,6 +9,7 @@ action_groups:
     - ali_cs_node_pool_info
     - ali_cs_cluster_addons
     - ali_cs_cluster_addons_info
+    - cluster_stack
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig
@@ -25,6 +26,7 @@ action_groups:
     - gcp_gkeonprem_bare_metal_cluster_info
     - gcp_gkeonprem_bare_metal_node_pool
     - gcp_gkeonprem_bare_metal_node_pool_info
+    - cluster_stack
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig

@@ -60,8 +60,14 @@ func (t *Task) ReconcileOptions(timeout time.Duration) reconcile.Options {
 
 // progress reports one line, so that a cloud's text cannot pass for other output.
 func (t *Task) progress(text string) {
-	t.env.Progress(strings.ReplaceAll(printable(t.redact(text)), "\n", " "))
+	line := strings.ReplaceAll(t.Printable(text), "\n", " ")
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.env.Progress(line)
 }
+
+// Printable returns a message without secrets and control characters.
+func (t *Task) Printable(text string) string { return printable(t.redact(text)) }
 
 func (t *Task) conceal(secret string) {
 	// Masking a few letters would garble every message, and hide nothing worth hiding.
@@ -92,7 +98,7 @@ type Module struct {
 	// Schema returns every option. All callers share the result.
 	Schema   func() *schema.Field
 	ReadOnly bool
-	// Timeout is the default of wait_timeout.
+	// Timeout is the default of wait_timeout, or zero if that varies.
 	Timeout time.Duration
 	// ActionGroups are the groups of module_defaults that the module is in.
 	ActionGroups []string
@@ -117,7 +123,7 @@ func (t *Task) finish(result Result, err error) Result {
 	}
 	result["changed"] = result["changed"] == true
 	if err != nil {
-		result["failed"], result["msg"] = true, printable(t.redact(err.Error()))
+		result["failed"], result["msg"] = true, t.Printable(err.Error())
 	}
 	if diff, shown := result["diff"]; shown {
 		result["diff"] = printableValue(jsondoc.ParseOrNil([]byte(jsondoc.Format(diff))))
@@ -126,7 +132,7 @@ func (t *Task) finish(result Result, err error) Result {
 		result["exception"] = string(crash.Stack)
 	}
 	for i, warning := range t.warnings {
-		t.warnings[i], result["warnings"] = printable(t.redact(warning)), t.warnings
+		t.warnings[i], result["warnings"] = t.Printable(warning), t.warnings
 	}
 	return result
 }

@@ -19,6 +19,8 @@ type Env struct {
 	Empty map[string]bool
 	// RequestTimeout bounds one request, so that a hung request is retried.
 	RequestTimeout time.Duration
+	// OneConnection keeps requests that run side by side on one connection to each host, also where it cannot carry them at once.
+	OneConnection bool
 	// Clients caches the task's clients, so that its resources share tokens and connections.
 	Clients *sync.Map
 }

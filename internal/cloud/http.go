@@ -24,7 +24,7 @@ const (
 var ErrEndlessList = fmt.Errorf("the list does not end after %d pages", MaxPages)
 
 // NewTransport returns the transport that all of a task's requests share, so that they reuse connections.
-func NewTransport() http.RoundTripper {
+func NewTransport(env Env) http.RoundTripper {
 	const connectTimeout = 10 * time.Second
 	return Guard(&http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
@@ -34,6 +34,7 @@ func NewTransport() http.RoundTripper {
 		// Without pings, every retry would reuse an HTTP/2 connection that has gone dead.
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: connectTimeout, PingTimeout: connectTimeout},
 		MaxIdleConnsPerHost: 64,
+		MaxConnsPerHost:     lo.Ternary(env.OneConnection, 1, 0),
 	})
 }
 

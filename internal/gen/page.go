@@ -12,9 +12,10 @@ var pageFiles embed.FS
 
 // page is the hand-written part of a module's or a doc fragment's documentation.
 type page struct {
-	Summary     string
-	Description []string
-	Notes       []string
+	Summary      string
+	VersionAdded string `yaml:"version_added"`
+	Description  []string
+	Notes        []string
 	// Fragments names the pages that become doc fragments. Includes names pages whose options and returns are copied in.
 	Fragments []string
 	Includes  []string

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -100,11 +101,14 @@ func (g *generator) module(m ansible.Module) []byte {
 	doc := pluginDoc{
 		Module:       m.Name,
 		Summary:      own.Summary,
-		VersionAdded: "0.1.0",
+		VersionAdded: cmp.Or(own.VersionAdded, "0.1.0"),
 		Author:       []string{collection + " maintainers (!UNKNOWN)"},
 		Description:  own.Description,
-		Notes:        append(own.Notes, fmt.Sprintf("I(wait_timeout) defaults to %.0f seconds.", m.Timeout.Seconds())),
+		Notes:        own.Notes,
 		Attributes:   g.page("common").Attributes[lo.Ternary(m.ReadOnly, "reading", "writing")],
+	}
+	if m.Timeout > 0 {
+		doc.Notes = append(doc.Notes, fmt.Sprintf("I(wait_timeout) defaults to %.0f seconds.", m.Timeout.Seconds()))
 	}
 	fields := m.Schema().Fields
 	for _, clash := range clashes(fields) {

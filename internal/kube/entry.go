@@ -33,6 +33,7 @@ type KubeconfigSource struct {
 
 // KubeconfigIssuer is a cluster.
 type KubeconfigIssuer interface {
+	fmt.Stringer
 	// KubeconfigSource sends nothing. For an absent cluster, only the context's Resource counts.
 	KubeconfigSource(owner reconcile.Observation, access Access) (KubeconfigSource, error)
 }
@@ -73,6 +74,14 @@ func (k *KubeconfigEntry) Validate() error {
 
 // Plan implements reconcile.Dependent.
 func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) ([]reconcile.Step, error) {
+	steps, err := k.plan(owner)
+	for i := range steps {
+		steps[i].Routine = true // each machine has a file of its own
+	}
+	return steps, err
+}
+
+func (k *KubeconfigEntry) plan(owner reconcile.Observation) ([]reconcile.Step, error) {
 	path, hasCurrent, err := k.chooseFile()
 	if err != nil {
 		return nil, err

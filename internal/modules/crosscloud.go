@@ -29,6 +29,7 @@ type crossCloudSpec interface {
 // crossCloudTask is such a module's task, once its options are decoded.
 type crossCloudTask struct {
 	*ansible.Task
+	schema    *schema.Field
 	args      jsondoc.Object
 	decoded   options.Decoded
 	reconcile reconcile.Options
@@ -61,16 +62,19 @@ func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec
 	})}
 	m.ActionGroups = lo.Map(registry.Kinds.Clouds(), func(c *provider.Cloud, _ int) string { return c.ActionGroup })
 	m.Run = func(ctx context.Context, task *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
-		t, common := &crossCloudTask{Task: task, args: args}, &crossCloudOptions{}
+		t, common := &crossCloudTask{Task: task, schema: m.Schema(), args: args}, &crossCloudOptions{}
 		spec, all := structs(t, common)
 		t.decoded = options.Decode(m.Schema(), args, task.Env(), all...)
-		if err := options.Join(t.decoded.Errors...); err != nil {
-			return nil, err
+		if _, itself := spec.(interface{ reportsBadOptions() }); !itself && options.Join(t.decoded.Errors...) != nil {
+			return nil, options.Join(t.decoded.Errors...)
 		}
 		t.reconcile = task.ReconcileOptions(options.Seconds(common.WaitTimeout, m.Timeout))
 		t.shared = jsondoc.Object{"wait_timeout": strconv.Itoa(int(t.reconcile.Timeout.Seconds()))}
 		for key, value := range args {
 			f := m.Schema().Member(key)
+			if f == nil {
+				continue
+			}
 			if options.ProfileKeys(f) != nil || f.Option == options.ProfileOption {
 				t.shared[f.Option] = value
 			}
@@ -167,5 +171,6 @@ func (t *crossCloudTask) observe(ctx context.Context, resource reconcile.Resourc
 func (t *crossCloudTask) reconcileFile(ctx context.Context, state reconcile.State, file reconcile.Dependent) (ansible.Result, error) {
 	target := reconcile.Target{ID: file.String(), State: state, Policies: reconcile.FullControl, Dependent: file}
 	outcome, err := reconcile.Run(ctx, reconcile.Job{Targets: []reconcile.Target{target}}, t.reconcile)
-	return report(t.Task, ansible.Result{}, outcome), err
+	outcome.PlanID = "" // these modules take no expect_plan
+	return withDiff(t.Task, report(ansible.Result{}, outcome), outcome), err
 }

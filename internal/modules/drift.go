@@ -2,14 +2,12 @@ package modules
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/stack"
 )
 
@@ -24,38 +22,23 @@ type driftSpec struct {
 	Location string       `option:"location" aliases:"zone" format:"lower"`
 }
 
+// run plans a stack that may only observe.
 func (s *driftSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
 	cluster, err := t.clusterRef(s.Cluster, s.Provider, s.Location, false)
 	if err != nil {
 		return nil, err
 	}
-	parts, err := s.Spec.Parts(registry.Kinds, cluster, "spec")
+	s.Spec.Kubeconfig = nil // a file of this machine's is no drift
+	bound, err := stack.Bind(stack.Request{
+		Spec: s.Spec, Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster,
+		Shared: t.shared, Overrides: jsondoc.Object{"management_policies": "Observe"}, Env: t.Env(),
+	})
 	if err != nil {
 		return nil, err
 	}
-	bindings, err := stack.Bind(parts, t.shared, jsondoc.Object{"management_policies": "Observe"}, t.Env())
-	if err != nil {
-		return nil, err
-	}
-	// Check mode too, because Observe alone would still write a kubeconfig and a connection Secret.
 	o := t.reconcile
 	o.Mode, o.ExpectDrift = reconcile.ModeCheck, true
-	drift := []any{}
-	var errs []error
-	for i, part := range parts {
-		o.Timeout = bindings[i].Timeout
-		outcome, err := reconcile.Run(ctx, bindings[i].Job, o)
-		for _, change := range changeList(outcome.Drift) {
-			drift = append(drift, jsondoc.Overlay(jsondoc.Object{"resource": part.Resource}, change))
-		}
-		if err == nil {
-			continue
-		}
-		errs = append(errs, fmt.Errorf("%s: %w", part.Resource, err))
-		// The other parts would only repeat the cluster's error.
-		if part.Kind.Role == provider.RoleCluster || ctx.Err() != nil {
-			break
-		}
-	}
-	return ansible.Result{"drift": drift}, errors.Join(errs...)
+	_, err = bound.Plan(ctx, o)
+	drift := changesByPart(bound, func(outcome reconcile.Result) []schema.Change { return outcome.Drift })
+	return ansible.Result{"drift": drift, "unlisted": append([]string{}, bound.Unlisted...)}, err
 }

@@ -15,6 +15,7 @@ import (
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
+	"cloudkube/clusters/internal/stack"
 )
 
 func exportModule() ansible.Module {
@@ -26,6 +27,7 @@ type exportSpec struct {
 	Name     any      `option:"name"`
 	Cluster  any      `option:"cluster" aliases:"cluster_id,cluster_name"`
 	Children bool     `option:"children" default:"true"`
+	AsStack  bool     `option:"as_stack" default:"false"`
 	Dest     string   `option:"dest" format:"path" output:"true"`
 	Location string   `option:"location" aliases:"zone" format:"lower"`
 }
@@ -41,12 +43,20 @@ func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result
 	if err := files.CheckReplaceable(s.Dest); err != nil {
 		return nil, schema.OptionErrorf("dest", "%v", err)
 	}
-	tasks, omitted, err := s.export(ctx, t, registry.Kinds[slices.Index(s.Kind.Choices(), string(s.Kind))])
+	exported, omitted, err := s.export(ctx, t, registry.Kinds[slices.Index(s.Kind.Choices(), string(s.Kind))])
 	if err != nil {
 		return nil, err
 	}
 	for _, path := range omitted {
 		t.Warn(fmt.Sprintf("the config %s looks like a secret, and is left out", path))
+	}
+	tasks := lo.Map(exported, func(e provider.ExportedTask, _ int) exportedTask {
+		return exportedTask{title(e), e.Kind.Module, e.Kind.Address.Options(e.Ref), e.Options}
+	})
+	if s.AsStack && len(exported) > 0 {
+		place, parts := stack.Export(registry.Kinds, exported)
+		name := cmp.Or(jsondoc.GetAs[string](parts, "cluster.name"), lo.LastOrEmpty(exported).Ref.Name)
+		tasks = []exportedTask{{"Keep the stack " + name, stackName, place, parts}}
 	}
 	result := ansible.Result{}
 	if s.Dest != "" {
@@ -58,8 +68,8 @@ func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result
 			return result, err
 		}
 	}
-	result["tasks"] = lo.Map(tasks, func(task provider.ExportedTask, _ int) any {
-		return jsondoc.Object{"name": title(task), action(task): lo.Assign(task.Options, task.Kind.Address.Options(task.Ref))}
+	result["tasks"] = lo.Map(tasks, func(task exportedTask, _ int) any {
+		return jsondoc.Object{"name": task.title, task.action(): lo.Assign(task.options, task.address)}
 	})
 	return result, nil
 }
@@ -112,5 +122,3 @@ func title(task provider.ExportedTask) string {
 	}
 	return fmt.Sprintf("Keep the %s %s", task.Kind.Noun, task.Ref.Name)
 }
-
-func action(task provider.ExportedTask) string { return "cloudkube.clusters." + task.Kind.Module }

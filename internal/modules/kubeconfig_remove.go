@@ -19,13 +19,13 @@ import (
 func (s *kubeconfigSpec) remove(ctx context.Context, t *crossCloudTask, entry *kube.KubeconfigEntry, ref provider.Ref, clusterErr error) (ansible.Result, error) {
 	onlyOmissions := options.Every(clusterErr, func(e *schema.OptionError) bool { return e.Omitted || e.Path == "location" && ref.Location == "" })
 	switch {
-	case s.Path == "":
+	case s.Wanted.Path == "":
 		return nil, schema.OptionErrorf("path", "is required with state: absent")
 	case entry.Context == "":
 		return nil, schema.OptionErrorf("context", "is required with state: absent, unless cluster has the cluster's name")
 	case s.Cluster != nil && !onlyOmissions:
 		return nil, clusterErr
-	case s.Context != "":
+	case s.Wanted.Context != "":
 		entry.Cluster = nil
 	case clusterErr != nil:
 		entry.Matches = func(resource string) bool {
@@ -39,7 +39,7 @@ func (s *kubeconfigSpec) remove(ctx context.Context, t *crossCloudTask, entry *k
 	if err := entry.Validate(); err != nil {
 		return nil, err
 	}
-	return t.reconcileFile(ctx, s.State, entry)
+	return t.reconcileFile(ctx, s.Wanted.State, entry)
 }
 
 // mayBe tells whether a cluster's full name agrees with all that the task says of its provider and its place.

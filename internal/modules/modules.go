@@ -24,7 +24,7 @@ func All() []ansible.Module {
 	all := lo.FlatMap(registry.Kinds, func(kind *provider.Kind, _ int) []ansible.Module {
 		return []ansible.Module{resourceModule(kind), infoModule(kind)}
 	})
-	return append(all, driftModule(), exportModule(), kubeconfigModule())
+	return append(all, stackModule(), driftModule(), exportModule(), kubeconfigModule())
 }
 
 // EntryPoints returns all that the executable can run: the modules, and what the inventory plugin calls.
@@ -43,21 +43,11 @@ func resourceModule(kind *provider.Kind) ansible.Module {
 		if err != nil {
 			return nil, err
 		}
-		o := t.ReconcileOptions(binding.Timeout)
-		if binding.ServerDryRun && !t.CheckMode {
-			o.Mode = reconcile.ModeServerDryRun
-		}
-		outcome, err := reconcile.Run(ctx, binding.Job, o)
+		outcome, err := reconcile.Run(ctx, binding.Job, binding.ReconcileOptions(t.ReconcileOptions(0)))
 		outcome.Changed = outcome.Changed && !binding.ServerDryRun // in check mode too
-		facts := jsondoc.Object{}
-		if binding.Resource != nil {
-			facts = kind.Facts(binding.Resource, outcome)
-		}
-		if binding.AddFacts != nil {
-			binding.AddFacts(facts, outcome)
-		}
-		facts["drift"] = changeList(outcome.Drift)
-		return report(t, facts, outcome), err
+		result := withDiff(t, report(kind.Facts(binding, outcome), outcome), outcome)
+		result["drift"] = changeList(outcome.Drift)
+		return result, err
 	}
 	return m
 }

@@ -13,10 +13,10 @@ import (
 )
 
 // report turns the outcome of a plan into a module's result, on top of the facts.
-func report(t *ansible.Task, result ansible.Result, outcome reconcile.Result) ansible.Result {
+func report(result ansible.Result, outcome reconcile.Result) ansible.Result {
 	result["changed"] = outcome.Changed
 	result["changes"] = changeList(outcome.Changes)
-	steps := lo.Map(outcome.Steps, func(step reconcile.DoneStep, _ int) string { return step.Name })
+	steps := lo.Map(outcome.Done.Steps(), func(step reconcile.PlannedStep, _ int) string { return step.Name })
 	if outcome.Predicted {
 		result["steps_planned"] = steps
 	} else {
@@ -25,6 +25,13 @@ func report(t *ansible.Task, result ansible.Result, outcome reconcile.Result) an
 	if outcome.Operation != "" {
 		result["operation"] = outcome.Operation
 	}
+	if outcome.PlanID != "" {
+		result["plan_id"] = outcome.PlanID
+	}
+	return result
+}
+
+func withDiff(t *ansible.Task, result ansible.Result, outcome reconcile.Result) ansible.Result {
 	if t.Diff && len(outcome.Changes) > 0 {
 		result["diff"] = diffOf(outcome)
 	}
@@ -51,18 +58,19 @@ func diffOf(outcome reconcile.Result) jsondoc.Object {
 			jsondoc.Put(after, c.Path, c.After)
 		}
 	}
-	header := strings.Join(outcome.Names, ", ")
+	header := strings.Join(lo.FilterMap(outcome.Done.Targets, func(t reconcile.TargetPlan, _ int) (string, bool) { return t.Name, len(t.Changes) > 0 }), ", ")
 	// Ansible prints prepared below the diff.
 	return jsondoc.Object{"before": before, "after": after, "before_header": header, "after_header": header, "prepared": describeSteps(outcome)}
 }
 
-// describeSteps lists the steps, and then what they do to nodes.
+// describeSteps lists the steps and what they do to nodes, and ends with a count.
 func describeSteps(outcome reconcile.Result) string {
 	var lines, disruptive []string
-	for i, step := range outcome.Steps {
-		lines = append(lines, fmt.Sprintf("%d. %s%s", i+1, step.Name, lo.Ternary(step.Disruptive, " (recreates or removes nodes)", "")))
+	steps := outcome.Done.Steps()
+	for i, step := range steps {
+		lines = append(lines, fmt.Sprintf("%d. %s%s", i+1, step.Name, lo.Ternary(step.Disruptive, reconcile.NodesMark, "")))
 	}
-	if count := lo.CountBy(outcome.Steps, func(step reconcile.DoneStep) bool { return step.Disruptive }); count > 1 {
+	if count := lo.CountBy(steps, func(step reconcile.PlannedStep) bool { return step.Disruptive }); count > 1 {
 		lines = append(lines, fmt.Sprintf("%d steps recreate or remove nodes", count))
 	}
 	for _, c := range outcome.Changes {
@@ -76,5 +84,8 @@ func describeSteps(outcome reconcile.Result) string {
 	if disruptive != nil {
 		lines = append(lines, "Recreates or removes nodes: "+strings.Join(disruptive, ", "))
 	}
-	return strings.Join(lines, "\n")
+	if outcome.PlanID != "" {
+		lines = append(lines, "Plan id: "+outcome.PlanID)
+	}
+	return strings.Join(append(lines, outcome.Done.Count(!outcome.Predicted)), "\n")
 }

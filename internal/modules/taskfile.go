@@ -13,9 +13,17 @@ import (
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/files"
-	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 )
+
+// exportedTask is one task of an export. Its address is the options that say which resource it is about.
+type exportedTask struct {
+	title, module    string
+	address, options jsondoc.Object
+}
+
+func (t exportedTask) action() string { return "cloudkube.clusters." + t.module }
 
 // taskFile is the Dependent that writes dest.
 type taskFile struct {
@@ -26,7 +34,7 @@ type taskFile struct {
 }
 
 // newTaskFile renders the tasks, below a comment for each secret that was left out.
-func newTaskFile(path string, tasks []provider.ExportedTask, omitted []string) (taskFile, error) {
+func newTaskFile(path string, tasks []exportedTask, omitted []string) (taskFile, error) {
 	content, err := render(tasks, omitted, nodeBuilder{needsTag: hasActiveCharacter})
 	if err != nil {
 		return taskFile{}, err
@@ -41,12 +49,12 @@ func hasTemplateMarker(text string) bool {
 }
 
 // render writes a task file, in which the options that name a resource come first.
-func render(tasks []provider.ExportedTask, omitted []string, b nodeBuilder) ([]byte, error) {
+func render(tasks []exportedTask, omitted []string, b nodeBuilder) ([]byte, error) {
 	list := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, task := range tasks {
-		args := b.node(task.Kind.Address.Options(task.Ref))
-		args.Content = append(args.Content, b.node(task.Options).Content...)
-		list.Content = append(list.Content, &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{b.node("name"), b.node(title(task)), b.node(action(task)), args}})
+		args := b.node(task.address)
+		args.Content = append(args.Content, b.node(task.options).Content...)
+		list.Content = append(list.Content, &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{b.node("name"), b.node(task.title), b.node(task.action()), args}})
 	}
 	var body bytes.Buffer
 	encoder := yaml.NewEncoder(&body)

@@ -53,6 +53,14 @@ func Every(err error, test func(*schema.OptionError) bool) bool {
 	return err == nil || ok && test(invalid)
 }
 
+// Split returns the errors that Join or errors.Join has put together.
+func Split(err error) []error {
+	if joined, ok := errors.AsType[*joinedError](err); ok {
+		return joined.errs
+	}
+	return flatten([]error{err})
+}
+
 func flatten(errs []error) []error {
 	var flat []error
 	for _, err := range errs {

@@ -62,6 +62,9 @@ func withProfile(root *schema.Field, args jsondoc.Object, getenv func(string) st
 		}
 	}
 	refField := root.Member(ProfileOption)
+	if given[refField] == nil {
+		return args, nil, nil
+	}
 	ref := refField.DecodeAt(ProfileOption, given[refField]).Value
 	if ref["name"] == nil {
 		return args, nil, nil // decoding the task reports an invalid reference

@@ -24,10 +24,24 @@ type Lifecycle struct {
 	AllowDisruption bool                `option:"allow_disruption" default:"true"`
 	Policies        []string            `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
 	DeletionPolicy  string              `option:"deletion_policy" enum:"delete,orphan" default:"delete"`
+	Review          Review              `option:",squash"`
 	ForProvider     any                 `option:"for_provider"`
 	InitProvider    any                 `option:"init_provider"`
 	Profile         *options.ProfileRef `option:"provider_config_ref"`
 	Secret          *kube.SecretRef     `option:"write_connection_secret_to_ref"`
+}
+
+// Review is the option that ties a task to a plan that someone has read.
+type Review struct {
+	ExpectPlan string `option:"expect_plan" format:"lower"`
+}
+
+// Validate refuses an empty id, which a variable that was not set gives, and which must not turn the check off.
+func (Review) Validate(d options.Decoded) error {
+	if d.Empty["expect_plan"] {
+		return schema.OptionErrorf("expect_plan", "is empty; give the plan_id of a run in check mode, or omit the option")
+	}
+	return nil
 }
 
 // Request is a resource module's decoded task. Its Fields are the desired ones.
@@ -43,6 +57,8 @@ type Request struct {
 // Binding is the job that a task asks for.
 type Binding struct {
 	reconcile.Job
+	State    reconcile.State
+	Policies reconcile.ManagementPolicies
 	// Resource is nil for a module that manages several.
 	Resource   Managed
 	Connection kube.ConnectionSource
@@ -57,7 +73,7 @@ type Binding struct {
 // Bind decodes a task's args, validates them, and only then binds them. It sends no request.
 func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	spec, r := k.NewSpec(), &Request{kind: k}
-	args, liftErr := k.liftForProvider(args)
+	args, liftErr := k.LiftForProvider(args)
 	r.Decoded = options.Decode(k.Schema(), args, env, spec, &r.Lifecycle)
 
 	var policiesErr, initialErr, secretErr error
@@ -66,7 +82,7 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 		policiesErr = schema.OptionErrorf("management_policies", "%v", policiesErr)
 	}
 	if r.DeletionPolicy == "orphan" {
-		r.policies.Delete, r.policies.Orphan = false, true
+		r.policies.Delete, r.policies.NoDelete = false, "deletion_policy is orphan"
 	}
 	if r.InitProvider != nil {
 		r.Initial, initialErr = options.DecodeFields(k.Fields(), "init_provider", r.InitProvider, env)
@@ -74,12 +90,13 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	if r.Secret != nil {
 		secret, secretErr = kube.NewSecret(*r.Secret, r.Env)
 	}
-	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr)...); err != nil {
+	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr, r.Review.Validate(r.Decoded))...); err != nil {
 		return Binding{}, err
 	}
 
 	b := spec.Bind(r)
-	b.Timeout = options.Seconds(r.WaitTimeout, k.Timeout+b.Timeout)
+	b.Timeout, b.ExpectPlan = options.Seconds(r.WaitTimeout, k.Timeout+b.Timeout), r.Review.ExpectPlan
+	b.State, b.Policies = r.State, r.policies
 	if secret != nil {
 		secret.Source = b.Connection
 		b.Targets = append(b.Targets, r.Dependent("connection_secret", secret, b.Targets))
@@ -91,13 +108,13 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	}
 	if !r.policies.Observe {
 		env.Warn("management_policies is empty, so nothing was read or changed")
-		b.Targets, b.Finders, b.Checks = nil, nil, nil
+		b.Targets, b.Checks = nil, nil
 	}
 	return b, nil
 }
 
-// liftForProvider moves the options below for_provider, where a Crossplane spec has them, up beside the others.
-func (k *Kind) liftForProvider(args jsondoc.Object) (lifted jsondoc.Object, err error) {
+// LiftForProvider moves the options below for_provider, where a Crossplane spec has them, up beside the others.
+func (k *Kind) LiftForProvider(args jsondoc.Object) (lifted jsondoc.Object, err error) {
 	const option = "for_provider"
 	lifted = maps.Clone(args)
 	for key, value := range args {
@@ -120,6 +137,14 @@ func (k *Kind) liftForProvider(args jsondoc.Object) (lifted jsondoc.Object, err 
 		}
 	}
 	return lifted, err
+}
+
+// ReconcileOptions adapts a task's options to the binding.
+func (b Binding) ReconcileOptions(o reconcile.Options) reconcile.Options {
+	if o.Timeout = b.Timeout; b.ServerDryRun && o.Mode == reconcile.ModeApply {
+		o.Mode = reconcile.ModeServerDryRun
+	}
+	return o
 }
 
 // Absent tells whether the task has state: absent.

@@ -40,6 +40,7 @@ type Kind struct {
 	Fields   func() *schema.Field
 	NewSpec  func() Spec
 	NewQuery func() Query
+	InStack  StackRules
 
 	schemaOnce sync.Once
 	schema     *schema.Field
@@ -79,13 +80,20 @@ type Managed interface {
 	Export(ctx context.Context, observed reconcile.Observation, children bool) ([]ExportedTask, error)
 }
 
-// Facts returns what a module's result says of its resource.
-func (k *Kind) Facts(resource Managed, outcome reconcile.Result) jsondoc.Object {
-	object, unknown := lo.FirstOrEmpty(outcome.Objects), jsondoc.Object{}
-	if outcome.Predicted && object != nil && schema.HasPath(outcome.Changes, "state") {
-		unknown = lo.Associate(k.ResultKeys, func(key string) (string, any) { return key, nil })
+// Facts returns what a module's result says of its resources.
+func (k *Kind) Facts(b Binding, outcome reconcile.Result) jsondoc.Object {
+	facts := jsondoc.Object{}
+	if b.Resource != nil {
+		object := lo.FirstOrEmpty(outcome.Objects)
+		if outcome.Predicted && object != nil && schema.HasPath(outcome.Changes, "state") {
+			facts = lo.Associate(k.ResultKeys, func(key string) (string, any) { return key, nil })
+		}
+		facts = lo.Assign(facts, b.Resource.NameFacts(), k.Fields().Facts(object))
 	}
-	return lo.Assign(unknown, resource.NameFacts(), k.Fields().Facts(object))
+	if b.AddFacts != nil {
+		b.AddFacts(facts, outcome)
+	}
+	return facts
 }
 
 // ExportedTask is one task of an export.

@@ -40,6 +40,8 @@ type Provider struct {
 	// Name is the value of the option provider, and the inventory's group.
 	Name  string
 	Cloud *Cloud
+	// RunsOn names the provider whose kinds can be further parts of this one's stacks.
+	RunsOn string
 	// ParseRef recognises the provider's own paths, ids and registered results.
 	ParseRef func(given any) (Ref, bool)
 	// NewClusterLister, if the provider has clusters, prepares a list of one project or region. It sends nothing.
@@ -84,6 +86,11 @@ func (r Registry) Clouds() []*Cloud {
 // Find returns the provider's kind for a role, or nil.
 func (r Registry) Find(p *Provider, role Role) *Kind {
 	return lo.FindOrElse(r, nil, func(k *Kind) bool { return k.Provider == p && k.Role == role })
+}
+
+// FindPart returns the kind that plays a role in a stack of the provider, or nil.
+func (r Registry) FindPart(p *Provider, role Role) *Kind {
+	return lo.FindOrElse(r, nil, func(k *Kind) bool { return (k.Provider == p || k.Provider.Name == p.RunsOn) && k.Role == role })
 }
 
 // ParseRef reads a name, a path, an id or a registered result. What no provider recognises is a bare name.

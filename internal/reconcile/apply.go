@@ -15,20 +15,24 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 		if err := r.checkPlan(plan); err != nil {
 			return err
 		}
-		stale := false // whether anything was done since the plan was made
+		invalid := r.stale && r.options.Mode == ModeApply
 		for i, planned := range plan.Targets {
 			t := r.target(planned.ID)
 			var err error
 			switch {
 			// A dependent without steps is planned again, because a change to its owner can put it out of date.
-			case len(planned.Steps) == 0 && (t.Resource != nil || !stale):
-			case r.options.Mode != ModeApply:
+			case len(planned.Steps) == 0 && !invalid && (t.Resource != nil || !r.stale):
+			case r.options.Mode != ModeApply, t.GoesWithOwner:
 				err = r.predict(ctx, t)
 			default:
 				moreResources := slices.ContainsFunc(plan.Targets[i+1:], func(later TargetPlan) bool {
 					return len(later.Steps) > 0 && r.target(later.ID).Resource != nil
 				})
-				if err, stale = r.converge(ctx, t, stale, !t.NoWait || moreResources), true; err != nil {
+				if len(t.work.steps) > 0 && t.work.steps[0].byOwner {
+					t.record.changes = t.work.changes
+					t.record.markDone(t.work.steps[0])
+				}
+				if err, r.stale = r.converge(ctx, t, r.stale, !t.NoWait || moreResources), true; err != nil {
 					err = r.observeAfterFailure(ctx, t, err)
 				}
 			}
@@ -38,7 +42,7 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 		}
 		return r.awaitConditions(ctx)
 	})
-	return r.result(), err
+	return r.Result(), err
 }
 
 // converge is the reconcile loop. Each round reads the target, plans all that is left and takes the first step.
@@ -53,6 +57,9 @@ func (r *Reconciler) converge(ctx context.Context, t *targetState, stale, awaitL
 		}
 		if len(t.work.steps) == 0 {
 			break
+		}
+		if err := t.checkReviewed(); err != nil {
+			return err
 		}
 		step := t.work.steps[0]
 		last := len(t.work.steps) == 1 && !step.NeedsFollowUp
@@ -86,13 +93,18 @@ func (t *targetState) refresh(ctx context.Context) {
 	}
 }
 
+// Refresh reads the resources again, for facts that later jobs have changed. After a failed read the earlier facts stay.
+func (r *Reconciler) Refresh(ctx context.Context) {
+	for _, t := range r.targets {
+		t.refresh(ctx)
+	}
+}
+
 // predict records a target's steps as if they had been taken.
 func (r *Reconciler) predict(ctx context.Context, t *targetState) error {
-	t.observed, t.created = t.expected(), t.work.creates
+	t.observed, t.created = t.expected(), t.created || t.work.creates
 	t.record = record{changes: t.work.changes, verified: true}
-	for _, step := range t.work.steps {
-		t.record.steps = append(t.record.steps, &stepRecord{Step: step, status: stepDone})
-	}
+	t.record.markDone(t.work.steps...)
 	if r.options.Mode != ModeServerDryRun || t.Resource == nil {
 		return nil
 	}

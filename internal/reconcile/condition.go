@@ -42,9 +42,7 @@ func (c Condition) lastSeen(value any) string {
 
 func (r *Reconciler) triggered(trigger Trigger) bool {
 	return trigger == EveryRun || slices.ContainsFunc(r.targets, func(t *targetState) bool {
-		var result Result
-		t.record.addTo(&result, t.created)
-		return t.Resource != nil && result.Changed && (trigger == AfterCreate && t.created || trigger == AfterUpdate && !t.created)
+		return t.Resource != nil && t.record.written() && (trigger == AfterCreate && t.created || trigger == AfterUpdate && !t.created)
 	})
 }
 
@@ -54,7 +52,7 @@ func (r *Reconciler) awaitConditions(ctx context.Context) error {
 		return nil
 	}
 	// Waiting is pointless when the changes that would make a condition hold were not made.
-	noWait := r.options.Mode != ModeApply || len(r.result().Drift) > 0
+	noWait := r.options.Mode != ModeApply || len(r.Result().Drift) > 0
 	start := r.options.Clock.Now()
 	return r.waiter.until(ctx, func() (bool, string, error) {
 		pending := ""

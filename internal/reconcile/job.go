@@ -12,12 +12,12 @@ import (
 // Job is what one task asks for.
 type Job struct {
 	Targets []Target
-	// Finders add targets that only a read can name, such as the pools of a cluster that the task does not list.
-	Finders []func(ctx context.Context) ([]Target, error)
 	// Checks are reads that can refuse the job before its first write.
 	Checks []func(ctx context.Context) error
 	// Conditions must hold before the task ends.
 	Conditions []Condition
+	// ExpectPlan, if set, is the id that the plan must have.
+	ExpectPlan string
 }
 
 // State is the desired state of a target.
@@ -51,6 +51,10 @@ type Target struct {
 	KeepsNodes bool
 	// NoWait ends the task once the last write is accepted.
 	NoWait bool
+	// DefersDeletions keeps the changes that delete another resource for ApplyDeferred. They are planned only in a forecast.
+	DefersDeletions bool
+	// GoesWithOwner tells that deleting the resource's owner deletes it too. Apply, which must follow that, only records it.
+	GoesWithOwner bool
 }
 
 func (t Target) String() string {
@@ -79,8 +83,8 @@ func inApplyOrder(targets []Target) ([]Target, error) {
 // ManagementPolicies says what a task may do to a target.
 type ManagementPolicies struct {
 	Observe, Create, Update, Delete bool
-	// Orphan tells that it is the deletion policy which forbids Delete.
-	Orphan bool
+	// NoCreate and NoDelete give the reason, where it is not management_policies that forbids those.
+	NoCreate, NoDelete string
 }
 
 // FullControl is the policy *.

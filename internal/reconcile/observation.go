@@ -44,6 +44,7 @@ type Observation struct {
 	// UpdatableWhenFailed tells that an update may be tried in the phase Failed.
 	UpdatableWhenFailed bool
 	// Predicted tells that the resource is yet to be created, and Object is a Step's Preview.
+	// From Observe, it tells that the creation of its owner will make it.
 	Predicted bool
 }
 

@@ -42,7 +42,10 @@ func mayComeFromRace(err error) bool {
 // planFrom plans from an observation, and tells whether the plan can be acted on now.
 func (r *Reconciler) planFrom(ctx context.Context, t *targetState, observed Observation) (ready bool, err error) {
 	t.observed = observed
-	t.existed = t.existed || !observed.Phase.gone()
+	t.existed = t.existed || !observed.Phase.gone() && !observed.Predicted
+	if observed.Predicted { // what its owner is yet to make runs no workloads
+		t.created, t.KeepsNodes = t.State == StatePresent && t.Policies.Create, true
+	}
 	// A busy resource is deleted without waiting, because it may be stuck.
 	changing := observed.Phase.Changing() && (observed.Phase != Busy || t.State == StatePresent)
 	predicting := r.options.Mode != ModeApply
@@ -58,9 +61,7 @@ func (r *Reconciler) planFrom(ctx context.Context, t *targetState, observed Obse
 		r.options.Warn(t.describePhase())
 	}
 	changing = changing || observed.Phase == Unknown && t.State == StatePresent
-	if refused := t.disruptive(t.work.changes); len(refused) > 0 && !t.AllowDisruption {
-		err = fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s", describe(refused))
-	}
+	err = t.checkDisruption(t.work.changes)
 	if changing && !predicting && len(t.work.steps) > 0 {
 		return false, cmp.Or(err, observed.Stalled)
 	}
@@ -111,6 +112,13 @@ func (t *targetState) withheld() bool {
 // disruptive returns the changes that disturb workloads. A resource that this task has just created runs none.
 func (t *targetState) disruptive(changes []schema.Change) []schema.Change {
 	return lo.Filter(changes, func(c schema.Change, _ int) bool { return c.Disruptive && !t.created })
+}
+
+func (t *targetState) checkDisruption(changes []schema.Change) error {
+	if refused := t.disruptive(changes); len(refused) > 0 && !t.AllowDisruption {
+		return fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s", describe(refused))
+	}
+	return nil
 }
 
 func (t *targetState) describePhase() string {

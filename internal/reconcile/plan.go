@@ -17,9 +17,13 @@ type Plan struct {
 
 // TargetPlan is one target's part of a Plan.
 type TargetPlan struct {
-	ID      string
-	Name    string // as messages name it
-	State   State
+	ID    string
+	Name  string // as messages name it
+	State State
+	// Dependent tells that the target is no cloud resource.
+	Dependent bool
+	// Phase is the resource's at the time of the plan.
+	Phase   Phase
 	Changes []schema.Change
 	Drift   []schema.Change // differences that the management policies leave in place
 	Steps   []PlannedStep
@@ -32,15 +36,19 @@ type PlannedStep struct {
 	Name       string
 	Changes    []schema.Change
 	Disruptive bool // it recreates or removes nodes
+	Deferred   bool // ApplyDeferred takes it
+	Routine    bool // as in Step
 }
 
 // Plan reads every target and plans all of its steps. It writes nothing, so whatever can be refused is refused here.
 func (r *Reconciler) Plan(ctx context.Context, job Job) (Plan, error) {
 	r.conditions, r.conditionValues = job.Conditions, make([]any, len(job.Conditions))
 	err := r.withDeadline(ctx, func(ctx context.Context) error {
-		if err := r.findTargets(ctx, job); err != nil {
+		targets, err := inApplyOrder(job.Targets)
+		if err != nil {
 			return err
 		}
+		r.targets = lo.Map(targets, func(target Target, _ int) *targetState { return &targetState{Target: target} })
 		if err := r.planTargets(ctx, func(t *targetState) bool { return t.Resource != nil }); err != nil {
 			return err
 		}
@@ -55,23 +63,9 @@ func (r *Reconciler) Plan(ctx context.Context, job Job) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return r.snapshot(), nil
-}
-
-func (r *Reconciler) findTargets(ctx context.Context, job Job) error {
-	targets := job.Targets
-	for _, find := range job.Finders {
-		var found []Target
-		if err := r.waiter.retry(ctx, func() (err error) { found, err = find(ctx); return err }); err != nil {
-			return err
-		}
-		targets = slices.Concat(targets, found)
-	}
-	targets, err := inApplyOrder(targets)
-	for _, target := range targets {
-		r.targets = append(r.targets, &targetState{Target: target})
-	}
-	return err
+	plan := r.snapshot()
+	r.planID = plan.ID()
+	return plan, nil
 }
 
 func (r *Reconciler) planTargets(ctx context.Context, selected func(*targetState) bool) error {
@@ -79,8 +73,12 @@ func (r *Reconciler) planTargets(ctx context.Context, selected func(*targetState
 		if !selected(t) {
 			continue
 		}
-		if err := r.replan(ctx, t); err != nil {
-			return fmt.Errorf("%s: %w", t, err)
+		err := r.replan(ctx, t)
+		if err == nil && t.Resource != nil {
+			err = r.waiter.retry(ctx, func() error { return r.extendForecast(ctx, t) })
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", t, schema.Below(r.options.OptionPrefix, err))
 		}
 	}
 	return nil
@@ -93,17 +91,31 @@ func (r *Reconciler) snapshot() Plan {
 	lastSteps := map[string][]string{}
 	for _, t := range r.targets {
 		needs := slices.Compact(slices.Sorted(slices.Values(lo.FlatMap(t.Needs, func(id string, _ int) []string { return lastSteps[id] }))))
-		planned := TargetPlan{ID: t.ID, Name: t.String(), State: t.State, Changes: t.work.changes, Drift: t.work.drift}
-		for _, step := range t.work.steps {
-			id := t.ID + "/" + step.ID
-			planned.Steps = append(planned.Steps, PlannedStep{
-				ID: id, Needs: needs, Name: step.Name, Changes: step.Changes, Disruptive: len(t.disruptive(step.Changes)) > 0,
-			})
-			needs = []string{id}
+		planned := t.summarize(slices.Concat(t.work.changes, t.deferred.changes), slices.Concat(t.work.steps, t.deferred.steps))
+		for i := range planned.Steps {
+			planned.Steps[i].Needs, needs = needs, []string{planned.Steps[i].ID}
 		}
 		plan.Targets, lastSteps[t.ID] = append(plan.Targets, planned), needs
 	}
 	return plan
+}
+
+// summarize turns the target's changes and steps, planned or done, into plain data.
+func (t *targetState) summarize(changes []schema.Change, steps []Step) TargetPlan {
+	planned := TargetPlan{ID: t.ID, Name: t.String(), State: t.State, Dependent: t.Dependent != nil, Phase: t.observed.Phase, Changes: changes, Drift: t.work.drift}
+	for _, step := range steps {
+		planned.Steps = append(planned.Steps, PlannedStep{
+			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine,
+			Disruptive: !t.work.creates && len(t.disruptive(step.Changes)) > 0,
+			Deferred:   slices.ContainsFunc(t.deferred.steps, func(deferred Step) bool { return deferred.ID == step.ID }),
+		})
+	}
+	return planned
+}
+
+// Steps returns the steps of all targets.
+func (p Plan) Steps() []PlannedStep {
+	return lo.FlatMap(p.Targets, func(t TargetPlan, _ int) []PlannedStep { return t.Steps })
 }
 
 // checkPlan refuses a plan that is of another job, or in which a step comes without one that it needs.

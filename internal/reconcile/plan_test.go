@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"testing"
@@ -58,14 +57,6 @@ func TestPlanAndApply(t *testing.T) {
 			},
 			plan:   []string{"a/create[]", "b/create[a/create]"},
 			writes: []string{"create a", "create b"},
-		},
-		"a read finds a target": {
-			job: func(c *fakeCloud) Job {
-				unlisted := func(context.Context) ([]Target, error) { return []Target{c.target("old", "", "new")}, nil }
-				return Job{Targets: []Target{c.target("new", red)}, Finders: []func(context.Context) ([]Target, error){unlisted}}
-			},
-			plan:   []string{"new/create[]", "old/delete[new/create]!"},
-			writes: []string{"create new", "delete old"},
 		},
 		"a dependent is planned again after its owner has changed": {
 			job: func(c *fakeCloud) Job {

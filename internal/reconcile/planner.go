@@ -42,6 +42,8 @@ func (p planner) plan(ctx context.Context) (work, error) {
 		return work{}, errors.New("it was deleted while this task ran; nothing is recreated unasked")
 	case gone:
 		return p.planCreate(ctx)
+	case p.observed.Predicted && p.created:
+		return p.planCompletion(ctx)
 	case p.observed.Phase == Failed && p.mayUpdate():
 		if p.observed.UpdatableWhenFailed {
 			if update, err := p.planUpdate(ctx); err != nil || len(update.steps) > 0 {
@@ -56,7 +58,7 @@ func (p planner) plan(ctx context.Context) (work, error) {
 // withhold reports changes as drift, because the policies forbid them.
 func (p planner) withhold(policy string, changes ...schema.Change) work {
 	if !p.options.ExpectDrift {
-		reason := lo.Ternary(policy == "Delete" && p.Policies.Orphan, "deletion_policy is orphan", "management_policies lacks "+policy)
+		reason := cmp.Or(map[string]string{"Create": p.Policies.NoCreate, "Delete": p.Policies.NoDelete}[policy], "management_policies lacks "+policy)
 		p.options.Warn(fmt.Sprintf("%s: %s, so this is left as it is: %s", p.Resource, reason, describe(changes)))
 	}
 	return work{drift: changes}
@@ -112,6 +114,17 @@ func (p planner) planCreate(ctx context.Context) (work, error) {
 	return work{changes: create.Changes, steps: steps, creates: true}, nil
 }
 
+// planCompletion plans a resource that its owner's creation will make. To the user that is a creation, which updates may have to complete.
+func (p planner) planCompletion(ctx context.Context) (work, error) {
+	updates, err := p.planUpdate(ctx)
+	if err != nil {
+		return work{}, err
+	}
+	changes := append([]schema.Change{p.stateChange()}, p.Schema.CreationChanges(p.desired())...)
+	arrival := Step{ID: "arrive", Name: "create with its cluster", Changes: changes[:1], byOwner: true}
+	return work{changes: changes, steps: append([]Step{arrival}, updates.steps...)}, nil
+}
+
 func (p planner) planDelete(ctx context.Context) (work, error) {
 	steps, err := p.Resource.PlanDelete(ctx, p.observed)
 	switch {
@@ -121,6 +134,8 @@ func (p planner) planDelete(ctx context.Context) (work, error) {
 		return p.withhold("Delete", p.stateChange()), nil
 	case err != nil:
 		return work{}, err
+	case p.GoesWithOwner:
+		steps = []Step{{ID: "delete", Name: "delete with its cluster", byOwner: true}}
 	}
 	changes := []schema.Change{p.stateChange()}
 	steps[len(steps)-1].Changes = changes
@@ -129,7 +144,7 @@ func (p planner) planDelete(ctx context.Context) (work, error) {
 
 // warnOfUnenforced says where the resource differs from the task, though no update follows.
 func (p planner) warnOfUnenforced(live jsondoc.Object) {
-	if p.observed.Phase != Creating {
+	if p.observed.Phase != Creating && !p.observed.Predicted {
 		for _, note := range p.Differ.Unenforced(p.Schema, p.Desired, live) {
 			p.options.Warn(fmt.Sprintf("%s: %s", p.Resource, note))
 		}
@@ -143,11 +158,11 @@ func (p planner) planUpdate(ctx context.Context) (work, error) {
 	}
 	p.warnOfUnenforced(live)
 	changes := p.Differ.Diff(p.Schema, desired, live)
-	if p.observed.Phase == Creating {
-		// The cloud fills in some immutable fields only as the creation goes on.
-		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Field.Route == nil && jsondoc.IsZero(c.Before) })
-	}
-	if assessor, ok := p.Resource.(DisruptionAssessor); ok && len(changes) > 0 {
+	// The cloud fills in some immutable fields only as the creation goes on, though it turns no switch on unasked.
+	changes = slices.DeleteFunc(changes, func(c schema.Change) bool {
+		return c.Field.Route == nil && jsondoc.IsZero(c.Before) && (p.observed.Phase == Creating || p.observed.Predicted && c.Field.Kind != schema.Bool)
+	})
+	if assessor, ok := p.Resource.(DisruptionAssessor); ok && len(changes) > 0 && !p.observed.Predicted {
 		if err := assessor.AssessDisruption(ctx, changes, desired, p.observed); err != nil {
 			return work{}, err
 		}
@@ -156,17 +171,19 @@ func (p planner) planUpdate(ctx context.Context) (work, error) {
 		return p.withhold("Update", changes...), nil
 	}
 	deletions, changes := lo.FilterReject(changes, func(c schema.Change, _ int) bool { return c.Field.Deletes && !p.Policies.Delete && !p.created })
-	planned, err := p.planChanges(ctx, desired, live, changes)
+	planned, err := p.planChanges(ctx, p.observed, desired, live, slices.DeleteFunc(changes, p.defers))
 	if len(deletions) > 0 {
 		planned.drift = p.withhold("Delete", deletions...).drift
 	}
 	return planned, err
 }
 
-func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, changes []schema.Change) (work, error) {
+func (p planner) planChanges(ctx context.Context, observed Observation, desired, live jsondoc.Object, changes []schema.Change) (work, error) {
 	switch err := schema.CheckUpdatable(changes); {
 	case len(changes) == 0:
 		return work{}, nil
+	case err != nil && observed.Predicted:
+		return work{}, fmt.Errorf("the creation of its cluster makes it, and then %w. Give that value in the cluster's options too", err)
 	case err != nil && p.created:
 		return work{}, fmt.Errorf("it was created, but not as asked: %w", err)
 	case err != nil && slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Field.Instead != "" || c.Field.NeverEmpty }):
@@ -174,7 +191,7 @@ func (p planner) planChanges(ctx context.Context, desired, live jsondoc.Object, 
 	case err != nil:
 		return work{}, fmt.Errorf("%w. Nothing is ever replaced: put the live values in the task, use another name, or delete it with state: absent first", err)
 	}
-	steps, err := p.Resource.PlanUpdate(ctx, p.observed, p.Differ.Calls(p.Schema, desired, live, changes))
+	steps, err := p.Resource.PlanUpdate(ctx, observed, p.Differ.Calls(p.Schema, desired, live, changes))
 	if len(steps) > 0 {
 		err = p.options.WarnInCheckMode(err)
 	}

@@ -15,6 +15,13 @@ func AwaitUsable(ctx context.Context, options Options, list func(context.Context
 	return poll(ctx, options, list, allUsable)
 }
 
+// AwaitSettled reads a resource until its creation has ended.
+func AwaitSettled(ctx context.Context, options Options, resource Resource) (Observation, error) {
+	return poll(ctx, options, resource.Observe, func(o Observation) (bool, string, error) {
+		return o.Phase != Creating, fmt.Sprintf("%s is %s", resource, o.Phase), nil
+	})
+}
+
 // poll reads until done accepts the value. With an error, it returns the last value that was read.
 func poll[T any](ctx context.Context, options Options, read func(context.Context) (T, error), done func(T) (bool, string, error)) (last T, err error) {
 	w := newWaiter(options)

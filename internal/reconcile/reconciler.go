@@ -3,6 +3,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,10 @@ type Options struct {
 	Warn     func(text string)
 	// ExpectDrift turns off the warning about drift, for a task whose purpose is to find it.
 	ExpectDrift bool
+	// Strict makes check mode fail on a PreconditionError too, unless that is about something missing. A stack holds all else that it depends on.
+	Strict bool
+	// OptionPrefix is the path of the job's options in the task.
+	OptionPrefix string
 }
 
 // Result is what Apply did, or in check mode would do. It is meaningful after an error too.
@@ -40,18 +45,12 @@ type Result struct {
 	Predicted       bool // Changes and Steps were planned, not made
 	Changed         bool
 	Changes         []schema.Change
-	Drift           []schema.Change // differences that the management policies left in place
-	Steps           []DoneStep
-	Names           []string         // of the targets that changed
+	Drift           []schema.Change  // differences that the management policies left in place
+	Done            Plan             // each target with the changes that took and the steps that ended well
+	PlanID          string           // empty if planning failed
 	Operation       string           // the id of one that was started and has not succeeded
 	Objects         []jsondoc.Object // each Resource as last read; nil when absent
 	ConditionValues []any            // the last value read for each Condition
-}
-
-// DoneStep is a step that ended well, or in check mode one that would be taken.
-type DoneStep struct {
-	Name       string
-	Disruptive bool
 }
 
 // Reconciler plans one job and applies it, within one deadline.
@@ -61,19 +60,24 @@ type Reconciler struct {
 	targets         []*targetState // in the order in which they are applied
 	conditions      []Condition
 	conditionValues []any
+	planID          string
+	// stale tells that something was done since the plan was made.
+	stale bool
 }
 
 // targetState is what a Reconciler knows about one target.
 type targetState struct {
 	Target
 	observed Observation
-	work     work // what is left to do, by the latest observation
+	work     work        // what is left to do, by the latest observation
+	deferred work        // what was planned for ApplyDeferred
+	reviewed *TargetPlan // if set, Apply stays within it
 	record   record
 	existed  bool // it was seen to exist, so if it is absent now, someone else deleted it
 	created  bool // by this task
 }
 
-// New starts the clock of options.Timeout.
+// New returns a Reconciler whose phases share options.Timeout.
 func New(options Options) *Reconciler {
 	return &Reconciler{options: options, waiter: newWaiter(options)}
 }
@@ -82,10 +86,24 @@ func New(options Options) *Reconciler {
 func Run(ctx context.Context, job Job, options Options) (Result, error) {
 	r := New(options)
 	plan, err := r.Plan(ctx, job)
+	if err == nil && job.ExpectPlan != "" {
+		err = plan.Expect(job.ExpectPlan)
+		r.Restrict(plan)
+	}
 	if err != nil {
-		return r.result(), err
+		return r.Result(), err
 	}
 	return r.Apply(ctx, plan)
+}
+
+// Invalidate makes Apply read and plan each target again, because other jobs have changed the cloud since the plan was made.
+func (r *Reconciler) Invalidate() { r.stale = true }
+
+// AwaitLast overrides NoWait, for a job that others follow.
+func (r *Reconciler) AwaitLast() {
+	for _, t := range r.targets {
+		t.NoWait = false
+	}
 }
 
 // withDeadline runs one phase, and says what a timeout in it leaves behind.
@@ -93,7 +111,7 @@ func (r *Reconciler) withDeadline(ctx context.Context, phase func(context.Contex
 	switch err := r.waiter.withDeadline(ctx, phase); {
 	case !errors.Is(err, ErrDeadline):
 		return err
-	case r.waiter.workUnderWay || r.result().Changed:
+	case r.waiter.workUnderWay || r.Result().Changed:
 		return fmt.Errorf("%w. Work in the cloud goes on: run the task again to resume, or raise wait_timeout", err)
 	default:
 		return fmt.Errorf("%w. Nothing was changed: run the task again, or raise wait_timeout", err)
@@ -105,14 +123,16 @@ func (r *Reconciler) target(id string) *targetState {
 	return lo.FindOrElse(r.targets, nil, func(t *targetState) bool { return t.ID == id })
 }
 
-func (r *Reconciler) result() Result {
-	result := Result{Predicted: r.options.Mode != ModeApply, ConditionValues: r.conditionValues}
+// Result says what has been done so far.
+func (r *Reconciler) Result() Result {
+	result := Result{Predicted: r.options.Mode != ModeApply, PlanID: r.planID, ConditionValues: r.conditionValues}
 	for _, t := range r.targets {
-		before := len(result.Changes)
-		if t.record.addTo(&result, t.created); len(result.Changes) > before {
-			result.Names = append(result.Names, t.String())
-		}
-		result.Drift = append(result.Drift, t.work.drift...)
+		changes, steps := t.record.reached()
+		// A creation's changes hold the deferred ones from the start.
+		changes = lo.Reject(changes, func(c schema.Change, _ int) bool { return len(t.deferred.steps) > 0 && t.defers(c) })
+		result.Done.Targets = append(result.Done.Targets, t.summarize(changes, steps))
+		result.Changes, result.Drift = append(result.Changes, changes...), append(result.Drift, t.work.drift...)
+		result.Changed, result.Operation = result.Changed || t.record.written(), cmp.Or(t.record.operation(), result.Operation)
 		if t.Resource != nil {
 			result.Objects = append(result.Objects, t.observed.Object)
 		}

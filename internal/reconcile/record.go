@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -136,27 +135,35 @@ func (r *record) unconfirmedFailure() error {
 	return nil
 }
 
-// addTo reports what was written. Where no read has verified the changes, only those of the steps that ended well count.
-func (r *record) addTo(result *Result, created bool) {
-	var done []Step
-	written := false
-	for _, s := range r.steps {
-		result.Operation, written = cmp.Or(s.operation, result.Operation), written || s.status.mayHaveWritten()
-		if s.status == stepDone {
-			done = append(done, s.Step)
-			result.Steps = append(result.Steps, DoneStep{Name: s.Name, Disruptive: !created && slices.ContainsFunc(s.Changes, isDisruptive)})
-		}
+// markDone records steps that this task does not send.
+func (r *record) markDone(steps ...Step) {
+	for _, step := range steps {
+		r.steps = append(r.steps, &stepRecord{Step: step, status: stepDone})
 	}
-	result.Changed = result.Changed || written
+}
+
+func (r *record) written() bool {
+	return slices.ContainsFunc(r.steps, func(s *stepRecord) bool { return s.status.mayHaveWritten() })
+}
+
+// operation returns the id of the last operation that was started and has not succeeded.
+func (r *record) operation() string {
+	return lo.LastOrEmpty(lo.Compact(lo.Map(r.steps, func(s *stepRecord, _ int) string { return s.operation })))
+}
+
+// reached returns what took, and the steps that ended well. Where no read has verified the changes, only those of such steps count.
+func (r *record) reached() (changes []schema.Change, done []Step) {
+	done = lo.FilterMap(r.steps, func(s *stepRecord, _ int) (Step, bool) { return s.Step, s.status == stepDone })
 	for _, change := range r.changes {
-		switch reached, touched := lastChange(done, change.Path); {
-		case r.verified && written:
-			result.Changes = append(result.Changes, change)
+		switch last, touched := lastChange(done, change.Path); {
+		case r.verified && r.written():
+			changes = append(changes, change)
 		case touched && !r.verified:
-			change.After = reached.After
-			result.Changes = append(result.Changes, change)
+			change.After = last.After
+			changes = append(changes, change)
 		}
 	}
+	return changes, done
 }
 
 func isDisruptive(c schema.Change) bool { return c.Disruptive }

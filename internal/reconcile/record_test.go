@@ -109,9 +109,8 @@ func TestAChangeThatStopsHalfWayShowsTheValueReached(t *testing.T) {
 	r.addChanges([]schema.Change{{Path: "version", Before: "1.31", After: "1.33"}})
 	r.entry(Step{ID: "upgrade/1.32", Changes: schema.WithAfter(upgrade, "1.32")})
 
-	var result Result
-	r.addTo(&result, false)
-	require.Equal(t, []schema.Change{{Path: "version", Before: "1.30", After: "1.31"}}, result.Changes)
+	changes, _ := r.reached()
+	require.Equal(t, []schema.Change{{Path: "version", Before: "1.30", After: "1.31"}}, changes)
 }
 
 func TestAStepKeepsItsRequestIDWhenItsNameChanges(t *testing.T) {
@@ -122,7 +121,7 @@ func TestAStepKeepsItsRequestIDWhenItsNameChanges(t *testing.T) {
 }
 
 func stepNames(result Result) (names []string) {
-	for _, step := range result.Steps {
+	for _, step := range result.Done.Steps() {
 		names = append(names, step.Name)
 	}
 	return names

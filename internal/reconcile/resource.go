@@ -76,6 +76,10 @@ type Step struct {
 	ReadLag time.Duration
 	// NeedsFollowUp tells that more steps may follow, which cannot be planned before this one is done.
 	NeedsFollowUp bool
+	// Routine tells that the need for the step depends on the machine or the hour, as a kubeconfig's does. A plan's id leaves it out.
+	Routine bool
+	// byOwner tells that the step has no request, because a step of the resource's owner does its work.
+	byOwner bool
 	// Preview stands in for a resource that is yet to be created.
 	Preview jsondoc.Object
 }
@@ -86,12 +90,13 @@ func StepFor(call schema.Call, start StartFunc) Step {
 }
 
 // WriteStep is the plan of a Dependent that is missing or out of date. option is the one that asks for the dependent.
+// Bringing one up to date is routine, because credentials expire.
 func WriteStep(option, what string, exists bool, write func(context.Context) error) []Step {
 	change := schema.Change{Path: option, Before: "absent", After: "present"}
 	if exists {
 		change.Before = "outdated"
 	}
-	return []Step{{ID: "write", Name: "write " + what, Changes: []schema.Change{change}, Start: Synchronous(write)}}
+	return []Step{{ID: "write", Name: "write " + what, Changes: []schema.Change{change}, Start: Synchronous(write), Routine: exists}}
 }
 
 // DeleteStep is the plan of a Dependent whose owner is absent.

@@ -21,22 +21,25 @@ const (
 // waiter owns a task's one deadline, and every pause within it.
 type waiter struct {
 	Options
-	deadline     time.Time // by Clock
-	cutoff       time.Time // by the system's clock, when requests are cancelled
-	answered     bool      // the cloud has replied at least once
-	workUnderWay bool      // so an outage is waited out, up to the deadline
+	deadline     time.Time     // by Clock
+	left         time.Duration // of Timeout, between two phases
+	answered     bool          // the cloud has replied at least once
+	workUnderWay bool          // so an outage is waited out, up to the deadline
 	lastProgress string
 }
 
 func newWaiter(o Options) *waiter {
-	// The grace period lets a last read, at the deadline, tell the true state.
-	const grace = 5 * time.Second
-	return &waiter{Options: o, deadline: o.Clock.Now().Add(o.Timeout), cutoff: time.Now().Add(o.Timeout + grace)}
+	return &waiter{Options: o, deadline: o.Clock.Now().Add(o.Timeout), left: o.Timeout}
 }
 
-// withDeadline also recovers from a panic, which in a goroutine would end the process without a result.
+// withDeadline runs one phase. The time between two phases is other jobs', and does not count.
+// It also recovers from a panic, which in a goroutine would end the process without a result.
 func (w *waiter) withDeadline(ctx context.Context, run func(context.Context) error) (err error) {
-	ctx, cancel := context.WithDeadlineCause(ctx, w.cutoff, w.expired())
+	// The grace period lets a last read, at the deadline, tell the true state.
+	const grace = 5 * time.Second
+	w.deadline = w.Clock.Now().Add(w.left)
+	defer func() { w.left = w.deadline.Sub(w.Clock.Now()) }()
+	ctx, cancel := context.WithTimeoutCause(ctx, w.left+grace, w.expired())
 	defer cancel()
 	defer Recover(&err)
 	return run(ctx)

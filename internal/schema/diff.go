@@ -25,6 +25,14 @@ func (c Change) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s (have %s, want %s): %s", c.Path, jsondoc.Format(c.Before), jsondoc.Format(c.After), c.Effect), ": ")
 }
 
+// DeletesOther tells whether the change deletes another resource than its own.
+func (c Change) DeletesOther() bool { return c.Field != nil && c.Field.Deletes && c.After == true }
+
+// RemovesNodes tells whether the change can leave fewer nodes, as opposed to recreating them.
+func (c Change) RemovesNodes() bool {
+	return c.Disruptive && (c.Field == nil || c.Field.Deletes || c.Field.Disrupts == OnShrink || c.Field.Disrupts == ByNodes)
+}
+
 // Diff lists the differences between the desired and the observed state, in the schema's order.
 func (d Differ) Diff(f *Field, desired, observed jsondoc.Object) []Change {
 	var changes []Change

@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 )
@@ -24,6 +27,17 @@ func OptionErrorf(path, format string, args ...any) error {
 // OmittedError makes an OptionError about an option that is needed and was not given.
 func OmittedError(path, message string) error {
 	return &OptionError{Path: path, Message: message, Omitted: true}
+}
+
+// Below puts a prefix before the path of each OptionError in err.
+func Below(prefix string, err error) error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && prefix != "" {
+		return errors.Join(lo.Map(joined.Unwrap(), func(each error, _ int) error { return Below(prefix, each) })...)
+	}
+	if option, ok := err.(*OptionError); ok { //nolint:errorlint // The text around a wrapped one would be lost.
+		return &OptionError{Path: prefix + option.Path, Message: option.Message, Variable: option.Variable, Omitted: option.Omitted}
+	}
+	return err
 }
 
 func (e *OptionError) Error() string {

@@ -1,73 +1,137 @@
-// Package stack treats a cluster and its parts as one.
+// Package stack treats a cluster and its parts as one: it binds them, plans them all, and applies them in a safe order.
+// Each part is its own module's job, which the package reconcile carries out.
 package stack
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
 // Spec holds the options of each part, as its own module takes them.
 type Spec struct {
-	Cluster   map[string]any   `option:"cluster"`
-	NodePools []map[string]any `option:"node_pools"`
-	Addons    any              `option:"addons"`
+	NodeTemplates  []map[string]any `option:"node_templates" aliases:"templates"`
+	NodeGroups     []map[string]any `option:"node_groups" aliases:"groups"`
+	Cluster        map[string]any   `option:"cluster"`
+	NodePools      []map[string]any `option:"node_pools"`
+	PurgeNodePools bool             `option:"purge_node_pools" default:"false"`
+	Addons         any              `option:"addons"`
+	AddonOptions   map[string]any   `option:"addon_options"`
+	Kubeconfig     map[string]any   `option:"kubeconfig"`
 }
 
-// Part is one module's share of a Spec.
+// Request is a Spec with what the task says around it.
+type Request struct {
+	Spec
+	Kinds    provider.Registry
+	Provider *provider.Provider
+	// Prefix is the path of the Spec in the task.
+	Prefix string
+	// Shared holds, by their own names, the options that reach every part which has them.
+	Shared jsondoc.Object
+	// Location is the cluster's. Zone and Region, which can be empty, place the parts that no cluster holds.
+	Location, Zone, Region string
+	// Pinned, if set, names the cluster, whatever the parts say.
+	Pinned *provider.Ref
+	// Overrides win over every part's own options.
+	Overrides jsondoc.Object
+	Env       cloud.Env
+}
+
+// roleKubeconfig is the role of the one part that has no kind.
+const roleKubeconfig provider.Role = "kubeconfig"
+
+// Part is one module's share of a stack.
 type Part struct {
-	// Resource names the part in a result: cluster, node_pool/NAME or addons.
+	// Resource names the part in a result, such as cluster or node_pool/web.
 	Resource string
-	// Option is the path of the part's options in the task.
+	// Option is the stack's option that lists the part, or "" for a pool that a read found.
 	Option string
-	Kind   *provider.Kind
-	Ref    provider.Ref
-	Args   jsondoc.Object
+	// Skipped tells that the part was not applied.
+	Skipped  bool
+	Err      error
+	Warnings []string
+
+	mu         sync.Mutex // for Warnings, since parts share clients
+	role       provider.Role
+	kind       *provider.Kind
+	prefix     string // of its options in the task
+	binding    provider.Binding
+	options    reconcile.Options
+	reconciler *reconcile.Reconciler // nil until it is planned
+	plan       reconcile.Plan
+	kubeconfig *kubeconfig
 }
 
-// Parts lists the cluster first, and then what it holds. option is the path of the Spec in the task.
-func (s Spec) Parts(kinds provider.Registry, cluster provider.Ref, option string) ([]Part, error) {
-	part := func(role provider.Role, option string, args jsondoc.Object) Part {
-		return Part{Resource: string(role), Option: option, Kind: kinds.Find(cluster.Provider, role), Ref: provider.Ref{}.Inside(cluster), Args: args}
-	}
-	parts := []Part{part(provider.RoleCluster, option+".cluster", s.Cluster)}
-	parts[0].Ref = cluster
-	for i, args := range s.NodePools {
-		pool := part(provider.RoleNodePool, fmt.Sprintf("%s.node_pools[%d]", option, i), args)
-		pool.Resource += "/" + cmp.Or(jsondoc.Text(args[pool.Kind.Address.Name]), jsondoc.Text(args[pool.Kind.Address.ID]))
-		parts = append(parts, pool)
-	}
-	if jsondoc.IsZero(s.Addons) {
-		return parts, nil
-	}
-	addons := part(provider.RoleAddons, option, jsondoc.Object{"addons": s.Addons})
-	if addons.Kind == nil {
-		return nil, schema.OptionErrorf(option+".addons", "is for ACK only; a GKE cluster's add-ons are in %s.cluster.addons_config", option)
-	}
-	return append(parts, addons), nil
+// Stack is a bound Request.
+type Stack struct {
+	// Parts are in the order of the Spec, followed by the pools that a read found.
+	Parts []*Part
+	// Unlisted names the pools that exist and that the task does not list.
+	Unlisted []string
+
+	request Request
+	cluster *Part // can be nil
+	// inherited holds the options that the cluster passes on, and address those that name it.
+	inherited []layer
+	address   provider.Ref
+	teardown  bool
+	stages    []stage
 }
 
-// Bind binds every part, with the shared options under its own and overrides above them. It sends no request.
-func Bind(parts []Part, shared, overrides jsondoc.Object, env cloud.Env) ([]provider.Binding, error) {
-	bindings := make([]provider.Binding, len(parts))
-	var errs []error
-	for i, p := range parts {
-		var err error
-		if bindings[i], err = p.Kind.BindRef(p.Ref, jsondoc.AsObject(jsondoc.Overlay(overrides, p.Args)), shared, env); err == nil {
-			continue
-		}
-		// An error in the cluster's name or the credentials is not the spec's, and every part would repeat it.
-		if i == 0 {
-			if _, err := p.Kind.BindRef(p.Ref, nil, shared, env); err != nil {
-				return nil, err
-			}
-		}
-		errs = append(errs, fmt.Errorf("%s: %w", p.Option, err))
+func (s *Stack) parts(role provider.Role, tests ...func(*Part) bool) []*Part {
+	return lo.Filter(s.Parts, func(p *Part, _ int) bool {
+		return p.role == role && lo.EveryBy(tests, func(test func(*Part) bool) bool { return test(p) })
+	})
+}
+
+func (p *Part) present() bool { return p.binding.State == reconcile.StatePresent }
+
+func (p *Part) absent() bool { return p.binding.State == reconcile.StateAbsent }
+
+func (p *Part) hasSteps() bool { return len(p.plan.Steps()) > 0 }
+
+// changesResource leaves out the steps of a dependent, such as a Secret.
+func (p *Part) changesResource() bool {
+	return slices.ContainsFunc(p.plan.Targets, func(t reconcile.TargetPlan) bool { return !t.Dependent && len(t.Steps) > 0 })
+}
+
+func (p *Part) disturbsNodes() bool {
+	return slices.ContainsFunc(p.plan.Steps(), func(step reconcile.PlannedStep) bool { return step.Disruptive })
+}
+
+func (p *Part) removesNodes() bool {
+	return slices.ContainsFunc(p.plan.Steps(), func(step reconcile.PlannedStep) bool {
+		return step.Disruptive && slices.ContainsFunc(step.Changes, schema.Change.RemovesNodes)
+	})
+}
+
+func not(test func(*Part) bool) func(*Part) bool { return func(p *Part) bool { return !test(p) } }
+
+// Outcome is what the part's job did, or in check mode would do.
+func (p *Part) Outcome() reconcile.Result {
+	if p.reconciler == nil {
+		return reconcile.Result{}
 	}
-	return bindings, errors.Join(errs...)
+	outcome := p.reconciler.Result()
+	outcome.Changed = outcome.Changed && !p.binding.ServerDryRun
+	if p.Skipped && p.hasSteps() {
+		outcome.Objects = nil // they may be predictions
+	}
+	return outcome
+}
+
+// Facts is what the part's own module would say of its resources.
+func (p *Part) Facts() jsondoc.Object {
+	if p.kubeconfig != nil {
+		return lo.Assign(p.kubeconfig.facts)
+	}
+	return p.kind.Facts(p.binding, p.Outcome())
 }

@@ -63,6 +63,11 @@ options:
     - Update
     - Delete
     - LateInitialize
+  expect_plan:
+    description:
+    - The C(plan_id) of a run in check mode. If the plan is now another one, the task
+      fails before any write and shows it. If nothing is left to do, the task succeeds.
+    type: str
   for_provider:
     description:
     - Any of the task's other options, so that a Crossplane C(spec) can be pasted

@@ -966,6 +966,11 @@ operation:
   - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
+plan_id:
+  description:
+  - A digest of the resource, its changes and its steps, for I(expect_plan).
+  returned: unless planning failed
+  type: str
 retained_resources:
   description:
   - The C(resource_type) and C(instance_id) of each resource that ACK made for the

@@ -14,7 +14,8 @@ description:
   one token. It never writes anything.
 - The playbook C(cloudkube.clusters.drift) runs it for each cluster of an inventory.
 notes:
-- Pools and add-ons that the spec does not list are not looked at.
+- A pool that the spec does not list is named in C(unlisted), and is no drift unless
+  C(purge_node_pools) is true. Such add-ons are not looked at.
 - If a pool cannot be read, the task fails and still returns the other differences.
 - I(wait_timeout) defaults to 600 seconds.
 extends_documentation_fragment:
@@ -48,11 +49,25 @@ options:
     - ack
   spec:
     description:
-    - What is wanted. It cannot name another cluster, and its C(management_policies)
-      are ignored.
+    - What is wanted, as the parts of M(cloudkube.clusters.cluster_stack). It cannot
+      name another cluster, and its C(management_policies) are ignored.
     type: dict
     required: true
     suboptions:
+      node_templates:
+        description:
+        - For GKE, the options of each sole-tenant node template.
+        type: list
+        elements: dict
+        aliases:
+        - templates
+      node_groups:
+        description:
+        - For GKE, the options of each sole-tenant node group.
+        type: list
+        elements: dict
+        aliases:
+        - groups
       cluster:
         description:
         - Options of the provider's cluster module.
@@ -62,10 +77,23 @@ options:
         - For each pool, options of the provider's pool module.
         type: list
         elements: dict
+      purge_node_pools:
+        description:
+        - Whether a pool that is not listed counts as drift.
+        type: bool
+        default: false
       addons:
         description:
         - For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
         type: raw
+      addon_options:
+        description:
+        - That module's other options.
+        type: dict
+      kubeconfig:
+        description:
+        - Ignored, so that one variable can serve a stack and its drift check.
+        type: dict
   location:
     description:
     - The zone or the region, on either cloud. A path or a registered result has its
@@ -100,8 +128,14 @@ RETURN = r"""
 drift:
   description:
   - Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes).
-    C(resource) is C(cluster), C(node_pool/<name>) or C(addons).
+    C(resource) is as in a stack.
   returned: unless an option is bad
   type: list
   elements: dict
+unlisted:
+  description:
+  - The names of the pools that exist and that the spec does not list.
+  returned: unless an option is bad
+  type: list
+  elements: str
 """

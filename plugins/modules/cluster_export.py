@@ -62,6 +62,12 @@ options:
       with it.
     type: bool
     default: true
+  as_stack:
+    description:
+    - Whether to write one task of M(cloudkube.clusters.cluster_stack), in place of
+      one for each resource.
+    type: bool
+    default: false
   dest:
     description:
     - A file to write the tasks to, for C(include_tasks). It is replaced if it differs.

@@ -487,6 +487,11 @@ operation:
   - The cloud's id of that operation.
   returned: when an operation was left running or failed
   type: str
+plan_id:
+  description:
+  - A digest of the resource, its changes and its steps, for I(expect_plan).
+  returned: unless planning failed
+  type: str
 selfLink:
   description:
   - The group's URL.

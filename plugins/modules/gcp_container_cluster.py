@@ -6225,6 +6225,13 @@ options:
     - Changes in place. Whether that disturbs nodes depends on the live state, and
       check mode tells. Quote it, because YAML reads 1.30 as 1.3.
     type: str
+  deletion_protection:
+    description:
+    - Whether C(state=absent) fails before any write. It lasts between tasks as the
+      resource label C(cloudkube-deletion-protection), which only this collection
+      obeys. Turn it off in a task with C(state=present).
+    - Changes in place.
+    type: bool
 """
 
 EXAMPLES = r"""
@@ -6301,6 +6308,11 @@ operation:
   description:
   - The cloud's id of that operation.
   returned: when an operation was left running or failed
+  type: str
+plan_id:
+  description:
+  - A digest of the resource, its changes and its steps, for I(expect_plan).
+  returned: unless planning failed
   type: str
 selfLink:
   description:

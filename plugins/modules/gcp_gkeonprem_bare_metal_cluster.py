@@ -793,6 +793,13 @@ options:
         - NODE_POOL_POLICY_UNSPECIFIED
         - SERIAL
         - CONCURRENT
+  deletion_protection:
+    description:
+    - Whether C(state=absent) fails before any write. It lasts between tasks as the
+      annotation C(cloudkube-deletion-protection), which only this collection obeys.
+      Turn it off in a task with C(state=present).
+    - Changes in place.
+    type: bool
 """
 
 EXAMPLES = r"""
@@ -883,6 +890,11 @@ operation:
   description:
   - The cloud's id of that operation.
   returned: when an operation was left running or failed
+  type: str
+plan_id:
+  description:
+  - A digest of the resource, its changes and its steps, for I(expect_plan).
+  returned: unless planning failed
   type: str
 project:
   description:

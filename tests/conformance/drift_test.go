@@ -81,14 +81,14 @@ func TestDriftTakesOneTokenAndOneConnection(t *testing.T) {
 	principals, exchanges := out.callers()
 	require.Equal(t, map[string]bool{ci: true}, principals)
 	require.Equal(t, 1, exchanges)
-	require.Len(t, out.requests, 4)
+	require.Len(t, out.requests, 2, "the cluster's document holds its pools")
 	require.Len(t, connections, 1)
 }
 
 func TestABadSpecIsRefusedWholeBeforeAnyRequest(t *testing.T) {
 	w := withCluster(t)
 	for spec, parts := range map[string][]string{
-		`{cluster: {descr: a}, node_pools: [{name: web}, {node_count: 1}]}`: {"spec.cluster: descr: unknown option", "spec.node_pools[1]: name: is required"},
+		`{cluster: {descr: a}, node_pools: [{name: web}, {node_count: 1}]}`: {"spec.cluster.descr: unknown option", "spec.node_pools[1].name: is required"},
 
 		`{node_pool: []}`:         {"spec.node_pool: unknown option", "node_pools"},
 		`{node_pools: [web]}`:     {"spec.node_pools[0]: needs a mapping"},
@@ -105,8 +105,8 @@ func TestABadSpecIsRefusedWholeBeforeAnyRequest(t *testing.T) {
 func TestDriftReportsWhatItCouldRead(t *testing.T) {
 	w := withPool(t)
 	token := w.TokenFor(ci)
-	w.Inject(emulator.Fault{Kind: emulator.Fault403, Path: "/nodePools/web", Message: "not with " + token, Times: -1})
-	task := object{"cluster": demoPath, "spec": args(`{cluster: {description: new}, node_pools: [{name: web, access_token: ` + token + `}, {name: default-pool, node_count: 5}]}`)}
+	w.Inject(emulator.Fault{Kind: emulator.Fault403, Path: "/gke-demo-web-", Message: "not with " + token, Times: -1})
+	task := object{"cluster": demoPath, "spec": args(`{cluster: {description: new}, node_pools: [{name: web, node_count: 2, access_token: ` + token + `}, {name: default-pool, node_count: 5}]}`)}
 	out := w.refused(fleet.Drift, task, "node_pool/web: ", "HTTP 403")
 	require.Equal(t, []string{"cluster description", "node_pool/default-pool node_count"}, out.differences())
 	require.NotContains(t, jsondoc.Format(out.result), token)

@@ -152,3 +152,21 @@ func TestAnExportKeepsAPoolsOwnImageAndNotAlibabas(t *testing.T) {
 		require.Equal(t, image, jsondoc.Get(exported[0], "scaling_group.image_id"), name)
 	}
 }
+
+func TestAnExportCanBeOneStack(t *testing.T) {
+	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+		w.ok(fleet.Stack, inCluster(s.with(s.pool("web-v1", 2), s.pool("jobs", 1)), `deletion_protection: true`))
+		module := map[any]string{"gke": gke.Cluster.Name, "ack": ack.Cluster.Name, "bare_metal": onprem.Cluster.Name}[s.base["provider"]]
+		request := object{"kind": module, "name": jsondoc.Get(s.base, "cluster.name"), "location": s.base["location"], "as_stack": true}
+		empty := newWorld(t)
+		tasks := jsondoc.Objects(requireRoundTrip(w, empty, request))
+		require.Len(t, tasks, 1)
+		require.Contains(t, tasks[0], "cloudkube.clusters.cluster_stack")
+		require.Equal(t, []string{"jobs", "web-v1"}, s.names(empty))
+	})
+	w := withCluster(t)
+	requireRoundTrip(w, newWorld(t), with(exportOf(gke.Cluster, cluster()), args(`as_stack: true`)))
+	w.ok(gce.NodeTemplate, template())
+	w.ok(gce.NodeGroup, group())
+	requireRoundTrip(w, newWorld(t), with(exportOf(gce.NodeGroup, group()), args(`as_stack: true`)))
+}

@@ -58,7 +58,9 @@ type world struct {
 	clock          *fakeClock
 	requestTimeout time.Duration
 	// before lets a test change the cloud just ahead of a request.
-	before  func(*http.Request)
+	before func(*http.Request)
+	// after lets a test look at the cloud once it has served a request.
+	after   func()
 	serving sync.WaitGroup
 	close   func()
 }
@@ -82,6 +84,9 @@ func newWorldWith(t *testing.T, options emulator.Options) *world {
 		defer w.serving.Done()
 		if w.before != nil {
 			w.before(request)
+		}
+		if w.after != nil {
+			defer w.after() // also if a fault aborts the reply
 		}
 		cloud.ServeHTTP(reply, request)
 	}))

@@ -29,7 +29,8 @@ var (
 		modules.Named("gcp_compute_node_template"), modules.Named("gcp_compute_node_template_info"),
 	}
 
-	fleet = struct{ Drift, Export, Kubeconfig, Inventory ansible.Module }{
-		modules.Named("cluster_drift"), modules.Named("cluster_export"), modules.Named("cluster_kubeconfig"), modules.Named("cluster_inventory"),
+	fleet = struct{ Stack, Drift, Export, Kubeconfig, Inventory ansible.Module }{
+		modules.Named("cluster_stack"), modules.Named("cluster_drift"),
+		modules.Named("cluster_export"), modules.Named("cluster_kubeconfig"), modules.Named("cluster_inventory"),
 	}
 )

@@ -59,7 +59,9 @@ func TestADiffNamesItsResourceAndListsItsSteps(t *testing.T) {
 4. upgrade the control plane to 1.33.10-gke.1200000
 5. upgrade the control plane to 1.34.10-gke.1200000
 master_version: also upgrades the pool default-pool
-Recreates or removes nodes: master_version`, out.get("diff.prepared"))
+Recreates or removes nodes: master_version
+Plan id: `+jsondoc.Text(out.get("plan_id"))+`
+Plan: 0 to create, 1 to change, 0 to delete.`, out.get("diff.prepared"))
 
 	w = withPool(t)
 	out = w.check(gke.NodePool, pool(`{node_count: 1, config: {machine_type: e2-standard-4, gvnic: {enabled: true}}, _ansible_diff: true}`))

@@ -94,7 +94,7 @@ func (s subject) world(t *testing.T) *world {
 func TestEveryResourceModuleIsASubject(t *testing.T) {
 	var wanted, listed []string
 	for _, m := range modules.All() {
-		if m.Schema().Member("management_policies") != nil {
+		if m.Schema().Member("init_provider") != nil {
 			wanted = append(wanted, m.Name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 func (f facts) addRoles(t *testing.T) {
 	t.Helper()
+	shapes := map[bool]string{false: "one task", true: "a loop"}
 	for _, folder := range glob(t, root, "roles", "*") {
 		role := "role " + filepath.Base(folder)
 		for entry, spec := range as[object](parse[object](t, read(t, folder+"/meta/argument_specs.yml"))["argument_specs"]) {
@@ -19,7 +20,11 @@ func (f facts) addRoles(t *testing.T) {
 				// A leading underscore marks a role's own variables.
 				if name := as[string](task["register"]); name != "" && !strings.HasPrefix(name, "_") {
 					// A loop's result has another shape.
-					f.add(role, "registers %s from %s", name, map[bool]string{true: "one task", false: "a loop"}[task["loop"] == nil])
+					f.add(role, "registers %s from %s", name, shapes[task["loop"] != nil])
+				}
+				// A fact is as good as a registered result. tests/e2e/test_roles.py reads the values.
+				for name, value := range as[object](task["ansible.builtin.set_fact"]) {
+					f.add(role, "registers %s from %s", name, shapes[as[object](value)["results"] != nil])
 				}
 			})
 		}

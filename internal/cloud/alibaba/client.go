@@ -31,7 +31,7 @@ type Client struct {
 func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env, newClient) }
 
 func newClient(o Options, env cloud.Env) (*Client, error) {
-	r := &resolver{Options: o, env: env, transport: cloud.NewTransport()}
+	r := &resolver{Options: o, env: env, transport: cloud.NewTransport(env)}
 	provider, credentialsErr := r.resolve()
 	c := &Client{Region: cmp.Or(o.Region, r.hosts.Region), credentials: cloud.NewCredentialCache(provider, "get credentials", env)}
 	env.WarnOfEmptyCredentials(actor(c.Identity()), credentialOptions...)

@@ -42,7 +42,7 @@ type Client struct {
 // New checks the options and reads the credentials; it sends nothing.
 // The client is not nil even after an error, so that a module can go on checking its own options.
 func New(o Options, env cloud.Env) (*Client, error) {
-	return cloud.Shared(o, env, func(o Options, env cloud.Env) (*Client, error) { return newClient(o, env, cloud.NewTransport()) })
+	return cloud.Shared(o, env, func(o Options, env cloud.Env) (*Client, error) { return newClient(o, env, cloud.NewTransport(env)) })
 }
 
 func newClient(o Options, env cloud.Env, transport http.RoundTripper) (*Client, error) {

@@ -4,17 +4,22 @@ description:
   - Finds what the cluster, pool and add-on modules would change, in one task and with one token. It never writes anything.
   - The playbook C(cloudkube.clusters.drift) runs it for each cluster of an inventory.
 notes:
-  - Pools and add-ons that the spec does not list are not looked at.
+  - A pool that the spec does not list is named in C(unlisted), and is no drift unless C(purge_node_pools) is true. Such add-ons are not looked at.
   - If a pool cannot be read, the task fails and still returns the other differences.
 fragments: [gcp, alicloud, profile]
 includes: [crosscloud]
 options:
   cluster: The cluster, as a name, a path, an ACK id or a registered result.
   provider: Which kind of cluster it is. Needed for a bare metal cluster's bare name, or if both a project and an Alibaba region are set.
-  spec: What is wanted. It cannot name another cluster, and its C(management_policies) are ignored.
+  spec: What is wanted, as the parts of M(cloudkube.clusters.cluster_stack). It cannot name another cluster, and its C(management_policies) are ignored.
   spec.cluster: Options of the provider's cluster module.
   spec.node_pools: For each pool, options of the provider's pool module.
   spec.addons: For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
+  spec.addon_options: That module's other options.
+  spec.node_templates: For GKE, the options of each sole-tenant node template.
+  spec.node_groups: For GKE, the options of each sole-tenant node group.
+  spec.purge_node_pools: Whether a pool that is not listed counts as drift.
+  spec.kubeconfig: Ignored, so that one variable can serve a stack and its drift check.
 examples: |
   - name: Compare a cluster and one of its pools
     cloudkube.clusters.cluster_drift:
@@ -33,4 +38,5 @@ returns:
     elements: dict
     returned: unless an option is bad
     description:
-      - Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster), C(node_pool/<name>) or C(addons).
+      - Each difference, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is as in a stack.
+  unlisted: {type: list, elements: str, returned: unless an option is bad, description: [The names of the pools that exist and that the spec does not list.]}

@@ -13,6 +13,7 @@ options:
   name: The resource, as a name, a path, an ACK id or a registered result.
   cluster: The cluster that holds a pool or add-ons, in the same forms.
   children: Whether a cluster's pools and add-ons, or a node group's template, are exported with it.
+  as_stack: Whether to write one task of M(cloudkube.clusters.cluster_stack), in place of one for each resource.
   dest: A file to write the tasks to, for C(include_tasks). It is replaced if it differs. Text that could hold a template is marked C(!unsafe).
 examples: |
   - name: Write a cluster and its pools down as tasks

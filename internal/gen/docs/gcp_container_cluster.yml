@@ -22,6 +22,9 @@ options:
   upgrade_trailing_pools: >-
     Nodes may be at most two minor versions behind the control plane. If I(master_version) would leave a pool further behind, this
     upgrades the pool on the way, which recreates its nodes. Without it, such a task fails before any write.
+  deletion_protection: >-
+    Whether C(state=absent) fails before any write. It lasts between tasks as the resource label C(cloudkube-deletion-protection),
+    which only this collection obeys. Turn it off in a task with C(state=present).
   remove_default_node_pool: >-
     Whether the pool named C(default-pool) must not exist. If true, it is deleted right after creation, and from an existing
     cluster too, where that needs the management policy C(Delete). Otherwise it stays.

@@ -8,6 +8,9 @@ description:
 fragments: [gcp, profile, lifecycle]
 includes: [onprem_common]
 options:
+  deletion_protection: >-
+    Whether C(state=absent) fails before any write. It lasts between tasks as the annotation C(cloudkube-deletion-protection),
+    which only this collection obeys. Turn it off in a task with C(state=present).
   name: The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
   allow_preflight_failure: >-
     Whether the record is kept when a creation's preflight checks fail. The task still fails, and the next run tries the creation again.

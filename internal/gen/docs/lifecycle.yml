@@ -13,6 +13,9 @@ options:
   management_policies: >-
     What the task may do, as one of Crossplane's sets. What it forbids is not done, and comes back in C(drift) with a warning.
     Leaving out C(Delete) protects against deletion, C(Observe) alone is a drift check, and an empty list makes no request.
+  expect_plan: >-
+    The C(plan_id) of a run in check mode. If the plan is now another one, the task fails before any write and shows it.
+    If nothing is left to do, the task succeeds.
   for_provider: Any of the task's other options, so that a Crossplane C(spec) can be pasted as it is.
   init_provider: Any of the resource's fields, used at creation where the task says nothing else, and never enforced.
   write_connection_secret_to_ref: >-
@@ -43,4 +46,5 @@ returns:
         C(effect) says which nodes are touched, where the values do not show that.
   steps_done: {type: list, elements: str, returned: outside check mode, description: ['The steps that ended well, in order.']}
   steps_planned: {type: list, elements: str, returned: in check mode, description: ['The steps that a real run would take, in order.']}
+  plan_id: {type: str, returned: unless planning failed, description: ['A digest of the resource, its changes and its steps, for I(expect_plan).']}
   operation: {type: str, returned: when an operation was left running or failed, description: [The cloud's id of that operation.]}

@@ -39,6 +39,9 @@ func (a *addon) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if parent, err := a.readCached(ctx); err != nil || a.missing() {
 		return parent, err
 	}
+	if a.unborn() {
+		return a.predictInstance(ctx)
+	}
 	instance, err := a.addonInstance(ctx, a.addonName)
 	observed, err := reconcile.NewObservation(instance, err, "state", addonPhases)
 	observed.Derived, observed.Stalled = jsondoc.Object{"config": configOf(instance)}, a.stalled(ctx, observed)
@@ -53,7 +56,11 @@ func configOf(instance jsondoc.Object) jsondoc.Object {
 
 // entry returns the catalogue's entry for a version, or nil if that version is not on offer.
 func (a *addon) entry(ctx context.Context, version string) (jsondoc.Object, error) {
-	entry, err := a.Get(ctx, alibaba.DescribeAddon.Request(jsondoc.Object{"cluster_id": a.id, "version": version}, a.addonName))
+	target, err := a.catalogueTarget(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entry, err := a.Get(ctx, alibaba.DescribeAddon.Request(lo.Assign(target, jsondoc.Object{"version": version}), a.addonName))
 	if alibaba.CodeOf(err) == alibaba.AddonNotFound {
 		return nil, nil
 	}
@@ -105,7 +112,7 @@ func (a *addon) Resolve(ctx context.Context, desired jsondoc.Object, observed re
 		}
 		clear(desired)
 	}
-	if err := a.resolveVersion(ctx, desired, observed); err != nil {
+	if err := a.resolveVersion(ctx, desired, observed); err != nil || observed.Predicted {
 		return nil, err
 	}
 	return a.checkLastRollout(ctx, jsondoc.AsObject(desired["config"]), observed)
@@ -243,6 +250,9 @@ func (a *addon) PlanDelete(ctx context.Context, observed reconcile.Observation) 
 		return nil, err
 	}
 	if entry != nil && !supports(entry, "Uninstall") {
+		if a.tornDown {
+			return nil, nil // it goes with its cluster
+		}
 		return nil, errors.New("it is a system add-on, which ACK cannot uninstall; take it off the list, or give installed_ignore: true")
 	}
 	body := jsondoc.Object{"name": a.addonName}

@@ -124,6 +124,9 @@ func (s *clusterScope) mustExist(absent bool) func(context.Context) error {
 				return err
 			}
 		}
+		if s.forecast != nil {
+			return nil // the stack's cluster speaks for itself
+		}
 		if s.missing() && !absent {
 			return s.errMissing()
 		} else if s.missing() && s.byName {

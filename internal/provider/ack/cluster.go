@@ -24,8 +24,11 @@ type cluster struct {
 	*clusterScope
 	options  *clusterSpec
 	retained []any // what the planned deletion leaves behind
-	// creating and upgrading tell what this task has planned.
-	creating, upgrading bool
+	// creating and upgradeTarget tell what this task has planned.
+	creating      bool
+	upgradeTarget string
+	// firstPools is the option nodepools.
+	firstPools []jsondoc.Object
 	// Each of these checks costs requests, and is made once.
 	addonsChecked, poolsChecked, creationChecked bool
 	nameRefusal                                  nameRefusal

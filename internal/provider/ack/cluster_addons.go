@@ -13,7 +13,6 @@ import (
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
-	"cloudkube/clusters/internal/semver"
 )
 
 const (
@@ -49,17 +48,8 @@ func (c *cluster) checkFirstAddons(ctx context.Context, body jsondoc.Object) err
 
 // catalogueFor lists the add-ons that a cluster could be created with. target is how the catalogue's calls describe that cluster.
 func (c *cluster) catalogueFor(ctx context.Context, body jsondoc.Object) (target jsondoc.Object, catalogue []jsondoc.Object, err error) {
-	version := jsondoc.Text(body["kubernetes_version"])
-	if version == "" {
-		versions, err := c.offered(ctx, body, "")
-		if err != nil {
-			return nil, nil, err
-		}
-		version = semver.Newest(versions)
-	}
-	target = jsondoc.Object{
-		"region_id": c.Region, "cluster_type": body["cluster_type"], "cluster_version": version,
-		"profile": cmp.Or(jsondoc.Text(body["profile"]), "Default"), "cluster_spec": cmp.Or(jsondoc.Text(body["cluster_spec"]), basicSpec),
+	if target, err = c.describeToCatalogue(ctx, body, jsondoc.Text(body["kubernetes_version"])); err != nil {
+		return nil, nil, err
 	}
 	if catalogue, err = c.List(ctx, alibaba.ListAddons.Request(target), "addons"); err == nil && len(catalogue) == 0 {
 		err = errors.New("the catalogue is empty")

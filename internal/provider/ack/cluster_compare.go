@@ -118,7 +118,7 @@ func (c *cluster) warnOfPools(ctx context.Context, desired jsondoc.Object, obser
 		name, version := jsondoc.Get(live, "nodepool_info.name"), bareVersion(jsondoc.Find(jsondoc.Objects(live["node_components"]), "name", "kubelet")["version"])
 		switch {
 		case !versioned || nodeCount(live) == 0:
-		case version == "" && c.upgrading:
+		case version == "" && c.upgradeTarget != "":
 			c.warn(fmt.Sprintf("ACK does not report the version of the pool %s, whose nodes may trail the control plane's %s; check them in the console", name, running))
 		case version != "" && trails(version, running):
 			c.warn(fmt.Sprintf("the nodes of the pool %s run %s, behind the control plane's %s; this module cannot upgrade them alone, so do that in the console",

@@ -8,8 +8,6 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
@@ -95,18 +93,7 @@ func (c *cluster) prepareNestedPool(prefix string, body jsondoc.Object) error {
 	for _, note := range dropIneffective(body, nil) {
 		c.warn(prefix + note)
 	}
-	return below(prefix, errors.Join(append(errs, prepareNewPool(body))...))
-}
-
-// below puts a prefix before the path of each OptionError in err.
-func below(prefix string, err error) error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		return errors.Join(lo.Map(joined.Unwrap(), func(each error, _ int) error { return below(prefix, each) })...)
-	}
-	if option, ok := errors.AsType[*schema.OptionError](err); ok {
-		return schema.OptionErrorf(prefix+option.Path, "%s", option.Message)
-	}
-	return err
+	return schema.Below(prefix, errors.Join(append(errs, prepareNewPool(body))...))
 }
 
 // nameRefusal is ACK's answer that a new cluster's name is taken.

@@ -104,6 +104,9 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if parent, err := p.readCached(ctx); err != nil || p.missing() {
 		return parent, err
 	}
+	if p.unborn() {
+		return p.predictNested(), nil
+	}
 	if p.poolID, p.newPoolID = cmp.Or(p.poolID, p.newPoolID), ""; p.poolID == "" {
 		matches, err := p.poolsNamed(ctx, p.options.name)
 		if err != nil {
@@ -123,7 +126,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 }
 
 func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
-	p.given = jsondoc.Clone(desired)
+	p.given, p.creating = jsondoc.Clone(desired), p.creating || observed.Predicted
 	for _, note := range dropIneffective(desired, observed.Object) {
 		p.warn(note)
 	}

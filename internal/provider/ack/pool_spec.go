@@ -23,6 +23,7 @@ var NodePool = &provider.Kind{
 	Fields:     sync.OnceValue(specOfNodePool.Build),
 	NewSpec:    func() provider.Spec { return &poolSpec{} },
 	NewQuery:   func() provider.Query { return &poolQuery{} },
+	InStack:    provider.StackRules{GoesWithCluster: true, Removal: jsondoc.Object{"force": true}},
 }
 
 type poolSpec struct {
@@ -47,7 +48,7 @@ func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
 	if s := o.Parent.scope; r.Absent() && o.Parent.ClusterName != "" {
 		// A name can be misspelt. An id draws a warning of its own, and a deletion's result needs none.
 		b.Checks = append(b.Checks, func(context.Context) error {
-			if s.missing() && !s.written {
+			if s.missing() && !s.written && s.forecast == nil {
 				s.warn(fmt.Sprintf("the %s was not found, so nothing was deleted", s))
 			}
 			return nil

@@ -30,7 +30,7 @@ type kubeAccess struct {
 
 // connect returns nil if the cluster does not exist.
 func (a *kubeAccess) connect(ctx context.Context) (*kube.Client, error) {
-	if a.missing() {
+	if a.missing() || a.unborn() {
 		return nil, nil
 	}
 	if a.client != nil && time.Until(a.expiry) > time.Minute {
@@ -53,11 +53,21 @@ func (a *kubeAccess) connect(ctx context.Context) (*kube.Client, error) {
 // adminRole is the ClusterRole and the binding of role_policy: EnsureAdminRoleAndBinding.
 type adminRole struct{ *kubeAccess }
 
-const rbacGroup = "rbac.authorization.k8s.io"
+const (
+	rbacGroup = "rbac.authorization.k8s.io"
+	// callerUnknown stands for the caller's id, which only a cluster's kubeconfig tells.
+	callerUnknown = "CALLER"
+)
 
 func (adminRole) String() string { return "role_policy" }
 
 func (r adminRole) Plan(ctx context.Context, _ reconcile.Observation) ([]reconcile.Step, error) {
+	if _, err := r.readCached(ctx); err != nil {
+		return nil, err
+	}
+	if r.unborn() {
+		return roleSteps(callerUnknown, "", nil, nil, nil), nil
+	}
 	client, err := r.connect(ctx)
 	if client == nil {
 		return nil, err
@@ -66,24 +76,28 @@ func (r adminRole) Plan(ctx context.Context, _ reconcile.Observation) ([]reconci
 	if uid == "" {
 		return nil, errors.New("the kubeconfig names no user to bind the role to; give role_policy: None")
 	}
-	name := "ros:application-admin:" + uid
-	ref := func(resource string) kube.ObjectRef {
-		return kube.ObjectRef{GroupVersion: rbacGroup + "/v1", Resource: resource, Name: name}
-	}
-	role, roleErr := client.Get(ctx, ref("clusterroles"))
-	binding, err := client.Get(ctx, ref("clusterrolebindings"))
+	role, roleErr := client.Get(ctx, rbacRef("clusterroles", uid))
+	binding, err := client.Get(ctx, rbacRef("clusterrolebindings", uid))
 	if err = cmp.Or(roleErr, err); err != nil {
 		return nil, forbidden(err)
 	}
+	return roleSteps(uid, client.User, client, role, binding), nil
+}
 
-	var steps []reconcile.Step
+func rbacRef(resource, uid string) kube.ObjectRef {
+	return kube.ObjectRef{GroupVersion: rbacGroup + "/v1", Resource: resource, Name: "ros:application-admin:" + uid}
+}
+
+// roleSteps writes what is missing of the live role and binding, which are nil if absent.
+func roleSteps(uid, user string, client *kube.Client, role, binding jsondoc.Object) (steps []reconcile.Step) {
+	name := rbacRef("", uid).Name
 	save := func(kind, before string, object jsondoc.Object) {
 		object = jsondoc.AsObject(jsondoc.Overlay(jsondoc.Object{"apiVersion": rbacGroup + "/v1", "kind": kind, "metadata": jsondoc.Object{"name": name}}, object))
 		steps = append(steps, reconcile.Step{
 			ID: schema.SnakeCase(kind), Name: fmt.Sprintf("write the %s %s", kind, name),
 			Changes: []schema.Change{{Path: "role_policy." + schema.SnakeCase(kind), Before: before, After: name}},
 			Start: reconcile.Synchronous(func(ctx context.Context) error {
-				return forbidden(client.Save(ctx, ref(strings.ToLower(kind)+"s"), object))
+				return forbidden(client.Save(ctx, rbacRef(strings.ToLower(kind)+"s", uid), object))
 			}),
 		})
 	}
@@ -92,7 +106,7 @@ func (r adminRole) Plan(ctx context.Context, _ reconcile.Observation) ([]reconci
 			jsondoc.Object{"apiGroups": all, "resources": all, "verbs": all}, jsondoc.Object{"nonResourceURLs": all, "verbs": all},
 		}})
 	}
-	caller := jsondoc.Object{"apiGroup": rbacGroup, "kind": "User", "name": client.User}
+	caller := jsondoc.Object{"apiGroup": rbacGroup, "kind": "User", "name": user}
 	switch subjects := jsondoc.AsList(binding["subjects"]); {
 	case binding == nil:
 		save("ClusterRoleBinding", "absent", jsondoc.Object{
@@ -102,7 +116,7 @@ func (r adminRole) Plan(ctx context.Context, _ reconcile.Observation) ([]reconci
 		binding["subjects"] = append(subjects, caller)
 		save("ClusterRoleBinding", "without the caller", binding)
 	}
-	return steps, nil
+	return steps
 }
 
 // forbidden adds what to do when Kubernetes refuses the caller, whatever RAM allows it.

@@ -34,6 +34,9 @@ type clusterScope struct {
 	// busyReads counts the reads that found work under way, and paused is what the last look at the tasks found.
 	busyReads int
 	paused    error
+	// forecast is set while last comes from a stack's plan, and tornDown once that has the cluster deleted.
+	forecast *reconcile.Prediction[*cluster]
+	tornDown bool
 }
 
 func (s *clusterScope) String() string {
@@ -63,6 +66,9 @@ func clusterObservation(object jsondoc.Object, err error) (reconcile.Observation
 }
 
 func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) {
+	if s.adoptForecast(ctx) {
+		return s.last, nil
+	}
 	if s.id == "" {
 		matches, err := s.named(ctx, s.name)
 		if err != nil {
@@ -102,7 +108,7 @@ func (s *clusterScope) stalled(ctx context.Context, observed reconcile.Observati
 
 // readCached spares a read of the cluster for each of a task's pools or add-ons.
 func (s *clusterScope) readCached(ctx context.Context) (reconcile.Observation, error) {
-	if s.last.Phase == reconcile.Ready && !s.written {
+	if s.last.Phase == reconcile.Ready && !s.written && s.forecast == nil {
 		return s.last, nil
 	}
 	return s.read(ctx)
@@ -185,7 +191,11 @@ func (s *clusterScope) skipCheck(ctx context.Context, what string, err error) er
 
 // catalogue lists the add-ons that the cluster can have.
 func (s *clusterScope) catalogue(ctx context.Context) ([]jsondoc.Object, error) {
-	return s.List(ctx, alibaba.ListAddons.Request(jsondoc.Object{"cluster_id": s.id}), "addons")
+	target, err := s.catalogueTarget(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.List(ctx, alibaba.ListAddons.Request(target), "addons")
 }
 
 // endpoints reads master_url, which is JSON inside a string.

@@ -30,12 +30,12 @@ func (c *cluster) warnOfOvershoot(taken, minimum string) {
 }
 
 // offered lists the versions that a cluster of this type can be upgraded to from running, or for "" be created with.
-func (c *cluster) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
-	query := jsondoc.Object{"Region": c.Region, "ClusterType": cmp.Or(jsondoc.Text(cluster["cluster_type"]), managedType), "Profile": jsondoc.Text(cluster["profile"])}
+func (s *clusterScope) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
+	query := jsondoc.Object{"Region": s.Region, "ClusterType": cmp.Or(jsondoc.Text(cluster["cluster_type"]), managedType), "Profile": jsondoc.Text(cluster["profile"])}
 	if running != "" {
 		query["KubernetesVersion"], query["QueryUpgradableVersion"] = running, true
 	}
-	entries, err := c.List(ctx, alibaba.DescribeVersions.Request(query), "")
+	entries, err := s.List(ctx, alibaba.DescribeVersions.Request(query), "")
 	if err != nil {
 		return nil, fmt.Errorf("read the versions on offer: %w", err)
 	}
@@ -101,8 +101,8 @@ func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondo
 	upgradesFrom := func(running string) ([]string, error) { return c.offered(ctx, live, running) }
 	minimum := jsondoc.Text(call.Body["next_version"])
 	path, err := upgradePath(bareVersion(live["current_version"]), minimum, upgradesFrom)
-	c.upgrading = true
-	c.warnOfOvershoot(lo.LastOrEmpty(path), minimum)
+	c.upgradeTarget = lo.LastOrEmpty(path)
+	c.warnOfOvershoot(c.upgradeTarget, minimum)
 	for i, version := range path {
 		request := alibaba.UpgradeCluster.Request(jsondoc.Object{"next_version": version, "master_only": c.options.MasterOnly}, c.id)
 		steps = append(steps, c.step("upgrade/"+version, "upgrade to "+version, call, request))

@@ -34,6 +34,7 @@ var NodeGroup = &provider.Kind{
 	Fields:     sync.OnceValue(specOfNodeGroup.Build),
 	NewSpec:    func() provider.Spec { return &groupSpec{} },
 	NewQuery:   func() provider.Query { return &groupQuery{} },
+	InStack:    provider.StackRules{Parallel: parallelWrites, Place: func(location string) string { return lo.Ternary(location == google.RegionOf(location), "", location) }},
 }
 
 type groupSpec struct {
@@ -185,7 +186,10 @@ func (g *group) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]reco
 	if err != nil && cloud.KindOf(err) != cloud.NotFound {
 		return nil, err
 	}
-	if busy := describeVMs(nodes); busy != "" {
+	if err := g.checkUnneeded(ctx); err != nil {
+		return nil, err
+	}
+	if busy := describeVMs(withoutLeavingVMs(ctx, nodes)); busy != "" {
 		return nil, fmt.Errorf("VMs still run on it: %s; stop or move them first", busy)
 	}
 	return []reconcile.Step{{ID: "delete", Name: "delete", Start: g.write(http.MethodDelete, g.path(g.name), nil, nil)}}, nil

@@ -27,6 +27,9 @@ import (
 // Provider is Compute Engine's sole tenancy. It has no clusters.
 var Provider = &provider.Provider{Name: "sole_tenant", Cloud: gcp.Cloud, ParseRef: parseRef}
 
+// parallelWrites bounds a stack's writes to groups or templates. Compute's own quota is far higher.
+const parallelWrites = 5
+
 func parseRef(given any) (provider.Ref, bool) {
 	_, parts := gcp.ParseLink(given)
 	if ref, ok := gcp.RefOf(parts, "nodeGroups"); ok {

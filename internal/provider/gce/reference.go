@@ -152,7 +152,7 @@ func (g *group) warnOfKeptTemplate(ctx context.Context, ref *reference, current 
 
 // readTemplate serves only checks, so a template that the caller may not read has no phase and is left for the server to judge.
 func (g *group) readTemplate(ctx context.Context, name string) (reconcile.Observation, error) {
-	found, err := g.templates().read(ctx, name)
+	found, err := g.observeTemplate(ctx, name)
 	if cloud.KindOf(err) == cloud.Denied {
 		return reconcile.Observation{}, nil
 	}
@@ -174,15 +174,20 @@ func (g *group) checkTemplateExists(ctx context.Context, link string) error {
 
 func (g *group) matchingTemplates(ctx context.Context, ref *reference) ([]string, error) {
 	if ref.name != "" {
-		found, err := g.templates().read(ctx, ref.name)
+		found, err := g.observeTemplate(ctx, ref.name)
 		if err != nil || found.Phase == reconcile.Absent {
 			return nil, err
 		}
 		return []string{ref.name}, nil
 	}
 	all, err := g.List(ctx, google.Request{API: google.Compute, Method: http.MethodGet, Path: g.templates().path()}, "items")
+	for name, then := range g.predictedTemplates(ctx) {
+		if then.Predicted {
+			all = append(all, lo.Assign(then.Object, jsondoc.Object{"name": name}))
+		}
+	}
 	matches := lo.Filter(all, func(candidate jsondoc.Object, _ int) bool {
 		return jsondoc.HasStrings(candidate["nodeAffinityLabels"], ref.labels)
 	})
-	return jsondoc.Pluck(matches, "name"), err
+	return slices.Sorted(slices.Values(jsondoc.Pluck(matches, "name"))), err
 }

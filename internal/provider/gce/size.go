@@ -72,7 +72,7 @@ func (g *group) planResize(ctx context.Context, step *reconcile.Step, live jsond
 	}
 	if difference > 0 {
 		g.planGrowth(step, nodes, err == nil, size, difference)
-	} else if err := g.planShrink(step, nodes, size, -difference, policy); err != nil && obstacle == "" {
+	} else if err := g.planShrink(step, withoutLeavingVMs(ctx, nodes), size, -difference, policy); err != nil && obstacle == "" {
 		return err
 	}
 	if obstacle != "" {

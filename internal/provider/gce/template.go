@@ -26,6 +26,7 @@ var NodeTemplate = &provider.Kind{
 	Fields:   sync.OnceValue(specOfNodeTemplate.Build),
 	NewSpec:  func() provider.Spec { return &templateSpec{} },
 	NewQuery: func() provider.Query { return &templateQuery{} },
+	InStack:  provider.StackRules{Parallel: parallelWrites, Place: google.RegionOf},
 }
 
 type templateSpec struct {
@@ -99,7 +100,7 @@ func (t *template) users(ctx context.Context) (active, deleting []string, err er
 			t.Warn(fmt.Sprintf("the zone %s did not answer; if a node group there uses %s, Compute Engine will refuse to delete it", zone, t.name))
 		}
 	}
-	for _, group := range groups {
+	for _, group := range t.withPredictedGroups(ctx, groups) {
 		used := schema.LinkParts(jsondoc.Text(group["nodeTemplate"]))
 		if used["nodeTemplates"] != t.name || used["regions"] != t.Location || google.ProjectsDiffer(used["projects"], t.Project) {
 			continue

@@ -131,7 +131,9 @@ resourceLabels:
   labels: true
   key_format: gcp_label_key
   format: gcp_label_value
-  cloud_adds: [goog-*]
+  group: resource_labels
+  cloud_adds: [goog-*, cloudkube-deletion-protection]
+deletionProtection: {virtual: bool, via: setResourceLabels, as: deletionProtection, group: resource_labels, with: [resourceLabels]}
 
 locations: {via: update, as: desiredLocations, send: grow_first, set: true, format: lower, zero_is_auto: true,
             disrupts: by_nodes, aliases: [nodeLocations, node_locations]}

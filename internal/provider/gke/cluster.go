@@ -11,19 +11,24 @@ import (
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
-const defaultPool = "default-pool"
+const (
+	defaultPool                = "default-pool"
+	protection  gcp.Protection = "resourceLabels"
+)
 
 type cluster struct {
 	*locationScope
 	id string
-	// desired is the task's fields, as Resolve last left them.
-	desired jsondoc.Object
+	// given is the task's fields, and desired is those as Resolve last left them.
+	given, desired jsondoc.Object
 	// deletes is set for state: absent, until the first read.
 	deletes bool
+	upgrade plannedUpgrade
 	// upgradesPools lets a control plane upgrade also upgrade the pools that would fall too far behind.
 	upgradesPools bool
 }
@@ -35,6 +40,9 @@ func (c *cluster) NameFacts() jsondoc.Object {
 }
 
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
+	if p, known := reconcile.PredictionOf(ctx, func(other *cluster) bool { return other.is(c.locationScope, c.id) }); known {
+		return p.ForParts(), nil
+	}
 	observed, err := c.observe(ctx, c.Path("clusters", c.id))
 	if observed.Object != nil {
 		observed.Derived = deriveCluster(observed.Object)
@@ -53,6 +61,7 @@ func deriveCluster(live jsondoc.Object) jsondoc.Object {
 		"initialClusterVersion": live["currentMasterVersion"],
 		"removeDefaultNodePool": findPool(live, defaultPool) == nil || isAutopilot(live),
 		"maintenancePolicy":     withoutFilledEnds(live["maintenancePolicy"]),
+		gcp.ProtectionField:     protection.IsOn(live),
 		"nodeConfig":            nil,
 		"nodePools":             nil,
 	}
@@ -123,6 +132,9 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 			step.Name = "delete the node pool " + defaultPool
 			step.Start = c.deleteNodePool(c.id, defaultPool)
 		default:
+			if call.Via == "setResourceLabels" {
+				protection.Mark(call.Body, c.desired[gcp.ProtectionField])
+			}
 			dropBlankWindows(call.Body)
 			addFingerprint(call, live)
 			step.Start = c.write(http.MethodPost, c.Path("clusters", c.id)+":"+call.Via, call.Body)
@@ -153,7 +165,10 @@ func addFingerprint(call schema.Call, live jsondoc.Object) {
 	}
 }
 
-func (c *cluster) PlanDelete(context.Context, reconcile.Observation) ([]reconcile.Step, error) {
+func (c *cluster) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	if err := protection.CheckDeletion(c.given, observed.Object); err != nil {
+		return nil, err
+	}
 	return []reconcile.Step{{ID: "delete", Name: "delete", Start: func(ctx context.Context, _ string) (*cloud.Operation, error) {
 		return c.DeleteCluster(ctx, c.Path(), c.id)
 	}}}, nil

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -40,6 +41,7 @@ func (c *cluster) PlanCreate(_ context.Context, desired, body jsondoc.Object) ([
 		}
 		body["initialNodeCount"] = json.Number("1")
 	}
+	protection.Mark(body, desired[gcp.ProtectionField])
 	alignEndpointAliases(body)
 	c.completePools(body)
 	step.Start = c.write(http.MethodPost, c.Path("clusters"), jsondoc.Object{"cluster": body})

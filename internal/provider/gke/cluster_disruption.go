@@ -67,7 +67,7 @@ func reaches(change schema.Change, live, after, pool jsondoc.Object) bool {
 	case isAt(change, "masterVersion", privateNodesPath, olderPrivateNodes):
 		return isAutopilot(live)
 	case isAt(change, "nodePoolAutoConfig", nodeDefaultsPath):
-		return isAutopilot(live) || jsondoc.GetAs[bool](pool, "autoscaling.autoprovisioned") || jsondoc.GetAs[bool](pool, "autopilotConfig.enabled")
+		return isAutopilot(live) || isCloudMade(pool)
 	case isAt(change, lustrePath):
 		return jsondoc.GetAs[bool](live, lustrePath+".enabled") || jsondoc.GetAs[bool](after, lustrePath+".enabled")
 	}

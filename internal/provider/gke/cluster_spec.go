@@ -57,7 +57,8 @@ func (o *clusterSpec) Validate(r *provider.Request) error {
 }
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
-	c := &cluster{locationScope: &locationScope{Scope: o.scope}, id: o.Name, desired: o.withNodeZones(r.Fields), upgradesPools: o.UpgradesPools, deletes: r.Absent()}
+	c := &cluster{locationScope: &locationScope{Scope: o.scope}, id: o.Name, given: o.withNodeZones(r.Fields), upgradesPools: o.UpgradesPools}
+	c.desired, c.deletes = c.given, r.Absent()
 	b := r.Single(c)
 	b.Targets[0].Desired = c.desired
 	if o.KubectlPath != "" {
@@ -114,7 +115,7 @@ func checkZones(location string, desired jsondoc.Object) error {
 
 // validateCluster finds the fields that contradict each other, or the location.
 func validateCluster(s gcp.Scope, desired jsondoc.Object) error {
-	errs := []error{checkZones(s.Location, desired)}
+	errs := []error{checkZones(s.Location, desired), protection.Validate(desired)}
 	bad := func(path, format string, args ...any) {
 		errs = append(errs, schema.OptionErrorf(Cluster.Fields().Find(path).OptionPath(), format, args...))
 	}

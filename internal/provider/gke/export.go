@@ -96,19 +96,26 @@ func (p *pool) Export(ctx context.Context, observed reconcile.Observation, _ boo
 	return []provider.ExportedTask{task}, err
 }
 
-func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (_ provider.ExportedTask, err error) {
+// poolDefaults returns GKE's values for the fields that the creation of such a pool omits.
+func poolDefaults(pool, parent jsondoc.Object) jsondoc.Object {
 	defaults := jsondoc.Clone(jsondoc.AsObject(exportRules()["NodePool"]))
 	for path, source := range jsondoc.AsObject(exportRules()["Inherited"]) {
-		jsondoc.Put(defaults, path, jsondoc.Get(parent, jsondoc.Text(source)))
+		if value := jsondoc.Get(parent, jsondoc.Text(source)); value != nil {
+			jsondoc.Put(defaults, path, value)
+		}
 	}
 	policy := "BALANCED"
-	if isShortLived(live) {
+	if isShortLived(pool) {
 		policy, defaults["upgradeSettings"] = "ANY", jsondoc.Object{"strategy": shortLived}
 	}
-	if jsondoc.GetAs[bool](live, "autoscaling.enabled") {
+	if jsondoc.GetAs[bool](pool, "autoscaling.enabled") {
 		jsondoc.Put(defaults, "autoscaling.locationPolicy", policy)
 	}
-	desired := NodePool.Fields().Export(live, defaults)
+	return defaults
+}
+
+func (p *pool) export(ctx context.Context, live, parent jsondoc.Object) (_ provider.ExportedTask, err error) {
+	desired := NodePool.Fields().Export(live, poolDefaults(live, parent))
 	jsondoc.Remove(desired, "config.bootDisk.sizeGb", "config.bootDisk.diskType", "version")
 	if jsondoc.Get(desired, "config.nodeImageConfig.imageProject") == stockImageProject {
 		jsondoc.Remove(desired, "config.nodeImageConfig") // it follows from the version

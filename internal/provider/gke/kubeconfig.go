@@ -14,10 +14,20 @@ import (
 func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
 	target := kube.Context{Resource: c.name("clusters", c.id)}
 	var err error
-	if target.Server, target.CAData = apiServer(observed.Object, access.Endpoint); target.Server == "" && observed.Object["endpoint"] != nil {
+	target.Server, target.CAData = apiServer(observed.Object, access.Endpoint)
+	if target.Server == "" && observed.Object["endpoint"] != nil || observed.Predicted && willLack(observed.Object, access.Endpoint) {
 		err = schema.OptionErrorf("endpoint", "the cluster's %s endpoint is turned off", access.Endpoint)
 	}
 	return kube.TokenSource(target, access, c.Identity(), c.Token), err
+}
+
+// willLack tells whether the body of a creation turns an endpoint off.
+func willLack(body jsondoc.Object, endpoint string) bool {
+	addresses := jsondoc.Object{"endpoint": "ip", "controlPlaneEndpointsConfig": jsondoc.Object{
+		"dnsEndpointConfig": jsondoc.Object{"endpoint": "dns"}, "ipEndpointsConfig": jsondoc.Object{"privateEndpoint": "private"},
+	}}
+	server, _ := apiServer(jsondoc.AsObject(jsondoc.Overlay(addresses, body)), endpoint)
+	return server == ""
 }
 
 // apiServer returns an endpoint's address, or "" if it is off, and its CA unless a public one signs for it.

@@ -3,6 +3,7 @@ package gke
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -41,8 +42,13 @@ func (p *pool) NameFacts() jsondoc.Object {
 	return jsondoc.Object{"name": p.id, "selfLink": p.selfLink(p.segments()...)}
 }
 
-func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
-	observed, err := p.observe(ctx, p.Path(p.segments()...))
+func (p *pool) Observe(ctx context.Context) (observed reconcile.Observation, err error) {
+	if parent, known := p.predictedCluster(ctx); known {
+		p.deletes = false // the cluster has looked elsewhere, if there was a reason to
+		observed, err = p.observeIn(parent.ForParts())
+	} else {
+		observed, err = p.observe(ctx, p.Path(p.segments()...))
+	}
 	if observed.Phase == reconcile.Failed {
 		observed.Phase = reconcile.Degraded // ERROR can come of a stock-out, and such a pool still takes updates
 	}
@@ -59,7 +65,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 
 // parent reads the pool's cluster.
 func (p *pool) parent(ctx context.Context) (jsondoc.Object, error) {
-	parent, err := p.observe(ctx, p.Path("clusters", p.cluster))
+	parent, err := (&cluster{locationScope: p.locationScope, id: p.cluster}).Observe(ctx)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("its cluster: %w", err)
@@ -70,6 +76,9 @@ func (p *pool) parent(ctx context.Context) (jsondoc.Object, error) {
 }
 
 func (p *pool) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
+	if parent, known := p.predictedCluster(ctx); known && p.id == defaultPool && parent.Resource.removesDefaultPool() {
+		return nil, errors.New("the cluster's remove_default_node_pool would delete it; take one of the two out")
+	}
 	body["name"] = p.id
 	steps := []reconcile.Step{{
 		ID: "create", Name: "create", Preview: body,

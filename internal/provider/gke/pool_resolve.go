@@ -64,7 +64,7 @@ func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed rec
 
 // liveCount returns the size of the largest zone that differs from the wanted one. The pool differs if any of its zones does.
 func (p *pool) liveCount(ctx context.Context, wanted any, observed reconcile.Observation) (_ any, err error) {
-	if observed.Phase == reconcile.Creating {
+	if observed.Phase == reconcile.Creating || observed.Predicted {
 		return observed.Object["initialNodeCount"], nil
 	}
 	if p.sizes, err = p.readSizes(ctx, observed.Object); err == nil && len(p.sizes) == 0 {

@@ -25,6 +25,8 @@ var NodePool = &provider.Kind{
 	Fields:     sync.OnceValue(specOfNodePool.Build),
 	NewSpec:    func() provider.Spec { return &poolSpec{} },
 	NewQuery:   func() provider.Query { return &poolQuery{} },
+	// GKE's quota is five operations on different pools of a cluster.
+	InStack: provider.StackRules{Parallel: 5, GoesWithCluster: true},
 }
 
 type poolSpec struct {

@@ -20,7 +20,7 @@ import (
 )
 
 // Provider is GKE.
-var Provider = &provider.Provider{Name: "gke", Cloud: gcp.Cloud, ParseRef: parseRef, NewClusterLister: gcp.ClusterLister(listClusters)}
+var Provider = &provider.Provider{Name: "gke", Cloud: gcp.Cloud, RunsOn: "sole_tenant", ParseRef: parseRef, NewClusterLister: gcp.ClusterLister(listClusters)}
 
 func parseRef(given any) (provider.Ref, bool) {
 	_, parts := gcp.ParseLink(given)
@@ -44,6 +44,8 @@ type locationScope struct {
 func (s *locationScope) name(below ...string) string {
 	return strings.Join(append([]string{"projects", s.Project, "locations", s.Location}, below...), "/")
 }
+
+func (s *locationScope) isZonal() bool { return s.Location != google.RegionOf(s.Location) }
 
 func (s *locationScope) selfLink(below ...string) string {
 	return "https://container.googleapis.com/v1/" + s.name(below...)

@@ -159,10 +159,10 @@ var inWorkloadPolicyConfig = []schema.Spec{
 }
 
 var inAutopilot = []schema.Spec{
-	{Name: "clusterPolicyConfig", Option: "cluster_policy_config", Kind: "block", Type: "ClusterPolicyConfig", Rule: &schema.Rule{Via: "update", As: "desiredAutopilotClusterPolicyConfig", Rank: 39}, Members: inClusterPolicyConfig},
+	{Name: "clusterPolicyConfig", Option: "cluster_policy_config", Kind: "block", Type: "ClusterPolicyConfig", Rule: &schema.Rule{Via: "update", As: "desiredAutopilotClusterPolicyConfig", Rank: 40}, Members: inClusterPolicyConfig},
 	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
-	{Name: "privilegedAdmissionConfig", Option: "privileged_admission_config", Kind: "block", Type: "PrivilegedAdmissionConfig", Rule: &schema.Rule{Via: "update", As: "desiredPrivilegedAdmissionConfig", Rank: 40}, Members: inPrivilegedAdmissionConfig},
-	{Name: "workloadPolicyConfig", Option: "workload_policy_config", Kind: "block", Type: "WorkloadPolicyConfig", Rule: &schema.Rule{Via: "update", As: "desiredAutopilotWorkloadPolicyConfig", Rank: 41}, Members: inWorkloadPolicyConfig},
+	{Name: "privilegedAdmissionConfig", Option: "privileged_admission_config", Kind: "block", Type: "PrivilegedAdmissionConfig", Rule: &schema.Rule{Via: "update", As: "desiredPrivilegedAdmissionConfig", Rank: 41}, Members: inPrivilegedAdmissionConfig},
+	{Name: "workloadPolicyConfig", Option: "workload_policy_config", Kind: "block", Type: "WorkloadPolicyConfig", Rule: &schema.Rule{Via: "update", As: "desiredAutopilotWorkloadPolicyConfig", Rank: 42}, Members: inWorkloadPolicyConfig},
 }
 
 var inAutoUpgradeOptions = []schema.Spec{
@@ -330,7 +330,7 @@ var inMaxPodsConstraint = []schema.Spec{
 }
 
 var inK8sBetaAPIConfig = []schema.Spec{
-	{Name: "enabledApis", Option: "enabled_apis", Kind: "list", Rule: &schema.Rule{Set: true, AddOnly: true, Via: "update", As: "desiredK8sBetaApis.enabledApis", Send: "added", Rank: 58}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "enabledApis", Option: "enabled_apis", Kind: "list", Rule: &schema.Rule{Set: true, AddOnly: true, Via: "update", As: "desiredK8sBetaApis.enabledApis", Send: "added", Rank: 59}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inEnterpriseConfig = []schema.Spec{
@@ -366,7 +366,7 @@ var inRangeInfo = []schema.Spec{
 
 var inAdditionalPodRangesConfig = []schema.Spec{
 	{Name: "podRangeInfo", Option: "pod_range_info", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "block", Type: "RangeInfo", Members: inRangeInfo}},
-	{Name: "podRangeNames", Option: "pod_range_names", Kind: "list", Rule: &schema.Rule{Set: true, Via: "update", As: "additionalPodRangesConfig.podRangeNames", Send: "added", RemovedAs: "removedAdditionalPodRangesConfig.podRangeNames", Rank: 23}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "podRangeNames", Option: "pod_range_names", Kind: "list", Rule: &schema.Rule{Set: true, Via: "update", As: "additionalPodRangesConfig.podRangeNames", Send: "added", RemovedAs: "removedAdditionalPodRangesConfig.podRangeNames", Rank: 24}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inAutoIpamConfig = []schema.Spec{
@@ -382,16 +382,16 @@ var inPodCIDROverprovisionConfig = []schema.Spec{
 }
 
 var inIPAllocationPolicy = []schema.Spec{
-	{Name: "additionalIpRangesConfigs", Option: "additional_ip_ranges_configs", Kind: "list", Rule: &schema.Rule{Mode: "output", Keys: []string{"subnetwork", "podIpv4RangeNames"}, Create: "later", Via: "update", As: "desiredAdditionalIpRangesConfig.additionalIpRangesConfigs", Rank: 22}, Elem: &schema.Spec{Kind: "block", Type: "AdditionalIPRangesConfig", Members: inAdditionalIPRangesConfig}},
+	{Name: "additionalIpRangesConfigs", Option: "additional_ip_ranges_configs", Kind: "list", Rule: &schema.Rule{Mode: "output", Keys: []string{"subnetwork", "podIpv4RangeNames"}, Create: "later", Via: "update", As: "desiredAdditionalIpRangesConfig.additionalIpRangesConfigs", Rank: 23}, Elem: &schema.Spec{Kind: "block", Type: "AdditionalIPRangesConfig", Members: inAdditionalIPRangesConfig}},
 	{Name: "additionalPodRangesConfig", Option: "additional_pod_ranges_config", Kind: "block", Type: "AdditionalPodRangesConfig", Rule: &schema.Rule{Mode: "immutable", Create: "later"}, Members: inAdditionalPodRangesConfig},
-	{Name: "autoIpamConfig", Option: "auto_ipam_config", Kind: "block", Type: "AutoIpamConfig", Rule: &schema.Rule{Via: "update", As: "desiredAutoIpamConfig", Rank: 20}, Members: inAutoIpamConfig},
+	{Name: "autoIpamConfig", Option: "auto_ipam_config", Kind: "block", Type: "AutoIpamConfig", Rule: &schema.Rule{Via: "update", As: "desiredAutoIpamConfig", Rank: 21}, Members: inAutoIpamConfig},
 	{Name: "clusterIpv4Cidr", Option: "cluster_ipv4_cidr", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "clusterIpv4CidrBlock", Option: "cluster_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "clusterSecondaryRangeName", Option: "cluster_secondary_range_name", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "createSubnetwork", Option: "create_subnetwork", Kind: "bool", Rule: &schema.Rule{Mode: "initial", ZeroIsAuto: true}},
 	{Name: "defaultPodIpv4RangeUtilization", Option: "default_pod_ipv4_range_utilization", Kind: "float", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "ipv6AccessType", Option: "ipv6_access_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"IPV6_ACCESS_TYPE_UNSPECIFIED", "INTERNAL", "EXTERNAL"}, Mode: "immutable", Default: "EXTERNAL", ZeroIsAuto: true}},
-	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Via: "update", As: "desiredNetworkTierConfig", Rank: 21}, Members: inNetworkTierConfig},
+	{Name: "networkTierConfig", Option: "network_tier_config", Kind: "block", Type: "NetworkTierConfig", Rule: &schema.Rule{Via: "update", As: "desiredNetworkTierConfig", Rank: 22}, Members: inNetworkTierConfig},
 	{Name: "nodeIpv4Cidr", Option: "node_ipv4_cidr", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "initial", ZeroIsAuto: true}},
 	{Name: "nodeIpv4CidrBlock", Option: "node_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "initial", ZeroIsAuto: true}},
 	{Name: "podCidrOverprovisionConfig", Option: "pod_cidr_overprovision_config", Kind: "block", Type: "PodCIDROverprovisionConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inPodCIDROverprovisionConfig},
@@ -399,7 +399,7 @@ var inIPAllocationPolicy = []schema.Spec{
 	{Name: "servicesIpv4CidrBlock", Option: "services_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "servicesIpv6CidrBlock", Option: "services_ipv6_cidr_block", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "servicesSecondaryRangeName", Option: "services_secondary_range_name", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "stackType", Option: "stack_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"STACK_TYPE_UNSPECIFIED", "IPV4", "IPV4_IPV6"}, Default: "IPV4", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredStackType", Rank: 19}},
+	{Name: "stackType", Option: "stack_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"STACK_TYPE_UNSPECIFIED", "IPV4", "IPV4_IPV6"}, Default: "IPV4", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredStackType", Rank: 20}},
 	{Name: "subnetIpv6CidrBlock", Option: "subnet_ipv6_cidr_block", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "subnetworkName", Option: "subnetwork_name", Kind: "string", Rule: &schema.Rule{Mode: "initial", ZeroIsAuto: true}},
 	{Name: "tpuIpv4CidrBlock", Option: "tpu_ipv4_cidr_block", Kind: "string", Deprecated: true, Rule: &schema.Rule{Format: "cidr_or_len", Mode: "immutable", ZeroIsAuto: true}},
@@ -408,7 +408,7 @@ var inIPAllocationPolicy = []schema.Spec{
 }
 
 var inLegacyAbac = []schema.Spec{
-	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Via: "setLegacyAbac", As: "enabled", Rank: 62}},
+	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Via: "setLegacyAbac", As: "enabled", Rank: 63}},
 }
 
 var inLoggingComponentConfig = []schema.Spec{
@@ -562,24 +562,24 @@ var inServiceExternalIPsConfig = []schema.Spec{
 }
 
 var inNetworkConfig = []schema.Spec{
-	{Name: "ambientNetworkingConfig", Option: "ambient_networking_config", Kind: "block", Type: "AmbientNetworkingConfig", Rule: &schema.Rule{Via: "update", As: "desiredAmbientNetworkingConfig", Rank: 24}, Members: inAmbientNetworkingConfig},
+	{Name: "ambientNetworkingConfig", Option: "ambient_networking_config", Kind: "block", Type: "AmbientNetworkingConfig", Rule: &schema.Rule{Via: "update", As: "desiredAmbientNetworkingConfig", Rank: 25}, Members: inAmbientNetworkingConfig},
 	{Name: "datapathProvider", Option: "datapath_provider", Kind: "string", Rule: &schema.Rule{Enum: []string{"DATAPATH_PROVIDER_UNSPECIFIED", "LEGACY_DATAPATH", "ADVANCED_DATAPATH", "MIGRATE_TO_ADVANCED_DATAPATH", "MIGRATE_TO_LEGACY_DATAPATH"}, Mode: "immutable", Instead: "this module starts no migration of the dataplane, so give the live value, or migrate the cluster with Google's tools first", Default: "LEGACY_DATAPATH", ZeroIsAuto: true}},
 	{Name: "dataplaneV2Config", Option: "dataplane_v2_config", Kind: "block", Type: "DataplaneV2Config", Rule: &schema.Rule{Mode: "immutable"}, Members: inDataplaneV2Config},
-	{Name: "defaultEnablePrivateNodes", Option: "default_enable_private_nodes", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 25}},
-	{Name: "defaultSnatStatus", Option: "default_snat_status", Kind: "block", Type: "DefaultSnatStatus", Rule: &schema.Rule{Via: "update", As: "desiredDefaultSnatStatus", Rank: 26}, Members: inDefaultSnatStatus},
-	{Name: "disableL4LbFirewallReconciliation", Option: "disable_l4_lb_firewall_reconciliation", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredDisableL4LbFirewallReconciliation", Rank: 27}},
-	{Name: "dnsConfig", Option: "dns_config", Kind: "block", Type: "DNSConfig", Rule: &schema.Rule{Via: "update", As: "desiredDnsConfig", DropWhen: []schema.Condition{schema.Condition{Key: "clusterDns", Is: "PROVIDER_UNSPECIFIED", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDns", Is: "PLATFORM_DEFAULT", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDns", Is: "KUBE_DNS", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDnsScope", Is: "VPC_SCOPE", Drop: []string{"additiveVpcScopeDnsDomain"}}}, Rank: 28}, Members: inDNSConfig},
-	{Name: "enableCiliumClusterwideNetworkPolicy", Option: "enable_cilium_clusterwide_network_policy", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableCiliumClusterwideNetworkPolicy", Rank: 29}},
-	{Name: "enableFqdnNetworkPolicy", Option: "enable_fqdn_network_policy", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableFqdnNetworkPolicy", Rank: 30}},
-	{Name: "enableIntraNodeVisibility", Option: "enable_intra_node_visibility", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredIntraNodeVisibilityConfig.enabled", Rank: 31}},
-	{Name: "enableL4ilbSubsetting", Option: "enable_l4ilb_subsetting", Kind: "bool", Rule: &schema.Rule{AddOnly: true, Via: "update", As: "desiredL4ilbSubsettingConfig.enabled", Rank: 32}},
-	{Name: "enableMultiNetworking", Option: "enable_multi_networking", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredEnableMultiNetworking", Rank: 33}},
-	{Name: "gatewayApiConfig", Option: "gateway_api_config", Kind: "block", Type: "GatewayAPIConfig", Rule: &schema.Rule{Via: "update", As: "desiredGatewayApiConfig", Rank: 34}, Members: inGatewayAPIConfig},
-	{Name: "inTransitEncryptionConfig", Option: "in_transit_encryption_config", Kind: "string", Rule: &schema.Rule{Enum: []string{"IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED", "IN_TRANSIT_ENCRYPTION_DISABLED", "IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT"}, Default: "IN_TRANSIT_ENCRYPTION_DISABLED", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredInTransitEncryptionConfig", Rank: 35}},
+	{Name: "defaultEnablePrivateNodes", Option: "default_enable_private_nodes", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 26}},
+	{Name: "defaultSnatStatus", Option: "default_snat_status", Kind: "block", Type: "DefaultSnatStatus", Rule: &schema.Rule{Via: "update", As: "desiredDefaultSnatStatus", Rank: 27}, Members: inDefaultSnatStatus},
+	{Name: "disableL4LbFirewallReconciliation", Option: "disable_l4_lb_firewall_reconciliation", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredDisableL4LbFirewallReconciliation", Rank: 28}},
+	{Name: "dnsConfig", Option: "dns_config", Kind: "block", Type: "DNSConfig", Rule: &schema.Rule{Via: "update", As: "desiredDnsConfig", DropWhen: []schema.Condition{schema.Condition{Key: "clusterDns", Is: "PROVIDER_UNSPECIFIED", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDns", Is: "PLATFORM_DEFAULT", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDns", Is: "KUBE_DNS", Drop: []string{"clusterDnsScope", "clusterDnsDomain", "additiveVpcScopeDnsDomain"}}, schema.Condition{Key: "clusterDnsScope", Is: "VPC_SCOPE", Drop: []string{"additiveVpcScopeDnsDomain"}}}, Rank: 29}, Members: inDNSConfig},
+	{Name: "enableCiliumClusterwideNetworkPolicy", Option: "enable_cilium_clusterwide_network_policy", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableCiliumClusterwideNetworkPolicy", Rank: 30}},
+	{Name: "enableFqdnNetworkPolicy", Option: "enable_fqdn_network_policy", Kind: "bool", Rule: &schema.Rule{Via: "update", As: "desiredEnableFqdnNetworkPolicy", Rank: 31}},
+	{Name: "enableIntraNodeVisibility", Option: "enable_intra_node_visibility", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredIntraNodeVisibilityConfig.enabled", Rank: 32}},
+	{Name: "enableL4ilbSubsetting", Option: "enable_l4ilb_subsetting", Kind: "bool", Rule: &schema.Rule{AddOnly: true, Via: "update", As: "desiredL4ilbSubsettingConfig.enabled", Rank: 33}},
+	{Name: "enableMultiNetworking", Option: "enable_multi_networking", Kind: "bool", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredEnableMultiNetworking", Rank: 34}},
+	{Name: "gatewayApiConfig", Option: "gateway_api_config", Kind: "block", Type: "GatewayAPIConfig", Rule: &schema.Rule{Via: "update", As: "desiredGatewayApiConfig", Rank: 35}, Members: inGatewayAPIConfig},
+	{Name: "inTransitEncryptionConfig", Option: "in_transit_encryption_config", Kind: "string", Rule: &schema.Rule{Enum: []string{"IN_TRANSIT_ENCRYPTION_CONFIG_UNSPECIFIED", "IN_TRANSIT_ENCRYPTION_DISABLED", "IN_TRANSIT_ENCRYPTION_INTER_NODE_TRANSPARENT"}, Default: "IN_TRANSIT_ENCRYPTION_DISABLED", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredInTransitEncryptionConfig", Rank: 36}},
 	{Name: "network", Option: "network", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "networkPerformanceConfig", Option: "network_performance_config", Kind: "block", Type: "ClusterNetworkPerformanceConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNetworkPerformanceConfig", Rank: 36}, Members: inClusterNetworkPerformanceConfig},
-	{Name: "privateIpv6GoogleAccess", Option: "private_ipv6_google_access", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED", "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", "PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE", "PRIVATE_IPV6_GOOGLE_ACCESS_BIDIRECTIONAL"}, Default: "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredPrivateIpv6GoogleAccess", Rank: 37}},
-	{Name: "serviceExternalIpsConfig", Option: "service_external_ips_config", Kind: "block", Type: "ServiceExternalIPsConfig", Rule: &schema.Rule{Via: "update", As: "desiredServiceExternalIpsConfig", Rank: 38}, Members: inServiceExternalIPsConfig},
+	{Name: "networkPerformanceConfig", Option: "network_performance_config", Kind: "block", Type: "ClusterNetworkPerformanceConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNetworkPerformanceConfig", Rank: 37}, Members: inClusterNetworkPerformanceConfig},
+	{Name: "privateIpv6GoogleAccess", Option: "private_ipv6_google_access", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED", "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", "PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE", "PRIVATE_IPV6_GOOGLE_ACCESS_BIDIRECTIONAL"}, Default: "PRIVATE_IPV6_GOOGLE_ACCESS_DISABLED", ZeroIsAuto: true, Disrupts: "always", Via: "update", As: "desiredPrivateIpv6GoogleAccess", Rank: 38}},
+	{Name: "serviceExternalIpsConfig", Option: "service_external_ips_config", Kind: "block", Type: "ServiceExternalIPsConfig", Rule: &schema.Rule{Via: "update", As: "desiredServiceExternalIpsConfig", Rank: 39}, Members: inServiceExternalIPsConfig},
 	{Name: "subnetwork", Option: "subnetwork", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 }
 
@@ -1000,17 +1000,17 @@ var inNetworkTags = []schema.Spec{
 }
 
 var inNodePoolAutoConfig = []schema.Spec{
-	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Rule: &schema.Rule{Mode: "output", Disrupts: "by_nodes", Create: "later", Via: "update", As: "desiredNodePoolAutoConfigLinuxNodeConfig", Rank: 43}, Members: inLinuxNodeConfig},
-	{Name: "networkTags", Option: "network_tags", Kind: "block", Type: "NetworkTags", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigNetworkTags", Rank: 44}, Members: inNetworkTags},
-	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNodePoolAutoConfigKubeletConfig", Rank: 45}, Members: inNodeKubeletConfig},
-	{Name: "resourceManagerTags", Option: "resource_manager_tags", Kind: "block", Type: "ResourceManagerTags", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigResourceManagerTags", Rank: 46}, Members: inResourceManagerTags},
+	{Name: "linuxNodeConfig", Option: "linux_node_config", Kind: "block", Type: "LinuxNodeConfig", Rule: &schema.Rule{Mode: "output", Disrupts: "by_nodes", Create: "later", Via: "update", As: "desiredNodePoolAutoConfigLinuxNodeConfig", Rank: 44}, Members: inLinuxNodeConfig},
+	{Name: "networkTags", Option: "network_tags", Kind: "block", Type: "NetworkTags", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigNetworkTags", Rank: 45}, Members: inNetworkTags},
+	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNodePoolAutoConfigKubeletConfig", Rank: 46}, Members: inNodeKubeletConfig},
+	{Name: "resourceManagerTags", Option: "resource_manager_tags", Kind: "block", Type: "ResourceManagerTags", Rule: &schema.Rule{Via: "update", As: "desiredNodePoolAutoConfigResourceManagerTags", Rank: 47}, Members: inResourceManagerTags},
 }
 
 var inNodeConfigDefaults = []schema.Spec{
-	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredContainerdConfig", Rank: 47}, Members: inContainerdConfig},
-	{Name: "gcfsConfig", Option: "gcfs_config", Kind: "block", Type: "GcfsConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredGcfsConfig", Rank: 48}, Members: inGcfsConfig},
-	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNodePoolLoggingConfig", Rank: 49}, Members: inNodePoolLoggingConfig},
-	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Via: "update", As: "desiredNodeKubeletConfig", Rank: 50}, Members: inNodeKubeletConfig},
+	{Name: "containerdConfig", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredContainerdConfig", Rank: 48}, Members: inContainerdConfig},
+	{Name: "gcfsConfig", Option: "gcfs_config", Kind: "block", Type: "GcfsConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredGcfsConfig", Rank: 49}, Members: inGcfsConfig},
+	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "NodePoolLoggingConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredNodePoolLoggingConfig", Rank: 50}, Members: inNodePoolLoggingConfig},
+	{Name: "nodeKubeletConfig", Option: "node_kubelet_config", Kind: "block", Type: "NodeKubeletConfig", Rule: &schema.Rule{Via: "update", As: "desiredNodeKubeletConfig", Rank: 51}, Members: inNodeKubeletConfig},
 }
 
 var inNodePoolDefaults = []schema.Spec{
@@ -1172,9 +1172,9 @@ var inPrivateClusterMasterGlobalAccessConfig = []schema.Spec{
 }
 
 var inPrivateClusterConfig = []schema.Spec{
-	{Name: "enablePrivateEndpoint", Option: "enable_private_endpoint", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredEnablePrivateEndpoint", EarlyWhen: &schema.Condition{Is: false}, Rank: 16}},
-	{Name: "enablePrivateNodes", Option: "enable_private_nodes", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 17}},
-	{Name: "masterGlobalAccessConfig", Option: "master_global_access_config", Kind: "block", Type: "PrivateClusterMasterGlobalAccessConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredPrivateClusterConfig.masterGlobalAccessConfig", Rank: 18}, Members: inPrivateClusterMasterGlobalAccessConfig},
+	{Name: "enablePrivateEndpoint", Option: "enable_private_endpoint", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredEnablePrivateEndpoint", EarlyWhen: &schema.Condition{Is: false}, Rank: 17}},
+	{Name: "enablePrivateNodes", Option: "enable_private_nodes", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Disrupts: "by_nodes", Via: "update", As: "desiredDefaultEnablePrivateNodes", Rank: 18}},
+	{Name: "masterGlobalAccessConfig", Option: "master_global_access_config", Kind: "block", Type: "PrivateClusterMasterGlobalAccessConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredPrivateClusterConfig.masterGlobalAccessConfig", Rank: 19}, Members: inPrivateClusterMasterGlobalAccessConfig},
 	{Name: "masterIpv4CidrBlock", Option: "master_ipv4_cidr_block", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "peeringName", Option: "peering_name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "privateEndpoint", Option: "private_endpoint", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
@@ -1265,37 +1265,37 @@ var inWorkloadIdentityConfig = []schema.Spec{
 var inCluster = []schema.Spec{
 	{Name: "addonsConfig", Option: "addons_config", Kind: "block", Type: "AddonsConfig", Rule: &schema.Rule{Via: "update", As: "desiredAddonsConfig", Send: "named", Rank: 6}, Members: inAddonsConfig},
 	{Name: "alphaClusterFeatureGates", Option: "alpha_cluster_feature_gates", Kind: "list", Rule: &schema.Rule{Mode: "immutable", Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "anonymousAuthenticationConfig", Option: "anonymous_authentication_config", Kind: "block", Type: "AnonymousAuthenticationConfig", Rule: &schema.Rule{Via: "update", As: "desiredAnonymousAuthenticationConfig", Rank: 51}, Members: inAnonymousAuthenticationConfig},
-	{Name: "authenticatorGroupsConfig", Option: "authenticator_groups_config", Kind: "block", Type: "AuthenticatorGroupsConfig", Rule: &schema.Rule{Via: "update", As: "desiredAuthenticatorGroupsConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"securityGroup"}}}, Rank: 52}, Members: inAuthenticatorGroupsConfig},
+	{Name: "anonymousAuthenticationConfig", Option: "anonymous_authentication_config", Kind: "block", Type: "AnonymousAuthenticationConfig", Rule: &schema.Rule{Via: "update", As: "desiredAnonymousAuthenticationConfig", Rank: 52}, Members: inAnonymousAuthenticationConfig},
+	{Name: "authenticatorGroupsConfig", Option: "authenticator_groups_config", Kind: "block", Type: "AuthenticatorGroupsConfig", Rule: &schema.Rule{Via: "update", As: "desiredAuthenticatorGroupsConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"securityGroup"}}}, Rank: 53}, Members: inAuthenticatorGroupsConfig},
 	{Name: "autopilot", Option: "autopilot", Kind: "block", Type: "Autopilot", Rule: &schema.Rule{KnownAs: []string{"enable_autopilot"}}, Members: inAutopilot},
-	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "ClusterAutoscaling", Rule: &schema.Rule{KnownAs: []string{"cluster_autoscaling"}, Via: "update", As: "desiredClusterAutoscaling", DropWhen: []schema.Condition{schema.Condition{Key: "enableNodeAutoprovisioning", Is: false, Drop: []string{"resourceLimits", "autoprovisioningLocations"}}}, Rank: 42}, Members: inClusterAutoscaling},
-	{Name: "binaryAuthorization", Option: "binary_authorization", Kind: "block", Type: "BinaryAuthorization", Rule: &schema.Rule{Via: "update", As: "desiredBinaryAuthorization", Rank: 53}, Members: inBinaryAuthorization},
+	{Name: "autoscaling", Option: "autoscaling", Kind: "block", Type: "ClusterAutoscaling", Rule: &schema.Rule{KnownAs: []string{"cluster_autoscaling"}, Via: "update", As: "desiredClusterAutoscaling", DropWhen: []schema.Condition{schema.Condition{Key: "enableNodeAutoprovisioning", Is: false, Drop: []string{"resourceLimits", "autoprovisioningLocations"}}}, Rank: 43}, Members: inClusterAutoscaling},
+	{Name: "binaryAuthorization", Option: "binary_authorization", Kind: "block", Type: "BinaryAuthorization", Rule: &schema.Rule{Via: "update", As: "desiredBinaryAuthorization", Rank: 54}, Members: inBinaryAuthorization},
 	{Name: "clusterIpv4Cidr", Option: "cluster_ipv4_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr_or_len", Conflicts: "ipAllocationPolicy.clusterIpv4CidrBlock", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "compliancePostureConfig", Option: "compliance_posture_config", Kind: "block", Type: "CompliancePostureConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredCompliancePostureConfig", Rank: 54}, Members: inCompliancePostureConfig},
+	{Name: "compliancePostureConfig", Option: "compliance_posture_config", Kind: "block", Type: "CompliancePostureConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredCompliancePostureConfig", Rank: 55}, Members: inCompliancePostureConfig},
 	{Name: "conditions", Option: "conditions", Kind: "list", Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "block", Type: "StatusCondition", Members: inStatusCondition}},
 	{Name: "confidentialNodes", Option: "confidential_nodes", Kind: "block", Type: "ConfidentialNodes", Rule: &schema.Rule{Mode: "immutable", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"confidentialInstanceType"}}}}, Members: inConfidentialNodes},
-	{Name: "controlPlaneEgress", Option: "control_plane_egress", Kind: "block", Type: "ControlPlaneEgress", Rule: &schema.Rule{Via: "update", As: "desiredControlPlaneEgress", Rank: 55}, Members: inControlPlaneEgress},
-	{Name: "controlPlaneEndpointsConfig", Option: "control_plane_endpoints_config", Kind: "block", Type: "ControlPlaneEndpointsConfig", Rule: &schema.Rule{Via: "update", As: "desiredControlPlaneEndpointsConfig", Rank: 15}, Members: inControlPlaneEndpointsConfig},
-	{Name: "costManagementConfig", Option: "cost_management_config", Kind: "block", Type: "CostManagementConfig", Rule: &schema.Rule{Via: "update", As: "desiredCostManagementConfig", Rank: 56}, Members: inCostManagementConfig},
+	{Name: "controlPlaneEgress", Option: "control_plane_egress", Kind: "block", Type: "ControlPlaneEgress", Rule: &schema.Rule{Via: "update", As: "desiredControlPlaneEgress", Rank: 56}, Members: inControlPlaneEgress},
+	{Name: "controlPlaneEndpointsConfig", Option: "control_plane_endpoints_config", Kind: "block", Type: "ControlPlaneEndpointsConfig", Rule: &schema.Rule{Via: "update", As: "desiredControlPlaneEndpointsConfig", Rank: 16}, Members: inControlPlaneEndpointsConfig},
+	{Name: "costManagementConfig", Option: "cost_management_config", Kind: "block", Type: "CostManagementConfig", Rule: &schema.Rule{Via: "update", As: "desiredCostManagementConfig", Rank: 57}, Members: inCostManagementConfig},
 	{Name: "createTime", Option: "create_time", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "currentEmulatedVersion", Option: "current_emulated_version", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "currentMasterVersion", Option: "current_master_version", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "currentNodeCount", Option: "current_node_count", Kind: "int", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "currentNodeVersion", Option: "current_node_version", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
-	{Name: "databaseEncryption", Option: "database_encryption", Kind: "block", Type: "DatabaseEncryption", Rule: &schema.Rule{Via: "update", As: "desiredDatabaseEncryption", DropWhen: []schema.Condition{schema.Condition{Key: "state", Is: "DECRYPTED", Drop: []string{"keyName"}}}, Rank: 57}, Members: inDatabaseEncryption},
+	{Name: "databaseEncryption", Option: "database_encryption", Kind: "block", Type: "DatabaseEncryption", Rule: &schema.Rule{Via: "update", As: "desiredDatabaseEncryption", DropWhen: []schema.Condition{schema.Condition{Key: "state", Is: "DECRYPTED", Drop: []string{"keyName"}}}, Rank: 58}, Members: inDatabaseEncryption},
 	{Name: "defaultMaxPodsConstraint", Option: "default_max_pods_constraint", Kind: "block", Type: "MaxPodsConstraint", Rule: &schema.Rule{KnownAs: []string{"default_max_pods_per_node"}, Mode: "immutable"}, Members: inMaxPodsConstraint},
 	{Name: "description", Option: "description", Kind: "string", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "enableK8sBetaApis", Option: "enable_k8s_beta_apis", Kind: "block", Type: "K8sBetaAPIConfig", Members: inK8sBetaAPIConfig},
 	{Name: "enableKubernetesAlpha", Option: "enable_kubernetes_alpha", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "enableTpu", Option: "enable_tpu", Kind: "bool", Deprecated: true, Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "endpoint", Option: "endpoint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "enterpriseConfig", Option: "enterprise_config", Kind: "block", Type: "EnterpriseConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredEnterpriseConfig", Rank: 59}, Members: inEnterpriseConfig},
+	{Name: "enterpriseConfig", Option: "enterprise_config", Kind: "block", Type: "EnterpriseConfig", Deprecated: true, Rule: &schema.Rule{Via: "update", As: "desiredEnterpriseConfig", Rank: 60}, Members: inEnterpriseConfig},
 	{Name: "etag", Option: "etag", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "expireTime", Option: "expire_time", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "fleet", Option: "fleet", Kind: "block", Type: "Fleet", Rule: &schema.Rule{Via: "update", As: "desiredFleet", DropWhen: []schema.Condition{schema.Condition{Key: "project", Is: "", Drop: []string{"membershipType"}}}, Rank: 60}, Members: inFleet},
+	{Name: "fleet", Option: "fleet", Kind: "block", Type: "Fleet", Rule: &schema.Rule{Via: "update", As: "desiredFleet", DropWhen: []schema.Condition{schema.Condition{Key: "project", Is: "", Drop: []string{"membershipType"}}}, Rank: 61}, Members: inFleet},
 	{Name: "gkeAutoUpgradeConfig", Option: "gke_auto_upgrade_config", Kind: "block", Type: "GkeAutoUpgradeConfig", Rule: &schema.Rule{Via: "update", As: "gkeAutoUpgradeConfig", Rank: 3}, Members: inGkeAutoUpgradeConfig},
 	{Name: "id", Option: "id", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "identityServiceConfig", Option: "identity_service_config", Kind: "block", Type: "IdentityServiceConfig", Rule: &schema.Rule{Via: "update", As: "desiredIdentityServiceConfig", Rank: 61}, Members: inIdentityServiceConfig},
+	{Name: "identityServiceConfig", Option: "identity_service_config", Kind: "block", Type: "IdentityServiceConfig", Rule: &schema.Rule{Via: "update", As: "desiredIdentityServiceConfig", Rank: 62}, Members: inIdentityServiceConfig},
 	{Name: "initialClusterVersion", Option: "initial_cluster_version", Kind: "string", Rule: &schema.Rule{Format: "version", Mode: "initial"}},
 	{Name: "initialNodeCount", Option: "initial_node_count", Kind: "int", Deprecated: true, Rule: &schema.Rule{Min: new(float64(0)), Mode: "initial", NeverCompared: true}},
 	{Name: "instanceGroupUrls", Option: "instance_group_urls", Kind: "list", Deprecated: true, Rule: &schema.Rule{Mode: "output"}, Elem: &schema.Spec{Kind: "string"}},
@@ -1303,15 +1303,15 @@ var inCluster = []schema.Spec{
 	{Name: "labelFingerprint", Option: "label_fingerprint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "legacyAbac", Option: "legacy_abac", Kind: "block", Type: "LegacyAbac", Rule: &schema.Rule{KnownAs: []string{"enable_legacy_abac"}}, Members: inLegacyAbac},
 	{Name: "location", Option: "location", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "locations", Option: "locations", Kind: "list", Rule: &schema.Rule{Aliases: []string{"nodeLocations", "node_locations"}, Format: "lower", ZeroIsAuto: true, Set: true, Disrupts: "by_nodes", Via: "update", As: "desiredLocations", Send: "grow_first", Rank: 13}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "locations", Option: "locations", Kind: "list", Rule: &schema.Rule{Aliases: []string{"nodeLocations", "node_locations"}, Format: "lower", ZeroIsAuto: true, Set: true, Disrupts: "by_nodes", Via: "update", As: "desiredLocations", Send: "grow_first", Rank: 14}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "loggingConfig", Option: "logging_config", Kind: "block", Type: "LoggingConfig", Rule: &schema.Rule{Via: "update", As: "desiredLoggingConfig", Rank: 10}, Members: inLoggingConfig},
 	{Name: "loggingService", Option: "logging_service", Kind: "string", Rule: &schema.Rule{Format: "lower", Retired: map[string]string{"logging.googleapis.com": "logging.googleapis.com/kubernetes"}, ZeroIsAuto: true, Via: "update", As: "desiredLoggingService", Group: "logging_service and monitoring_service", With: []string{"monitoringService"}, Rank: 8}},
-	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "block", Type: "MaintenancePolicy", Rule: &schema.Rule{Via: "setMaintenancePolicy", As: "maintenancePolicy", Rank: 78}, Members: inMaintenancePolicy},
-	{Name: "managedMachineLearningDiagnosticsConfig", Option: "managed_machine_learning_diagnostics_config", Kind: "block", Type: "ManagedMachineLearningDiagnosticsConfig", Rule: &schema.Rule{Via: "update", As: "desiredManagedMachineLearningDiagnosticsConfig", Rank: 63}, Members: inManagedMachineLearningDiagnosticsConfig},
-	{Name: "managedOpentelemetryConfig", Option: "managed_opentelemetry_config", Kind: "block", Type: "ManagedOpenTelemetryConfig", Rule: &schema.Rule{Via: "update", As: "desiredManagedOpentelemetryConfig", Rank: 64}, Members: inManagedOpenTelemetryConfig},
+	{Name: "maintenancePolicy", Option: "maintenance_policy", Kind: "block", Type: "MaintenancePolicy", Rule: &schema.Rule{Via: "setMaintenancePolicy", As: "maintenancePolicy", Rank: 79}, Members: inMaintenancePolicy},
+	{Name: "managedMachineLearningDiagnosticsConfig", Option: "managed_machine_learning_diagnostics_config", Kind: "block", Type: "ManagedMachineLearningDiagnosticsConfig", Rule: &schema.Rule{Via: "update", As: "desiredManagedMachineLearningDiagnosticsConfig", Rank: 64}, Members: inManagedMachineLearningDiagnosticsConfig},
+	{Name: "managedOpentelemetryConfig", Option: "managed_opentelemetry_config", Kind: "block", Type: "ManagedOpenTelemetryConfig", Rule: &schema.Rule{Via: "update", As: "desiredManagedOpentelemetryConfig", Rank: 65}, Members: inManagedOpenTelemetryConfig},
 	{Name: "masterAuth", Option: "master_auth", Kind: "block", Type: "MasterAuth", Rule: &schema.Rule{Mode: "immutable"}, Members: inMasterAuth},
-	{Name: "masterAuthorizedNetworksConfig", Option: "master_authorized_networks_config", Kind: "block", Type: "MasterAuthorizedNetworksConfig", Deprecated: true, Rule: &schema.Rule{Conflicts: "controlPlaneEndpointsConfig.ipEndpointsConfig.authorizedNetworksConfig", Via: "update", As: "desiredMasterAuthorizedNetworksConfig", LateWhen: &schema.Condition{Key: "enabled", Is: false}, DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"cidrBlocks", "gcpPublicCidrsAccessEnabled", "privateEndpointEnforcementEnabled"}}}, Rank: 14}, Members: inMasterAuthorizedNetworksConfig},
-	{Name: "meshCertificates", Option: "mesh_certificates", Kind: "block", Type: "MeshCertificates", Rule: &schema.Rule{Via: "update", As: "desiredMeshCertificates", Rank: 65}, Members: inMeshCertificates},
+	{Name: "masterAuthorizedNetworksConfig", Option: "master_authorized_networks_config", Kind: "block", Type: "MasterAuthorizedNetworksConfig", Deprecated: true, Rule: &schema.Rule{Conflicts: "controlPlaneEndpointsConfig.ipEndpointsConfig.authorizedNetworksConfig", Via: "update", As: "desiredMasterAuthorizedNetworksConfig", LateWhen: &schema.Condition{Key: "enabled", Is: false}, DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"cidrBlocks", "gcpPublicCidrsAccessEnabled", "privateEndpointEnforcementEnabled"}}}, Rank: 15}, Members: inMasterAuthorizedNetworksConfig},
+	{Name: "meshCertificates", Option: "mesh_certificates", Kind: "block", Type: "MeshCertificates", Rule: &schema.Rule{Via: "update", As: "desiredMeshCertificates", Rank: 66}, Members: inMeshCertificates},
 	{Name: "monitoringConfig", Option: "monitoring_config", Kind: "block", Type: "MonitoringConfig", Rule: &schema.Rule{Whole: true, Via: "update", As: "desiredMonitoringConfig", Rank: 11}, Members: inMonitoringConfig},
 	{Name: "monitoringService", Option: "monitoring_service", Kind: "string", Rule: &schema.Rule{Format: "lower", Retired: map[string]string{"monitoring.googleapis.com": "monitoring.googleapis.com/kubernetes"}, ZeroIsAuto: true, Via: "update", As: "desiredMonitoringService", Group: "logging_service and monitoring_service", With: []string{"loggingService"}, Rank: 9}},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
@@ -1319,39 +1319,40 @@ var inCluster = []schema.Spec{
 	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "NetworkConfig", Members: inNetworkConfig},
 	{Name: "networkPolicy", Option: "network_policy", Kind: "block", Type: "NetworkPolicy", Rule: &schema.Rule{Disrupts: "always", Via: "setNetworkPolicy", As: "networkPolicy", EarlyWhen: &schema.Condition{Key: "enabled", Is: false}, DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"provider"}}}, Rank: 7}, Members: inNetworkPolicy},
 	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "NodeConfig", Deprecated: true, Rule: &schema.Rule{Conflicts: "nodePools", Mode: "initial", ManagedBy: "gcp_container_node_pool"}, Members: inNodeConfig},
-	{Name: "nodeCreationConfig", Option: "node_creation_config", Kind: "block", Type: "NodeCreationConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredNodeCreationConfig", Rank: 66}, Members: inNodeCreationConfig},
+	{Name: "nodeCreationConfig", Option: "node_creation_config", Kind: "block", Type: "NodeCreationConfig", Rule: &schema.Rule{Disrupts: "always", Via: "update", As: "desiredNodeCreationConfig", Rank: 67}, Members: inNodeCreationConfig},
 	{Name: "nodeIpv4CidrSize", Option: "node_ipv4_cidr_size", Kind: "int", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "nodePoolAutoConfig", Option: "node_pool_auto_config", Kind: "block", Type: "NodePoolAutoConfig", Members: inNodePoolAutoConfig},
 	{Name: "nodePoolDefaults", Option: "node_pool_defaults", Kind: "block", Type: "NodePoolDefaults", Members: inNodePoolDefaults},
 	{Name: "nodePools", Option: "node_pools", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"node_pool"}, Conflicts: "initialNodeCount", Mode: "initial", ManagedBy: "gcp_container_node_pool", Keys: []string{"name"}}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
-	{Name: "notificationConfig", Option: "notification_config", Kind: "block", Type: "NotificationConfig", Rule: &schema.Rule{Via: "update", As: "desiredNotificationConfig", Rank: 67}, Members: inNotificationConfig},
-	{Name: "parentProductConfig", Option: "parent_product_config", Kind: "block", Type: "ParentProductConfig", Rule: &schema.Rule{Via: "update", As: "desiredParentProductConfig", Rank: 68}, Members: inParentProductConfig},
-	{Name: "podAutoscaling", Option: "pod_autoscaling", Kind: "block", Type: "PodAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredPodAutoscaling", Rank: 69}, Members: inPodAutoscaling},
+	{Name: "notificationConfig", Option: "notification_config", Kind: "block", Type: "NotificationConfig", Rule: &schema.Rule{Via: "update", As: "desiredNotificationConfig", Rank: 68}, Members: inNotificationConfig},
+	{Name: "parentProductConfig", Option: "parent_product_config", Kind: "block", Type: "ParentProductConfig", Rule: &schema.Rule{Via: "update", As: "desiredParentProductConfig", Rank: 69}, Members: inParentProductConfig},
+	{Name: "podAutoscaling", Option: "pod_autoscaling", Kind: "block", Type: "PodAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredPodAutoscaling", Rank: 70}, Members: inPodAutoscaling},
 	{Name: "privateClusterConfig", Option: "private_cluster_config", Kind: "block", Type: "PrivateClusterConfig", Members: inPrivateClusterConfig},
-	{Name: "rbacBindingConfig", Option: "rbac_binding_config", Kind: "block", Type: "RBACBindingConfig", Rule: &schema.Rule{Whole: true, Via: "update", As: "desiredRbacBindingConfig", Rank: 70}, Members: inRBACBindingConfig},
+	{Name: "rbacBindingConfig", Option: "rbac_binding_config", Kind: "block", Type: "RBACBindingConfig", Rule: &schema.Rule{Whole: true, Via: "update", As: "desiredRbacBindingConfig", Rank: 71}, Members: inRBACBindingConfig},
 	{Name: "releaseChannel", Option: "release_channel", Kind: "block", Type: "ReleaseChannel", Rule: &schema.Rule{Via: "update", As: "desiredReleaseChannel", Rank: 2}, Members: inReleaseChannel},
-	{Name: "resourceLabels", Option: "resource_labels", Kind: "map", Rule: &schema.Rule{KnownAs: []string{"labels"}, Format: "gcp_label_value", KeyFormat: "gcp_label_key", Labels: true, CloudAdds: []string{"goog-*"}, Via: "setResourceLabels", As: "resourceLabels", Rank: 12}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "resourceUsageExportConfig", Option: "resource_usage_export_config", Kind: "block", Type: "ResourceUsageExportConfig", Rule: &schema.Rule{Via: "update", As: "desiredResourceUsageExportConfig", Rank: 71}, Members: inResourceUsageExportConfig},
+	{Name: "resourceLabels", Option: "resource_labels", Kind: "map", Rule: &schema.Rule{KnownAs: []string{"labels"}, Format: "gcp_label_value", KeyFormat: "gcp_label_key", Labels: true, CloudAdds: []string{"goog-*", "cloudkube-deletion-protection"}, Via: "setResourceLabels", As: "resourceLabels", Group: "resource_labels", Rank: 12}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "resourceUsageExportConfig", Option: "resource_usage_export_config", Kind: "block", Type: "ResourceUsageExportConfig", Rule: &schema.Rule{Via: "update", As: "desiredResourceUsageExportConfig", Rank: 72}, Members: inResourceUsageExportConfig},
 	{Name: "rollbackSafeUpgrade", Option: "rollback_safe_upgrade", Kind: "block", Type: "RollbackSafeUpgrade", Rule: &schema.Rule{Mode: "initial", NeverCompared: true}, Members: inRollbackSafeUpgrade},
 	{Name: "satisfiesPzi", Option: "satisfies_pzi", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "satisfiesPzs", Option: "satisfies_pzs", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "scheduleUpgradeConfig", Option: "schedule_upgrade_config", Kind: "block", Type: "ScheduleUpgradeConfig", Rule: &schema.Rule{Mode: "immutable"}, Members: inScheduleUpgradeConfig},
-	{Name: "secretManagerConfig", Option: "secret_manager_config", Kind: "block", Type: "SecretManagerConfig", Rule: &schema.Rule{Via: "update", As: "desiredSecretManagerConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"rotationConfig"}}}, Rank: 72}, Members: inSecretManagerConfig},
-	{Name: "secretSyncConfig", Option: "secret_sync_config", Kind: "block", Type: "SecretSyncConfig", Rule: &schema.Rule{Via: "update", As: "desiredSecretSyncConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"rotationConfig"}}}, Rank: 73}, Members: inSecretSyncConfig},
-	{Name: "securityPostureConfig", Option: "security_posture_config", Kind: "block", Type: "SecurityPostureConfig", Rule: &schema.Rule{Whole: true, Via: "update", As: "desiredSecurityPostureConfig", Rank: 74}, Members: inSecurityPostureConfig},
+	{Name: "secretManagerConfig", Option: "secret_manager_config", Kind: "block", Type: "SecretManagerConfig", Rule: &schema.Rule{Via: "update", As: "desiredSecretManagerConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"rotationConfig"}}}, Rank: 73}, Members: inSecretManagerConfig},
+	{Name: "secretSyncConfig", Option: "secret_sync_config", Kind: "block", Type: "SecretSyncConfig", Rule: &schema.Rule{Via: "update", As: "desiredSecretSyncConfig", DropWhen: []schema.Condition{schema.Condition{Key: "enabled", Is: false, Drop: []string{"rotationConfig"}}}, Rank: 74}, Members: inSecretSyncConfig},
+	{Name: "securityPostureConfig", Option: "security_posture_config", Kind: "block", Type: "SecurityPostureConfig", Rule: &schema.Rule{Whole: true, Via: "update", As: "desiredSecurityPostureConfig", Rank: 75}, Members: inSecurityPostureConfig},
 	{Name: "selfLink", Option: "self_link", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "servicesIpv4Cidr", Option: "services_ipv4_cidr", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
-	{Name: "shieldedNodes", Option: "shielded_nodes", Kind: "block", Type: "ShieldedNodes", Rule: &schema.Rule{KnownAs: []string{"enable_shielded_nodes"}, Disrupts: "always", Via: "update", As: "desiredShieldedNodes", Rank: 75}, Members: inShieldedNodes},
+	{Name: "shieldedNodes", Option: "shielded_nodes", Kind: "block", Type: "ShieldedNodes", Rule: &schema.Rule{KnownAs: []string{"enable_shielded_nodes"}, Disrupts: "always", Via: "update", As: "desiredShieldedNodes", Rank: 76}, Members: inShieldedNodes},
 	{Name: "status", Option: "status", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATUS_UNSPECIFIED", "PROVISIONING", "RUNNING", "RECONCILING", "STOPPING", "ERROR", "DEGRADED"}, Mode: "output"}},
 	{Name: "statusMessage", Option: "status_message", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "subnetwork", Option: "subnetwork", Kind: "string", Rule: &schema.Rule{Format: "link_path", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "tpuIpv4CidrBlock", Option: "tpu_ipv4_cidr_block", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
-	{Name: "userManagedKeysConfig", Option: "user_managed_keys_config", Kind: "block", Type: "UserManagedKeysConfig", Rule: &schema.Rule{Via: "update", As: "desiredUserManagedKeysConfig", Rank: 76}, Members: inUserManagedKeysConfig},
-	{Name: "verticalPodAutoscaling", Option: "vertical_pod_autoscaling", Kind: "block", Type: "VerticalPodAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredVerticalPodAutoscaling", Rank: 77}, Members: inVerticalPodAutoscaling},
+	{Name: "userManagedKeysConfig", Option: "user_managed_keys_config", Kind: "block", Type: "UserManagedKeysConfig", Rule: &schema.Rule{Via: "update", As: "desiredUserManagedKeysConfig", Rank: 77}, Members: inUserManagedKeysConfig},
+	{Name: "verticalPodAutoscaling", Option: "vertical_pod_autoscaling", Kind: "block", Type: "VerticalPodAutoscaling", Rule: &schema.Rule{Via: "update", As: "desiredVerticalPodAutoscaling", Rank: 78}, Members: inVerticalPodAutoscaling},
 	{Name: "workloadIdentityConfig", Option: "workload_identity_config", Kind: "block", Type: "WorkloadIdentityConfig", Rule: &schema.Rule{Via: "update", As: "desiredWorkloadIdentityConfig", LateWhen: &schema.Condition{Key: "workloadPool", Is: ""}, Rank: 5}, Members: inWorkloadIdentityConfig},
 	{Name: "zone", Option: "zone", Kind: "string", Deprecated: true, Rule: &schema.Rule{Mode: "output"}},
 	{Name: "removeDefaultNodePool", Option: "remove_default_node_pool", Kind: "bool", Rule: &schema.Rule{ZeroIsAuto: true, Deletes: true, Disrupts: "always", Virtual: "bool", Create: "later", Via: "removeDefaultPool", As: "remove", Rank: 1}},
 	{Name: "masterVersion", Option: "master_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"min_master_version", "kubernetes_version"}, Format: "version", ZeroIsAuto: true, Disrupts: "by_nodes", Virtual: "string", Via: "upgrade", As: "desiredMasterVersion", Rank: 4}},
+	{Name: "deletionProtection", Option: "deletion_protection", Kind: "bool", Rule: &schema.Rule{Virtual: "bool", Via: "setResourceLabels", As: "deletionProtection", Group: "resource_labels", With: []string{"resourceLabels"}, Rank: 13}},
 }
 
 var specOfCluster = &schema.Spec{Kind: "block", Type: "Cluster", Members: inCluster}

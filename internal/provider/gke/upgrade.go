@@ -108,6 +108,7 @@ func (c *cluster) planUpgrade(ctx context.Context, t *transition, call schema.Ca
 			early = len(steps)
 		}
 	}
+	c.upgrade = plannedUpgrade{master: target, pools: pools}
 	switch {
 	case len(lagging) == 0:
 	case c.upgradesPools:

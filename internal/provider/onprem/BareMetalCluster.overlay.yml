@@ -15,8 +15,9 @@ annotations:
   group: the settings
   labels: true
   key_format: annotation_key
-  cloud_adds: ["*cluster.gke.io/*"]
+  cloud_adds: ["*cluster.gke.io/*", cloudkube-deletion-protection]
   disrupts: by_nodes
+deletionProtection: {virtual: bool, via: patch, as: deletionProtection, group: the settings}
 binaryAuthorization: {via: patch, as: binaryAuthorization, group: the settings}
 binaryAuthorization.evaluationMode: {default: DISABLED}
 clusterOperations: {via: patch, as: clusterOperations, group: the settings}

@@ -13,6 +13,7 @@ import (
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
@@ -37,12 +38,15 @@ type clusterSpec struct {
 	Common                commonSpec `option:",squash"`
 }
 
-const maxClusterIDLength = 40
+const (
+	maxClusterIDLength                = 40
+	protection         gcp.Protection = "annotations"
+)
 
 func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 	ref, nameErr := parseName("name", o.Name, clusters)
 	o.Common.ref, err = o.Common.Scope.locate(r.Decoded, "name", ref, clusters, ref.Name)
-	err = errors.Join(nameErr, checkID("name", ref.Name, maxClusterIDLength), err, r.ValidateFields(validateCluster))
+	err = errors.Join(nameErr, checkID("name", ref.Name, maxClusterIDLength), err, r.ValidateFields(validateCluster), r.ValidateFields(protection.Validate))
 	if !o.Common.Enroll && o.LocalName+o.LocalNamespace != "" {
 		err = errors.Join(err, schema.OptionErrorf("enroll", "must be true for local_name and local_namespace to count"))
 	}
@@ -64,10 +68,14 @@ func (c *cluster) String() string {
 }
 
 func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
+	if then, known := c.predictedCluster(ctx); known {
+		return then, nil
+	}
 	observed, err := c.observe(ctx)
+	observed.Derived = jsondoc.Object{gcp.ProtectionField: protection.IsOn(observed.Object)}
 	// After an upgrade that failed, the field holds its target and the status what really runs.
 	if running := jsondoc.GetAs[string](observed.Object, "status.version"); running != "" && !semver.AtLeast(running, jsondoc.Text(observed.Object["bareMetalVersion"])) {
-		observed.Derived = jsondoc.Object{"bareMetalVersion": running}
+		observed.Derived["bareMetalVersion"] = running
 	}
 	return observed, err
 }

@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
-	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
@@ -28,7 +28,7 @@ func neverInstalled(live jsondoc.Object) bool {
 
 const missingAtCreation = "is required at creation"
 
-func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+func (c *cluster) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
 	if c.options.Common.Enroll {
 		request := lo.OmitByValues(jsondoc.Object{
 			"bareMetalClusterId": c.id(), "adminClusterMembership": body["adminClusterMembership"],
@@ -40,6 +40,7 @@ func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]rec
 		return []reconcile.Step{c.enroll(request)}, nil
 	}
 	dropEmptyBlocks(body)
+	protection.Mark(body, desired[gcp.ProtectionField])
 	err := errors.Join(Cluster.Fields().CheckCreatable(body, missingAtCreation), checkCluster(body))
 	if balancerOf(body) == "" {
 		err = errors.Join(err, schema.OptionErrorf("load_balancer", "needs one of metal_lb_config, bgp_lb_config and manual_lb_config at creation"))
@@ -69,6 +70,13 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 	live := observed.Object
 	upgrade, _ := lo.Find(calls, func(call schema.Call) bool { return call.Via == "upgrade" })
 	settings, _ := lo.Find(calls, func(call schema.Call) bool { return call.Via == "patch" })
+	if wanted := settings.Body[gcp.ProtectionField]; wanted != nil {
+		// The patch replaces all annotations.
+		if settings.Body["annotations"] == nil {
+			settings.Body["annotations"] = jsondoc.Clone(annotationsOf(live))
+		}
+		protection.Mark(settings.Body, wanted)
+	}
 	if err := checkUpdate(settings.Body, live); err != nil {
 		return nil, err
 	}
@@ -116,16 +124,20 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 	if annotationsOf(observed.Object)[preventDeletion] == "true" && !c.options.Common.unenrolls() {
 		return nil, fmt.Errorf(`its annotation %s forbids deletion; lift that first, in a task with purge_labels: false and annotations: {%[1]s: ""}`, preventDeletion)
 	}
+	if err := protection.CheckDeletion(c.task, observed.Object); err != nil {
+		return nil, err
+	}
 	if c.options.Force {
 		return c.remove(c.options.Common, observed.Object, url.Values{"force": {"true"}}), nil
 	}
-	nodePools, err := c.pools(ctx)
-	if err != nil && cloud.KindOf(err) != cloud.NotFound {
+	nodePools, err := c.Pools(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("list its node pools: %w", err)
 	}
-	if len(nodePools) > 0 {
-		names := lo.Map(jsondoc.Pluck(nodePools, "name"), func(name string, _ int) string { return path.Base(name) })
-		return nil, fmt.Errorf("it has the node pools %s; give force: true for them to go with it", strings.Join(names, ", "))
+	staying := lo.FilterMap(nodePools, func(pool provider.ListedPool, _ int) (string, bool) { return pool.Name, !c.leaves(ctx, pool.Name) })
+	if len(staying) > 0 {
+		return nil, fmt.Errorf("it has the node pools %s; give force: true for them to go with it", strings.Join(staying, ", "))
 	}
-	return c.remove(c.options.Common, observed.Object, url.Values{}), nil
+	// A dry run leaves the pools that a real one would have deleted by now, so force stands in for that.
+	return c.remove(c.options.Common, observed.Object, lo.Ternary(len(nodePools) > 0 && c.options.Common.ValidateOnly, url.Values{"force": {"true"}}, url.Values{})), nil
 }

@@ -73,7 +73,12 @@ func (p *pool) String() string {
 	return fmt.Sprintf("node pool %s of bare metal cluster %s %s", p.id(), p.segments[1], p.Where())
 }
 
-func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) { return p.observe(ctx) }
+func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
+	if parent, known := p.predictedCluster(ctx); known && (parent.Predicted || parent.Object == nil) {
+		return reconcile.Observation{Phase: reconcile.Absent}, nil
+	}
+	return p.observe(ctx)
+}
 
 func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
 	p.resolve(NodePool.Fields(), desired, observed.Object)
@@ -92,6 +97,12 @@ func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconc
 			return nil, err
 		}
 		step = p.create(body, url.Values{"bareMetalNodePoolId": {p.id()}})
+	}
+	if parent, known := p.predictedCluster(ctx); known && parent.Object != nil {
+		if parent.Predicted {
+			step.ServerDryRun = nil // the server cannot check a pool of a cluster that it has only checked
+		}
+		return []reconcile.Step{step}, nil
 	}
 	parent, err := p.cluster().read(ctx)
 	if err == nil && parent.Phase == reconcile.Absent {

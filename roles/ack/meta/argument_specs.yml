@@ -6,13 +6,13 @@ argument_specs:
       ack_spec:
         type: dict
         required: true
-        description: The whole set, and the options that its tasks share.
+        description: The options of M(cloudkube.clusters.cluster_stack), without the provider.
         options:
           state:
             type: str
             choices: [present, absent]
             default: present
-            description: Whether the set should exist.
+            description: Whether the stack should exist.
           cluster:
             type: dict
             required: true
@@ -28,6 +28,10 @@ argument_specs:
           addon_options:
             type: dict
             description: That module's other options, such as I(wait_until).
+          purge_node_pools:
+            type: bool
+            default: false
+            description: Whether pools that the variable does not list are deleted. Those that the cloud made itself are kept.
           kubeconfig:
             type: dict
             description: Options of M(cloudkube.clusters.cluster_kubeconfig). Without this key no credential is fetched.
@@ -47,6 +51,7 @@ argument_specs:
           alicloud_endpoint: {type: str, description: The module option of this name.}
           alicloud_sts_endpoint: {type: str, description: The module option of this name.}
           provider_config_ref: {type: raw, description: The module option of this name.}
+          expect_plan: {type: str, description: The module option of this name.}
           wait_timeout: {type: int, description: The module option of this name.}
           purge_labels: {type: bool, description: The module option of this name.}
           allow_disruption: {type: bool, description: The module option of this name.}

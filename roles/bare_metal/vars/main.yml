@@ -1,50 +1,17 @@
 ---
 # The underscore keeps these from hiding the caller's own variables, which role variables outrank.
-_bare_metal_provider_keys:
-  - project
-  - auth_kind
-  - service_account_file
-  - service_account_contents
-  - service_account_email
-  - access_token
-  - scopes
-  - env_type
-  - impersonate_service_account
-  - quota_project
-  - api_endpoints
-  - provider_config_ref
-  - location
-_bare_metal_lifecycle_keys:
-  - wait_timeout
-  - purge_labels
-  - allow_disruption
-  - management_policies
-  - enroll
-  - deletion_policy
-  - validate_only
+# In a role, state: absent wins over the cluster's own state.
+_bare_metal_teardown: "{{ {'cluster': {'state': 'absent'} } if bare_metal_spec.state | default('') == 'absent' else {} }}"
+_bare_metal_options: "{{ bare_metal_spec | combine({'provider': 'bare_metal'}, _bare_metal_teardown, recursive=true) }}"
 
-_bare_metal_state: "{{ bare_metal_spec.state | default('present') }}"
-_bare_metal_pools: "{{ bare_metal_spec.node_pools | default([], true) }}"
+_bare_metal_returns_kubeconfig: "{{ bare_metal_spec.kubeconfig | default(none) is mapping and not bare_metal_spec.kubeconfig.path | default('', true) }}"
+# Without a path there is nothing to remove, so this only checks the options.
+_bare_metal_kubeconfig_checked: {kubeconfig: {state: absent}}
+_bare_metal_kubeconfig_only: {node_pools: [], purge_node_pools: false, expect_plan: null}
 
-# What the cluster says of its place and credentials holds for its parts too, or they could reach a namesake elsewhere.
-_bare_metal_provider: >-
-  {{ bare_metal_spec | combine(bare_metal_spec.cluster, _bare_metal_region) | dict2items | selectattr('key', 'in', _bare_metal_provider_keys) | items2dict }}
-_bare_metal_lifecycle: >-
-  {{ bare_metal_spec | dict2items | selectattr('key', 'in', _bare_metal_lifecycle_keys) | items2dict }}
-_bare_metal_shared: "{{ _bare_metal_provider | combine(_bare_metal_lifecycle, {'state': _bare_metal_state}) }}"
-_bare_metal_cluster_options: "{{ _bare_metal_shared | combine(bare_metal_spec.cluster) | dict2items | rejectattr('key', 'eq', 'region') | items2dict }}"
-_bare_metal_policies: "{{ _bare_metal_cluster_options.management_policies | default(['*']) }}"
-_bare_metal_may_delete: >-
-  {{ _bare_metal_policies | intersect(['*', 'Delete']) | length > 0 and _bare_metal_cluster_options.deletion_policy | default('', true) | lower != 'orphan' }}
-# A policy withheld the creation, or forbade even reading.
-_bare_metal_withheld: "{{ 'state' in bare_metal_cluster_result.drift | map(attribute='path') or _bare_metal_policies == [] }}"
-
-_bare_metal_region: "{{ {'location': bare_metal_spec.cluster.region} if 'region' in bare_metal_spec.cluster else {} }}"
-# A cluster that is only validated, or is to keep running, must not lose its pools.
-_bare_metal_inherited: >-
-  {{ _bare_metal_cluster_options | dict2items | selectattr('key', 'in', ['deletion_policy', 'validate_only']) | items2dict }}
-_bare_metal_validating: "{{ _bare_metal_cluster_options.validate_only | default(false) | bool }}"
-_bare_metal_previewed: >-
-  {{ bare_metal_node_pools_result.results | default([]) | selectattr('changes', 'truthy')
-     | selectattr('changes' if _bare_metal_validating else 'steps_planned', 'defined') | map(attribute='_bare_metal_index') | list }}
-_bare_metal_emptied: "{{ _bare_metal_left.resources is defined and _bare_metal_left.resources | length == _bare_metal_previewed | length }}"
+_bare_metal_parts: "{{ bare_metal_stack_result.parts | default({}) }}"
+_bare_metal_changed: "{{ _bare_metal_parts | dict2items | selectattr('value.changed') | map(attribute='key') | list }}"
+_bare_metal_failed: "{{ _bare_metal_parts | dict2items | selectattr('value.failed') | map(attribute='key') | list }}"
+_bare_metal_skipped: {changed: false, skipped: true}
+# After a failure, _bare_metal_access could be left from an earlier use of the role.
+_bare_metal_returned: "{{ _bare_metal_access if bare_metal_stack_result is succeeded else {} }}"

@@ -6,13 +6,13 @@ argument_specs:
       gke_spec:
         type: dict
         required: true
-        description: The whole set, and the options that its tasks share.
+        description: The options of M(cloudkube.clusters.cluster_stack), without the provider.
         options:
           state:
             type: str
             choices: [present, absent]
             default: present
-            description: Whether the set should exist.
+            description: Whether the stack should exist.
           cluster:
             type: dict
             required: true
@@ -21,6 +21,18 @@ argument_specs:
             type: list
             elements: dict
             description: Options of M(cloudkube.clusters.gcp_container_node_pool) for each pool, without the cluster.
+          purge_node_pools:
+            type: bool
+            default: false
+            description: Whether pools that the variable does not list are deleted. Those that the cloud made itself are kept.
+          node_templates:
+            type: list
+            elements: dict
+            description: Options of M(cloudkube.clusters.gcp_compute_node_template) for each sole-tenant template.
+          node_groups:
+            type: list
+            elements: dict
+            description: Options of M(cloudkube.clusters.gcp_compute_node_group) for each sole-tenant group.
           kubeconfig:
             type: dict
             description: Options of M(cloudkube.clusters.cluster_kubeconfig). Without this key no credential is fetched.
@@ -39,6 +51,7 @@ argument_specs:
           quota_project: {type: str, description: The module option of this name.}
           api_endpoints: {type: dict, description: The module option of this name.}
           provider_config_ref: {type: raw, description: The module option of this name.}
+          expect_plan: {type: str, description: The module option of this name.}
           wait_timeout: {type: int, description: The module option of this name.}
           purge_labels: {type: bool, description: The module option of this name.}
           allow_disruption: {type: bool, description: The module option of this name.}

@@ -6,13 +6,13 @@ argument_specs:
       sole_tenant_spec:
         type: dict
         required: true
-        description: The whole set, and the options that its tasks share.
+        description: The options of M(cloudkube.clusters.cluster_stack), without the provider.
         options:
           state:
             type: str
             choices: [present, absent]
             default: present
-            description: Whether the set should exist.
+            description: Whether the stack should exist.
           templates:
             type: list
             elements: dict
@@ -39,6 +39,7 @@ argument_specs:
           quota_project: {type: str, description: The module option of this name.}
           api_endpoints: {type: dict, description: The module option of this name.}
           provider_config_ref: {type: raw, description: The module option of this name.}
+          expect_plan: {type: str, description: The module option of this name.}
           wait_timeout: {type: int, description: The module option of this name.}
           purge_labels: {type: bool, description: The module option of this name.}
           allow_disruption: {type: bool, description: The module option of this name.}

@@ -1,32 +1,10 @@
 ---
 # The underscore keeps these from hiding the caller's own variables, which role variables outrank.
-_sole_tenant_provider_keys:
-  - project
-  - auth_kind
-  - service_account_file
-  - service_account_contents
-  - service_account_email
-  - access_token
-  - scopes
-  - env_type
-  - impersonate_service_account
-  - quota_project
-  - api_endpoints
-  - provider_config_ref
-_sole_tenant_lifecycle_keys:
-  - wait_timeout
-  - purge_labels
-  - allow_disruption
-  - management_policies
+# In a role, state: absent wins over an entry's own state.
+_sole_tenant_teardown:
+  templates: "{{ sole_tenant_spec.templates | default([], true) | map('combine', {'state': 'absent'}) | list }}"
+  groups: "{{ sole_tenant_spec.groups | default([], true) | map('combine', {'state': 'absent'}) | list }}"
 
-_sole_tenant_state: "{{ sole_tenant_spec.state | default('present') }}"
-_sole_tenant_template_list: "{{ sole_tenant_spec.templates | default([], true) }}"
-_sole_tenant_group_list: "{{ sole_tenant_spec.groups | default([], true) }}"
-_sole_tenant_shared: >-
-  {{ sole_tenant_spec | dict2items | selectattr('key', 'in', _sole_tenant_provider_keys + _sole_tenant_lifecycle_keys) | items2dict }}
-_sole_tenant_region: "{{ sole_tenant_spec.region | default(sole_tenant_spec.zone | default('') | regex_replace('-[^-]+$', '')) }}"
-_sole_tenant_region_option: "{{ {'region': _sole_tenant_region} if _sole_tenant_region else {} }}"
-_sole_tenant_zone_option: "{{ {'zone': sole_tenant_spec.zone} if 'zone' in sole_tenant_spec else {} }}"
-_sole_tenant_previewed: >-
-  {{ sole_tenant_groups_result.results | default([]) | selectattr('steps_planned', 'defined') | select('changed')
-     | map(attribute='_sole_tenant_index') | map('extract', _sole_tenant_group_list, 'name') | list }}
+_sole_tenant_parts: "{{ sole_tenant_stack_result.parts | default({}) }}"
+_sole_tenant_changed: "{{ _sole_tenant_parts | dict2items | selectattr('value.changed') | map(attribute='key') | list }}"
+_sole_tenant_failed: "{{ _sole_tenant_parts | dict2items | selectattr('value.failed') | map(attribute='key') | list }}"

@@ -1,0 +1,52 @@
+package ack
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// scoped is a cluster, or something in one.
+type scoped interface{ scope() *clusterScope }
+
+func (s *clusterScope) scope() *clusterScope { return s }
+
+// Holds implements provider.Cluster.
+func (c *cluster) Holds(part reconcile.Resource) bool {
+	inner, isACK := part.(scoped)
+	return isACK && c.is(inner.scope())
+}
+
+// is tells whether another scope names the same cluster, as far as that is known without a read.
+func (c *cluster) is(other *clusterScope) bool {
+	if other.byName {
+		return c.Region == other.Region && other.name == cmp.Or(c.name, jsondoc.Text(c.last.Object["name"]))
+	}
+	return c.Region == other.Region && other.id == c.id
+}
+
+// Pools implements provider.Cluster. ACK makes the default pool itself, for nodes that came with the cluster or belong to no other.
+func (c *cluster) Pools(ctx context.Context) ([]provider.ListedPool, error) {
+	if c.missing() {
+		return nil, nil
+	}
+	pools, err := c.poolsNamed(ctx, "")
+	return lo.Map(pools, func(live jsondoc.Object, _ int) provider.ListedPool {
+		name := jsondoc.GetAs[string](live, "nodepool_info.name")
+		return provider.ListedPool{
+			Name: name, ID: jsondoc.GetAs[string](live, "nodepool_info.nodepool_id"),
+			CloudMade:     jsondoc.GetAs[bool](live, "nodepool_info.is_default") || jsondoc.GetAs[bool](live, "auto_mode.enable"),
+			InClusterTask: jsondoc.Find(c.firstPools, "nodepool_info.name", name) != nil,
+		}
+	}), err
+}
+
+// LacksNodes implements provider.SizedPool.
+func (p *pool) LacksNodes(_ context.Context, then reconcile.Observation) bool {
+	return jsondoc.Get(p.given, sizePath) == nil && jsondoc.Effective(p.given, then.Object, autoscaledPath) != true && nodeCount(then.Object) == 0
+}

@@ -1,0 +1,51 @@
+package provider
+
+import (
+	"context"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// StackRules says how a kind behaves as a part of a stack.
+type StackRules struct {
+	// Parallel is how many resources of the kind the cloud lets change at once. Zero means one.
+	Parallel int
+	// GoesWithCluster tells that deleting a cluster deletes these too. A stack leaves that to the cloud,
+	// so that a cluster whose deletion is denied has lost nothing.
+	GoesWithCluster bool
+	// Removal holds the defaults of a deletion that the stack itself decides on, in a teardown or a purge.
+	Removal jsondoc.Object
+	// Place, for a kind that no cluster holds, picks its location from a zone or a region. It returns "" if that does not tell.
+	Place func(location string) string
+}
+
+// Cluster is the resource of a kind with RoleCluster.
+type Cluster interface {
+	Managed
+	// Pools lists the cluster's node pools. In a forecast, they are those that its own changes will leave.
+	Pools(ctx context.Context) ([]ListedPool, error)
+	// Holds tells whether a pool or an add-on is one of this cluster's.
+	Holds(part reconcile.Resource) bool
+}
+
+// ListedPool is a node pool that a cluster has.
+type ListedPool struct {
+	Name, ID string
+	// InClusterTask tells that the cluster's own options name the pool.
+	InClusterTask bool
+	// CloudMade tells that the cloud made the pool by itself, as an autoscaler does.
+	CloudMade bool
+}
+
+// PoolHost is a Cluster that cannot be created without a pool.
+type PoolHost interface {
+	// StartWithoutPools returns initial fields under which a creation leaves no pool behind, or nil if the task's own fields settle the first pool.
+	StartWithoutPools(desired jsondoc.Object) jsondoc.Object
+}
+
+// SizedPool is a node pool that can be without nodes.
+type SizedPool interface {
+	// LacksNodes tells that the pool will have no nodes and no autoscaler, although the task does not ask for a size of zero.
+	LacksNodes(ctx context.Context, then reconcile.Observation) bool
+}

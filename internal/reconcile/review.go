@@ -1,0 +1,69 @@
+package reconcile
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/schema"
+)
+
+// ID is a digest of the plan's resources, changes and steps. It is the same on any machine, at any time, and for any order of the targets.
+func (p Plan) ID() string {
+	var targets []string
+	for _, target := range p.Targets {
+		steps := reviewedSteps(target)
+		if target.Dependent && len(steps) == 0 {
+			continue
+		}
+		targets = append(targets, jsondoc.Format([]any{target.Name, target.State, digestible(target.Changes), lo.Map(steps, func(step PlannedStep, _ int) any {
+			return []any{step.Name, step.Disruptive, digestible(step.Changes)}
+		})}))
+	}
+	digest := sha256.Sum256([]byte(jsondoc.Format(slices.Sorted(slices.Values(targets)))))
+	// The prefix keeps YAML from reading an id as a number.
+	return fmt.Sprintf("plan-%x", digest[:16])
+}
+
+func digestible(changes []schema.Change) []any {
+	return lo.Map(changes, func(c schema.Change, _ int) any { return []any{c.Path, c.Before, c.After, c.Disruptive, c.Effect} })
+}
+
+func reviewedSteps(target TargetPlan) []PlannedStep {
+	return lo.Reject(target.Steps, func(step PlannedStep, _ int) bool { return step.Routine })
+}
+
+// Expect refuses a plan that is not the one with that id, unless it has nothing to do.
+func (p Plan) Expect(id string) error {
+	if p.ID() == id || !slices.ContainsFunc(p.Targets, func(target TargetPlan) bool { return len(reviewedSteps(target)) > 0 }) {
+		return nil
+	}
+	return fmt.Errorf("expect_plan: the plan is not %.80q any more, so nothing was changed. Review it as it is now, and give its id:\n%s", id, p)
+}
+
+// Restrict makes Apply fail where a resource needs a change that the plan lacks, or that disturbs nodes although the plan's does not.
+// That can happen when someone else changes the cloud while the task runs.
+func (r *Reconciler) Restrict(plan Plan) {
+	for _, planned := range plan.Targets {
+		if t := r.target(planned.ID); t.Resource != nil {
+			t.reviewed = &planned
+		}
+	}
+}
+
+// checkReviewed exempts the updates that complete a creation.
+func (t *targetState) checkReviewed() error {
+	if t.reviewed == nil || t.created {
+		return nil
+	}
+	unreviewed := lo.Reject(t.work.changes, func(now schema.Change, _ int) bool {
+		return slices.ContainsFunc(t.reviewed.Changes, func(then schema.Change) bool { return then.Path == now.Path && (then.Disruptive || !now.Disruptive) })
+	})
+	if len(unreviewed) > 0 {
+		return fmt.Errorf("expect_plan: this was not in the reviewed plan, and is not applied: %s. Plan again, and review what is left", describe(unreviewed))
+	}
+	return nil
+}

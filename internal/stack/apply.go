@@ -1,0 +1,93 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/samber/lo"
+	"golang.org/x/sync/errgroup"
+
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// Restrict keeps Apply within the plan, whatever later reads show.
+func (s *Stack) Restrict() {
+	for _, p := range s.Parts {
+		if p.reconciler != nil {
+			p.reconciler.Restrict(p.plan)
+		}
+	}
+}
+
+// Apply carries out the plan, stage by stage. After a failure, the parts under way end and no other starts.
+func (s *Stack) Apply(ctx context.Context) error {
+	var err error
+	for i := 0; i < len(s.stages) && err == nil; i++ {
+		err = s.applyStage(ctx, s.stages[i], slices.ContainsFunc(s.stages[i+1:], stage.hasWork))
+	}
+	if s.cluster != nil && !s.teardown && slices.ContainsFunc(s.parts(provider.RoleNodePool), (*Part).wrote) {
+		s.cluster.reconciler.Refresh(ctx) // its facts hold its pools
+	}
+	left := lo.FilterMap(s.Ordered(), func(p *Part, _ int) (string, bool) { return p.Resource, p.Skipped && p.Err == nil && p.hasSteps() })
+	if err != nil && len(left) > 0 {
+		return fmt.Errorf("%w\nLeft as they were: %s", err, strings.Join(left, ", "))
+	}
+	return err
+}
+
+func (p *Part) wrote() bool { return p.options.Mode == reconcile.ModeApply && p.Outcome().Changed }
+
+func (s *Stack) applyStage(ctx context.Context, st stage, followed bool) error {
+	if len(st.parts) == 0 || st.deferred && !st.hasWork() {
+		return nil
+	}
+	width := 1
+	if kind := st.parts[0].kind; kind != nil {
+		width = max(width, kind.InStack.Parallel)
+	}
+	var group errgroup.Group
+	var failed atomic.Bool
+	group.SetLimit(width)
+	for i, p := range st.parts {
+		// wait: false skips only the waits that nothing else depends on.
+		if followed || i < len(st.parts)-width {
+			p.reconciler.AwaitLast()
+		}
+		group.Go(func() error {
+			if !failed.Load() {
+				p.Err = s.applyPart(ctx, p, st.deferred)
+				failed.CompareAndSwap(false, p.Err != nil)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // Each part keeps its own error.
+	return errors.Join(lo.FilterMap(st.parts, func(p *Part, _ int) (error, bool) { return p.failure(), p.Err != nil })...)
+}
+
+func (s *Stack) applyPart(ctx context.Context, p *Part, deferred bool) (err error) {
+	defer reconcile.Recover(&err)
+	if p.options.Mode == reconcile.ModeApply && (deferred || p != s.cluster) && slices.Contains(s.removals(), p) {
+		if err := s.awaitCapacity(ctx, p); err != nil {
+			return err
+		}
+	}
+	if deferred {
+		_, err = p.reconciler.ApplyDeferred(ctx)
+		return err
+	}
+	// A write always follows a fresh read, and a change to the cluster can reach what it holds.
+	held := p != s.cluster && s.cluster != nil && (p.kind == nil || p.kind.InStack.Place == nil)
+	if p.Skipped = false; p.hasSteps() || held && !s.teardown && s.cluster.wrote() {
+		p.reconciler.Invalidate()
+	}
+	if _, err = p.reconciler.Apply(ctx, p.plan); err == nil && p.kubeconfig != nil && p.present() {
+		err = p.kubeconfig.report(ctx, p.options)
+	}
+	return err
+}

@@ -1,0 +1,186 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+)
+
+// planner collects the refusals of all parts.
+type planner struct {
+	*Stack
+	options reconcile.Options
+	errs    []error
+	// stopped tells that further reads would only repeat an error.
+	stopped bool
+}
+
+// Plan plans every part against what the parts before it will have made. It writes nothing, and raises all that it can know to refuse.
+func (s *Stack) Plan(ctx context.Context, o reconcile.Options) (reconcile.Plan, error) {
+	ctx, o.Strict = reconcile.WithForecast(ctx), true
+	for _, p := range s.Parts {
+		p.Skipped = true
+	}
+	pl := &planner{Stack: s, options: o}
+	s.prepare()
+	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).present))
+	if s.cluster != nil {
+		pl.planCluster(ctx)
+	}
+	// A group is planned after the pools, whose VMs may leave it.
+	pl.planAll(ctx, s.parts(provider.RoleNodeGroup))
+	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).absent))
+	if len(pl.errs) == 0 {
+		pl.errs = append(s.checkTeardown(), s.checkCapacity(ctx)...)
+	}
+	if err := errors.Join(pl.errs...); err != nil {
+		return reconcile.Plan{}, err
+	}
+	s.stages = s.schedule()
+	return s.combine(func(p *Part) reconcile.Plan { return p.plan }), nil
+}
+
+// prepare sets what a target does differently inside a stack.
+func (s *Stack) prepare() {
+	if s.cluster == nil {
+		return
+	}
+	if s.teardown && !s.cluster.binding.Policies.Delete {
+		s.forbid(s.Parts, func(policies *reconcile.ManagementPolicies) {
+			if policies.Delete {
+				policies.Delete, policies.NoDelete = false, "the cluster may not be deleted"
+			}
+		})
+	}
+	for _, p := range s.Parts {
+		// A cluster that is only validated must not lose or gain parts.
+		p.binding.ServerDryRun = p.binding.ServerDryRun || s.cluster.binding.ServerDryRun
+	}
+	if len(s.cluster.binding.Targets) == 0 || len(s.parts(provider.RoleNodePool, (*Part).present)) == 0 {
+		return
+	}
+	target := &s.cluster.binding.Targets[0]
+	target.DefersDeletions = true
+	if host, ok := target.Resource.(provider.PoolHost); ok {
+		if initial := host.StartWithoutPools(target.Schema.WithInitial(target.Desired, target.Initial)); initial != nil {
+			target.Initial = jsondoc.AsObject(jsondoc.Overlay(initial, target.Initial))
+		}
+	}
+}
+
+// forbid narrows the policies of parts that are not planned yet.
+func (*Stack) forbid(parts []*Part, narrow func(*reconcile.ManagementPolicies)) {
+	for _, p := range parts {
+		narrow(&p.binding.Policies)
+		for i := range p.binding.Targets {
+			narrow(&p.binding.Targets[i].Policies)
+		}
+	}
+}
+
+// planCluster plans the cluster and what it holds.
+func (pl *planner) planCluster(ctx context.Context) {
+	cluster := []*Part{pl.cluster}
+	if !pl.cluster.binding.Policies.Observe {
+		pl.planAll(ctx, cluster)
+		pl.options.Warn("the cluster's management_policies is empty, so what it holds is left alone too")
+		return
+	}
+	if pl.teardown && !pl.poolKind().InStack.GoesWithCluster {
+		pl.planPools(ctx)
+		pl.planAll(ctx, cluster)
+	} else {
+		pl.planAll(ctx, cluster)
+		if pl.cluster.Err == nil && !pl.cluster.changesResource() && pl.cluster.phase() == reconcile.Deleting {
+			return // its parts go with it
+		}
+		if pl.staysAbsent() {
+			pl.forbid(slices.Concat(pl.parts(provider.RoleNodePool), pl.parts(provider.RoleAddons)), func(policies *reconcile.ManagementPolicies) {
+				policies.Create, policies.NoCreate = false, "the cluster is not created"
+			})
+		}
+		pl.planPools(ctx)
+	}
+	pl.planAll(ctx, pl.parts(provider.RoleAddons))
+	// A kubeconfig stays with a cluster that is kept, and there is none for one that is withheld or only validated.
+	if pl.cluster.Err == nil && !pl.staysAbsent() && !pl.cluster.binding.ServerDryRun && (!pl.teardown || pl.cluster.binding.Policies.Delete) {
+		pl.planAll(ctx, pl.parts(roleKubeconfig))
+	}
+}
+
+func (s *Stack) poolKind() *provider.Kind {
+	return s.request.Kinds.Find(s.request.Provider, provider.RoleNodePool)
+}
+
+// phase is that of the part's resource when it was planned, or "".
+func (p *Part) phase() reconcile.Phase { return lo.FirstOrEmpty(p.plan.Targets).Phase }
+
+// staysAbsent tells that the policies withhold the cluster's creation.
+func (s *Stack) staysAbsent() bool {
+	return !s.teardown && s.cluster.phase() == reconcile.Absent && !s.cluster.changesResource()
+}
+
+func (pl *planner) planPools(ctx context.Context) {
+	pl.planAll(ctx, pl.parts(provider.RoleNodePool))
+	if pl.stopped || pl.cluster.Err != nil {
+		return
+	}
+	doomed, err := pl.findUnlisted(ctx)
+	if err != nil {
+		pl.errs = append(pl.errs, err)
+	}
+	pl.planAll(ctx, doomed)
+}
+
+func (pl *planner) planAll(ctx context.Context, parts []*Part) {
+	for _, p := range parts {
+		if pl.stopped {
+			return
+		}
+		if p.Err = pl.planPart(ctx, p); p.Err == nil {
+			continue
+		}
+		// What follows from the cluster's own failure is not worth a line.
+		if _, follows := errors.AsType[*reconcile.PreconditionError](p.Err); !follows || pl.cluster == nil || p == pl.cluster || pl.cluster.Err == nil {
+			pl.errs = append(pl.errs, p.failure())
+		}
+		// One pool may be unreadable by itself, and the others still worth comparing.
+		pl.stopped = ctx.Err() != nil || errors.Is(p.Err, reconcile.ErrDeadline) || cloud.KindOf(p.Err) != "" && p.role != provider.RoleNodePool
+	}
+}
+
+func (pl *planner) planPart(ctx context.Context, p *Part) (err error) {
+	held := p.role == provider.RoleNodePool || p.role == provider.RoleAddons
+	for i, target := range p.binding.Targets {
+		if target.Resource == nil || !held {
+			continue
+		}
+		if cluster := pl.clusterResource(); pl.cluster.Err == nil && !cluster.Holds(target.Resource) {
+			return schema.OptionErrorf(strings.TrimSuffix(p.prefix, "."), "names the %s, which is not in the stack's %s", target.Resource, cluster)
+		}
+		p.binding.Targets[i].GoesWithOwner = pl.teardown && p.kind.InStack.GoesWithCluster
+	}
+	p.options = p.binding.ReconcileOptions(pl.options)
+	p.options.Warn, p.options.OptionPrefix = p.warn(pl.options.Warn), lo.Ternary(p.role == provider.RoleAddons, pl.request.Prefix, p.prefix)
+	p.reconciler = reconcile.New(p.options)
+	p.plan, err = p.reconciler.Plan(ctx, p.binding.Job)
+	return err
+}
+
+func (s *Stack) clusterResource() provider.Cluster {
+	cluster, _ := s.cluster.binding.Resource.(provider.Cluster)
+	return cluster
+}
+
+// failure names the part in its error.
+func (p *Part) failure() error { return fmt.Errorf("%s: %w", p.Resource, p.Err) }

@@ -1,0 +1,97 @@
+package stack
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+)
+
+// stage is parts of one kind that may be applied side by side. It starts once all stages before it have succeeded.
+type stage struct {
+	parts []*Part
+	// deferred tells that this is the turn of the steps that the part has deferred.
+	deferred bool
+}
+
+// together makes one stage of the parts that disturb no nodes, and then one of each other part.
+func together(parts []*Part) []stage {
+	gentle, disruptive := lo.FilterReject(parts, func(p *Part, _ int) bool { return !p.disturbsNodes() })
+	working, idle := lo.FilterReject(gentle, func(p *Part, _ int) bool { return p.hasSteps() })
+	// An idle part is read again, and then may need any step.
+	return slices.Concat([]stage{{parts: working}}, inTurn(idle), inTurn(disruptive))
+}
+
+func inTurn(parts []*Part) []stage {
+	return lo.Map(parts, func(p *Part, _ int) stage { return stage{parts: []*Part{p}} })
+}
+
+// schedule orders the planned parts, so that what makes capacity comes before what removes it.
+func (s *Stack) schedule() []stage {
+	planned := func(role provider.Role, tests ...func(*Part) bool) []*Part {
+		return s.parts(role, append(tests, func(p *Part) bool { return p.reconciler != nil })...)
+	}
+	present, absent, shrinks := (*Part).present, (*Part).absent, (*Part).removesNodes
+	cluster, addons, deleted := inTurn(planned(provider.RoleCluster)), inTurn(planned(provider.RoleAddons)), inTurn(planned(provider.RoleNodePool, absent))
+
+	var inner []stage
+	switch {
+	case !s.teardown:
+		deferred := lo.Map(cluster, func(st stage, _ int) stage { return stage{parts: st.parts, deferred: true} })
+		inner = slices.Concat(cluster, together(planned(provider.RoleNodePool, present, not(shrinks))), addons,
+			inTurn(planned(provider.RoleNodePool, present, shrinks)), deferred, deleted)
+	case s.poolKind().InStack.GoesWithCluster:
+		inner = slices.Concat(addons, cluster, deleted)
+	default:
+		inner = slices.Concat(addons, reversed(deleted), cluster)
+	}
+	return slices.Concat(
+		together(planned(provider.RoleNodeTemplate, present)),
+		together(planned(provider.RoleNodeGroup, present, not(shrinks))),
+		inner,
+		inTurn(planned(provider.RoleNodeGroup, present, shrinks)),
+		together(planned(provider.RoleNodeGroup, absent)),
+		together(planned(provider.RoleNodeTemplate, absent)),
+		inTurn(planned(roleKubeconfig)),
+	)
+}
+
+// steps returns those of a part's steps that belong to the stage.
+func (st stage) steps(plan reconcile.Plan) []reconcile.PlannedStep {
+	return lo.Filter(plan.Steps(), func(step reconcile.PlannedStep, _ int) bool { return step.Deferred == st.deferred })
+}
+
+// hasWork also counts a kubeconfig that is only returned, which needs the cluster to be ready.
+func (st stage) hasWork() bool {
+	return slices.ContainsFunc(st.parts, func(p *Part) bool { return len(st.steps(p.plan)) > 0 || p.kubeconfig != nil && p.present() })
+}
+
+// Ordered returns the parts in the order in which they are applied, followed by those that are not.
+func (s *Stack) Ordered() []*Part {
+	return lo.Uniq(append(lo.FlatMap(s.stages, func(st stage, _ int) []*Part { return st.parts }), s.Parts...))
+}
+
+// combine joins a plan of each part into one.
+func (s *Stack) combine(planOf func(*Part) reconcile.Plan) reconcile.Plan {
+	return reconcile.Plan{Targets: lo.FlatMap(s.Ordered(), func(p *Part, _ int) []reconcile.TargetPlan { return planOf(p).Targets })}
+}
+
+// Done returns what took, or in check mode would, in the form of a plan.
+func (s *Stack) Done() reconcile.Plan {
+	return s.combine(func(p *Part) reconcile.Plan { return p.Outcome().Done })
+}
+
+// Steps names each step that ended well, or in check mode would be taken, after its part.
+func (s *Stack) Steps() []string {
+	steps := []string{}
+	for _, st := range s.stages {
+		for _, p := range st.parts {
+			for _, step := range st.steps(p.Outcome().Done) {
+				steps = append(steps, p.Resource+": "+step.Name)
+			}
+		}
+	}
+	return steps
+}
