@@ -56,6 +56,9 @@ func (s *Stack) checkCapacity(ctx context.Context) (errs []error) {
 	if len(removals) == 0 {
 		return nil
 	}
+	if len(kept) == 0 && s.request.PurgeNodePools {
+		return []error{schema.OptionErrorf(s.request.Prefix+"purge_node_pools", "could delete every pool, because management_policies lets none of those that stay be read")}
+	}
 	for _, p := range kept {
 		switch now := p.prediction(ctx).Now; {
 		case now.Phase == reconcile.Absent && (!p.changesResource() || p.binding.ServerDryRun):

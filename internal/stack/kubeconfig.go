@@ -25,6 +25,11 @@ type kubeconfig struct {
 	facts    jsondoc.Object
 }
 
+type kubeconfigOptions struct {
+	Wanted      kube.KubeconfigOptions `option:",squash"`
+	WaitTimeout *int                   `option:"wait_timeout" aliases:"timeout" unit:"seconds" validate:"omitnil,min=1"`
+}
+
 func (b *binder) bindKubeconfig() {
 	r := b.request
 	p := &Part{Resource: string(roleKubeconfig), Option: "kubeconfig", role: roleKubeconfig, prefix: r.Prefix + "kubeconfig."}
@@ -34,10 +39,7 @@ func (b *binder) bindKubeconfig() {
 	access.args = lo.OmitByKeys(access.args, []string{"deletion_policy", "validate_only"})
 	own.args = lo.OmitByKeys(own.args, lo.Keys(access.args))
 
-	var o struct {
-		Wanted      kube.KubeconfigOptions `option:",squash"`
-		WaitTimeout *int                   `option:"wait_timeout" aliases:"timeout" unit:"seconds" validate:"omitnil,min=1"`
-	}
+	var o kubeconfigOptions
 	root := options.Schema(nil, &o)
 	args, origins := merge(root, append(b.insideCluster(nil, own), layer{args: r.Shared})...)
 	errs := options.Decode(root, args, r.Env, &o).Errors
@@ -73,7 +75,7 @@ func (k *kubeconfig) Plan(ctx context.Context, owner reconcile.Observation) (_ [
 	case owner.Phase == reconcile.Absent && k.Context == "":
 		return nil, nil
 	case owner.Phase == reconcile.Absent:
-		return k.KubeconfigEntry.Plan(ctx, owner)
+		return k.KubeconfigEntry.Plan(ctx, reconcile.Observation{Phase: reconcile.Absent, Object: lo.PickByKeys(k.observed.Object, []string{"name"})})
 	case k.observed.Phase == reconcile.Absent:
 		return nil, schema.OptionErrorf("cluster", "the %s does not exist", k.cluster)
 	case k.Path == "":

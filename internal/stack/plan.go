@@ -56,7 +56,7 @@ func (s *Stack) prepare() {
 		return
 	}
 	if s.teardown && !s.cluster.binding.Policies.Delete {
-		s.forbid(s.Parts, func(policies *reconcile.ManagementPolicies) {
+		forbid(s.Parts, func(policies *reconcile.ManagementPolicies) {
 			if policies.Delete {
 				policies.Delete, policies.NoDelete = false, "the cluster may not be deleted"
 			}
@@ -79,7 +79,7 @@ func (s *Stack) prepare() {
 }
 
 // forbid narrows the policies of parts that are not planned yet.
-func (*Stack) forbid(parts []*Part, narrow func(*reconcile.ManagementPolicies)) {
+func forbid(parts []*Part, narrow func(*reconcile.ManagementPolicies)) {
 	for _, p := range parts {
 		narrow(&p.binding.Policies)
 		for i := range p.binding.Targets {
@@ -105,7 +105,7 @@ func (pl *planner) planCluster(ctx context.Context) {
 			return // its parts go with it
 		}
 		if pl.staysAbsent() {
-			pl.forbid(slices.Concat(pl.parts(provider.RoleNodePool), pl.parts(provider.RoleAddons)), func(policies *reconcile.ManagementPolicies) {
+			forbid(slices.Concat(pl.parts(provider.RoleNodePool), pl.parts(provider.RoleAddons)), func(policies *reconcile.ManagementPolicies) {
 				policies.Create, policies.NoCreate = false, "the cluster is not created"
 			})
 		}

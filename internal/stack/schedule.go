@@ -89,7 +89,7 @@ func (s *Stack) Steps() []string {
 	for _, st := range s.stages {
 		for _, p := range st.parts {
 			for _, step := range st.steps(p.Outcome().Done) {
-				steps = append(steps, p.Resource+": "+step.Name)
+				steps = append(steps, p.Resource+": "+step.Name+lo.Ternary(p.binding.ServerDryRun, " (validated only)", ""))
 			}
 		}
 	}

@@ -135,3 +135,6 @@ func (p *Part) Facts() jsondoc.Object {
 	}
 	return p.kind.Facts(p.binding, p.Outcome())
 }
+
+// Validating tells that the server only checks the steps of every part.
+func (s *Stack) Validating() bool { return s.cluster != nil && s.cluster.binding.ServerDryRun }

@@ -205,13 +205,16 @@ func TestEveryKnownRefusalComesBeforeTheFirstWrite(t *testing.T) {
 		"config.spot cannot change after creation": with(gkeStack.with(args(`{name: default-pool, config: {spot: true}}`)), args(`cluster: {name: demo, initial_node_count: 1}`)),
 		"GKE manages the pools":                    with(gkeStack.with(args(`name: web`)), args(`{location: us-central1, cluster: {name: demo, autopilot: {enabled: true}}}`)),
 		"kubeconfig.endpoint: the cluster's dns":   with(gkeStack.base, args(`kubeconfig: {endpoint: dns}`)),
+		"the node template none does not exist":    with(gkeStack.base, args(`{node_templates: [{name: a, node_type: n2-node-80-640}], node_groups: [{name: g, size: 1, node_template: none}]}`)),
 		"node_pools[0].scaling_group.":             ackStack.with(args(`name: web`)),
 		"did you mean logtail-ds":                  with(ackStack.base, args(`addons: [logtail-dz]`)),
 		"the cluster has no public endpoint":       with(ackStack.base, args(`kubeconfig: {endpoint: public}`)),
 	} {
 		w := newWorld(t)
 		w.refused(fleet.Stack, task, message)
-		w.refused(fleet.Stack, with(task, object{"_ansible_check_mode": true}), message)
+		// Only what the stack does not hold can be made by an earlier task.
+		preview := w.run(fleet.Stack, with(task, object{"_ansible_check_mode": true}))
+		require.Contains(t, map[bool]string{true: preview.warnings(), false: preview.msg()}[task["node_groups"] != nil], message)
 	}
 }
 
@@ -223,6 +226,10 @@ func TestPartsArePlannedAgainstWhatEarlierPartsMake(t *testing.T) {
 		`{master_version: "1.33", workload_identity_config: {workload_pool: demo-project.svc.id.goog}}`)
 	require.Nil(t, w.check(fleet.Stack, task).get("warnings"))
 	w.converge(fleet.Stack, task)
+
+	// GKE moves every pool to the cluster's new zones, from which this one then withdraws.
+	moved := w.converge(fleet.Stack, inCluster(s.with(args(`{name: web, locations: [us-central1-a]}`)), `locations: [us-central1-a, us-central1-b]`))
+	require.Contains(t, jsondoc.Format(moved.get("changes")), "removes 1 node (us-central1-b has 1)")
 
 	// The cluster's creation makes these, and the stack completes them.
 	w = newWorld(t)
@@ -328,4 +335,35 @@ func TestABareMetalStackCanBeValidated(t *testing.T) {
 	require.Len(t, w.ok(fleet.Stack, gone(with(task, args(`validate_only: true`)))).steps(), 2)
 	require.Equal(t, []string{"web-v1"}, s.names(w))
 	w.refused(fleet.Stack, gone(s.base), "it has the node pools web-v1")
+}
+
+func TestAStackWaitsForAPoolThatIsBusyInAnIdleCluster(t *testing.T) {
+	w, s := newWorld(t), stacks()["gke"]
+	w.ok(fleet.Stack, s.with(s.pool("web-v1", 1)))
+	edit := func(change string) {
+		w.EditNodePool(emulator.Project, zone, "demo", "web-v1", func(pool object) { maps.Copy(pool, args(change)) })
+	}
+	edit(`status: RECONCILING`)
+	w.clock.onSleep = sync.OnceFunc(func() { edit(`{status: RUNNING, autoscaling: {enabled: true, maxNodeCount: 2}}`) })
+	out := w.ok(fleet.Stack, s.with(args(`{name: web-v1, autoscaling: {enabled: true, max_node_count: 3}}`)))
+	require.Equal(t, []string{"autoscaling.max_node_count"}, out.paths())
+}
+
+func TestAStackOnAnACKClusterThatIsGivenByItsID(t *testing.T) {
+	w, id := withACK(t)
+	task := with(stacks()["ack"].with(stacks()["ack"].pool("jobs", 1)), object{"cluster": object{"cluster_id": id}, "kubeconfig": object{"path": "~/config"}})
+	require.Equal(t, "shop", w.converge(fleet.Stack, task).part("kubeconfig")["context"])
+	require.Contains(t, w.converge(fleet.Stack, gone(task)).steps(), "kubeconfig: remove the kubeconfig context shop")
+}
+
+func TestAStackWaitsForItsAddonInANewCluster(t *testing.T) {
+	w, _ := withKubernetes(t)
+	task := with(stacks()["ack"].base, args(`
+addons: [poseidon]
+addon_options:
+  validation_mode: Strict
+  wait_until: [{kind: Deployment, name: poseidon, namespace: kube-system, json_path: $.status.readyReplicas, first_match: true, operator: NotEmpty}]`))
+	out := w.converge(fleet.Stack, task)
+	require.Contains(t, out.paths(), "role_policy.cluster_role")
+	require.Equal(t, []any{1.0}, out.part("addons")["wait_until_data"])
 }

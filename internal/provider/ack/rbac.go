@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
@@ -26,6 +28,8 @@ type kubeAccess struct {
 	private *bool
 	client  *kube.Client
 	expiry  time.Time
+	// newCluster tells that the plan was made before the cluster, and so without the names of the role and the binding.
+	newCluster bool
 }
 
 // connect returns nil if the cluster does not exist.
@@ -65,8 +69,8 @@ func (r adminRole) Plan(ctx context.Context, _ reconcile.Observation) ([]reconci
 	if _, err := r.readCached(ctx); err != nil {
 		return nil, err
 	}
-	if r.unborn() {
-		return roleSteps(callerUnknown, "", nil, nil, nil), nil
+	if r.newCluster = r.newCluster || r.unborn(); r.unborn() {
+		return r.steps(callerUnknown, &kube.Client{}, nil, nil), nil
 	}
 	client, err := r.connect(ctx)
 	if client == nil {
@@ -81,21 +85,21 @@ func (r adminRole) Plan(ctx context.Context, _ reconcile.Observation) ([]reconci
 	if err = cmp.Or(roleErr, err); err != nil {
 		return nil, forbidden(err)
 	}
-	return roleSteps(uid, client.User, client, role, binding), nil
+	return r.steps(uid, client, role, binding), nil
 }
 
 func rbacRef(resource, uid string) kube.ObjectRef {
 	return kube.ObjectRef{GroupVersion: rbacGroup + "/v1", Resource: resource, Name: "ros:application-admin:" + uid}
 }
 
-// roleSteps writes what is missing of the live role and binding, which are nil if absent.
-func roleSteps(uid, user string, client *kube.Client, role, binding jsondoc.Object) (steps []reconcile.Step) {
+// steps writes what is missing of the live role and binding, which are nil if absent.
+func (r adminRole) steps(uid string, client *kube.Client, role, binding jsondoc.Object) (steps []reconcile.Step) {
 	name := rbacRef("", uid).Name
 	save := func(kind, before string, object jsondoc.Object) {
 		object = jsondoc.AsObject(jsondoc.Overlay(jsondoc.Object{"apiVersion": rbacGroup + "/v1", "kind": kind, "metadata": jsondoc.Object{"name": name}}, object))
 		steps = append(steps, reconcile.Step{
 			ID: schema.SnakeCase(kind), Name: fmt.Sprintf("write the %s %s", kind, name),
-			Changes: []schema.Change{{Path: "role_policy." + schema.SnakeCase(kind), Before: before, After: name}},
+			Changes: []schema.Change{{Path: "role_policy." + schema.SnakeCase(kind), Before: before, After: lo.Ternary(r.newCluster, "present", name)}},
 			Start: reconcile.Synchronous(func(ctx context.Context) error {
 				return forbidden(client.Save(ctx, rbacRef(strings.ToLower(kind)+"s", uid), object))
 			}),
@@ -106,7 +110,7 @@ func roleSteps(uid, user string, client *kube.Client, role, binding jsondoc.Obje
 			jsondoc.Object{"apiGroups": all, "resources": all, "verbs": all}, jsondoc.Object{"nonResourceURLs": all, "verbs": all},
 		}})
 	}
-	caller := jsondoc.Object{"apiGroup": rbacGroup, "kind": "User", "name": user}
+	caller := jsondoc.Object{"apiGroup": rbacGroup, "kind": "User", "name": client.User}
 	switch subjects := jsondoc.AsList(binding["subjects"]); {
 	case binding == nil:
 		save("ClusterRoleBinding", "absent", jsondoc.Object{

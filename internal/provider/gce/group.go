@@ -127,10 +127,13 @@ func (g *group) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([
 	if err := cmp.Or(err, checkSettings(created, pinned)); err != nil {
 		return nil, err
 	}
+	if referenceFor(desired, "nodeTemplate", "") == nil {
+		err = g.checkTemplateExists(ctx, jsondoc.Text(body["nodeTemplate"]))
+	}
 	return []reconcile.Step{{
 		ID: "create", Name: "create", Preview: body, NeedsFollowUp: desired["size"] != nil && desired["size"] != count && !autoscaled(desired, nil),
 		Start: g.write(http.MethodPost, g.path(), url.Values{"initialNodeCount": {jsondoc.Text(count)}}, body),
-	}}, nil
+	}}, err
 }
 
 func (g *group) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {

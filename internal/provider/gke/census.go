@@ -64,7 +64,7 @@ func (s *locationScope) readSizes(ctx context.Context, pool jsondoc.Object) (zon
 		}
 		sizes = append(sizes, zoneSize{parts["zones"], integer(group["targetSize"])})
 	}
-	return sizes, nil
+	return sizes.moved(pool), nil
 }
 
 // census counts the nodes of pools for one plan, and reads each pool at most once.
@@ -90,7 +90,7 @@ func (c *census) of(ctx context.Context, pool jsondoc.Object) (zoneSizes, bool) 
 		}
 	}
 	sizes := c.sizes[name]
-	return sizes, len(sizes) > 0 && len(sizes) == len(jsondoc.AsList(pool["instanceGroupUrls"]))
+	return sizes, len(sizes) > 0 && len(sizes) == cmp.Or(len(jsondoc.AsList(pool["locations"])), len(jsondoc.AsList(pool["instanceGroupUrls"])))
 }
 
 func (c *census) hasNodes(ctx context.Context, pool jsondoc.Object) bool {

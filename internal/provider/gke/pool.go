@@ -45,7 +45,7 @@ func (p *pool) NameFacts() jsondoc.Object {
 func (p *pool) Observe(ctx context.Context) (observed reconcile.Observation, err error) {
 	if parent, known := p.predictedCluster(ctx); known {
 		p.deletes = false // the cluster has looked elsewhere, if there was a reason to
-		observed, err = p.observeIn(parent.ForParts())
+		observed, err = p.observeIn(ctx, parent.ForParts())
 	} else {
 		observed, err = p.observe(ctx, p.Path(p.segments()...))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (c *cluster) predictUpdate(live jsondoc.Object, changes []schema.Change) js
 	then := merged(Cluster.Fields(), lo.PickBy(c.desired, func(name string, _ any) bool { return changed(name) }), live)
 	for _, pool := range poolsOf(then) {
 		if changed("locations") {
-			movePool(pool, then["locations"])
+			pool["locations"] = then["locations"]
 		}
 		if version := c.upgrade.pools[jsondoc.Text(pool["name"])]; changed("masterVersion") && c.upgradesPools && version != "" {
 			pool["version"] = version
@@ -59,14 +60,13 @@ func (c *cluster) predictUpdate(live jsondoc.Object, changes []schema.Change) js
 	return then
 }
 
-// movePool gives a pool new zones. It keeps the instance groups that stay, unless none does; a new zone starts at the size of the others.
-func movePool(pool jsondoc.Object, zones any) {
-	pool["locations"] = zones
-	if kept := lo.Filter(jsondoc.AsList(pool["instanceGroupUrls"]), func(link any, _ int) bool {
-		return slices.Contains(jsondoc.Strings(zones), schema.LinkParts(jsondoc.Text(link))["zones"])
-	}); len(kept) > 0 {
-		pool["instanceGroupUrls"] = kept
+// moved returns the sizes that a pool will have once the cluster has moved it to its predicted zones. A new zone starts like the others.
+func (s zoneSizes) moved(pool jsondoc.Object) zoneSizes {
+	zones := jsondoc.Strings(pool["locations"])
+	if len(s) == 0 || len(s) != len(jsondoc.AsList(pool["instanceGroupUrls"])) || len(zones) == 0 {
+		return s
 	}
+	return lo.Map(zones, func(zone string, _ int) zoneSize { return zoneSize{zone, lo.FirstOr(s.in([]string{zone}), s[0]).nodes} })
 }
 
 // predictCreation adds to the body of a creation what GKE chooses, as far as pools depend on it.
@@ -119,7 +119,7 @@ func (p *pool) predictedCluster(ctx context.Context) (reconcile.Prediction[*clus
 }
 
 // observeIn takes the pool from its cluster's document, which holds all of it.
-func (p *pool) observeIn(parent reconcile.Observation) (reconcile.Observation, error) {
+func (p *pool) observeIn(ctx context.Context, parent reconcile.Observation) (reconcile.Observation, error) {
 	live := findPool(parent.Object, p.id)
 	switch {
 	case isAutopilot(parent.Object):
@@ -128,13 +128,21 @@ func (p *pool) observeIn(parent reconcile.Observation) (reconcile.Observation, e
 		return reconcile.Observation{Phase: reconcile.Absent}, nil
 	}
 	observed, err := observation(jsondoc.Clone(live), nil)
-	observed.Predicted = parent.Predicted
+	if observed.Predicted = parent.Predicted; !observed.Phase.Changing() {
+		return observed, err
+	}
+	// The document would never show the end of the work. It is brought up to date, since planning compares the two.
+	if observed, err = p.observe(ctx, p.Path(p.segments()...)); observed.Object != nil {
+		clear(live)
+		maps.Copy(live, jsondoc.Clone(observed.Object))
+	}
 	return observed, err
 }
 
 // groupPrefixes returns how the names of a pool's VMs start, which is like those of its instance groups.
 func groupPrefixes(pool jsondoc.Object) []string {
-	return lo.Map(jsondoc.Strings(pool["instanceGroupUrls"]), func(link string, _ int) string {
-		return strings.TrimSuffix(schema.LinkParts(link)["instanceGroupManagers"], "grp")
+	return lo.FilterMap(jsondoc.Strings(pool["instanceGroupUrls"]), func(link string, _ int) (string, bool) {
+		parts := schema.LinkParts(link)
+		return strings.TrimSuffix(parts["instanceGroupManagers"], "grp"), slices.Contains(jsondoc.Strings(pool["locations"]), parts["zones"])
 	})
 }
