@@ -68,7 +68,7 @@ func (s *stackSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result,
 }
 
 func (s *stackSpec) bind(t *crossCloudTask) (*stack.Stack, error) {
-	errs := append(t.decoded.Errors, s.Review.Validate(t.decoded))
+	errs := slices.Concat(t.decoded.Errors, []error{s.Review.Validate(t.decoded)})
 	p, err := s.provider(t)
 	if err != nil {
 		return nil, options.Join(append(errs, err)...)

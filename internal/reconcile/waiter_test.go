@@ -72,3 +72,15 @@ func TestAPanicBecomesAnError(t *testing.T) {
 	require.ErrorAs(t, err, &crash)
 	require.Equal(t, "boom", crash.Cause)
 }
+
+func TestTheTimeBetweenPlanAndApplyDoesNotCount(t *testing.T) {
+	world := newCloud(nil)
+	world.outcomes = []outcome{refused(cloud.Busy)}
+	r := New(world.options(ModeApply))
+	plan, err := r.Plan(t.Context(), Job{Targets: []Target{world.target("new", `{}`)}})
+	require.NoError(t, err)
+	require.NoError(t, world.clock.Sleep(t.Context(), 2*time.Hour))
+	_, err = r.Apply(t.Context(), plan)
+	require.NoError(t, err)
+	require.Len(t, world.writes, 2)
+}

@@ -154,7 +154,8 @@ func TestAnExportKeepsAPoolsOwnImageAndNotAlibabas(t *testing.T) {
 }
 
 func TestAnExportCanBeOneStack(t *testing.T) {
-	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+	eachStack(t, func(w *world, s stackOf) {
+		t := w.t
 		w.ok(fleet.Stack, inCluster(s.with(s.pool("web-v1", 2), s.pool("jobs", 1)), `deletion_protection: true`))
 		module := map[any]string{"gke": gke.Cluster.Name, "ack": ack.Cluster.Name, "bare_metal": onprem.Cluster.Name}[s.base["provider"]]
 		request := object{"kind": module, "name": jsondoc.Get(s.base, "cluster.name"), "location": s.base["location"], "as_stack": true}

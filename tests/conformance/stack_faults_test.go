@@ -15,6 +15,7 @@ import (
 // replacement is a stack of two pools, one of which gives way to a pool of another name.
 type replacement struct {
 	stackOf
+	t     *testing.T
 	task  object
 	clean cleanRun
 }
@@ -44,24 +45,25 @@ func (r replacement) requireConverges(w *world, label string) {
 	w.close()
 }
 
-func eachReplacement(t *testing.T, test func(t *testing.T, r replacement)) {
+func eachReplacement(t *testing.T, test func(r replacement)) {
 	t.Helper()
 	for name, s := range stacks() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := replacement{stackOf: s, task: s.with(s.pool("jobs", 1), gone(s.pool("web-v1", 2)), s.pool("web-v2", 2))}
+			r := replacement{stackOf: s, t: t, task: s.with(s.pool("jobs", 1), gone(s.pool("web-v1", 2)), s.pool("web-v2", 2))}
 			w := r.start(t)
 			start := w.clock.Now()
 			w.before = func(*http.Request) { r.clean.times = append(r.clean.times, w.clock.Now().Sub(start)) }
 			r.clean.outcome = w.ok(fleet.Stack, r.task)
 			require.Equal(t, 2, accepted(r.clean.requests))
-			test(t, r)
+			test(r)
 		})
 	}
 }
 
 func TestAReplacementUnderEveryFaultAtEveryRequest(t *testing.T) {
-	eachReplacement(t, func(t *testing.T, r replacement) {
+	eachReplacement(t, func(r replacement) {
+		t := r.t
 		passing := []emulator.Fault{
 			{Kind: emulator.Fault429}, {Kind: emulator.Fault503}, {Kind: emulator.FaultReset}, {Kind: emulator.FaultHTML502},
 			{Kind: emulator.Fault503, After: true}, {Kind: emulator.FaultReset, After: true}, {Kind: emulator.FaultHTML502, After: true},
@@ -83,7 +85,8 @@ func TestAReplacementUnderEveryFaultAtEveryRequest(t *testing.T) {
 }
 
 func TestAReplacementWhoseOperationsMisbehave(t *testing.T) {
-	eachReplacement(t, func(t *testing.T, r replacement) {
+	eachReplacement(t, func(r replacement) {
+		t := r.t
 		for at := range r.clean.writes() {
 			for _, kind := range []string{emulator.FaultBusy, emulator.FaultOperationQuota, emulator.FaultOperationStuck, emulator.FaultIgnore} {
 				w, label := r.start(t), fmt.Sprintf("%s at write %d", kind, at)
@@ -98,7 +101,8 @@ func TestAReplacementWhoseOperationsMisbehave(t *testing.T) {
 }
 
 func TestAReplacementIsKilledAtEveryRequest(t *testing.T) {
-	eachReplacement(t, func(t *testing.T, r replacement) {
+	eachReplacement(t, func(r replacement) {
+		t := r.t
 		for at := range r.clean.requests {
 			for _, arrives := range []bool{false, true} {
 				w := r.start(t)

@@ -11,7 +11,8 @@ import (
 )
 
 func TestAFailedPoolNeverCostsTheHealthyOne(t *testing.T) {
-	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+	eachStack(t, func(w *world, s stackOf) {
+		t := w.t
 		w.ok(fleet.Stack, s.with(s.pool("web-v1", 2)))
 		replace := s.with(s.pool("web-v2", 2), gone(s.pool("web-v1", 2)))
 		w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "stockout"})
@@ -60,7 +61,8 @@ func TestNoPoolGoesUnlessTheOthersCanTakeOver(t *testing.T) {
 }
 
 func TestAClusterThatMayNotBeDeletedKeepsItsParts(t *testing.T) {
-	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+	eachStack(t, func(w *world, s stackOf) {
+		t := w.t
 		task := with(s.with(s.pool("web-v1", 1)), object{"kubeconfig": object{"path": w.env["HOME"] + "/config"}})
 		if s.base["provider"] == "ack" {
 			task["addons"] = []any{"logtail-ds"}
@@ -95,7 +97,8 @@ func TestADeniedTeardownKeepsThePools(t *testing.T) {
 }
 
 func TestUnlistedPoolsAreShownAndPurgedOnlyWhenAsked(t *testing.T) {
-	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+	eachStack(t, func(w *world, s stackOf) {
+		t := w.t
 		web, purge := s.pool("web-v1", 1), args(`purge_node_pools: true`)
 		w.ok(fleet.Stack, s.with(web, s.pool("old", 1)))
 		require.Equal(t, []any{"old"}, w.same(fleet.Stack, s.with(web)).get("unlisted"))
@@ -139,7 +142,8 @@ func TestAPurgeSparesWhatTheCloudOrTheClusterTaskMade(t *testing.T) {
 }
 
 func TestAWithheldClusterGetsNoParts(t *testing.T) {
-	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+	eachStack(t, func(w *world, s stackOf) {
+		t := w.t
 		task := with(inCluster(s.with(s.pool("web-v1", 1)), `management_policies: [Observe]`), args(`kubeconfig: {}`))
 		out := w.same(fleet.Stack, task)
 		require.Contains(t, out.warnings(), "the cluster is not created")

@@ -102,12 +102,12 @@ func inCluster(task object, more string) object {
 	return deepMerge(task, object{"cluster": args(more)})
 }
 
-func eachStack(t *testing.T, test func(t *testing.T, w *world, s stackOf)) {
+func eachStack(t *testing.T, test func(w *world, s stackOf)) {
 	t.Helper()
 	for name, s := range stacks() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, newWorld(t), s)
+			test(newWorld(t), s)
 		})
 	}
 }
@@ -121,7 +121,8 @@ func (o outcome) part(resource string) object {
 }
 
 func TestAStackGoesThroughItsLife(t *testing.T) {
-	eachStack(t, func(t *testing.T, w *world, s stackOf) {
+	eachStack(t, func(w *world, s stackOf) {
+		t := w.t
 		kubeconfig := object{"kubeconfig": object{"path": w.env["HOME"] + "/config"}}
 		task := with(s.with(s.pool("web-v1", 2), s.pool("jobs", 1)), kubeconfig)
 		preview := w.check(fleet.Stack, task)
@@ -172,11 +173,11 @@ wait_timeout: soon
 colour: red
 node_templates: [{name: Bad}]
 node_groups: [{name: g, size: many}]
-cluster: {name: demo, master_versoin: "1.33"}
+cluster: {name: demo, master_release: "1.33"}
 node_pools: [{name: web}, {name: jobs, config: {spot: maybe}, expect_plan: x}, {node_count: 1}]
 addons: [a]
 kubeconfig: {duration: 1}
-`), "\n- wait_timeout: ", "\n- colour: unknown", "\n- node_templates[0].name: ", "\n- node_groups[0].size: ", "\n- cluster.master_versoin: unknown",
+`), "\n- wait_timeout: ", "\n- colour: unknown", "\n- node_templates[0].name: ", "\n- node_groups[0].size: ", "\n- cluster.master_release: unknown",
 		"\n- node_pools[1].config.spot: ", "\n- node_pools[1].expect_plan: ", "\n- node_pools[2].name: is required",
 		"\n- addons: is for ACK", "\n- kubeconfig.duration: ", "10 problems")
 	require.Empty(t, out.requests)
