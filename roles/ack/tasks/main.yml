@@ -8,19 +8,26 @@
     - name: Bring the stack to its state
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _ack_options | combine(_ack_kubeconfig_checked if _ack_returns_kubeconfig else {}, recursive=true) }}"
+        cloudkube.clusters.cluster_stack: >-
+          {{ _ack_options | combine(_ack_kubeconfig_checked if _ack_returns_kubeconfig else {}, recursive=true) }}
       register: ack_stack_result
 
     # In a task of its own, so that hiding the credential hides neither the plan nor an error.
     - name: Get the kubeconfig
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _ack_options | combine(_ack_kubeconfig_only) }}"
+        cloudkube.clusters.cluster_stack: "{{ _ack_options | combine({'expect_plan': none}) }}"
       when: _ack_returns_kubeconfig
       check_mode: true
       changed_when: false
+      failed_when: false
       no_log: true
       register: _ack_access
+
+    - name: Say why there is no kubeconfig
+      ansible.builtin.fail:
+        msg: "{{ _ack_access.msg }}"
+      when: _ack_access.msg is defined
 
   always:
     - name: Register the result of each part

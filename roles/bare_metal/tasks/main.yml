@@ -8,19 +8,26 @@
     - name: Bring the stack to its state
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _bare_metal_options | combine(_bare_metal_kubeconfig_checked if _bare_metal_returns_kubeconfig else {}, recursive=true) }}"
+        cloudkube.clusters.cluster_stack: >-
+          {{ _bare_metal_options | combine(_bare_metal_kubeconfig_checked if _bare_metal_returns_kubeconfig else {}, recursive=true) }}
       register: bare_metal_stack_result
 
     # In a task of its own, so that hiding the credential hides neither the plan nor an error.
     - name: Get the kubeconfig
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _bare_metal_options | combine(_bare_metal_kubeconfig_only) }}"
+        cloudkube.clusters.cluster_stack: "{{ _bare_metal_options | combine({'expect_plan': none}) }}"
       when: _bare_metal_returns_kubeconfig
       check_mode: true
       changed_when: false
+      failed_when: false
       no_log: true
       register: _bare_metal_access
+
+    - name: Say why there is no kubeconfig
+      ansible.builtin.fail:
+        msg: "{{ _bare_metal_access.msg }}"
+      when: _bare_metal_access.msg is defined
 
   always:
     - name: Register the result of each part

@@ -1,13 +1,15 @@
 ---
 # The underscore keeps these from hiding the caller's own variables, which role variables outrank.
+_bare_metal_state: "{{ bare_metal_spec.state | default('present') }}"
 # In a role, state: absent wins over the cluster's own state.
-_bare_metal_teardown: "{{ {'cluster': {'state': 'absent'} } if bare_metal_spec.state | default('') == 'absent' else {} }}"
-_bare_metal_options: "{{ bare_metal_spec | combine({'provider': 'bare_metal'}, _bare_metal_teardown, recursive=true) }}"
+_bare_metal_teardown: "{{ {'cluster': {'state': 'absent'}} if _bare_metal_state == 'absent' else {} }}"
+# The state is always passed, so that one in a play's module_defaults cannot take the cluster down.
+_bare_metal_options: "{{ bare_metal_spec | combine({'provider': 'bare_metal', 'state': _bare_metal_state}, _bare_metal_teardown, recursive=true) }}"
 
-_bare_metal_returns_kubeconfig: "{{ bare_metal_spec.kubeconfig | default(none) is mapping and not bare_metal_spec.kubeconfig.path | default('', true) }}"
+_bare_metal_returns_kubeconfig: >-
+  {{ _bare_metal_state != 'absent' and bare_metal_spec.kubeconfig | default(none) is mapping and not bare_metal_spec.kubeconfig.path | default('', true) }}
 # Without a path there is nothing to remove, so this only checks the options.
 _bare_metal_kubeconfig_checked: {kubeconfig: {state: absent}}
-_bare_metal_kubeconfig_only: {node_pools: [], purge_node_pools: false, expect_plan: null}
 
 _bare_metal_parts: "{{ bare_metal_stack_result.parts | default({}) }}"
 _bare_metal_changed: "{{ _bare_metal_parts | dict2items | selectattr('value.changed') | map(attribute='key') | list }}"

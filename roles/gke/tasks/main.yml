@@ -8,19 +8,26 @@
     - name: Bring the stack to its state
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _gke_options | combine(_gke_kubeconfig_checked if _gke_returns_kubeconfig else {}, recursive=true) }}"
+        cloudkube.clusters.cluster_stack: >-
+          {{ _gke_options | combine(_gke_kubeconfig_checked if _gke_returns_kubeconfig else {}, recursive=true) }}
       register: gke_stack_result
 
     # In a task of its own, so that hiding the credential hides neither the plan nor an error.
     - name: Get the kubeconfig
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _gke_options | combine(_gke_kubeconfig_only) }}"
+        cloudkube.clusters.cluster_stack: "{{ _gke_options | combine({'expect_plan': none}) }}"
       when: _gke_returns_kubeconfig
       check_mode: true
       changed_when: false
+      failed_when: false
       no_log: true
       register: _gke_access
+
+    - name: Say why there is no kubeconfig
+      ansible.builtin.fail:
+        msg: "{{ _gke_access.msg }}"
+      when: _gke_access.msg is defined
 
   always:
     - name: Register the result of each part
