@@ -37,6 +37,13 @@ class Cloud:
         reply = self.call("GET", f"/v1/projects/{self.env['GCP_PROJECT']}/locations/-/clusters")
         return {cluster["name"]: cluster for cluster in reply.get("clusters", [])}
 
+    def pools(self, cluster):
+        """Map each pool of a GKE cluster to its status."""
+        return {pool["name"]: pool["status"] for pool in self.clusters()[cluster]["nodePools"]}
+
+    def inject(self, kind, **match):
+        self.call("POST", "/_emulator/faults", json.dumps({"kind": kind, **match}))
+
     def write_key(self, path):
         path.touch(mode=0o600)
         account = json.dumps({"email": f"tests@{self.env['GCP_PROJECT']}.iam.gserviceaccount.com"})

@@ -5,4 +5,4 @@
   tasks:
     - name: Run one
       ansible.builtin.include_tasks: "{{ item }}"
-      with_fileglob: "{{ exports }}/*.export.yml"
+      with_fileglob: "{{ exports }}/*.{{ form }}.yml"

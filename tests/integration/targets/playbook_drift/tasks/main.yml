@@ -38,7 +38,10 @@
           - same.rc == 0
           - "'Clusters that differ: 0 of 3' in same.stdout"
           - "'No cluster_spec: gke_other-project_us-central1-a_shop\"' in same.stdout"
+          - same.stdout | regex_findall('Pools of (\S+) that its spec does not list. ([^"]*)') | map('join', ' ') | list
+            == ['gke_demo-project_us-central1-a_shop default-pool']
           - different.rc == 0
+          - different.stdout is search('Pools of gke_demo\S+ that its spec does not list. default-pool, web"')
           - different.stdout | regex_findall('CLUSTER +RESOURCE +PATH +HAVE +WANT') | length == 1
           - different.stdout is search('gke_demo\S+ +cluster +resource_labels.*demo-project.*new')
           - different.stdout is search('gke_demo\S+ +node_pool/new +state +absent +present')
@@ -53,12 +56,12 @@
           - playbook_drift_log.json.writes == 0
           - (setup_fleet_dir ~ '/kubeconfig') is not exists
 
-    - name: Deny reading the GKE pool
+    - name: Deny reading the bare metal pool
       ansible.builtin.uri:
         url: "{{ setup_fleet_control }}/faults"
         method: POST
         body_format: json
-        body: {kind: "403", path: /nodePools, times: -1, message: No pools for you}
+        body: {kind: "403", path: /bareMetalNodePools/web, times: -1, message: No pools for you}
 
     - name: Run on a cluster that cannot be read, and on an inventory that cannot
       ansible.builtin.command: "{{ item }}"
@@ -73,6 +76,6 @@
       ansible.builtin.assert:
         that:
           - playbook_drift_blind.results | map(attribute='rc') | list == [2, 2]
-          - playbook_drift_blind.results[0].stdout is search('Could not compare gke_demo.*No pools for you')
+          - playbook_drift_blind.results[0].stdout is search('Could not compare bare_metal.*No pools for you')
           - playbook_drift_blind.results[0].stdout is search('ack\S+ +cluster +deletion_protection')
           - "'The inventory holds no cluster' in playbook_drift_blind.results[1].stdout"

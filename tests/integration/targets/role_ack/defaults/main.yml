@@ -1,6 +1,6 @@
 ---
-role_ack_up: [Manage the cluster, Manage the node pools, Manage the add-ons, Get the kubeconfig]
-role_ack_down: [Remove the kubeconfig context, Uninstall the other add-ons, Delete the node pools with their nodes, Delete the cluster]
+role_ack_up: [cluster, node_pool/web, addons, kubeconfig]
+role_ack_down: [addons, cluster, node_pool/web, kubeconfig]
 role_ack_secrets:
   - "{{ setup_cloud_environment.ALIBABA_CLOUD_ACCESS_KEY_SECRET }}"
   # How each kind of private key starts in a kubeconfig.

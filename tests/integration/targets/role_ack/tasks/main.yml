@@ -26,7 +26,7 @@
           changes: []
         - name: Update
           spec: {cluster: {tags: {stage: test}}}
-          changes: [Manage the cluster]
+          changes: [cluster]
         - name: Orphan the cluster
           spec: {state: absent, cluster: {deletion_policy: orphan}}
           changes: []

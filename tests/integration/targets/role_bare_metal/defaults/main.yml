@@ -1,6 +1,6 @@
 ---
-role_bare_metal_up: [Manage the cluster, Manage the node pools, Get the kubeconfig]
-role_bare_metal_down: [Remove the kubeconfig context, Delete the node pools, Delete the cluster]
+role_bare_metal_up: [cluster, node_pool/web, node_pool/jobs, kubeconfig]
+role_bare_metal_down: [node_pool/jobs, node_pool/web, cluster, kubeconfig]
 role_bare_metal_secrets:
   - "{{ setup_cloud_environment.GCP_ACCESS_TOKEN | default('ya29.') }}"
 role_bare_metal_spec:

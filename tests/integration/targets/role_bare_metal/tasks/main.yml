@@ -26,7 +26,7 @@
           changes: []
         - name: Update
           spec: {cluster: {description: Updated}}
-          changes: [Manage the cluster]
+          changes: [cluster]
         - name: Orphan the cluster
           spec: {state: absent, cluster: {deletion_policy: orphan}}
           changes: []
@@ -39,11 +39,12 @@
           changes: []
         - name: Validate the teardown
           spec: {state: absent, validate_only: true}
-          changes: []
+          changes: [node_pool/jobs, node_pool/web, cluster]
+          only_validated: true
         - name: Preview a teardown that misses a pool
           flags: [--check]
           spec: {state: absent, node_pools: [{name: web}]}
-          changes: [Remove the kubeconfig context, Delete the node pools]
+          changes: []
           error: it has the node pools
         - name: Preview the teardown
           flags: [--check]

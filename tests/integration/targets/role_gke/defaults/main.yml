@@ -1,6 +1,6 @@
 ---
-role_gke_up: [Manage the cluster, Manage the node pools, Get the kubeconfig]
-role_gke_down: [Remove the kubeconfig context, Delete the node pools, Delete the cluster]
+role_gke_up: [cluster, node_pool/web, node_pool/jobs, kubeconfig]
+role_gke_down: [cluster, node_pool/web, node_pool/jobs, node_pool/default-pool, kubeconfig]
 role_gke_secrets:
   - "{{ setup_cloud_environment.GCP_ACCESS_TOKEN | default('ya29.') }}"
 role_gke_spec:

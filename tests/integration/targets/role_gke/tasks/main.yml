@@ -17,6 +17,10 @@
         - name: Preview from nothing
           flags: [--check]
           changes: "{{ role_gke_up }}"
+        - name: Preview from nothing, with a kubeconfig to return
+          flags: [--check]
+          spec: {kubeconfig: {path: null}}
+          changes: [cluster, node_pool/web, node_pool/jobs]
         - name: Create
           changes: "{{ role_gke_up }}"
         - name: Rerun
@@ -26,7 +30,7 @@
           changes: []
         - name: Update
           spec: {cluster: {resource_labels: {stage: test}}}
-          changes: [Manage the cluster]
+          changes: [cluster]
         - name: Orphan the cluster
           spec: {state: absent, cluster: {deletion_policy: orphan}}
           changes: []

@@ -1,6 +1,6 @@
 ---
-role_sole_tenant_up: [Manage the templates, Manage the groups]
-role_sole_tenant_down: [Delete the groups, Delete the templates]
+role_sole_tenant_up: ["node_template/{{ setup_cloud_prefix }}", "node_group/{{ setup_cloud_prefix }}-a", "node_group/{{ setup_cloud_prefix }}-b"]
+role_sole_tenant_down: ["node_group/{{ setup_cloud_prefix }}-a", "node_group/{{ setup_cloud_prefix }}-b", "node_template/{{ setup_cloud_prefix }}"]
 role_sole_tenant_secrets:
   - "{{ setup_cloud_environment.GCP_ACCESS_TOKEN | default('ya29.') }}"
 role_sole_tenant_spec:

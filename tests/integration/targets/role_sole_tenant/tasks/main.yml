@@ -23,14 +23,14 @@
           changes: []
         - name: Update
           spec: {groups: [{name: "{{ setup_cloud_prefix }}-a", size: 2}]}
-          changes: [Manage the groups]
+          changes: ["node_group/{{ setup_cloud_prefix }}-a"]
         - name: Protect from deletion
           spec: {state: absent, management_policies: [Observe, Create, Update]}
           changes: []
         - name: Preview a teardown that misses a group
           flags: [--check]
           spec: {state: absent, groups: [{name: "{{ setup_cloud_prefix }}-a"}]}
-          changes: [Delete the groups]
+          changes: []
           error: in use by the node group
         - name: Preview the teardown
           flags: [--check]
