@@ -1,5 +1,6 @@
 ---
-# `make demo` runs this five times against the emulator. Each part is a file in tasks/, and --tags picks parts.
+# `make demo` runs this five times against the emulator. Each stack is a file in tasks/.
+# --tags and --skip-tags pick among gke, sole_tenant, bare_metal and ack.
 # With real credentials in the environment it makes real clusters, which cost money until demo_state=absent.
 # The ACK cluster has no nodes, so on a real account set DEMO_WAIT=false: its add-on would never turn ready.
 # The bare metal cluster needs machines and an admin cluster, so there also pass --skip-tags bare_metal.
@@ -13,29 +14,9 @@
     demo_stage: staging
     demo_wait: "{{ lookup('ansible.builtin.env', 'DEMO_WAIT') != 'false' }}"
 
-  module_defaults:
-    cloudkube.clusters.gcp_container_cluster:
-      location: us-central1-a
-    group/cloudkube.clusters.alicloud:
-      alicloud_region: cn-hangzhou
-
   tasks:
-    - name: The sole-tenant nodes, which go before their cluster
-      ansible.builtin.include_tasks:
-        file: tasks/demo_sole_tenant_absent.yml
-        apply:
-          tags: [sole_tenant]
-      when: demo_state == 'absent'
-      tags: [sole_tenant]
-
-    - name: A GKE cluster
+    - name: A GKE cluster with a pool on sole-tenant nodes
       ansible.builtin.import_tasks: tasks/demo_gke.yml
-      tags: [gke]
-
-    - name: Sole-tenant nodes for that cluster
-      ansible.builtin.import_tasks: tasks/demo_sole_tenant.yml
-      when: demo_state == 'present'
-      tags: [sole_tenant]
 
     - name: A bare metal cluster
       ansible.builtin.import_tasks: tasks/demo_bare_metal.yml

@@ -23,22 +23,25 @@ source "$scratch/emulator/env"
 export PYTHONUNBUFFERED=1 ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false
 if [[ -t 1 ]]; then export ANSIBLE_FORCE_COLOR=true; fi
 
+# Usage: step TITLE 'CREATED CHANGED DELETED' [FLAG...]. The counts are of resources, over all stacks.
 step() {
-  local title=$1 changed=$2
+  local title=$1 wanted=$2 counted
   shift 2
+  set -- --diff "$@"
   printf '\n==== %s\n$ ansible-playbook cloudkube.clusters.demo %s\n' "$title" "$*"
   ansible-playbook cloudkube.clusters.demo "$@" </dev/null 2>&1 | tee "$scratch/output"
-  grep -Eq "ok=.*changed=${changed}[^0-9]" "$scratch/output" || die "this run should have ended with changed=$changed"
+  # The role_policy of wait_until is not counted, because only a run with the wait has it.
+  counted=$(awk '/^[-+~] / && $3 != "role_policy" { n[$2]++ } END { print n["create"] + 0, n["change"] + 0, n["delete"] + 0 }' "$scratch/output")
+  [[ $counted == "$wanted" ]] || die "the resources created, changed and deleted should have been $wanted, not $counted"
 }
 
-# The tasks that each kind of run changes, over all parts of the playbook.
-created=7 updated=4 deleted=7
-
-step '1/5 Create everything' $created
-step '2/5 Preview a change' $updated -e demo_stage=production --check --diff
-grep -Eq '\+ .*production' "$scratch/output" || die 'the preview should have shown the new label'
+step '1/5 Create everything' '7 0 0'
+step '2/5 Preview a change' '0 4 0' -e demo_stage=production --check
+grep -q 'staging.* -> .*production' "$scratch/output" || die 'the preview should have shown the new label'
+grep -q '^Plan: 0 to create, 2 to change, 0 to delete' "$scratch/output" || die "the preview should have ended GKE's plan with a count"
 # Had the preview written anything, this run would find nothing to change.
-step '3/5 Apply it' $updated -e demo_stage=production
-step '4/5 Run it again: nothing changes' 0 -e demo_stage=production
-step '5/5 Delete everything' $deleted -e demo_state=absent
+step '3/5 Apply it' '0 4 0' -e demo_stage=production
+step '4/5 Run it again: nothing changes' '0 0 0' -e demo_stage=production
+grep -Eq 'ok=.*changed=0[^0-9]' "$scratch/output" || die 'this run should have ended with changed=0'
+step '5/5 Delete everything' '0 0 8' -e demo_state=absent
 echo 'The demo passed.'
