@@ -20,6 +20,8 @@ OPERATION_SECONDS = 5
 FORKS = 20
 LATENCY_MS = 50
 CLUSTERS_PER_PROJECT = 100
+STACK_POOLS = 10
+POOL_SECONDS = 2
 
 
 def scaled(count: int, scale: float) -> int:
@@ -194,10 +196,43 @@ def inventory(scale: float) -> Figures:
     yield "large / small", ratio(*totals)
 
 
+def stack(scale: float) -> Figures:
+    # The scale leaves the pools alone, because the goals are for this many.
+    pools = [{"name": f"pool-{number}", "node_count": 1} for number in range(STACK_POOLS)]
+    names = {"default-pool", *(pool["name"] for pool in pools)}
+    stacked, looped = [], []
+    for _round in range(scaled(3, scale)):
+        with new_rig(clusters=2, operation_ms=POOL_SECONDS * 1000) as rig:
+            first, second = rig.fleet
+            shared = {**rig.auth, "project": first["project"], "location": first["location"]}
+            parts = {"provider": "gke", "cluster": {"name": first["name"]}, "node_pools": pools}
+            stack_task = {"cloudkube.clusters.cluster_stack": {**shared, **parts}}
+            item = {"cluster": second["name"], **{key: f"{{{{ item.{key} }}}}" for key in pools[0]}}
+            loop_task = {"cloudkube.clusters.gcp_container_node_pool": {**shared, **item}, "loop": pools}
+
+            rig.play([task(rig, OURS, first)]).expect(ok=1)  # Fills the caches.
+            stacked.append(rig.play([stack_task]).expect(ok=1, changed=1).seconds)
+            looped.append(rig.play([loop_task]).expect(ok=1, changed=1).seconds)
+            for cluster in rig.fleet:
+                live = rig.get("/v1/projects/{project}/locations/{location}/clusters/{name}".format(**cluster))
+                running = {pool["name"] for pool in live["nodePools"] if pool["status"] == "RUNNING"}
+                require(running == names, f"{cluster['name']} runs the pools {sorted(running)}")
+            unchanged = rig.play([stack_task]).expect(ok=1).expect_reads(1).traffic
+
+    yield "cluster_stack", summary(stacked, "s", 1)
+    yield "gcp_container_node_pool in a loop", summary(looped, "s", 1)
+    yield "stack / loop", ratio(stacked, looped)
+    yield "an unchanged stack: GKE requests", str(unchanged["gke_requests"])
+    yield "an unchanged stack: other API requests", str(unchanged["api_requests"] - unchanged["gke_requests"])
+    require(median(stacked) <= median(looped) / 2, "the stack took more than half the time of the loop")
+    require(unchanged["gke_requests"] == 1, "an unchanged stack must make exactly one GKE request")
+
+
 ROWS: dict[str, tuple[str, Callable[[float], Figures]]] = {
     "task": ("A no-change task through ansible-playbook", no_change_task),
     "memory": ("Peak memory of the module", peak_memory),
     "create": (f"One create, with operations of about {OPERATION_SECONDS} s", create),
     "drift": (f"A drift check with {FORKS} forks", drift_check),
     "inventory": (f"ansible-inventory at {LATENCY_MS} ms a request", inventory),
+    "stack": (f"{STACK_POOLS} new pools in a GKE cluster, with operations of {POOL_SECONDS} s", stack),
 }

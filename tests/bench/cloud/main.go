@@ -106,6 +106,9 @@ func (m *meter) count(what string) {
 func (m *meter) serve(host string) *httptest.Server {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		m.count(host + "_requests")
+		if strings.HasPrefix(r.URL.Path, "/v1/projects/") {
+			m.count("gke_requests")
+		}
 		time.Sleep(m.latency)
 		if !strings.Contains(r.URL.Path, "/operations/") {
 			m.cloud.ServeHTTP(w, r)
