@@ -68,7 +68,7 @@ func (s *stackSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result,
 }
 
 func (s *stackSpec) bind(t *crossCloudTask) (*stack.Stack, error) {
-	errs := slices.Concat(t.decoded.Errors, []error{s.Review.Validate(t.decoded)})
+	errs := slices.Concat(t.decoded.Errors, []error{provider.CheckReview(t.args)})
 	p, err := s.provider(t)
 	if err != nil {
 		return nil, options.Join(append(errs, err)...)
@@ -106,7 +106,10 @@ func (s *stackSpec) provider(t *crossCloudTask) (*provider.Provider, error) {
 		return all[0], nil
 	}
 	likely := t.likelyProviders(all, false)
-	if t.args["provider"] != nil || len(lo.UniqBy(likely, func(p *provider.Provider) *provider.Cloud { return p.Cloud })) != 1 {
+	clouds := lo.UniqBy(likely, func(p *provider.Provider) *provider.Cloud { return p.Cloud })
+	// A deletion is never aimed by a guess, which could hit a namesake.
+	deletes := s.Lifecycle.State == reconcile.StateAbsent || s.Parts.Cluster["state"] != nil || s.Parts.PurgeNodePools
+	if t.args["provider"] != nil || len(clouds) != 1 || deletes && len(likely) > 1 {
 		return nil, schema.OmittedError("provider", "is required: "+strings.Join(s.Provider.Choices(), ", "))
 	}
 	return likely[0], nil

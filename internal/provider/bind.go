@@ -3,6 +3,7 @@ package provider
 import (
 	"errors"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -36,10 +37,12 @@ type Review struct {
 	ExpectPlan string `option:"expect_plan" format:"lower"`
 }
 
-// Validate refuses an empty id, which a variable that was not set gives, and which must not turn the check off.
-func (Review) Validate(d options.Decoded) error {
-	if d.Empty["expect_plan"] {
-		return schema.OptionErrorf("expect_plan", "is empty; give the plan_id of a run in check mode, or omit the option")
+// CheckReview refuses an expect_plan that is empty or null. A variable that was not set gives that, and must not turn the check off.
+func CheckReview(args jsondoc.Object) error {
+	for key, value := range args {
+		if schema.SnakeCase(key) == "expect_plan" && strings.TrimSpace(jsondoc.Text(value)) == "" {
+			return schema.OptionErrorf("expect_plan", "is empty; give the plan_id of a run in check mode, or omit the option")
+		}
 	}
 	return nil
 }
@@ -90,7 +93,7 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	if r.Secret != nil {
 		secret, secretErr = kube.NewSecret(*r.Secret, r.Env)
 	}
-	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr, r.Review.Validate(r.Decoded))...); err != nil {
+	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr, CheckReview(args))...); err != nil {
 		return Binding{}, err
 	}
 

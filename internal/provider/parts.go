@@ -46,6 +46,6 @@ type PoolHost interface {
 
 // SizedPool is a node pool that can be without nodes.
 type SizedPool interface {
-	// LacksNodes tells that the pool will have no nodes and no autoscaler, although the task does not ask for a size of zero.
-	LacksNodes(ctx context.Context, then reconcile.Observation) bool
+	// LacksNodes tells that the pool will have no nodes, although the task does not ask for a size of zero, and whether an autoscaler may add some.
+	LacksNodes(ctx context.Context, then reconcile.Observation) (empty, autoscaled bool)
 }

@@ -47,7 +47,9 @@ func (p Plan) Details() string {
 			case t.action() == creation:
 				fmt.Fprintf(&out, "    %s: %s\n", c.Path, jsondoc.Format(c.After))
 			default:
-				fmt.Fprintf(&out, "    %s: %s -> %s%s\n", c.Path, jsondoc.Format(c.Before), jsondoc.Format(c.After), mark)
+				before, after := c.Differing()
+				others := lo.Ternary(jsondoc.Equal(before, c.Before), "", ", and the other entries stay")
+				fmt.Fprintf(&out, "    %s: %s -> %s%s%s\n", c.Path, jsondoc.Format(before), jsondoc.Format(after), others, mark)
 			}
 			if c.Effect != "" {
 				fmt.Fprintf(&out, "      %s\n", c.Effect)

@@ -37,6 +37,10 @@ type Observation struct {
 	Phase  Phase
 	Reason string         // the provider's status and its explanation
 	Object jsondoc.Object // as the API returned it
+	// UID tells the resource from an earlier one of its name. It is empty where the cloud has none.
+	UID string
+	// Broken tells that a Degraded resource does not work at all.
+	Broken bool
 	// Derived holds the live values of options that the API lacks, or returns in another form.
 	Derived jsondoc.Object
 	// Stalled says why the work that is under way will not end by itself. A task fails with it, where it would otherwise wait.

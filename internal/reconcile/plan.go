@@ -22,8 +22,9 @@ type TargetPlan struct {
 	State State
 	// Dependent tells that the target is no cloud resource.
 	Dependent bool
-	// Phase is the resource's at the time of the plan.
+	// Phase and UID are the resource's at the time of the plan.
 	Phase   Phase
+	UID     string
 	Changes []schema.Change
 	Drift   []schema.Change // differences that the management policies leave in place
 	Steps   []PlannedStep
@@ -102,7 +103,8 @@ func (r *Reconciler) snapshot() Plan {
 
 // summarize turns the target's changes and steps, planned or done, into plain data.
 func (t *targetState) summarize(changes []schema.Change, steps []Step) TargetPlan {
-	planned := TargetPlan{ID: t.ID, Name: t.String(), State: t.State, Dependent: t.Dependent != nil, Phase: t.observed.Phase, Changes: changes, Drift: t.work.drift}
+	planned := TargetPlan{ID: t.ID, Name: t.String(), State: t.State, Dependent: t.Dependent != nil, Changes: changes, Drift: t.work.drift}
+	planned.Phase, planned.UID = t.observed.Phase, t.observed.UID
 	for _, step := range steps {
 		planned.Steps = append(planned.Steps, PlannedStep{
 			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine,

@@ -19,7 +19,9 @@ func (p Plan) ID() string {
 		if target.Dependent && len(steps) == 0 {
 			continue
 		}
-		targets = append(targets, jsondoc.Format([]any{target.Name, target.State, digestible(target.Changes), lo.Map(steps, func(step PlannedStep, _ int) any {
+		// The review of a deletion does not hold for a later resource of the same name.
+		doomed := lo.Ternary(target.State == StateAbsent, target.UID, "")
+		targets = append(targets, jsondoc.Format([]any{target.Name, doomed, target.State, digestible(target.Changes), lo.Map(steps, func(step PlannedStep, _ int) any {
 			return []any{step.Name, step.Disruptive, digestible(step.Changes)}
 		})}))
 	}
@@ -29,7 +31,10 @@ func (p Plan) ID() string {
 }
 
 func digestible(changes []schema.Change) []any {
-	return lo.Map(changes, func(c schema.Change, _ int) any { return []any{c.Path, c.Before, c.After, c.Disruptive, c.Effect} })
+	return lo.Map(changes, func(c schema.Change, _ int) any {
+		before, after := c.Differing() // a cloud changes its own labels at any time
+		return []any{c.Path, before, after, c.Disruptive, c.Effect}
+	})
 }
 
 func reviewedSteps(target TargetPlan) []PlannedStep {

@@ -13,24 +13,49 @@ import (
 
 // Change is one difference between a task and the cloud. A list or a map changes as a whole.
 type Change struct {
-	Path          string // dotted option names
-	Before, After any    // as a task would spell them, without secrets
-	Disruptive    bool   // it recreates or removes nodes
-	Effect        string // what it does to nodes, where Before and After do not show that
-	Field         *Field `json:"-"` // nil for a change that is not a field's, such as of state
-	shrinks       bool   // a number falls, a boolean turns false or a list loses an entry
+	Path          string   // dotted option names
+	Before, After any      // as a task would spell them, without secrets
+	Disruptive    bool     // it recreates or removes nodes
+	Effect        string   // what it does to nodes, where Before and After do not show that
+	Pools         []string // those whose nodes a cluster's change disturbs, if that is not all of them
+	Field         *Field   `json:"-"` // nil for a change that is not a field's, such as of state
+	shrinks       bool     // a number falls, a boolean turns false or a list loses an entry
 }
 
 func (c Change) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s (have %s, want %s): %s", c.Path, jsondoc.Format(c.Before), jsondoc.Format(c.After), c.Effect), ": ")
 }
 
+// Differing returns Before and After without the entries of a map or a set that both have.
+func (c Change) Differing() (before, after any) {
+	switch {
+	case c.Field == nil || c.Before == nil:
+	case c.Field.Kind == Map:
+		only := func(one, other any) any {
+			return lo.OmitBy(jsondoc.AsObject(one), func(key string, value any) bool { return jsondoc.Equal(value, jsondoc.AsObject(other)[key]) })
+		}
+		return only(c.Before, c.After), only(c.After, c.Before)
+	case c.Field.Kind == List && c.Field.unordered():
+		only := func(one, other any) any {
+			others := lo.KeyBy(jsondoc.AsList(other), jsondoc.Format)
+			return lo.Reject(jsondoc.AsList(one), func(entry any, _ int) bool { return lo.HasKey(others, jsondoc.Format(entry)) })
+		}
+		return only(c.Before, c.After), only(c.After, c.Before)
+	}
+	return c.Before, c.After
+}
+
 // DeletesOther tells whether the change deletes another resource than its own.
 func (c Change) DeletesOther() bool { return c.Field != nil && c.Field.Deletes && c.After == true }
 
-// RemovesNodes tells whether the change can leave fewer nodes, as opposed to recreating them.
+// RemovesNodes tells whether the change can leave workloads fewer nodes, as opposed to recreating them.
 func (c Change) RemovesNodes() bool {
-	return c.Disruptive && (c.Field == nil || c.Field.Deletes || c.Field.Disrupts == OnShrink || c.Field.Disrupts == ByNodes)
+	return c.Disruptive && (c.Field == nil || c.Field.Deletes || c.Field.Disrupts == OnEviction || c.Resizes())
+}
+
+// Resizes tells whether the change's field can set how many nodes there are.
+func (c Change) Resizes() bool {
+	return c.Field != nil && (c.Field.Disrupts == OnShrink || c.Field.Disrupts == ByNodes)
 }
 
 // Diff lists the differences between the desired and the observed state, in the schema's order.

@@ -30,6 +30,9 @@ func (s *Stack) Apply(ctx context.Context) error {
 	for i := 0; i < len(s.stages) && err == nil; i++ {
 		err = s.applyStage(ctx, s.stages[i], slices.ContainsFunc(s.stages[i+1:], stage.hasWork))
 	}
+	if err == nil {
+		err = s.checkNoneBroken(ctx)
+	}
 	if s.cluster != nil && !s.teardown && slices.ContainsFunc(s.parts(provider.RoleNodePool), (*Part).wrote) {
 		s.cluster.reconciler.Refresh(ctx) // its facts hold its pools
 	}

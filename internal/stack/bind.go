@@ -38,7 +38,9 @@ func Bind(r Request) (*Stack, error) {
 	if r.Kubeconfig != nil && b.requireCluster("kubeconfig") {
 		b.bindKubeconfig()
 	}
-	b.checkPurge()
+	if b.checkPurge(); len(b.Parts) == 0 {
+		r.Env.Warn("the stack has no parts, so nothing was read or changed")
+	}
 	return b.Stack, options.Join(b.errs...)
 }
 
@@ -74,6 +76,7 @@ func (b *binder) bind(p *Part, kind *provider.Kind, layers ...layer) (provider.B
 	args, origins := merge(kind.Schema(), slices.Concat([]layer{{args: r.Overrides}}, layers, []layer{{args: r.Shared}})...)
 	binding, err := kind.Bind(args, env)
 	b.errs = append(b.errs, b.locate(err, p, origins, b.clusterFailed)...)
+	p.spared = origins["allow_disruption"].own && len(binding.Targets) > 0 && !binding.Targets[0].AllowDisruption
 	return binding, err == nil
 }
 
@@ -93,6 +96,13 @@ func (b *binder) bindCluster() {
 	if isAbsent(r.Shared["state"]) && !b.teardown {
 		b.refuse("cluster.state", "contradicts state: absent, which would take the whole stack down; take one of the two out")
 	}
+	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.NodePools, func(pool map[string]any) bool { return !isAbsent(pool["state"]) })
+	if b.teardown && !isAbsent(r.Shared["state"]) && r.Pinned == nil && keepsParts {
+		b.refuse("cluster.state", "would delete the cluster with the pools and add-ons that the task keeps; to take it all down, give state: absent beside the parts")
+	}
+	b.limits = layer{prefix: p.prefix, args: lo.PickBy(own.args, func(key string, _ any) bool {
+		return slices.Contains([]string{"management_policies", "allow_disruption"}, schema.SnakeCase(key))
+	})}
 	var bound bool
 	if p.binding, bound = b.bind(p, kind, layers...); bound {
 		b.address = r.Kinds.ParseRef(p.binding.Resource.NameFacts())

@@ -32,5 +32,9 @@ func Export(kinds provider.Registry, tasks []provider.ExportedTask) (place, part
 			parts["cluster"] = jsondoc.Object{"name": ref.ClusterName}
 		}
 	}
+	if parts["node_pools"] != nil {
+		// A cluster's own first pools are listed too, and a pool that is named there would escape a later purge.
+		delete(jsondoc.AsObject(parts["cluster"]), "node_pools")
+	}
 	return place, parts
 }

@@ -68,6 +68,7 @@ type Part struct {
 	reconciler *reconcile.Reconciler // nil until it is planned
 	plan       reconcile.Plan
 	kubeconfig *kubeconfig
+	spared     bool // its own options forbid disruption
 }
 
 // Stack is a bound Request.
@@ -82,8 +83,10 @@ type Stack struct {
 	// inherited holds the options that the cluster passes on, and address those that name it.
 	inherited []layer
 	address   provider.Ref
-	teardown  bool
-	stages    []stage
+	// limits holds the cluster's own options that also bind a purge, whose pools have none of their own.
+	limits   layer
+	teardown bool
+	stages   []stage
 }
 
 func (s *Stack) parts(role provider.Role, tests ...func(*Part) bool) []*Part {

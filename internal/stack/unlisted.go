@@ -45,7 +45,7 @@ func (pl *planner) findUnlisted(ctx context.Context) ([]*Part, error) {
 			continue
 		}
 		p, own := b.newPart(kind, "", "purge_node_pools", args)
-		if p.Skipped = true; b.bindMember(p, own) {
+		if p.Skipped = true; b.bindMember(p, own, pl.limits) {
 			b.name(p)
 			doomed = append(doomed, p)
 		}

@@ -40,7 +40,7 @@ options:
   provider:
     description:
     - The kind of cluster. Without it, a project means C(gke) and an Alibaba region
-      C(ack), so a bare metal cluster always needs it.
+      C(ack), so bare metal always needs it, and so do a teardown and a purge on GKE.
     type: str
     choices:
     - gke
@@ -220,7 +220,7 @@ changes:
   elements: dict
 drift:
   description:
-  - The differences that a policy forbade mending, in the same form.
+  - What a policy forbade mending, in the same form.
   returned: unless the options were refused
   type: list
   elements: dict

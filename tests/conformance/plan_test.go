@@ -26,6 +26,7 @@ func TestEveryModuleAppliesOnlyTheReviewedPlan(t *testing.T) {
 			require.NotEqual(t, id, other.get("plan_id"))
 			require.Contains(t, other.msg(), other.get("plan_id"))
 			w.refused(s.module, expecting(s.create, " "), "expect_plan: is empty")
+			w.refused(s.module, expecting(s.create, nil), "expect_plan: is empty")
 
 			require.True(t, w.ok(s.module, expecting(s.create, " "+strings.ToUpper(jsondoc.Text(id)))).changed())
 			w.same(s.module, expecting(s.create, id))
@@ -99,4 +100,26 @@ Plan: 1 to create, 2 to change, 2 to delete.`, preview.get("diff.prepared"))
 
 	single := w.check(gke.NodePool, pool(`_ansible_diff: true`))
 	require.True(t, strings.HasSuffix(jsondoc.Text(single.get("diff.prepared")), "\nPlan: 1 to create, 0 to change, 0 to delete."))
+}
+
+func TestAReviewedDeletionSparesALaterClusterOfThatName(t *testing.T) {
+	eachStack(t, func(w *world, s stackOf) {
+		w.ok(fleet.Stack, s.base)
+		teardown := expecting(gone(s.base), w.check(fleet.Stack, gone(s.base)).get("plan_id"))
+		w.ok(fleet.Stack, teardown)
+		w.ok(fleet.Stack, s.base)
+		w.refused(fleet.Stack, teardown, "expect_plan: the plan is not")
+		w.refused(fleet.Stack, expecting(gone(s.base), nil), "expect_plan: is empty")
+	})
+}
+
+func TestAPlanLeavesOutTheEntriesThatStay(t *testing.T) {
+	w, s := newWorld(t), stacks()["gke"]
+	w.ok(fleet.Stack, inCluster(s.base, `{resource_labels: {a: b, stage: test}, locations: [us-central1-a]}`))
+	task := with(inCluster(s.base, `{resource_labels: {a: b, stage: live}, locations: [us-central1-a, us-central1-b]}`), object{"_ansible_diff": true})
+	preview := w.check(fleet.Stack, task)
+	require.Contains(t, preview.get("diff.prepared"), `resource_labels: {"stage":"test"} -> {"stage":"live"}, and the other entries stay`)
+	require.Contains(t, preview.get("diff.prepared"), `locations: [] -> ["us-central1-b"], and the other entries stay`)
+	w.EditCluster(emulator.Project, zone, "demo", func(cluster object) { jsondoc.Put(cluster, "resourceLabels.goog-example", "1") })
+	require.Equal(t, preview.get("plan_id"), w.check(fleet.Stack, task).get("plan_id"))
 }

@@ -50,3 +50,11 @@ func TestDeletionProtectionLasts(t *testing.T) {
 		})
 	}
 }
+
+func TestAProtectedClusterWhoseCreationFailedCanBeDeleted(t *testing.T) {
+	w := newWorld(t)
+	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError})
+	w.fails(gke.Cluster, cluster(`deletion_protection: true`))
+	w.refused(gke.Cluster, gone(cluster()), "give deletion_protection: false in this task")
+	w.converge(gke.Cluster, gone(cluster(`deletion_protection: false`)))
+}

@@ -38,15 +38,29 @@ func TestNoPoolGoesUnlessTheOthersCanTakeOver(t *testing.T) {
 	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "stockout"})
 	w.fails(fleet.Stack, s.with(s.pool("web-v1", 1)), "stockout")
 	w.refused(fleet.Stack, s.with(s.pool("web-v1", 1)), "no nodes are taken from the default pool")
-	require.Contains(t, s.names(w), "default-pool")
+	w.refused(fleet.Stack, s.with(gone(s.pool("web-v1", 1))), "the default pool is the cluster's last")
+	keepsDefault := inCluster(s.with(s.pool("web-v1", 1)), `remove_default_node_pool: false`)
+	w.refused(fleet.Stack, keepsDefault, "node_pool/web-v1: it does not work")
+	evicting := args(`{name: default-pool, config: {taints: [{key: old, value: x, effect: NO_EXECUTE}]}}`)
+	w.refused(fleet.Stack, with(keepsDefault, object{"node_pools": []any{s.pool("web-v1", 1), evicting}}), "no nodes are taken from node_pool/default-pool")
+	w.converge(fleet.Stack, with(keepsDefault, object{"node_pools": []any{gone(s.pool("web-v1", 1))}}))
+	w.refused(fleet.Stack, s.with(), "the default pool is the cluster's last")
+	require.Equal(t, []string{"default-pool"}, s.names(w))
 
 	w = newWorld(t)
 	w.ok(fleet.Stack, s.with(s.pool("web-v1", 2)))
 	old := gone(s.pool("web-v1", 2))
+	require.Contains(t, w.check(fleet.Stack, s.with(old)).warnings(), "the cluster may have no nodes")
+	require.Contains(t, w.check(fleet.Stack, s.with(args(`{name: web-v2, autoscaling: {enabled: true, max_node_count: 3}}`), old)).warnings(), "until its autoscaler")
+	w.refused(fleet.Stack, s.with(s.pool("web-v1", 0), args(`name: web-v2`)), "node_pools[1]: has no size")
 	w.refused(fleet.Stack, s.with(args(`name: web-v2`), old), "node_pools[0]: has no size")
 	w.refused(fleet.Stack, s.with(with(s.pool("web-v2", 1), policies("O")), old), "node_pool/web-v2 is not created")
 	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError, Message: "stockout"})
 	w.fails(fleet.Stack, s.with(s.pool("web-v1", 0), s.pool("jobs", 2)), "Left as they were: node_pool/web-v1")
+
+	w = newWorld(t)
+	w.ok(fleet.Stack, s.with(s.pool("web-v1", 2), s.pool("jobs", 0)))
+	w.refused(fleet.Stack, with(s.with(s.pool("jobs", 3), old), policies("OCD")), "node_pool/jobs may not be updated")
 
 	// A pool that breaks while the task runs is seen just before the deletion.
 	w = newWorld(t)
@@ -114,6 +128,7 @@ func TestUnlistedPoolsAreShownAndPurgedOnlyWhenAsked(t *testing.T) {
 		}
 		w.refused(fleet.Stack, with(s.with(web), args(`{purge_node_pools: true, allow_disruption: false}`)), "node_pool/old", "allow_disruption")
 		w.same(fleet.Stack, with(with(s.with(web), purge), policies("OCU")))
+		w.same(fleet.Stack, inCluster(with(s.with(web), purge), `management_policies: [Observe]`))
 		purged := w.converge(fleet.Stack, with(s.with(s.pool("web-v2", 1)), purge))
 		require.Equal(t, []string{"node_pool/web-v2: create", "node_pool/old: delete", "node_pool/web-v1: delete"}, purged.steps())
 	})
@@ -149,4 +164,31 @@ func TestAWithheldClusterGetsNoParts(t *testing.T) {
 		require.Contains(t, out.warnings(), "the cluster is not created")
 		require.Equal(t, true, out.part("kubeconfig")["skipped"])
 	})
+}
+
+func TestAPoolsOwnAllowDisruptionBindsItsCluster(t *testing.T) {
+	w, s := newWorld(t), stacks()["gke"]
+	spared := args(`allow_disruption: false`)
+	old, current := with(s.pool("old", 1), args(`version: "1.31"`)), s.pool("jobs", 1)
+	w.ok(fleet.Stack, inCluster(s.with(old, current), `master_version: "1.33"`))
+	const upgrade = `{master_version: "1.34", upgrade_trailing_pools: true}`
+	w.refused(fleet.Stack, inCluster(s.with(with(old, spared), current), upgrade), "node_pool/old: its allow_disruption is false", "upgrade the node pool old")
+	w.refused(fleet.Stack, inCluster(s.with(old, with(current, spared)), `network_config: {enable_intra_node_visibility: true}`), "node_pool/jobs: its allow_disruption")
+	w.converge(fleet.Stack, inCluster(s.with(old, with(current, spared)), upgrade))
+}
+
+func TestEntriesThatContradictEachOtherAreRefused(t *testing.T) {
+	w, s := newWorld(t), stacks()["ack"]
+	id := jsondoc.Get(w.ok(fleet.Stack, s.with(s.pool("web-v1", 3))).part("node_pool/web-v1"), "nodepool_info.nodepool_id")
+	w.refused(fleet.Stack, s.with(object{"name": "old", "nodepool_id": id}, s.pool("web-v1", 1)), "node_pools[1]: is the same pool as node_pools[0]")
+	w.refused(fleet.Stack, s.with(object{"nodepool_id": id}, gone(s.pool("web-v1", 3))), "is the same pool")
+	w.refused(fleet.Stack, inCluster(s.with(s.pool("web-v1", 3)), `state: absent`), "cluster.state: would delete the cluster")
+
+	s = stacks()["bare_metal"]
+	w.ok(fleet.Stack, s.with(s.pool("web-v1", 2)))
+	renamed := with(s.pool("web-v1", 2), object{"name": "web-v2"})
+	for _, task := range []object{with(s.with(renamed), args(`purge_node_pools: true`)), s.with(s.pool("web-v1", 1), renamed), s.with(renamed, gone(s.pool("web-v1", 2)))} {
+		w.refused(fleet.Stack, task, "would be in this pool and in")
+	}
+	w.refused(fleet.Stack, gone(args(`{project: demo-project, location: us-west1, cluster: {name: site}}`)), "provider: is required")
 }

@@ -13,7 +13,7 @@ notes:
   - With a I(kubeconfig) that has no C(path), the result holds a secret. Give the task C(no_log).
 fragments: [gcp, alicloud, profile]
 options:
-  provider: The kind of cluster. Without it, a project means C(gke) and an Alibaba region C(ack), so a bare metal cluster always needs it.
+  provider: The kind of cluster. Without it, a project means C(gke) and an Alibaba region C(ack), so bare metal always needs it, and so do a teardown and a purge on GKE.
   location: The cluster's zone or region.
   zone: The zone of the node groups, which also gives the region of the node templates. The default is the cluster's, if that is zonal.
   node_templates: For GKE, the options of M(cloudkube.clusters.gcp_compute_node_template) for each template.
@@ -78,7 +78,7 @@ returns:
       - >-
         What changed, or in check mode would change, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster),
         C(node_pool/<name>), C(addons), C(node_template/<name>), C(node_group/<name>) or C(kubeconfig).
-  drift: {type: list, elements: dict, returned: unless the options were refused, description: ['The differences that a policy forbade mending, in the same form.']}
+  drift: {type: list, elements: dict, returned: unless the options were refused, description: ['What a policy forbade mending, in the same form.']}
   steps_done: {type: list, elements: str, returned: outside check mode, description: ['The steps that ended well, each after its resource.']}
   steps_planned: {type: list, elements: str, returned: in check mode, description: ['The steps that a real run would take, in order.']}
   plan_id: {type: str, returned: unless a part could not be planned, description: ['A digest of the plan, for I(expect_plan).']}

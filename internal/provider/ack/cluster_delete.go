@@ -20,6 +20,9 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 		return nil, schema.OptionErrorf("name", "is %s, but that cluster is named %s; nothing was deleted", c.name, observed.Object["name"])
 	}
 	if observed.Object["deletion_protection"] == true {
+		if observed.Phase == reconcile.Failed {
+			return nil, errors.New("deletion_protection is on, and no task updates a cluster that has failed; turn it off in ACK's console")
+		}
 		return nil, errors.New("deletion_protection is on; turn it off in a task with state: present first")
 	}
 	resources, err := c.List(ctx, alibaba.DescribeResources.Request(jsondoc.Object{"with_addon_resources": true}, c.id), "")

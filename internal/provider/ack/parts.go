@@ -47,6 +47,9 @@ func (c *cluster) Pools(ctx context.Context) ([]provider.ListedPool, error) {
 }
 
 // LacksNodes implements provider.SizedPool.
-func (p *pool) LacksNodes(_ context.Context, then reconcile.Observation) bool {
-	return jsondoc.Get(p.given, sizePath) == nil && jsondoc.Effective(p.given, then.Object, autoscaledPath) != true && nodeCount(then.Object) == 0
+func (p *pool) LacksNodes(_ context.Context, then reconcile.Observation) (empty, autoscaled bool) {
+	if jsondoc.Effective(p.given, then.Object, autoscaledPath) == true {
+		return nodeCount(then.Object) == 0 && jsondoc.IsZero(jsondoc.Effective(p.given, then.Object, minimumPath)), true
+	}
+	return nodeCount(then.Object) == 0 && jsondoc.Get(p.given, sizePath) == nil, false
 }

@@ -55,7 +55,7 @@ var poolPhases = map[string]reconcile.Phase{
 func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, error) {
 	failed := failedNodes(object)
 	observed, err := reconcile.NewObservation(object, err, "status.state", poolPhases, failed)
-	if observed.Phase == reconcile.Ready && failed != "" {
+	if observed.UID = jsondoc.GetAs[string](object, "nodepool_info.nodepool_id"); observed.Phase == reconcile.Ready && failed != "" {
 		observed.Phase = reconcile.Degraded
 	}
 	return observed, err

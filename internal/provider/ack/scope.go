@@ -62,7 +62,9 @@ var clusterPhases = map[string]reconcile.Phase{
 }
 
 func clusterObservation(object jsondoc.Object, err error) (reconcile.Observation, error) {
-	return reconcile.NewObservation(object, err, "state", clusterPhases)
+	observed, err := reconcile.NewObservation(object, err, "state", clusterPhases)
+	observed.UID = jsondoc.Text(object["cluster_id"])
+	return observed, err
 }
 
 func (s *clusterScope) read(ctx context.Context) (reconcile.Observation, error) {

@@ -102,7 +102,9 @@ var phases = map[string]reconcile.Phase{
 }
 
 func observation(object jsondoc.Object, err error) (reconcile.Observation, error) {
-	return reconcile.NewObservation(object, err, "status", phases, jsondoc.GetAs[string](object, "statusMessage"))
+	observed, err := reconcile.NewObservation(object, err, "status", phases, jsondoc.GetAs[string](object, "statusMessage"))
+	observed.UID = jsondoc.Text(object["id"])
+	return observed, err
 }
 
 // query holds what both _info modules share.

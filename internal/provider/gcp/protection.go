@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
 
@@ -43,9 +44,12 @@ func (p Protection) Mark(body jsondoc.Object, wanted any) {
 }
 
 // CheckDeletion refuses to delete a resource that has the mark, or that the task itself calls protected.
-func (p Protection) CheckDeletion(desired, live jsondoc.Object) error {
-	switch {
-	case p.IsOn(live):
+// A failed one may take no update, so there the deletion's own task can lift the protection.
+func (p Protection) CheckDeletion(desired jsondoc.Object, observed reconcile.Observation) error {
+	switch marked, failed := p.IsOn(observed.Object), observed.Phase == reconcile.Failed; {
+	case marked && failed && desired[ProtectionField] != false:
+		return errors.New("deletion_protection is on; as the cluster has failed, give deletion_protection: false in this task")
+	case marked && !failed:
 		return errors.New("deletion_protection is on; turn it off in a task with state: present first")
 	case desired[ProtectionField] == true:
 		return errors.New("deletion_protection is true in the task; give false, or take it out")

@@ -166,7 +166,7 @@ func addFingerprint(call schema.Call, live jsondoc.Object) {
 }
 
 func (c *cluster) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
-	if err := protection.CheckDeletion(c.given, observed.Object); err != nil {
+	if err := protection.CheckDeletion(c.given, observed); err != nil {
 		return nil, err
 	}
 	return []reconcile.Step{{ID: "delete", Name: "delete", Start: func(ctx context.Context, _ string) (*cloud.Operation, error) {

@@ -36,7 +36,8 @@ func (c *cluster) AssessDisruption(ctx context.Context, changes []schema.Change,
 		switch change := &changes[i]; {
 		case change.Field.Deletes, !change.Disruptive && change.Field.Disrupts != schema.ByNodes:
 		case isAt(*change, "locations"):
-			change.Disruptive, change.Effect = movePools(ctx, nodes, live, jsondoc.Strings(after["locations"]))
+			change.Pools, change.Effect = movePools(ctx, nodes, live, jsondoc.Strings(after["locations"]))
+			change.Disruptive = len(change.Pools) > 0
 		case isAt(*change, autoprovisioningPath, limitsPath):
 			change.Effect = exceededLimits(ctx, nodes, live, after)
 			change.Disruptive = change.Effect != ""
@@ -50,7 +51,8 @@ func (c *cluster) AssessDisruption(ctx context.Context, changes []schema.Change,
 				return reaches(*change, live, after, pool) && (fills || nodes.hasNodes(ctx, pool))
 			})
 			if change.Disruptive = len(hit) > 0; change.Disruptive {
-				change.Effect = "recreates the nodes of " + namePools(jsondoc.Pluck(hit, "name"))
+				change.Pools = jsondoc.Pluck(hit, "name")
+				change.Effect = "recreates the nodes of " + namePools(change.Pools)
 			}
 		}
 	}
@@ -75,7 +77,7 @@ func reaches(change schema.Change, live, after, pool jsondoc.Object) bool {
 }
 
 // movePools judges new zones for the cluster, which GKE gives to every pool in place of the pool's own.
-func movePools(ctx context.Context, nodes *census, live jsondoc.Object, zones []string) (disruptive bool, effect string) {
+func movePools(ctx context.Context, nodes *census, live jsondoc.Object, zones []string) (disturbed []string, effect string) {
 	dropped, added := lo.Difference(jsondoc.Strings(live["locations"]), zones)
 	var moves []string
 	for _, pool := range poolsOf(live) {
@@ -93,12 +95,12 @@ func movePools(ctx context.Context, nodes *census, live jsondoc.Object, zones []
 		move := fmt.Sprintf("the pool %s moves from %s to %s", pool["name"], listZones(own), listZones(zones))
 		switch {
 		case outcome != "":
-			disruptive, moves = true, append(moves, move+", which "+outcome)
+			disturbed, moves = append(disturbed, jsondoc.Text(pool["name"])), append(moves, move+", which "+outcome)
 		case len(left)+len(entered) > 0:
 			moves = append(moves, move)
 		}
 	}
-	return disruptive, strings.Join(moves, "; ")
+	return disturbed, strings.Join(moves, "; ")
 }
 
 func listZones(zones []string) string {

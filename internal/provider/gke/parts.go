@@ -55,14 +55,15 @@ func (*cluster) StartWithoutPools(desired jsondoc.Object) jsondoc.Object {
 }
 
 // LacksNodes implements provider.SizedPool.
-func (p *pool) LacksNodes(ctx context.Context, then reconcile.Observation) bool {
+func (p *pool) LacksNodes(ctx context.Context, then reconcile.Observation) (empty, autoscaled bool) {
+	autoscaled = jsondoc.Effective(p.desired, then.Object, "autoscaling.enabled") == true
 	switch {
-	case p.desired["nodeCount"] != nil, jsondoc.Effective(p.desired, then.Object, "autoscaling.enabled") == true:
-		return false
+	case p.desired["nodeCount"] != nil:
+		return false, autoscaled
 	case then.Predicted:
-		return lacksSize(then.Object)
+		return then.Object["initialNodeCount"] == nil, autoscaled
 	}
-	return !p.newCensus().hasNodes(ctx, then.Object)
+	return !p.newCensus().hasNodes(ctx, then.Object), autoscaled
 }
 
 // Tenancy implements gcp.Tenant. Which of its VMs a smaller pool loses is not known beforehand.

@@ -50,7 +50,7 @@ func (p *pool) Observe(ctx context.Context) (observed reconcile.Observation, err
 		observed, err = p.observe(ctx, p.Path(p.segments()...))
 	}
 	if observed.Phase == reconcile.Failed {
-		observed.Phase = reconcile.Degraded // ERROR can come of a stock-out, and such a pool still takes updates
+		observed.Phase, observed.Broken = reconcile.Degraded, true // ERROR can come of a stock-out, and such a pool still takes updates
 	}
 	if observed.Object != nil {
 		observed.Derived = jsondoc.Object{"networkConfig": jsondoc.Clone(observed.Object["networkConfig"])}

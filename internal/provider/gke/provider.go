@@ -76,7 +76,9 @@ var phases = map[string]reconcile.Phase{
 
 func observation(object jsondoc.Object, err error) (reconcile.Observation, error) {
 	reasons := append([]string{jsondoc.Text(object["statusMessage"])}, jsondoc.Pluck(jsondoc.Objects(object["conditions"]), "message")...)
-	return reconcile.NewObservation(object, err, "status", phases, reasons...)
+	observed, err := reconcile.NewObservation(object, err, "status", phases, reasons...)
+	observed.UID = jsondoc.Text(object["id"])
+	return observed, err
 }
 
 // write returns the StartFunc of a step that sends a document.

@@ -91,10 +91,11 @@ func (c *cluster) planUpgrade(ctx context.Context, t *transition, call schema.Ca
 				continue
 			}
 			pool := findPool(t.live, name)
+			changes := withDisruption(schema.WithAfter(call.Changes, running), nodes.hasNodes(ctx, pool))
+			changes[0].Pools = []string{name}
 			steps = append(steps, reconcile.Step{
 				ID: "upgrade_pool/" + name + "/" + running, Name: fmt.Sprintf("upgrade the node pool %s to %s", name, running),
-				Changes: withDisruption(schema.WithAfter(call.Changes, running), nodes.hasNodes(ctx, pool)),
-				Start:   c.updateNodePool(c.id, name, jsondoc.Object{"nodeVersion": running}, pool),
+				Changes: changes, Start: c.updateNodePool(c.id, name, jsondoc.Object{"nodeVersion": running}, pool),
 			})
 		}
 		update, changes := jsondoc.Object{"desiredMasterVersion": version}, schema.WithAfter(call.Changes, version)

@@ -124,7 +124,7 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 	if annotationsOf(observed.Object)[preventDeletion] == "true" && !c.options.Common.unenrolls() {
 		return nil, fmt.Errorf(`its annotation %s forbids deletion; lift that first, in a task with purge_labels: false and annotations: {%[1]s: ""}`, preventDeletion)
 	}
-	if err := protection.CheckDeletion(c.task, observed.Object); err != nil {
+	if err := protection.CheckDeletion(c.task, observed); err != nil {
 		return nil, err
 	}
 	if c.options.Force {

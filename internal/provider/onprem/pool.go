@@ -61,12 +61,13 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return o.Common.bind(r, &pool{record: newRecord(o.Common.ref, r), options: o.Common})
+	return o.Common.bind(r, &pool{record: newRecord(o.Common.ref, r), options: o.Common, absent: r.Absent()})
 }
 
 type pool struct {
 	record
 	options commonSpec
+	absent  bool // the task's state
 }
 
 func (p *pool) String() string {
@@ -91,6 +92,9 @@ func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed recon
 }
 
 func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+	if err := p.checkMachinesFree(ctx, nil); err != nil {
+		return nil, err
+	}
 	step := p.enroll(jsondoc.Object{"bareMetalNodePoolId": p.id()})
 	if !p.options.Enroll {
 		if err := NodePool.Fields().CheckCreatable(body, missingAtCreation); err != nil {
@@ -111,12 +115,12 @@ func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconc
 	return []reconcile.Step{step}, err
 }
 
-func (p *pool) PlanUpdate(_ context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
-	return []reconcile.Step{p.patch(calls[0], observed.Object, "")}, nil
+func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	return []reconcile.Step{p.patch(calls[0], observed.Object, "")}, p.checkMachinesFree(ctx, observed.Object)
 }
 
-func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
-	return p.remove(p.options, observed.Object, url.Values{}), nil
+func (p *pool) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	return p.remove(p.options, observed.Object, url.Values{}), p.checkMachinesFree(ctx, observed.Object)
 }
 
 func (p *pool) ConnectionDetails(reconcile.Observation) kube.ConnectionDetails {

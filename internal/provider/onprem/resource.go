@@ -57,7 +57,7 @@ func observation(object jsondoc.Object, err error) (reconcile.Observation, error
 		observed.Phase = reconcile.Busy
 	}
 	// A cluster whose preflight checks failed stays in ERROR, and a patch is how it is repaired.
-	observed.UpdatableWhenFailed = true
+	observed.UpdatableWhenFailed, observed.UID = true, jsondoc.Text(object["uid"])
 	return observed, err
 }
 

@@ -16,7 +16,7 @@
     - name: Get the kubeconfig
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _bare_metal_options | combine({'expect_plan': none}) }}"
+        cloudkube.clusters.cluster_stack: "{{ _bare_metal_options | dict2items | rejectattr('key', 'eq', 'expect_plan') | items2dict }}"
       when: _bare_metal_returns_kubeconfig
       check_mode: true
       changed_when: false

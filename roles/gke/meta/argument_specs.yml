@@ -39,6 +39,9 @@ argument_specs:
           location:
             type: str
             description: The cluster's zone or region.
+          zone:
+            type: str
+            description: The zone of the node groups. The default is the cluster's, if that is zonal.
           project: {type: str, description: The module option of this name.}
           auth_kind: {type: str, description: The module option of this name.}
           service_account_file: {type: path, description: The module option of this name.}

@@ -16,7 +16,7 @@
     - name: Get the kubeconfig
       cloudkube.clusters.cluster_stack:
       module_defaults:
-        cloudkube.clusters.cluster_stack: "{{ _gke_options | combine({'expect_plan': none}) }}"
+        cloudkube.clusters.cluster_stack: "{{ _gke_options | dict2items | rejectattr('key', 'eq', 'expect_plan') | items2dict }}"
       when: _gke_returns_kubeconfig
       check_mode: true
       changed_when: false
