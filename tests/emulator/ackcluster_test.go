@@ -86,6 +86,23 @@ func TestACKListsAreFuzzyAndPaged(t *testing.T) {
 		"KubernetesVersion=1.32.1-aliyun.1&QueryUpgradableVersion=true", "").text, `"upgradable_versions":["1.32.7-aliyun.1","1.33.3-aliyun.1"]`)
 }
 
+func TestACKVersionsExpire(t *testing.T) {
+	const call = "DescribeKubernetesVersionMetadata?Region=r&ClusterType=ManagedKubernetes&KubernetesVersion="
+	a := withShop(t, 0)
+	assert.Contains(t, a.try(call+"1.30.1-aliyun.1", "").text, `"expiration_date":"2040-01-30T00:00:00Z"`)
+	assert.Contains(t, a.try(call+"1.32.7-aliyun.1", "").text, `"expiration_date":"2040-09-30T00:00:00Z"`)
+}
+
+func TestACKListsAnUpgradesTask(t *testing.T) {
+	a := withShop(t, time.Minute)
+	id := doc.String(a.do("UpgradeCluster", "next_version: "+ackNextVersion), "task_id")
+	for _, state := range []string{"running", "success"} {
+		newest := doc.List[doc.Object](a.do("DescribeClusterTasks", ""), "tasks")[0]
+		holds(t, newest, "task_type: cluster_upgrade, task_id: "+id+", state: "+state)
+		a.wait(time.Minute)
+	}
+}
+
 func TestACKDeletion(t *testing.T) {
 	for query, want := range map[string][]string{
 		"":                          {"SLS_Data"},

@@ -3,6 +3,7 @@ package ack
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 const runtimeVersion = "1.6.36"
@@ -31,6 +32,12 @@ func upgradeTargets(from string) []string {
 	})
 }
 
+// expiry is a made-up date for a minor version, far enough off to stay in the future.
+func expiry(version string) string {
+	minor, _ := parseVersion(version)
+	return time.Date(2040, time.January, 30, 0, 0, 0, 0, time.UTC).AddDate(0, 4*(minor-30), 0).Format(time.RFC3339)
+}
+
 func listVersions(r *request) (any, error) {
 	if err := r.requireQuery("Region", "ClusterType"); err != nil {
 		return nil, err
@@ -40,7 +47,10 @@ func listVersions(r *request) (any, error) {
 		if only != "" && only != version {
 			continue
 		}
-		view := object{"version": version, "creatable": true, "runtimes": []object{{"name": "containerd", "version": runtimeVersion}}}
+		view := object{
+			"version": version, "creatable": true, "expiration_date": expiry(version),
+			"runtimes": []object{{"name": "containerd", "version": runtimeVersion}},
+		}
 		if only != "" && r.flag("QueryUpgradableVersion") {
 			view["upgradable_versions"] = upgradeTargets(version)
 		}
