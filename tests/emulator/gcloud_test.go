@@ -3,6 +3,7 @@ package emulator_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -68,4 +69,25 @@ func TestGcloudCreatesAnAutopilotCluster(t *testing.T) {
 	c.gcloud("clusters create-auto pilot --location us-central1")
 	assert.True(t, doc.Bool(c.Cluster(emulator.Project, "us-central1", "pilot"), "autopilot.enabled"))
 	assert.Equal(t, "pilot\tRUNNING\n", c.gcloud("clusters list --format value(name,status)"))
+}
+
+func TestGcloudSteersABlueGreenUpgrade(t *testing.T) {
+	t.Parallel()
+	c := withDemo(t, "")
+	const pool = " default-pool --cluster demo --location " + zone
+
+	c.StartBlueGreenUpgrade(emulator.Project, zone, "demo", "default-pool", greenVersion, time.Hour)
+	c.gcloud("operations cancel " + doc.String(c.lastOperation(), "name") + " --location " + zone)
+	holds(t, c.get(demoPool), "status: RUNNING, "+blueGreen+".phase: NODE_POOL_SOAKING")
+	c.gcloud("node-pools rollback" + pool)
+	holds(t, c.get(demoPool), "updateInfo: null, version: "+blueVersion)
+
+	c.StartBlueGreenUpgrade(emulator.Project, zone, "demo", "default-pool", greenVersion, time.Hour)
+	c.gcloud("node-pools complete-upgrade" + pool)
+	holds(t, c.get(demoPool), "updateInfo: null, version: "+greenVersion)
+	assert.Equal(t, "CANCELED;SUCCEEDED\n", c.gcloud("node-pools get-upgrade-info"+pool+" --format value(upgradeDetails[].state)"))
+
+	c.StartTwoStepUpgrade(emulator.Project, zone, "demo", "1.34", time.Hour)
+	holds(t, parse(t, c.gcloud("clusters get-upgrade-info demo --format json --location "+zone)),
+		`autoUpgradeStatus: [ACTIVE], endOfStandardSupportTimestamp: "2041-05-01", rollbackSafeUpgradeStatus.previousVersion: `+blueVersion)
 }

@@ -42,6 +42,14 @@ func (s *Server) StartTwoStepUpgrade(project, location, cluster, version string,
 	}))
 }
 
+// StartBlueGreenUpgrade puts a pool straight into the soak of an upgrade, as GKE does by itself.
+// The pool's strategy becomes BLUE_GREEN, and it keeps its old version until the operation ends.
+func (s *Server) StartBlueGreenUpgrade(project, location, cluster, pool, version string, soak time.Duration) {
+	must(locked(s, func(time.Time) error {
+		return s.gke.StartBlueGreenUpgrade(clusterID(project, location, cluster), pool, version, soak)
+	}))
+}
+
 // RegisterInFleet joins a cluster to a project's fleet through the fleet API.
 // The cluster then shows that project's number, and preRegistered.
 func (s *Server) RegisterInFleet(project, location, cluster, fleetProject string) {
@@ -84,6 +92,11 @@ type twoStepBody struct {
 	Seconds float64
 }
 
+type blueGreenBody struct {
+	twoStepBody
+	Pool string
+}
+
 type fleetBody struct {
 	clusterRef
 	FleetProject string `json:"fleet_project"`
@@ -116,6 +129,11 @@ func (s *Server) gkeControls(handle func(method, name string, serve func(*http.R
 	}))
 	handle(http.MethodPost, "two-step-upgrade", command(func(b twoStepBody) error {
 		return do(func(time.Time) error { return s.gke.StartTwoStepUpgrade(b.id(), b.Version, seconds(b.Seconds)) })
+	}))
+	handle(http.MethodPost, "blue-green-upgrade", command(func(b blueGreenBody) error {
+		return do(func(time.Time) error {
+			return s.gke.StartBlueGreenUpgrade(b.id(), b.Pool, b.Version, seconds(b.Seconds))
+		})
 	}))
 	handle(http.MethodPost, "register-in-fleet", command(func(b fleetBody) error {
 		return do(func(time.Time) error { return s.gke.RegisterInFleet(b.id(), cmp.Or(b.FleetProject, b.id().Project)) })

@@ -32,6 +32,8 @@ type cluster struct {
 	// endpointSubnetwork is kept here while the IP endpoints are off and do not show it.
 	endpointSubnetwork string
 	soak               soak
+	// upgrades are those of the control plane and the pools, oldest first.
+	upgrades []*upgrade
 	// now is the time of the change being made.
 	now time.Time
 }
@@ -49,6 +51,7 @@ func (c *cluster) draft(now time.Time) *cluster {
 	clone := *c
 	clone.now, clone.zoneSizes, clone.followsGcfs = now, maps.Clone(c.zoneSizes), slices.Clone(c.followsGcfs)
 	clone.doc, clone.sizes, clone.outdated = doc.Clone(c.doc), maps.Clone(c.sizes), slices.Clone(c.outdated)
+	clone.upgrades = slices.Clone(c.upgrades)
 	return &clone
 }
 
@@ -94,6 +97,7 @@ func (c *cluster) settle(before object) {
 	c.forgetLostGroups()
 	c.followsGcfs = without(c.followsGcfs, without(c.followsGcfs, names))
 	c.outdated = without(c.outdated, without(c.outdated, names))
+	c.upgrades = slices.DeleteFunc(c.upgrades, func(u *upgrade) bool { return u.pool != "" && !slices.Contains(names, u.pool) })
 	c.policyOnNodes = c.policyOnNodes && len(c.outdated) > 0
 	c.settleDatapath()
 	c.fillExclusionEnds()
@@ -169,6 +173,9 @@ func (s *Service) view(c *cluster) object {
 	}
 	for _, op := range s.running(c.ID) {
 		op.showStatus(document)
+	}
+	for _, pool := range doc.List[object](document, "nodePools") {
+		c.showBlueGreen(pool, s.now)
 	}
 	return document
 }

@@ -116,7 +116,7 @@ var callRules = map[string]rule{
 
 // calmCalls leave nodes running.
 var calmCalls = []string{
-	"completeIpRotation", "rollback", "setLegacyAbac", "setMaintenancePolicy", "setManagement", "setMasterAuth", "setResourceLabels",
+	"completeIpRotation", "setLegacyAbac", "setMaintenancePolicy", "setManagement", "setMasterAuth", "setResourceLabels",
 }
 
 const (

@@ -18,8 +18,11 @@ func TestEveryUpdateMemberIsClassifiedOnce(t *testing.T) {
 }
 
 func TestEveryCallIsClassifiedOnce(t *testing.T) {
-	// These stand for a member of ClusterUpdate, or only end an operation.
-	classified := []string{"setAddons", "setLocations", "setLogging", "setMonitoring", "updateMaster", "cancel", "completeUpgrade"}
+	// These stand for a member of ClusterUpdate, only read or end an operation, or write to the ledger themselves.
+	classified := []string{
+		"setAddons", "setLocations", "setLogging", "setMonitoring", "updateMaster",
+		"fetchClusterUpgradeInfo", "fetchNodePoolUpgradeInfo", "cancel", "completeUpgrade", "rollback",
+	}
 	var verbs []string
 	for _, r := range New(0, nil).routes() {
 		if _, verb, ok := strings.Cut(r.call, ":"); ok {

@@ -14,18 +14,26 @@ func groupsPath(project, zone string) string {
 
 // placeGroups gives a pool one instance group in each of its zones.
 func (c *cluster) placeGroups(pool object) {
+	doc.Set(pool, "instanceGroupUrls", c.groupURLs(pool, c.generation(doc.String(pool, "name"))))
+}
+
+func (c *cluster) groupURLs(pool object, generation int) []string {
 	var urls []string
 	for _, zone := range doc.List[string](pool, "locations") {
-		name := fmt.Sprintf("gke-%.20s-%.16s-%.8s-grp", c.Name, pool["name"], doc.Hash(c.ID, pool["name"], zone))
+		hash := doc.Hash(c.ID, pool["name"], zone)
+		for range generation {
+			hash = doc.Hash(hash)
+		}
+		name := fmt.Sprintf("gke-%.20s-%.16s-%.8s-grp", c.Name, pool["name"], hash)
 		urls = append(urls, computeRoot+groupsPath(c.Project, zone)+name)
 	}
-	doc.Set(pool, "instanceGroupUrls", urls)
+	return urls
 }
 
 func (s *Service) instanceGroups(project, zone string) []object {
 	var groups []object
 	for _, c := range s.sortedClusters(project) {
-		for _, pool := range c.pools() {
+		for _, pool := range doc.List[object](s.view(c), "nodePools") {
 			for _, url := range doc.List[string](pool, "instanceGroupUrls") {
 				if !strings.Contains(url, groupsPath(project, zone)) {
 					continue

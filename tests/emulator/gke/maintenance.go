@@ -46,13 +46,17 @@ func untilEndOfSupport(exclusion any) bool {
 	return doc.String(asObject(exclusion), "maintenanceExclusionOptions.endTimeBehavior") == "UNTIL_END_OF_SUPPORT"
 }
 
-// endOfSupport is a made-up date for the control plane's minor version, far enough off to stay in the future.
-func (c *cluster) endOfSupport() string {
-	months := 4 * (minorOf(c.masterVersion()) - 30)
-	if c.channel().name == "EXTENDED" {
+// supportEnd is a made-up date for a minor version, far enough off to stay in the future.
+func supportEnd(version string, extended bool) time.Time {
+	months := 4 * (minorOf(version) - 30)
+	if extended {
 		months += 10
 	}
-	return time.Date(2040, time.January, 1, 0, 0, 0, 0, time.UTC).AddDate(0, months, 0).Format(time.RFC3339)
+	return time.Date(2040, time.January, 1, 0, 0, 0, 0, time.UTC).AddDate(0, months, 0)
+}
+
+func (c *cluster) endOfSupport() string {
+	return supportEnd(c.masterVersion(), c.channel().name == "EXTENDED").Format(time.RFC3339)
 }
 
 // normaliseMaintenance checks a new policy. An exclusion that already ran until the end

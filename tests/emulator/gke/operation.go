@@ -29,6 +29,8 @@ type operation struct {
 	nodes      int
 	start, end time.Time
 	fault      core.Fault
+	// upgrade is nil unless the operation changes a version.
+	upgrade *upgrade
 
 	// One of these runs at the end; each may be nil. A create stores its resource
 	// at once, so it has an undo for the "ignore" fault and no succeed.
@@ -228,16 +230,4 @@ func (s *Service) listOperations(r *request) (any, error) {
 		}
 	}
 	return listReply("operations", operations), nil
-}
-
-func (s *Service) cancelOperation(r *request) (any, error) {
-	op, err := s.findOperation(r)
-	if err != nil {
-		return nil, err
-	}
-	if op.done || op.kind != "UPGRADE_NODES" {
-		return nil, gapi.Precondition("Only a running node upgrade can be stopped.")
-	}
-	op.done, op.end, op.code, op.message = true, r.Now, codeAborted, "Operation was aborted: "+op.name+"."
-	return object{}, nil
 }

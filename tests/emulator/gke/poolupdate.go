@@ -208,21 +208,3 @@ func setPoolManagement(r *request, _ *cluster) (plan, error) {
 		return store("management")(c, pool, r.body["management"])
 	}), required(r.body, "management")
 }
-
-// rollbackPool has nothing to undo: an upgrade that fails or is stopped here changes no node.
-func rollbackPool(r *request, _ *cluster) (plan, error) {
-	return poolPlan("UPGRADE_NODES", r.pool, func(*cluster, object) error { return nil }), nil
-}
-
-// completePoolUpgrade cuts a running upgrade short, as ending its soak time would.
-func (s *Service) completePoolUpgrade(r *request) (any, error) {
-	if _, err := s.find(r); err != nil {
-		return nil, err
-	}
-	op := s.blocker(r.id, r.pool)
-	if op == nil || op.kind != "UPGRADE_NODES" || op.pool != r.pool {
-		return nil, gapi.Precondition("Node pool %q is not being upgraded.", r.pool)
-	}
-	op.end = r.Now
-	return object{}, nil
-}

@@ -41,6 +41,9 @@ func (s *Service) routes() []route {
 
 		{"GET /clusters", "", "", s.listClusters},
 		{"POST /clusters", "", "CreateClusterRequest", s.createCluster},
+		// A plain GET would take the verb for a part of the name, so these two come first.
+		{"GET " + c + ":fetchClusterUpgradeInfo", "", "", s.fetchClusterUpgradeInfo},
+		{"GET " + n + ":fetchNodePoolUpgradeInfo", "", "", s.fetchPoolUpgradeInfo},
 		{"GET " + c, "", "", s.getCluster},
 		{"DELETE " + c, "", "", s.deleteCluster},
 		{"PUT " + c, "", "UpdateClusterRequest", s.write(updateCluster)},
@@ -66,7 +69,7 @@ func (s *Service) routes() []route {
 		{"POST " + n + ":setSize", "POST " + n + "/setSize", "SetNodePoolSizeRequest", s.write(setPoolSize)},
 		{"POST " + n + ":setAutoscaling", "POST " + n + "/autoscaling", "SetNodePoolAutoscalingRequest", s.write(setPoolAutoscaling)},
 		{"POST " + n + ":setManagement", "POST " + n + "/setManagement", "SetNodePoolManagementRequest", s.write(setPoolManagement)},
-		{"POST " + n + ":rollback", "", "RollbackNodePoolUpgradeRequest", s.write(rollbackPool)},
+		{"POST " + n + ":rollback", "", "RollbackNodePoolUpgradeRequest", s.rollbackPool},
 		{"POST " + n + ":completeUpgrade", "", "CompleteNodePoolUpgradeRequest", s.completePoolUpgrade},
 	}
 }

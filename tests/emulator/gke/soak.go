@@ -97,5 +97,12 @@ func (s *Service) StartTwoStepUpgrade(id ID, version string, length time.Duratio
 	if err := s.requireCluster(id); err != nil {
 		return err
 	}
-	return s.commit(id, func(c *cluster) error { return c.startSoak(version, length) })
+	before := s.clusters[id]
+	if err := s.commit(id, func(c *cluster) error { return c.startSoak(version, length) }); err != nil {
+		return err
+	}
+	u := masterUpgrade(before, s.clusters[id])
+	u.automatic = true
+	s.track(u, &operation{cluster: id, start: s.now, end: s.now, done: true})
+	return nil
 }

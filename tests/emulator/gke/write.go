@@ -34,15 +34,24 @@ func (s *Service) write(prepare planner) handler {
 		if err != nil {
 			return nil, err
 		}
-		if err := p.apply(c.draft(r.Now)); err != nil {
+		after := c.draft(r.Now)
+		if err := p.apply(after); err != nil {
 			return nil, err
 		}
 		if p.members == nil {
 			p.members = []string{r.verb}
 		}
+		u, err := s.planUpgrade(c, after, p)
+		if err != nil {
+			return nil, err
+		}
 		op := &operation{kind: p.kind, pool: p.pool, nodes: c.nodeCount(findPool(c.doc, p.pool))}
 		op.succeed = func() error { return s.carryOut(r.id, p) }
-		return s.accept(r, op), nil
+		reply := s.accept(r, op)
+		if u != nil {
+			s.track(u, op)
+		}
+		return reply, nil
 	}
 }
 
