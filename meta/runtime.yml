@@ -13,6 +13,8 @@ action_groups:
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig
+    - cluster_upgrade
+    - cluster_upgrade_info
   gcp:
     - gcp_container_cluster
     - gcp_container_cluster_info
@@ -30,3 +32,5 @@ action_groups:
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig
+    - cluster_upgrade
+    - cluster_upgrade_info

@@ -82,8 +82,11 @@ func (c *compiler) apply(root *schema.Spec, overlay []byte) error {
 	}
 	for line := range slices.Chunk(doc.Content[0].Content, 2) {
 		key := line[0].Value
-		if kind := declared[key].Virtual; kind != "" && c.rules[key] == nil && !strings.Contains(key, ".") {
-			c.addMember(root, "", key, schema.Spec{Kind: kind, Rule: &schema.Rule{}})
+		if kind := declared[key].Virtual; kind != "" && c.rules[key] == nil {
+			prefix := key[:strings.LastIndex(key, ".")+1]
+			if block := blockAt(root, prefix); block != nil {
+				c.addMember(block, prefix, key[len(prefix):], schema.Spec{Kind: kind, Rule: &schema.Rule{}})
+			}
 		}
 		if err := c.applyLine(key, line[1]); err != nil {
 			return fmt.Errorf("%s: %w", key, err)
@@ -110,6 +113,21 @@ func (c *compiler) applyLine(key string, value *yaml.Node) error {
 			c.routes++
 			rule.Rank = c.routes
 		}
+	}
+	return nil
+}
+
+// blockAt returns the block at a path that is empty or ends in a dot, or nil. It looks through lists and maps.
+func blockAt(spec *schema.Spec, path string) *schema.Spec {
+	for spec.Elem != nil {
+		spec = spec.Elem
+	}
+	name, rest, more := strings.Cut(path, ".")
+	if !more {
+		return spec
+	}
+	if i := slices.IndexFunc(spec.Members, func(member schema.Spec) bool { return member.Name == name }); i >= 0 {
+		return blockAt(&spec.Members[i], rest)
 	}
 	return nil
 }

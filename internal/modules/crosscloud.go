@@ -21,6 +21,9 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
+// defaultReadTimeout is wait_timeout for the modules that start no work in a cloud.
+const defaultReadTimeout = 10 * time.Minute
+
 // crossCloudSpec is the tagged struct of the own options of a module that works on every cloud.
 type crossCloudSpec interface {
 	run(ctx context.Context, t *crossCloudTask) (ansible.Result, error)
@@ -29,11 +32,11 @@ type crossCloudSpec interface {
 // crossCloudTask is such a module's task, once its options are decoded.
 type crossCloudTask struct {
 	*ansible.Task
-	schema    *schema.Field
-	args      jsondoc.Object
-	decoded   options.Decoded
-	reconcile reconcile.Options
-	clouds    map[*provider.Cloud]provider.CloudOptions
+	schema  *schema.Field
+	args    jsondoc.Object
+	decoded options.Decoded
+	options reconcile.Options
+	clouds  map[*provider.Cloud]provider.CloudOptions
 	// shared holds the args that are passed on to the kinds: credentials, endpoints and the profile.
 	shared jsondoc.Object
 	// region is the task's own value for region, which is one cloud's alias but means a location on any.
@@ -45,8 +48,8 @@ type crossCloudOptions struct {
 	Profile     *options.ProfileRef `option:"provider_config_ref"`
 }
 
-// crossCloudModule adds the options of every cloud to those of the structs from newSpec, the first of which runs the task.
-func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec, []any)) ansible.Module {
+// crossCloudModule completes a module, whose options are those of every cloud and of the structs from newSpec. The first of those runs the task.
+func crossCloudModule(m ansible.Module, newSpec func() (crossCloudSpec, []any)) ansible.Module {
 	structs := func(t *crossCloudTask, common *crossCloudOptions) (crossCloudSpec, []any) {
 		spec, all := newSpec()
 		t.clouds = map[*provider.Cloud]provider.CloudOptions{}
@@ -56,10 +59,10 @@ func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec
 		}
 		return spec, slices.Concat([]any{spec}, all, []any{common})
 	}
-	m := ansible.Module{Name: name, ReadOnly: readOnly, Timeout: 10 * time.Minute, Schema: sync.OnceValue(func() *schema.Field {
+	m.Schema = sync.OnceValue(func() *schema.Field {
 		_, all := structs(&crossCloudTask{}, &crossCloudOptions{})
 		return options.Schema(nil, all...)
-	})}
+	})
 	m.ActionGroups = lo.Map(registry.Kinds.Clouds(), func(c *provider.Cloud, _ int) string { return c.ActionGroup })
 	m.Run = func(ctx context.Context, task *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
 		t, common := &crossCloudTask{Task: task, schema: m.Schema(), args: args}, &crossCloudOptions{}
@@ -68,8 +71,8 @@ func crossCloudModule(name string, readOnly bool, newSpec func() (crossCloudSpec
 		if _, itself := spec.(interface{ reportsBadOptions() }); !itself && options.Join(t.decoded.Errors...) != nil {
 			return nil, options.Join(t.decoded.Errors...)
 		}
-		t.reconcile = task.ReconcileOptions(options.Seconds(common.WaitTimeout, m.Timeout))
-		t.shared = jsondoc.Object{"wait_timeout": strconv.Itoa(int(t.reconcile.Timeout.Seconds()))}
+		t.options = task.ReconcileOptions(options.Seconds(common.WaitTimeout, m.Timeout))
+		t.shared = jsondoc.Object{"wait_timeout": strconv.Itoa(int(t.options.Timeout.Seconds()))}
 		for key, value := range args {
 			f := m.Schema().Member(key)
 			if f == nil {
@@ -157,7 +160,7 @@ func (t *crossCloudTask) open(kind *provider.Kind, ref provider.Ref) (provider.M
 
 // observe reads a resource that must exist.
 func (t *crossCloudTask) observe(ctx context.Context, resource reconcile.Resource) (reconcile.Observation, error) {
-	observed, err := reconcile.Retry(ctx, t.reconcile, resource.Observe)
+	observed, err := reconcile.Retry(ctx, t.options, resource.Observe)
 	switch {
 	case err != nil:
 		return observed, fmt.Errorf("read %s: %w", resource, err)
@@ -167,10 +170,10 @@ func (t *crossCloudTask) observe(ctx context.Context, resource reconcile.Resourc
 	return observed, nil
 }
 
-// reconcileFile brings a file to a state, and returns the result that says what changed.
-func (t *crossCloudTask) reconcileFile(ctx context.Context, state reconcile.State, file reconcile.Dependent) (ansible.Result, error) {
+// reconcile brings something that is no resource, such as a file, to a state, and returns the result that says what changed.
+func (t *crossCloudTask) reconcile(ctx context.Context, state reconcile.State, file reconcile.Dependent) (ansible.Result, error) {
 	target := reconcile.Target{ID: file.String(), State: state, Policies: reconcile.FullControl, Dependent: file}
-	outcome, err := reconcile.Run(ctx, reconcile.Job{Targets: []reconcile.Target{target}}, t.reconcile)
+	outcome, err := reconcile.Run(ctx, reconcile.Job{Targets: []reconcile.Target{target}}, t.options)
 	outcome.PlanID = "" // these modules take no expect_plan
 	return withDiff(t.Task, report(ansible.Result{}, outcome), outcome), err
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func driftModule() ansible.Module {
-	return crossCloudModule("cluster_drift", true, func() (crossCloudSpec, []any) { return &driftSpec{}, nil })
+	return crossCloudModule(ansible.Module{Name: "cluster_drift", ReadOnly: true, Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) { return &driftSpec{}, nil })
 }
 
 type driftSpec struct {
@@ -36,7 +36,7 @@ func (s *driftSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result,
 	if err != nil {
 		return nil, err
 	}
-	o := t.reconcile
+	o := t.options
 	o.Mode, o.ExpectDrift = reconcile.ModeCheck, true
 	_, err = bound.Plan(ctx, o)
 	drift := changesByPart(bound, func(outcome reconcile.Result) []schema.Change { return outcome.Drift })

@@ -19,7 +19,7 @@ import (
 )
 
 func exportModule() ansible.Module {
-	return crossCloudModule("cluster_export", false, func() (crossCloudSpec, []any) { return &exportSpec{}, nil })
+	return crossCloudModule(ansible.Module{Name: "cluster_export", Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) { return &exportSpec{}, nil })
 }
 
 type exportSpec struct {
@@ -64,7 +64,7 @@ func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result
 		if err != nil {
 			return nil, err
 		}
-		if result, err = t.reconcileFile(ctx, reconcile.StatePresent, file); err != nil {
+		if result, err = t.reconcile(ctx, reconcile.StatePresent, file); err != nil {
 			return result, err
 		}
 	}
@@ -106,7 +106,7 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 	if observed.Phase.Changing() {
 		t.Warn(fmt.Sprintf("the %s is %s, so the export may soon be out of date", resource, observed.Phase))
 	}
-	tasks, err := reconcile.Retry(ctx, t.reconcile, func(ctx context.Context) ([]provider.ExportedTask, error) {
+	tasks, err := reconcile.Retry(ctx, t.options, func(ctx context.Context) ([]provider.ExportedTask, error) {
 		return resource.Export(ctx, observed, s.Children || opened != kind)
 	})
 	if err != nil {

@@ -26,7 +26,7 @@ import (
 
 // inventoryModule is what the inventory plugin runs. Playbooks cannot call it.
 func inventoryModule() ansible.Module {
-	return crossCloudModule("cluster_inventory", true, func() (crossCloudSpec, []any) {
+	return crossCloudModule(ansible.Module{Name: "cluster_inventory", ReadOnly: true, Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) {
 		spec := &inventorySpec{filters: map[*provider.Cloud]provider.InventoryFilter{}}
 		var filters []any
 		for _, c := range registry.Kinds.Clouds() {
@@ -80,7 +80,7 @@ func (s *inventorySpec) run(ctx context.Context, t *crossCloudTask) (ansible.Res
 		return nil, err
 	}
 	slices.SortStableFunc(sources, func(a, b *source) int { return cmp.Compare(a.provider, b.provider) })
-	if err := listAll(ctx, t.reconcile, sources); err != nil {
+	if err := listAll(ctx, t.options, sources); err != nil {
 		return nil, err
 	}
 	return s.report(t.Task, sources)

@@ -16,7 +16,7 @@ import (
 )
 
 func kubeconfigModule() ansible.Module {
-	return crossCloudModule("cluster_kubeconfig", false, func() (crossCloudSpec, []any) { return &kubeconfigSpec{}, nil })
+	return crossCloudModule(ansible.Module{Name: "cluster_kubeconfig", Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) { return &kubeconfigSpec{}, nil })
 }
 
 type kubeconfigSpec struct {
@@ -49,7 +49,7 @@ func (s *kubeconfigSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Re
 func issueKubeconfig(ctx context.Context, t *crossCloudTask, cluster provider.Managed, entry *kube.KubeconfigEntry) (ansible.Result, error) {
 	observed, err := t.observe(ctx, cluster)
 	if err != nil {
-		err = t.reconcile.WarnInCheckMode(err)
+		err = t.options.WarnInCheckMode(err)
 		return ansible.Result{"changed": err == nil && entry.Path != ""}, err
 	}
 	source, err := entry.Source(observed)
@@ -58,9 +58,9 @@ func issueKubeconfig(ctx context.Context, t *crossCloudTask, cluster provider.Ma
 	}
 	result := ansible.Result{}
 	if entry.Path != "" {
-		result, err = t.reconcileFile(ctx, reconcile.StatePresent, withOwner{entry, observed})
+		result, err = t.reconcile(ctx, reconcile.StatePresent, withOwner{entry, observed})
 	}
-	facts, issueErr := entry.Facts(ctx, source, t.reconcile)
+	facts, issueErr := entry.Facts(ctx, source, t.options)
 	return lo.Assign(result, facts), cmp.Or(err, issueErr)
 }
 

@@ -39,7 +39,7 @@ func (s *kubeconfigSpec) remove(ctx context.Context, t *crossCloudTask, entry *k
 	if err := entry.Validate(); err != nil {
 		return nil, err
 	}
-	return t.reconcileFile(ctx, s.Wanted.State, entry)
+	return t.reconcile(ctx, s.Wanted.State, entry)
 }
 
 // mayBe tells whether a cluster's full name agrees with all that the task says of its provider and its place.

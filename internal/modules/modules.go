@@ -24,7 +24,7 @@ func All() []ansible.Module {
 	all := lo.FlatMap(registry.Kinds, func(kind *provider.Kind, _ int) []ansible.Module {
 		return []ansible.Module{resourceModule(kind), infoModule(kind)}
 	})
-	return append(all, stackModule(), driftModule(), exportModule(), kubeconfigModule())
+	return append(all, stackModule(), driftModule(), exportModule(), kubeconfigModule(), upgradeModule(), upgradeInfoModule())
 }
 
 // EntryPoints returns all that the executable can run: the modules, and what the inventory plugin calls.

@@ -21,9 +21,8 @@ import (
 const stackName = "cluster_stack"
 
 func stackModule() ansible.Module {
-	m := crossCloudModule(stackName, false, func() (crossCloudSpec, []any) { return &stackSpec{}, nil })
-	m.Timeout = 0 // each part has its own
-	return m
+	// It has no timeout, as each part has its own.
+	return crossCloudModule(ansible.Module{Name: stackName}, func() (crossCloudSpec, []any) { return &stackSpec{}, nil })
 }
 
 type stackSpec struct {
@@ -55,7 +54,7 @@ func (s *stackSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result,
 	if err != nil {
 		return nil, err
 	}
-	plan, err := bound.Plan(ctx, t.reconcile)
+	plan, err := bound.Plan(ctx, t.options)
 	planID := lo.Ternary(err == nil, plan.ID(), "")
 	if expected := s.Review.ExpectPlan; err == nil && expected != "" {
 		err = plan.Expect(expected)

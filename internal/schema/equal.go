@@ -6,12 +6,15 @@ import (
 	"strings"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/semver"
 )
 
 // Differ holds the task options that affect comparing and merging.
 type Differ struct {
 	KeepLabels bool // purge_labels: false
-	initial    bool // compares the Initial fields too
+	// ExactVersions makes a version that names a patch differ from a newer one, where it is otherwise a minimum.
+	ExactVersions bool
+	initial       bool // compares the Initial fields too
 }
 
 // upToDate tells whether the observed value already matches the desired one.
@@ -35,13 +38,17 @@ func (d Differ) upToDate(f *Field, desired, observed any) bool {
 	case List:
 		return d.listUpToDate(f, jsondoc.AsList(desired), jsondoc.AsList(observed))
 	default:
-		return f.sameScalar(desired, observed)
+		return f.sameScalar(desired, observed) && !d.downgrades(f, desired, observed)
 	}
+}
+
+func (d Differ) downgrades(f *Field, desired, observed any) bool {
+	return d.ExactVersions && f.Format == "version" && semver.Overshoots(jsondoc.Text(observed), jsondoc.Text(desired))
 }
 
 func (d Differ) mapUpToDate(f *Field, desired, observed jsondoc.Object) bool {
 	for key, value := range desired {
-		if live, exists := observed[key]; !exists || !d.upToDate(f.Elem, value, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.writablePart(live), value) {
+		if live, exists := observed[key]; !exists || !d.upToDate(f.Elem, value, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.WritablePart(live), value) {
 			return false
 		}
 	}
@@ -60,7 +67,7 @@ func (d Differ) listUpToDate(f *Field, desired, observed []any) bool {
 	find := f.indexEntries(observed)
 	for _, entry := range desired {
 		live := find(entry)
-		if live == nil || !d.upToDate(f.Elem, entry, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.writablePart(live), entry) {
+		if live == nil || !d.upToDate(f.Elem, entry, live) || f.Whole && !d.upToDate(f.Elem, f.Elem.WritablePart(live), entry) {
 			return false
 		}
 	}

@@ -42,7 +42,7 @@ func (f *Field) nonDefaults(observed, serverDefaults jsondoc.Object) jsondoc.Obj
 }
 
 func (f *Field) exportValue(live, serverDefault any) any {
-	value := f.writablePart(live)
+	value := f.WritablePart(live)
 	switch entries := value.(type) {
 	case nil:
 		// An omitted number more often means that the cloud chose it than that it is zero.

@@ -24,7 +24,7 @@ func (d Differ) Merge(f *Field, desired, observed any) any {
 	case List:
 		return d.mergeList(f, jsondoc.AsList(desired), jsondoc.AsList(observed))
 	default:
-		if observed != nil && f.Format == "version" && f.sameScalar(desired, observed) {
+		if observed != nil && f.Format == "version" && f.sameScalar(desired, observed) && !d.downgrades(f, desired, observed) {
 			return observed // a minimum that is met must not turn into a downgrade
 		}
 		return jsondoc.Clone(f.orDefault(desired))

@@ -24,7 +24,7 @@ func (d Differ) Unenforced(f *Field, desired, observed jsondoc.Object) (notes []
 			}
 		case child.Kind == Block:
 			notes = append(notes, d.Unenforced(child, jsondoc.AsObject(given), jsondoc.AsObject(live))...)
-		case child.Format == "version" && semver.Overshoots(jsondoc.Text(live), jsondoc.Text(given)):
+		case child.Format == "version" && !d.ExactVersions && semver.Overshoots(jsondoc.Text(live), jsondoc.Text(given)):
 			notes = append(notes, fmt.Sprintf("%s is %s, but it runs %s; versions are minimums, and nothing is downgraded", child.OptionPath(), given, live))
 		}
 	}

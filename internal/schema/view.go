@@ -32,8 +32,8 @@ func (f *Field) Options(desired jsondoc.Object) jsondoc.Object {
 	return jsondoc.AsObject(f.AsOptions(desired))
 }
 
-// writablePart returns what a task could give of an observed value.
-func (f *Field) writablePart(observed any) any { return view{keep: (*Field).Writable}.of(f, observed) }
+// WritablePart returns what a task could give of an observed value.
+func (f *Field) WritablePart(observed any) any { return view{keep: (*Field).Writable}.of(f, observed) }
 
 // sendablePart returns an observed value as it is sent back: without its read-only fields, and with those that the schema lacks.
 func (f *Field) sendablePart(observed any) any {

@@ -66,6 +66,13 @@ options:
       recreates its nodes. Without it, such a task fails before any write.
     type: bool
     default: false
+  purge_exclusions:
+    description:
+    - Whether maintenance exclusions that a given C(maintenance_exclusions) lacks
+      are removed. With C(false) they stay, and an entry with C(state=absent) removes
+      only itself.
+    type: bool
+    default: true
   deletion_policy:
     description:
     - What C(state=absent) does. C(orphan) leaves the resource as it is, with a warning,
@@ -1225,7 +1232,7 @@ options:
             - API field C(maintenanceExclusions). Changes in place. Each value is
               a mapping that can hold C(end_time), C(maintenance_exclusion_options),
               C(maintenance_exclusion_options.end_time_behavior), C(maintenance_exclusion_options.scope),
-              C(start_time).
+              C(start_time), C(state).
             type: dict
           recurring_maintenance_window:
             description:

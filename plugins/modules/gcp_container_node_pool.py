@@ -17,6 +17,7 @@ description:
 - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same
   keys.
 notes:
+- The default of I(wait_timeout) grows by the soak times that the task gives in I(upgrade_settings).
 - I(wait_timeout) defaults to 7200 seconds.
 extends_documentation_fragment:
 - cloudkube.clusters.gcp
@@ -40,6 +41,13 @@ options:
     - Ignored with a warning, because only GKE sets it.
     type: list
     elements: raw
+  allow_downgrade:
+    description:
+    - Whether a I(version) that names a patch, such as C(1.32.10-gke.1200000), is
+      exact, so that newer nodes are recreated with it. That also undoes an automatic
+      upgrade on every run.
+    type: bool
+    default: false
   cluster:
     description:
     - The cluster that holds the pool. A path or a registered result also supplies

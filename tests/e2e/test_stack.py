@@ -37,6 +37,8 @@ READERS = {
     "cluster_export": ({"kind": "gcp_container_cluster", "name": GKE_PATH}, "result.tasks | length > 1"),
     "cluster_kubeconfig": ({"cluster": GKE_PATH}, "result.context == 'shop'"),
     "cluster_stack": ({}, "result.parts == {}"),
+    "cluster_upgrade": ({"cluster": GKE_PATH, "state": "completed"}, "result.changes == []"),
+    "cluster_upgrade_info": ({"cluster": GKE_PATH}, "result.available | length > 0"),
 }
 
 

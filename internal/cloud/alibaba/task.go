@@ -59,9 +59,14 @@ func errPaused(subject, id, cause string) error {
 		strings.TrimSuffix(subject+" is paused: "+cause, ": "), id)
 }
 
+// Tasks lists the latest tasks of a cluster.
+func (c *Client) Tasks(ctx context.Context, clusterID string) ([]jsondoc.Object, error) {
+	return c.List(ctx, describeTasks.Request(jsondoc.Object{"page_size": 100}, clusterID), "tasks")
+}
+
 // PausedTask returns an error that describes a paused task of the cluster, or nil. It only spares a wait, so a failed read gives nil.
 func (c *Client) PausedTask(ctx context.Context, clusterID string) error {
-	tasks, _ := c.List(ctx, describeTasks.Request(jsondoc.Object{"page_size": 100}, clusterID), "tasks")
+	tasks, _ := c.Tasks(ctx, clusterID)
 	for _, task := range tasks {
 		if id := jsondoc.Text(task["task_id"]); strings.EqualFold(jsondoc.Text(task["state"]), "paused") {
 			return errPaused("the task "+id, id, jsondoc.GetAs[string](task, "error.message"))

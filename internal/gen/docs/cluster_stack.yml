@@ -13,7 +13,9 @@ notes:
   - With a I(kubeconfig) that has no C(path), the result holds a secret. Give the task C(no_log).
 fragments: [gcp, alicloud, profile]
 options:
-  provider: The kind of cluster. Without it, a project means C(gke) and an Alibaba region C(ack), so bare metal always needs it, and so do a teardown and a purge on GKE.
+  provider: >-
+    The kind of cluster. Without it, a project means C(gke) and an Alibaba region C(ack),
+    so bare metal always needs it, and so do a teardown and a purge on GKE.
   location: The cluster's zone or region.
   zone: The zone of the node groups, which also gives the region of the node templates. The default is the cluster's, if that is zonal.
   node_templates: For GKE, the options of M(cloudkube.clusters.gcp_compute_node_template) for each template.

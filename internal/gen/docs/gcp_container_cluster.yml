@@ -75,6 +75,9 @@ options:
   maintenance_policy.window: >-
     One kind of window, and any exclusions. Giving another kind replaces the one in force. An empty C(start_time) removes a daily
     window, and an empty C(recurrence) a recurring one.
+  purge_exclusions: >-
+    Whether maintenance exclusions that a given C(maintenance_exclusions) lacks are removed. With C(false) they stay,
+    and an entry with C(state=absent) removes only itself.
   maintenance_policy.window.maintenance_exclusions: >-
     Periods without maintenance, by a name of your choice. An entry replaces the live one of that name, and keeps only a time that
     it omits. It ends at I(end_time), or by I(end_time_behavior).

@@ -4,6 +4,8 @@ description:
   - Brings a node pool of a Google Kubernetes Engine cluster to the given state, and changes an existing one in place.
   - Tasks on different pools of one cluster run side by side as far as GKE allows, and otherwise wait their turn.
   - Takes the options of C(google.cloud.gcp_container_node_pool) and returns the same keys.
+notes:
+  - The default of I(wait_timeout) grows by the soak times that the task gives in I(upgrade_settings).
 fragments: [gcp, profile, lifecycle]
 includes: [gke_nodes, gke_parent, orphan]
 options:
@@ -17,6 +19,9 @@ options:
     The oldest version that the nodes may run, such as C(1.33). Newer nodes are left alone, and a version past the control plane's
     fails before any write; check mode only warns, as an earlier task may upgrade that. C(latest) and C(-) stand for the control plane's version.
     While an upgrade of the control plane soaks, they stand for the minor version before it.
+  allow_downgrade: >-
+    Whether a I(version) that names a patch, such as C(1.32.10-gke.1200000), is exact, so that newer nodes are recreated with it.
+    That also undoes an automatic upgrade on every run.
   autopilot_config: Whether the pool's nodes run in Autopilot mode.
   autoscaling: Lets the cluster autoscaler size the pool within limits.
   best_effort_provisioning: Lets creation succeed with fewer nodes than asked for, when Compute Engine has no more.

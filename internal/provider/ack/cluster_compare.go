@@ -115,7 +115,7 @@ func (c *cluster) warnOfPools(ctx context.Context, desired jsondoc.Object, obser
 		c.compareNestedPool(entry, pools)
 	}
 	for _, live := range pools {
-		name, version := jsondoc.Get(live, "nodepool_info.name"), bareVersion(jsondoc.Find(jsondoc.Objects(live["node_components"]), "name", "kubelet")["version"])
+		name, version := jsondoc.Get(live, "nodepool_info.name"), kubeletVersion(live)
 		switch {
 		case !versioned || nodeCount(live) == 0:
 		case version == "" && c.upgradeTarget != "":

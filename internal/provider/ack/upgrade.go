@@ -29,8 +29,8 @@ func (c *cluster) warnOfOvershoot(taken, minimum string) {
 	}
 }
 
-// offered lists the versions that a cluster of this type can be upgraded to from running, or for "" be created with.
-func (s *clusterScope) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
+// versionEntries reads what ACK says of the version running, or for "" of all versions, for a cluster of this type.
+func (s *clusterScope) versionEntries(ctx context.Context, cluster jsondoc.Object, running string) ([]jsondoc.Object, error) {
 	query := jsondoc.Object{"Region": s.Region, "ClusterType": cmp.Or(jsondoc.Text(cluster["cluster_type"]), managedType), "Profile": jsondoc.Text(cluster["profile"])}
 	if running != "" {
 		query["KubernetesVersion"], query["QueryUpgradableVersion"] = running, true
@@ -39,6 +39,12 @@ func (s *clusterScope) offered(ctx context.Context, cluster jsondoc.Object, runn
 	if err != nil {
 		return nil, fmt.Errorf("read the versions on offer: %w", err)
 	}
+	return entries, nil
+}
+
+// offered lists the versions that a cluster of this type can be upgraded to from running, or for "" be created with.
+func (s *clusterScope) offered(ctx context.Context, cluster jsondoc.Object, running string) ([]string, error) {
+	entries, err := s.versionEntries(ctx, cluster, running)
 	var versions []string
 	for _, entry := range entries {
 		switch {
@@ -48,7 +54,7 @@ func (s *clusterScope) offered(ctx context.Context, cluster jsondoc.Object, runn
 			versions = append(versions, jsondoc.Strings(entry["upgradable_versions"])...)
 		}
 	}
-	return versions, nil
+	return versions, err
 }
 
 func (c *cluster) resolveAlias(ctx context.Context, desired, cluster jsondoc.Object) error {

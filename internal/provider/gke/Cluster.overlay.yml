@@ -288,5 +288,6 @@ maintenancePolicy: {via: setMaintenancePolicy, as: maintenancePolicy}
 maintenancePolicy.window: {one_of: [[dailyMaintenanceWindow], [recurringWindow], [recurringMaintenanceWindow]]}
 maintenancePolicy.window.dailyMaintenanceWindow.startTime: {format: time_of_day}
 maintenancePolicy.window.maintenanceExclusions: {whole: true}
+maintenancePolicy.window.maintenanceExclusions.state: {virtual: string, enum: [present, absent]}
 maintenancePolicy.window.recurringMaintenanceWindow.recurrence: {format: recurrence}
 maintenancePolicy.window.recurringWindow.recurrence: {format: recurrence}

@@ -31,6 +31,8 @@ type cluster struct {
 	upgrade plannedUpgrade
 	// upgradesPools lets a control plane upgrade also upgrade the pools that would fall too far behind.
 	upgradesPools bool
+	// keepsExclusions is purge_exclusions: false.
+	keepsExclusions bool
 }
 
 func (c *cluster) String() string { return fmt.Sprintf("cluster %s %s", c.id, c.Where()) }

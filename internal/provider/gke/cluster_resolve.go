@@ -23,6 +23,9 @@ func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed 
 	c.desired = desired
 	live, derived := observed.Object, jsondoc.Object{}
 	resolveBlankWindows(desired, live)
+	if err := c.resolveExclusionSet(desired, live); err != nil {
+		return nil, err
+	}
 	c.resolveExclusions(desired, live)
 	c.resolveEndpoints(desired, live)
 	resolveSwitches(desired)

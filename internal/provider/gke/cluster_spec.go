@@ -32,13 +32,14 @@ var Cluster = &provider.Kind{
 }
 
 type clusterSpec struct {
-	Name           string      `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
-	Location       any         `option:"location" exclusive_group:"location"`
-	Zone           string      `option:"zone" exclusive_group:"location" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
-	KubectlPath    string      `option:"kubectl_path" aliases:"kubectlPath" format:"path" output:"true"`
-	KubectlContext string      `option:"kubectl_context" aliases:"kubectlContext"`
-	UpgradesPools  bool        `option:"upgrade_trailing_pools" default:"false"`
-	Cloud          gcp.Options `option:",squash"`
+	Name            string      `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
+	Location        any         `option:"location" exclusive_group:"location"`
+	Zone            string      `option:"zone" exclusive_group:"location" profile:"location,zone,region" aliases:"region" format:"lower" validate:"omitempty,gcp_location"`
+	KubectlPath     string      `option:"kubectl_path" aliases:"kubectlPath" format:"path" output:"true"`
+	KubectlContext  string      `option:"kubectl_context" aliases:"kubectlContext"`
+	UpgradesPools   bool        `option:"upgrade_trailing_pools" default:"false"`
+	PurgeExclusions bool        `option:"purge_exclusions" default:"true"`
+	Cloud           gcp.Options `option:",squash"`
 
 	scope      gcp.Scope
 	nodeZones  []any // from a list in location
@@ -58,7 +59,7 @@ func (o *clusterSpec) Validate(r *provider.Request) error {
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
 	c := &cluster{locationScope: &locationScope{Scope: o.scope}, id: o.Name, given: o.withNodeZones(r.Fields), upgradesPools: o.UpgradesPools}
-	c.desired, c.deletes = c.given, r.Absent()
+	c.desired, c.deletes, c.keepsExclusions = c.given, r.Absent(), !o.PurgeExclusions
 	b := r.Single(c)
 	b.Targets[0].Desired = c.desired
 	if o.KubectlPath != "" {

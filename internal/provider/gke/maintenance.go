@@ -1,7 +1,6 @@
 package gke
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -40,41 +39,6 @@ func dropBlankWindows(body jsondoc.Object) {
 		if jsondoc.Get(body, windowPath+kind+"."+key) == "" {
 			jsondoc.Remove(body, windowPath+kind)
 		}
-	}
-}
-
-func untilEndOfSupport(exclusion any) bool {
-	return jsondoc.Get(exclusion, "maintenanceExclusionOptions.endTimeBehavior") == "UNTIL_END_OF_SUPPORT"
-}
-
-// withoutFilledEnds returns a live policy without the end times that GKE works out itself.
-func withoutFilledEnds(policy any) any {
-	policy = jsondoc.Clone(policy)
-	for _, exclusion := range jsondoc.GetAs[jsondoc.Object](policy, "window.maintenanceExclusions") {
-		if untilEndOfSupport(exclusion) {
-			delete(jsondoc.AsObject(exclusion), "endTime")
-		}
-	}
-	return policy
-}
-
-// resolveExclusions gives each exclusion one kind of end. An entry replaces the live one whole, but for a time that it cannot do without.
-func (c *cluster) resolveExclusions(desired, live jsondoc.Object) {
-	for name, entry := range jsondoc.GetAs[jsondoc.Object](desired, exclusionsPath) {
-		exclusion, current := jsondoc.AsObject(entry), jsondoc.AsObject(jsondoc.GetAs[jsondoc.Object](live, exclusionsPath)[name])
-		for _, key := range []string{"startTime", "endTime"} {
-			// An end that GKE worked out is years away, and was never the user's choice.
-			if jsondoc.IsZero(exclusion[key]) && current[key] != nil && (key == "startTime" || !untilEndOfSupport(current)) {
-				exclusion[key] = current[key]
-			}
-		}
-		if !untilEndOfSupport(exclusion) {
-			continue
-		}
-		if !jsondoc.IsZero(exclusion["endTime"]) && !instant(exclusion["endTime"]).Equal(instant(current["endTime"])) {
-			c.Warn(fmt.Sprintf("the maintenance exclusion %q lasts until the end of support, so its end_time is ignored", name))
-		}
-		delete(exclusion, "endTime")
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
+	"cloudkube/clusters/internal/semver"
 )
 
 type pool struct {
@@ -28,6 +29,8 @@ type pool struct {
 	sizes zoneSizes
 	// deletes is set for state: absent, until the first read.
 	deletes bool
+	// exact is allow_downgrade: a version that names a patch is no minimum.
+	exact bool
 	// sparesNodes tells that a change disturbs no node only because the pool is empty, so any step that fills the pool must follow it.
 	sparesNodes bool
 }
@@ -152,6 +155,11 @@ func (p *pool) stepFor(ctx context.Context, call schema.Call, t *transition, par
 			return step, err
 		}
 		step.ID, step.Name = "upgrade/"+version, "upgrade the nodes to "+version
+		if !semver.AtLeast(version, jsondoc.Text(t.live["version"])) {
+			if step.Name = "downgrade the nodes to " + version; t.on(autoUpgradePath) {
+				p.Warn(fmt.Sprintf("GKE may upgrade the pool %s again by itself; a maintenance exclusion holds that back", p.id))
+			}
+		}
 		step.Start = p.updateNodePool(p.cluster, p.id, jsondoc.Object{"nodeVersion": version}, t.live)
 	case "setSize":
 		step.Start = func(ctx context.Context, _ string) (*cloud.Operation, error) {

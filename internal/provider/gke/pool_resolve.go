@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/samber/lo"
@@ -47,6 +48,9 @@ func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed rec
 				jsondoc.Remove(desired, "config."+alias[0])
 			}
 		}
+	}
+	if wanted := jsondoc.Text(desired["version"]); p.exact && wanted == semver.Series(wanted) && !semver.AtLeast(wanted, semver.Series(jsondoc.Text(live["version"]))) {
+		p.Warn(fmt.Sprintf("version %s is a minimum, so the pool %s stays on %s; allow_downgrade needs a version that names a patch", wanted, p.id, live["version"]))
 	}
 	if semver.IsAlias(desired["version"]) {
 		parent, err := p.parent(ctx)

@@ -32,8 +32,9 @@ var NodePool = &provider.Kind{
 type poolSpec struct {
 	Name string `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
 	// google.cloud takes this, though the API only reports it.
-	Conditions []any         `option:"conditions"`
-	Parent     parentOptions `option:",squash"`
+	Conditions     []any         `option:"conditions"`
+	AllowDowngrade bool          `option:"allow_downgrade" default:"false"`
+	Parent         parentOptions `option:",squash"`
 }
 
 // parentOptions names the cluster that holds a pool.
@@ -63,7 +64,9 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	return r.Single(&pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name, deletes: r.Absent()})
+	b := r.Single(&pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name, deletes: r.Absent(), exact: o.AllowDowngrade})
+	b.Targets[0].Differ.ExactVersions, b.Timeout = o.AllowDowngrade, requestedSoak(r.Fields)
+	return b
 }
 
 func (o *parentOptions) validate(d options.Decoded) error {

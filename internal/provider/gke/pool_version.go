@@ -59,6 +59,8 @@ func (p *pool) nodeVersion(ctx context.Context, t *transition, minimum string, p
 	switch _, minor := semver.MajorMinor(version); {
 	case version == "":
 		return "", schema.OptionErrorf("version", "GKE offers nothing for nodes that matches %s; it has %s", minimum, offered.summary())
+	case p.exact && semver.Overshoots(version, minimum):
+		return "", schema.OptionErrorf("version", "with allow_downgrade it is exact, and GKE does not offer %s for nodes; the nearest newer one is %s", minimum, version)
 	case masterMinor-minor > maxSkew:
 		return "", schema.OptionErrorf("version", "%s is more than %d minor versions behind the control plane, which runs %s; give a newer one", minimum, maxSkew, master)
 	case !semver.AtLeast(master, minimum):

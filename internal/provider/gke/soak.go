@@ -31,7 +31,7 @@ func describeSoak(cluster jsondoc.Object) string {
 
 func soakError(option, version string, cluster jsondoc.Object) error {
 	return schema.OptionErrorf(option, "%s must wait, because %s. Run the task after the soak, or end it with "+
-		"gcloud container clusters complete-control-plane-upgrade", version, describeSoak(cluster))
+		"cluster_upgrade and state: completed", version, describeSoak(cluster))
 }
 
 // addSoak makes the last upgrade of a task one that can be rolled back, if the task asks for that and GKE offers it.

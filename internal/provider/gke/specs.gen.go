@@ -440,6 +440,7 @@ var inTimeWindow = []schema.Spec{
 	{Name: "endTime", Option: "end_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp"}},
 	{Name: "maintenanceExclusionOptions", Option: "maintenance_exclusion_options", Kind: "block", Type: "MaintenanceExclusionOptions", Members: inMaintenanceExclusionOptions},
 	{Name: "startTime", Option: "start_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp"}},
+	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"present", "absent"}, Virtual: "string"}},
 }
 
 var inDate = []schema.Spec{
@@ -462,9 +463,15 @@ var inRecurringMaintenanceWindow = []schema.Spec{
 	{Name: "windowStartTime", Option: "window_start_time", Kind: "block", Type: "TimeOfDay", Members: inTimeOfDay},
 }
 
+var inTimeWindow2 = []schema.Spec{
+	{Name: "endTime", Option: "end_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp"}},
+	{Name: "maintenanceExclusionOptions", Option: "maintenance_exclusion_options", Kind: "block", Type: "MaintenanceExclusionOptions", Members: inMaintenanceExclusionOptions},
+	{Name: "startTime", Option: "start_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp"}},
+}
+
 var inRecurringTimeWindow = []schema.Spec{
 	{Name: "recurrence", Option: "recurrence", Kind: "string", Rule: &schema.Rule{Format: "recurrence"}},
-	{Name: "window", Option: "window", Kind: "block", Type: "TimeWindow", Members: inTimeWindow},
+	{Name: "window", Option: "window", Kind: "block", Type: "TimeWindow", Members: inTimeWindow2},
 }
 
 var inMaintenanceWindow = []schema.Spec{

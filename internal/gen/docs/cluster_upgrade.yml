@@ -1,0 +1,38 @@
+---
+summary: Complete, roll back or cancel an upgrade that is under way
+version_added: 0.2.0
+description:
+  - Steers the upgrade of a GKE node pool, or an upgrade of the control plane in two steps. The cluster and pool modules start upgrades.
+  - With nothing under way, it changes nothing.
+notes:
+  - After a rollback, lower the version in the task that started the upgrade, or its next run starts it again.
+fragments: [gcp, alicloud, profile]
+includes: [crosscloud]
+options:
+  cluster: The cluster, as a name, a path, an ACK id or a registered result.
+  provider: The kind of cluster. Only the upgrades of C(gke) can be steered.
+  node_pool: The pool whose upgrade is meant. Without it, C(completed) and C(rolled_back) mean the control plane, and C(cancelled) every pool.
+  state: >-
+    C(completed) ends the soak. C(rolled_back) returns to the version before, and first cancels a pool's upgrade that still runs.
+    C(cancelled) stops a pool's upgrade where it is. GKE has neither C(paused) nor C(resumed), and the task refuses them.
+  respect_pdb: Whether the rollback of a pool honours PodDisruptionBudgets. GKE's own default is not to.
+  wait_timeout: The seconds that the whole task may take. Work in the cloud goes on after that.
+examples: |
+  - name: End the soak of a blue-green upgrade, because the new nodes work
+    cloudkube.clusters.cluster_upgrade:
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+      node_pool: web
+      state: completed
+
+  - name: Take the control plane back during its soak
+    cloudkube.clusters.cluster_upgrade:
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+      state: rolled_back
+returns:
+  changes:
+    type: list
+    elements: dict
+    returned: unless the options were refused
+    description: ['An entry for each upgrade that was steered, with its phase as C(before) and I(state) as C(after).']
+  steps_done: {type: list, elements: str, returned: outside check mode, description: ['The steps that ended well, in order.']}
+  steps_planned: {type: list, elements: str, returned: in check mode, description: ['The steps that a real run would take, in order.']}

@@ -1,0 +1,55 @@
+---
+summary: Tell which upgrades a cluster can take, and what stands in their way
+version_added: 0.2.0
+description:
+  - Reads the versions of a GKE, bare metal or ACK cluster and its pools, those on offer, and any upgrade that is under way.
+  - Without I(cluster), it lists the versions that a new cluster in that place could have.
+notes:
+  - What the cloud does not tell is null.
+fragments: [gcp, alicloud, profile]
+includes: [crosscloud]
+options:
+  cluster: The cluster, as a name, a path, an ACK id or a registered result.
+  provider: The kind of cluster. Needed for bare metal, unless I(cluster) is a path, or if both a project and an Alibaba region are set.
+  target_version: A minimum version or C(latest), for which C(path) is worked out.
+  release_channel: For a new GKE cluster, the channel whose versions are listed.
+  admin_cluster_membership: For a new bare metal cluster, the fleet membership of its admin cluster, on which the versions depend.
+examples: |
+  - name: See whether the cluster can go to 1.34
+    cloudkube.clusters.cluster_upgrade_info:
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+      target_version: "1.34"
+    register: upgrade
+    failed_when: upgrade is failed or upgrade.blockers | length > 0
+
+  - name: List the versions for a new cluster
+    cloudkube.clusters.cluster_upgrade_info:
+      provider: gke
+      project: my-project
+      location: europe-west1
+      release_channel: regular
+returns:
+  version: {type: str, returned: with I(cluster), description: [The version that the control plane runs.]}
+  available:
+    type: list
+    elements: str
+    returned: success
+    description: ["The newer versions on offer, oldest first. On GKE these are all of the cluster's channel, and elsewhere those that are one upgrade away."]
+  path:
+    type: list
+    elements: str
+    returned: with I(target_version)
+    description: ['The versions that an upgrade goes through. It is empty if the target is met, and null if there is no way.']
+  end_of_support: {type: str, returned: with I(cluster), description: ['When the running minor version leaves support. It is null for bare metal.']}
+  node_pools: {type: list, elements: dict, returned: with I(cluster), description: ['The C(name), C(version) and C(status) of each pool.']}
+  in_progress:
+    type: list
+    elements: dict
+    returned: with I(cluster)
+    description: ['Each upgrade that is under way, as C(node_pool), C(phase), C(target_version) and C(operation).']
+  blockers:
+    type: list
+    elements: dict
+    returned: with I(cluster)
+    description:
+      - Each has C(msg) and a C(kind), which is C(exclusion), C(version_skew), C(degraded), C(soak), C(dependency) or C(no_path).

@@ -1,0 +1,98 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/registry"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
+	"cloudkube/clusters/internal/semver"
+)
+
+func upgradeInfoModule() ansible.Module {
+	return crossCloudModule(ansible.Module{Name: "cluster_upgrade_info", ReadOnly: true, Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) { return &upgradeInfoSpec{}, nil })
+}
+
+type upgradeInfoSpec struct {
+	Cluster        any          `option:"cluster" aliases:"name,cluster_id,cluster_name"`
+	Provider       providerName `option:"provider"`
+	Location       string       `option:"location" aliases:"zone" format:"lower"`
+	TargetVersion  string       `option:"target_version" format:"version"`
+	ReleaseChannel string       `option:"release_channel" format:"trimmed"`
+	Admin          string       `option:"admin_cluster_membership" format:"trimmed"`
+}
+
+func (s *upgradeInfoSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
+	// These describe a new cluster, in the options of its own module.
+	fields := jsondoc.Object{}
+	if s.ReleaseChannel != "" {
+		fields["release_channel"] = jsondoc.Object{"channel": s.ReleaseChannel}
+	}
+	if s.Admin != "" {
+		fields["admin_cluster_membership"] = s.Admin
+	}
+	switch {
+	case s.Cluster != nil && len(fields) > 0:
+		return nil, schema.OptionErrorf(slices.Min(lo.Keys(fields)), "describes a new cluster, so it cannot be given together with cluster")
+	case s.Cluster == nil && s.TargetVersion != "":
+		return nil, schema.OptionErrorf("target_version", "needs cluster")
+	}
+	ref, err := t.clusterRef(cmp.Or(s.Cluster, any("new")), s.Provider, s.Location, false)
+	if err != nil {
+		return nil, err
+	}
+	binding, err := registry.Kinds.Find(ref.Provider, provider.RoleCluster).BindRef(ref, fields, t.shared, t.Env())
+	if err != nil {
+		return nil, err
+	}
+	cluster, _ := binding.Resource.(provider.Upgradable)
+	if s.Cluster == nil {
+		offered, err := reconcile.Retry(ctx, t.options, cluster.Offered)
+		return ansible.Result{"available": oldestFirst(append([]string{}, offered...))}, err
+	}
+	observed, err := t.observe(ctx, binding.Resource)
+	if err != nil {
+		return nil, err
+	}
+	info, err := reconcile.Retry(ctx, t.options, func(ctx context.Context) (provider.UpgradeInfo, error) {
+		return cluster.UpgradeInfo(ctx, observed, s.TargetVersion, t.options.Clock.Now())
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", binding.Resource, err)
+	}
+	return reportUpgradeInfo(info, s.TargetVersion != ""), nil
+}
+
+// oldestFirst keeps nil, which stands for unknown.
+func oldestFirst(versions []string) []string {
+	slices.SortFunc(versions, semver.Compare)
+	return versions
+}
+
+func reportUpgradeInfo(info provider.UpgradeInfo, targeted bool) ansible.Result {
+	known := lo.EmptyableToPtr[string]
+	result := ansible.Result{
+		"version": known(info.Version), "end_of_support": known(info.EndOfSupport), "available": oldestFirst(info.Available), "in_progress": nil,
+		"node_pools": lo.Map(info.NodePools, func(p provider.PoolVersion, _ int) any {
+			return jsondoc.Object{"name": p.Name, "version": known(p.Version), "status": known(p.Status)}
+		}),
+		"blockers": lo.Map(info.Blockers, func(b provider.Blocker, _ int) any { return jsondoc.Object{"kind": b.Kind, "msg": b.Message} }),
+	}
+	if info.InProgress != nil {
+		result["in_progress"] = lo.Map(info.InProgress, func(u provider.Upgrade, _ int) any {
+			return jsondoc.Object{"node_pool": known(u.NodePool), "phase": u.Phase, "target_version": known(u.TargetVersion), "operation": known(u.Operation)}
+		})
+	}
+	if targeted {
+		result["path"] = info.Path
+	}
+	return result
+}
