@@ -39,6 +39,7 @@ type PlannedStep struct {
 	Disruptive bool // it recreates or removes nodes
 	Deferred   bool // ApplyDeferred takes it
 	Routine    bool // as in Step
+	ByOwner    bool // it sends nothing, because a step of the resource's owner does its work
 }
 
 // Plan reads every target and plans all of its steps. It writes nothing, so whatever can be refused is refused here.
@@ -107,7 +108,7 @@ func (t *targetState) summarize(changes []schema.Change, steps []Step) TargetPla
 	planned.Phase, planned.UID = t.observed.Phase, t.observed.UID
 	for _, step := range steps {
 		planned.Steps = append(planned.Steps, PlannedStep{
-			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine,
+			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine, ByOwner: step.byOwner,
 			Disruptive: !t.work.creates && len(t.disruptive(step.Changes)) > 0,
 			Deferred:   slices.ContainsFunc(t.deferred.steps, func(deferred Step) bool { return deferred.ID == step.ID }),
 		})

@@ -93,13 +93,7 @@ func (b *binder) bindCluster() {
 	args, _ := merge(kind.Schema(), layers...)
 	b.cluster, b.teardown = p, isAbsent(args["state"])
 	b.inherited = lo.Map(layers, func(l layer, _ int) layer { return b.passedOn(l) })
-	if isAbsent(r.Shared["state"]) && !b.teardown {
-		b.refuse("cluster.state", "contradicts state: absent, which would take the whole stack down; take one of the two out")
-	}
-	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.NodePools, func(pool map[string]any) bool { return !isAbsent(pool["state"]) })
-	if b.teardown && !isAbsent(r.Shared["state"]) && r.Pinned == nil && keepsParts {
-		b.refuse("cluster.state", "would delete the cluster with the pools and add-ons that the task keeps; to take it all down, give state: absent beside the parts")
-	}
+	b.checkStates()
 	b.limits = layer{prefix: p.prefix, args: lo.PickBy(own.args, func(key string, _ any) bool {
 		return slices.Contains([]string{"management_policies", "allow_disruption"}, schema.SnakeCase(key))
 	})}
@@ -216,26 +210,4 @@ func reversed[T any](list []T) []T {
 	list = slices.Clone(list)
 	slices.Reverse(list)
 	return list
-}
-
-// checkPurge refuses a purge that would leave no pool, as a variable that was not set would ask for.
-func (b *binder) checkPurge() {
-	pools := b.parts(provider.RoleNodePool)
-	switch {
-	case !b.request.PurgeNodePools:
-	case len(b.request.NodePools) == 0:
-		b.refuse("purge_node_pools", "would delete every pool, because node_pools is empty or omitted; list the pools to keep")
-	case !b.teardown && len(pools) > 0 && lo.EveryBy(pools, (*Part).absent):
-		b.refuse("purge_node_pools", "would delete every pool, because all of node_pools have state: absent; list the pools to keep")
-	}
-}
-
-// warn returns a function that adds a warning to the part's result, and to the task's.
-func (p *Part) warn(task func(string)) func(string) {
-	return func(text string) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.Warnings = lo.Uniq(append(p.Warnings, text))
-		task(text)
-	}
 }

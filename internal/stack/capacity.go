@@ -136,7 +136,8 @@ func (s *Stack) awaitCapacity(ctx context.Context, removal *Part) error {
 // checkNoneBroken fails a run that ends with a listed pool that does not work, as one whose creation failed in an earlier run.
 func (s *Stack) checkNoneBroken(ctx context.Context) error {
 	for _, p := range s.keptPools() {
-		if p.phase() != reconcile.Degraded || p.options.Mode != reconcile.ModeApply || !p.binding.Policies.Update {
+		mayMend := p.options.Mode != reconcile.ModeApply && p.changesResource() // only a real run can tell
+		if p.phase() != reconcile.Degraded || mayMend || !p.binding.Policies.Update {
 			continue
 		}
 		observed, err := reconcile.Retry(ctx, p.options, p.binding.Resource.Observe)

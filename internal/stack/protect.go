@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -52,4 +55,28 @@ func (s *Stack) checkDistinctPools() (errs []error) {
 		seen[id] = p
 	}
 	return errs
+}
+
+// checkStates refuses a cluster whose state is at odds with the stack's, as a wrong indent would make it.
+func (b *binder) checkStates() {
+	r := b.request
+	if isAbsent(r.Shared["state"]) && !b.teardown {
+		b.refuse("cluster.state", "contradicts state: absent, which would take the whole stack down; take one of the two out")
+	}
+	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.NodePools, func(pool map[string]any) bool { return !isAbsent(pool["state"]) })
+	if b.teardown && !isAbsent(r.Shared["state"]) && r.Pinned == nil && keepsParts {
+		b.refuse("cluster.state", "would delete the cluster with the pools and add-ons that the task keeps; to take it all down, give state: absent beside the parts")
+	}
+}
+
+// checkPurge refuses a purge that would leave no pool, as a variable that was not set would ask for.
+func (b *binder) checkPurge() {
+	pools := b.parts(provider.RoleNodePool)
+	switch {
+	case !b.request.PurgeNodePools:
+	case len(b.request.NodePools) == 0:
+		b.refuse("purge_node_pools", "would delete every pool, because node_pools is empty or omitted; list the pools to keep")
+	case !b.teardown && len(pools) > 0 && lo.EveryBy(pools, (*Part).absent):
+		b.refuse("purge_node_pools", "would delete every pool, because all of node_pools have state: absent; list the pools to keep")
+	}
 }

@@ -65,7 +65,10 @@ func (st stage) steps(plan reconcile.Plan) []reconcile.PlannedStep {
 
 // hasWork also counts a kubeconfig that is only returned, which needs the cluster to be ready.
 func (st stage) hasWork() bool {
-	return slices.ContainsFunc(st.parts, func(p *Part) bool { return len(st.steps(p.plan)) > 0 || p.kubeconfig != nil && p.present() })
+	sends := func(step reconcile.PlannedStep) bool { return !step.ByOwner }
+	return slices.ContainsFunc(st.parts, func(p *Part) bool {
+		return slices.ContainsFunc(st.steps(p.plan), sends) || p.kubeconfig != nil && p.present()
+	})
 }
 
 // Ordered returns the parts in the order in which they are applied, followed by those that are not.

@@ -141,3 +141,13 @@ func (p *Part) Facts() jsondoc.Object {
 
 // Validating tells that the server only checks the steps of every part.
 func (s *Stack) Validating() bool { return s.cluster != nil && s.cluster.binding.ServerDryRun }
+
+// warn returns a function that adds a warning to the part's result, and to the task's.
+func (p *Part) warn(task func(string)) func(string) {
+	return func(text string) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.Warnings = lo.Uniq(append(p.Warnings, text))
+		task(text)
+	}
+}

@@ -41,6 +41,7 @@ func TestNoPoolGoesUnlessTheOthersCanTakeOver(t *testing.T) {
 	w.refused(fleet.Stack, s.with(gone(s.pool("web-v1", 1))), "the default pool is the cluster's last")
 	keepsDefault := inCluster(s.with(s.pool("web-v1", 1)), `remove_default_node_pool: false`)
 	w.refused(fleet.Stack, keepsDefault, "node_pool/web-v1: it does not work")
+	w.refused(fleet.Stack, with(keepsDefault, object{"_ansible_check_mode": true}), "node_pool/web-v1: it does not work")
 	evicting := args(`{name: default-pool, config: {taints: [{key: old, value: x, effect: NO_EXECUTE}]}}`)
 	w.refused(fleet.Stack, with(keepsDefault, object{"node_pools": []any{s.pool("web-v1", 1), evicting}}), "no nodes are taken from node_pool/default-pool")
 	w.converge(fleet.Stack, with(keepsDefault, object{"node_pools": []any{gone(s.pool("web-v1", 1))}}))

@@ -322,6 +322,9 @@ func TestStepsThatDisturbNodesRunOneAtATime(t *testing.T) {
 	w.ok(fleet.Stack, with(s.with(with(s.pool("web-v1", 1), larger), with(s.pool("jobs", 1), larger)), args(`wait: false`)))
 	require.Equal(t, 1, most)
 	require.Equal(t, map[string]string{"web-v1": "RUNNING", "jobs": "RECONCILING"}, s.pools(w), "only the last step is not awaited")
+	w.before = nil
+	w.FinishOperations()
+	require.Equal(t, "STOPPING", w.ok(fleet.Stack, with(gone(s.with(s.pool("jobs", 1))), args(`wait: false`))).part("cluster")["status"])
 }
 
 func TestABareMetalStackCanBeValidated(t *testing.T) {
