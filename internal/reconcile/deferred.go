@@ -29,7 +29,10 @@ func (p planner) planDeferred(ctx context.Context, then Observation) (err error)
 	if err != nil {
 		return err
 	}
-	return p.checkDisruption(p.deferred.changes)
+	if err := p.checkDisruption(p.deferred.changes); err != nil {
+		return fmt.Errorf("%w. If an earlier run created it and stopped half way, allow that for one run", err)
+	}
+	return nil
 }
 
 // ApplyDeferred takes the steps that Apply left out for the targets with DefersDeletions.

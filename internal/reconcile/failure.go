@@ -39,7 +39,7 @@ func (r *Reconciler) observeAfterFailure(ctx context.Context, t *targetState, fa
 	forgotten := lo.Filter(remaining, func(c schema.Change, _ int) bool {
 		return t.created && jsondoc.Get(t.Desired, c.Field.Path()) == nil && jsondoc.Get(t.Initial, c.Field.Path()) != nil
 	})
-	if len(forgotten) > 0 {
+	if len(forgotten) > 0 && t.observed.Phase != Failed {
 		return fmt.Errorf("%w. A rerun finds it created, and so will not apply this from init_provider: %s. Give that as an option of the task once",
 			failure, strings.Join(schema.Paths(forgotten), ", "))
 	}

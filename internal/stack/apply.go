@@ -75,7 +75,7 @@ func (s *Stack) applyStage(ctx context.Context, st stage, followed bool) error {
 
 func (s *Stack) applyPart(ctx context.Context, p *Part, deferred bool) (err error) {
 	defer reconcile.Recover(&err)
-	if p.options.Mode == reconcile.ModeApply && (deferred || p != s.cluster) && slices.Contains(s.removals(), p) {
+	if p.options.Mode == reconcile.ModeApply && (deferred || p != s.cluster) && slices.Contains(s.removals(), p) && p.needsOthersReady() {
 		if err := s.awaitCapacity(ctx, p); err != nil {
 			return err
 		}

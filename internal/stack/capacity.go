@@ -49,19 +49,28 @@ func (s *Stack) checkCapacity(ctx context.Context) (errs []error) {
 	if len(kept) == 0 && s.request.PurgeNodePools {
 		return []error{schema.OptionErrorf(s.request.Prefix+"purge_node_pools", "could delete every pool, because management_policies lets none of those that stay be read")}
 	}
+	gated := lo.Filter(removals, func(p *Part, _ int) bool { return p.needsOthersReady() })
 	for _, p := range kept {
-		switch now := p.prediction(ctx).Now; {
+		switch now := p.observed; {
 		case now.Phase == reconcile.Absent && (!p.changesResource() || p.binding.ServerDryRun):
 			errs = append(errs, fmt.Errorf("%s is not created by this task, so no nodes are taken from %s. Allow its creation, or take it out",
 				p.Resource, describeRemovals(removals)))
 		case slices.ContainsFunc(p.plan.Targets[0].Drift, func(c schema.Change) bool { return c.Resizes() && !c.Disruptive }):
 			errs = append(errs, fmt.Errorf("%s may not be updated to the size that the task gives, so no nodes are taken from %s. Allow its update",
 				p.Resource, describeRemovals(removals)))
-		case !p.changesResource() && now.Phase != reconcile.Creating:
-			errs = append(errs, p.checkUsable(now, removals))
+		case now.Phase == reconcile.Absent, now.Phase == reconcile.Creating:
+		case !p.changesResource():
+			errs = append(errs, p.checkUsable(now, gated))
+		case p.checkUsable(now, gated) != nil:
+			s.request.Env.Warn(fmt.Sprintf("%s is %s; unless its changes mend it, the task fails before it takes nodes from %s", p.Resource, now.Phase, describeRemovals(gated)))
 		}
 	}
 	return append(errs, s.checkNodesRemain(ctx, lo.Filter(removals, func(p *Part, _ int) bool { return p.absent() || p == s.cluster || p.empties() })))
+}
+
+// needsOthersReady is false for the shrink of a degraded pool, which may be what mends it. Even a broken pool can have nodes that work, so it is never emptied unchecked.
+func (p *Part) needsOthersReady() bool {
+	return p.role != provider.RoleNodePool || p.observed.Phase != reconcile.Degraded || p.absent() || p.empties()
 }
 
 // empties tells that the part's plan sets its size to zero.
@@ -106,20 +115,20 @@ func (p *Part) prediction(ctx context.Context) reconcile.Prediction[reconcile.Re
 	return prediction
 }
 
-const failedPoolAdvice = "Remove the cause, such as by other zones or another machine type, or list a pool of another name and give this one state: absent"
+const failedPoolAdvice = "To replace it, list a pool of another name and give this one state: absent. To go on without it, take it off the list"
 
 func (p *Part) checkUsable(observed reconcile.Observation, removals []*Part) error {
-	if observed.Phase == reconcile.Ready || observed.Phase == reconcile.Busy {
+	if len(removals) == 0 || observed.Phase == reconcile.Ready || observed.Phase == reconcile.Busy {
 		return nil
 	}
 	return fmt.Errorf("%s is %s, so no nodes are taken from %s. "+failedPoolAdvice,
 		p.Resource, strings.TrimSuffix(fmt.Sprintf("%s (%s)", observed.Phase, observed.Reason), " ()"), describeRemovals(removals))
 }
 
-// awaitCapacity reads each pool that stays, just before a part takes nodes away. A pool that has yet to shrink is exempt, since that may mend it.
+// awaitCapacity reads each pool that stays, just before a part takes nodes away.
 func (s *Stack) awaitCapacity(ctx context.Context, removal *Part) error {
 	for _, p := range s.keptPools() {
-		if p.Skipped {
+		if p == removal {
 			continue
 		}
 		observed, err := reconcile.AwaitSettled(ctx, removal.options, p.binding.Resource)

@@ -171,9 +171,12 @@ func (pl *planner) planPart(ctx context.Context, p *Part) (err error) {
 		p.binding.Targets[i].GoesWithOwner = pl.teardown && p.kind.InStack.GoesWithCluster
 	}
 	p.options = p.binding.ReconcileOptions(pl.options)
-	p.options.Warn, p.options.OptionPrefix = p.warn(pl.options.Warn), lo.Ternary(p.role == provider.RoleAddons, pl.request.Prefix, p.prefix)
+	if p.options.Warn = p.warn(pl.options.Warn); p.Option != "" {
+		p.options.OptionPrefix = lo.Ternary(p.role == provider.RoleAddons, pl.request.Prefix, p.prefix)
+	}
 	p.reconciler = reconcile.New(p.options)
 	p.plan, err = p.reconciler.Plan(ctx, p.binding.Job)
+	p.observed = p.prediction(ctx).Now
 	return err
 }
 

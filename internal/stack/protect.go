@@ -74,6 +74,8 @@ func (b *binder) checkPurge() {
 	pools := b.parts(provider.RoleNodePool)
 	switch {
 	case !b.request.PurgeNodePools:
+	case len(b.request.NodePools) == 0 && b.teardown:
+		b.refuse("purge_node_pools", "needs node_pools, which is empty or omitted; list the pools, or take the option out")
 	case len(b.request.NodePools) == 0:
 		b.refuse("purge_node_pools", "would delete every pool, because node_pools is empty or omitted; list the pools to keep")
 	case !b.teardown && len(pools) > 0 && lo.EveryBy(pools, (*Part).absent):

@@ -41,7 +41,8 @@ func (s *Stack) schedule() []stage {
 	case !s.teardown:
 		deferred := lo.Map(cluster, func(st stage, _ int) stage { return stage{parts: st.parts, deferred: true} })
 		inner = slices.Concat(cluster, together(planned(provider.RoleNodePool, present, not(shrinks))), addons,
-			inTurn(planned(provider.RoleNodePool, present, shrinks)), deferred, deleted)
+			inTurn(planned(provider.RoleNodePool, present, shrinks, not((*Part).needsOthersReady))),
+			inTurn(planned(provider.RoleNodePool, present, shrinks, (*Part).needsOthersReady)), deferred, deleted)
 	case s.poolKind().InStack.GoesWithCluster:
 		inner = slices.Concat(addons, cluster, deleted)
 	default:

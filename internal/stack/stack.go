@@ -67,6 +67,7 @@ type Part struct {
 	options    reconcile.Options
 	reconciler *reconcile.Reconciler // nil until it is planned
 	plan       reconcile.Plan
+	observed   reconcile.Observation // of its resource, when it was planned
 	kubeconfig *kubeconfig
 	spared     bool // its own options forbid disruption
 }

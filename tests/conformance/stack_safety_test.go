@@ -193,3 +193,24 @@ func TestEntriesThatContradictEachOtherAreRefused(t *testing.T) {
 	}
 	w.refused(fleet.Stack, gone(args(`{project: demo-project, location: us-west1, cluster: {name: site}}`)), "provider: is required")
 }
+
+func TestAChangeToAFailedPoolDoesNotPassForItsRepair(t *testing.T) {
+	w, s := newWorld(t), stacks()["gke"]
+	w.ok(fleet.Stack, s.with(s.pool("old", 3), s.pool("jobs", 3)))
+	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError})
+	w.fails(fleet.Stack, s.with(s.pool("old", 0), s.pool("web-v2", 3)))
+	w.ClearDisruptions()
+	retry := s.with(s.pool("old", 0), s.pool("web-v2", 2))
+	require.Contains(t, w.check(fleet.Stack, retry).warnings(), "unless its changes mend it")
+	w.fails(fleet.Stack, retry, "no nodes are taken from node_pool/old")
+	require.NotContains(t, jsondoc.Format(w.Disruptions()), `old"`)
+
+	// Pools that are only degraded can all shrink, which may be what mends them.
+	for _, name := range []string{"old", "jobs"} {
+		w.EditNodePool(emulator.Project, zone, "demo", name, func(pool object) { pool["status"] = "RUNNING_WITH_ERROR" })
+	}
+	w.converge(fleet.Stack, s.with(s.pool("old", 2), s.pool("jobs", 2)))
+	require.Contains(t, jsondoc.Format(w.Disruptions()), `old"`)
+	w.EditNodePool(emulator.Project, zone, "demo", "old", func(pool object) { pool["status"] = "ERROR" })
+	w.refused(fleet.Stack, s.with(s.pool("web-v2", 2), gone(s.pool("old", 2))), "no nodes are taken from node_pool/old")
+}

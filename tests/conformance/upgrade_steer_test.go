@@ -106,6 +106,7 @@ func TestACancelledUpgradeCanBeRolledBackOrResumed(t *testing.T) {
 		require.Equal(t, []string{"cancel the upgrade of web"}, w.converge(fleet.Upgrade, steer("cancelled")).steps(), name)
 		w.refused(fleet.Upgrade, steer("completed", `node_pool: web`), "it was cancelled or has failed")
 		require.Contains(t, w.same(fleet.Upgrade, steer("rolled_back")).warnings(), "give node_pool")
+		require.Equal(t, name == "blue-green", strings.Contains(w.same(gke.NodePool, pool(`version: `+oldPatch)).warnings(), "interrupted upgrade"))
 		rolledBack := w.converge(fleet.Upgrade, steer("rolled_back", `node_pool: web`))
 		require.Equal(t, true, rolledBack.writes()[0].Body["respectPdb"])
 		w.requireSettledOn(object{"node_pool": "web"}, oldPatch, name)

@@ -86,6 +86,9 @@ func withSize(live jsondoc.Object) jsondoc.Object {
 }
 
 func (p *pool) String() string {
+	if p.options.id != "" && p.options.name != "" {
+		return fmt.Sprintf("node pool %s (%s) of %s", p.options.name, p.options.id, p.clusterScope)
+	}
 	return fmt.Sprintf("node pool %s of %s", cmp.Or(p.options.id, p.options.name), p.clusterScope)
 }
 

@@ -38,6 +38,9 @@ func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed rec
 	if observed.Phase == reconcile.Absent {
 		return nil, nil
 	}
+	if green := jsondoc.Get(live, blueGreenPath+".greenPoolVersion"); green != nil && !observed.Phase.Changing() && semver.AtLeast(jsondoc.Text(live["version"]), cmp.Or(jsondoc.Text(desired["version"]), "0")) {
+		p.Warn(fmt.Sprintf("the pool %s has an interrupted upgrade to %s; that version resumes it, and cluster_upgrade with state: rolled_back undoes it", p.id, green))
+	}
 	settleDatapath(desired)
 	typeCustomImage(desired, live)
 	// One call must not carry a disk setting in both of its forms.

@@ -19,7 +19,7 @@ func (p *pool) checkMachinesFree(ctx context.Context, live jsondoc.Object) error
 		shared := lo.Union(lo.Intersect(gains, append(otherHad, otherGains...)), lo.Intersect(had, otherGains))
 		if len(shared) > 0 && other.Resource != p {
 			return schema.OptionErrorf("node_pool_config.node_configs",
-				"%s would be in this pool and in %s at once; take a machine out of one pool, and add it to the other in a later task", some(shared), other.Resource.id())
+				"%s would be in this pool and in %s at once; first take them out of the old pool, or delete it, and add them in a later task", some(shared), other.Resource.id())
 		}
 	}
 	return nil
