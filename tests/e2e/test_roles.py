@@ -75,7 +75,9 @@ def test_each_role_runs_without_its_optional_keys(ansible):
 
     (*clusters, sole_tenant), output = play(ansible, *map(use, PARTS))
 
-    assert "[WARNING]" not in output
+    # Only sole_tenant has no part that it cannot do without.
+    warnings = [line for line in output.splitlines() if "[WARNING]" in line]
+    assert warnings == ["[WARNING]: the stack has no parts, so nothing was read or changed"]
     for seen in clusters:
         assert seen["rescued"] is None
         assert flags_of(seen["cluster"]) == ["changed"]
