@@ -55,6 +55,8 @@ type KubeconfigEntry struct {
 	Expiry time.Time
 	// Server is the context's, from then on too.
 	Server string
+	// newCluster tells that the task creates the cluster, so a stored context is a namesake's, however alike.
+	newCluster bool
 	// issued is kept, so that waiting for a lock does not ask for one credential after another.
 	issued *Context
 }
@@ -74,6 +76,7 @@ func (k *KubeconfigEntry) Validate() error {
 
 // Plan implements reconcile.Dependent.
 func (k *KubeconfigEntry) Plan(_ context.Context, owner reconcile.Observation) ([]reconcile.Step, error) {
+	k.newCluster = k.newCluster || owner.Predicted
 	steps, err := k.plan(owner)
 	for i := range steps {
 		steps[i].Routine = true // each machine has a file of its own
@@ -110,7 +113,7 @@ func (k *KubeconfigEntry) plan(owner reconcile.Observation) ([]reconcile.Step, e
 	case source.Server == "" && !owner.Predicted:
 		k.Warn(k.Option + " was not written, because the cluster has no endpoint yet")
 		return nil, nil
-	case stored != nil && stored.upToDate(source.Context, time.Now()) && (!k.ForceRenewal || stored.Plugin):
+	case stored != nil && !k.newCluster && stored.upToDate(source.Context, time.Now()) && (!k.ForceRenewal || stored.Plugin):
 		k.Expiry, k.Server = stored.Expiry, stored.Server
 		return nil, nil
 	case stored != nil && !own:

@@ -371,3 +371,12 @@ addon_options:
 	require.Contains(t, out.paths(), "role_policy.cluster_role")
 	require.Equal(t, []any{1.0}, out.part("addons")["wait_until_data"])
 }
+
+func TestARecreatedClusterGetsItsContextAnew(t *testing.T) {
+	eachStack(t, func(w *world, s stackOf) {
+		task := with(s.base, args(`kubeconfig: {path: ~/config}`))
+		w.ok(fleet.Stack, task)
+		w.ok(fleet.Stack, gone(s.base))
+		require.Contains(w.t, w.converge(fleet.Stack, task).paths(), "path")
+	})
+}
