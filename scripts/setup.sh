@@ -33,7 +33,7 @@ describe() {
       pip_packages=''
       ;;
     kube)
-      programs=(kube-apiserver etcd)
+      programs=(kube-apiserver etcd kube-controller-manager kube-scheduler)
       conda_packages='kubernetes-server=1.34 etcd'
       pip_packages=''
       ;;
@@ -67,12 +67,16 @@ choose_installer() {
 
 # Only these programs go on PATH, because the group brings a Python of its own.
 expose() {
-  local prefix=$1 program
+  local prefix=$1 program wrapper text
   mkdir -p "$tools/bin"
   for program in "${programs[@]}"; do
+    wrapper=$tools/bin/$program
     # shellcheck disable=SC2016 # the wrapper expands these
-    printf '#!/usr/bin/env bash\nPATH=%q:$PATH exec %q "$@"\n' "$prefix/bin" "$prefix/bin/$program" >"$tools/bin/$program"
-    chmod +x "$tools/bin/$program"
+    text=$(printf '#!/usr/bin/env bash\nPATH=%q:$PATH exec %q "$@"' "$prefix/bin" "$prefix/bin/$program")
+    # Another make may be running a wrapper that is up to date.
+    if [[ -x $wrapper && $(cat "$wrapper") == "$text" ]]; then continue; fi
+    echo "$text" >"$wrapper"
+    chmod +x "$wrapper"
   done
 }
 
@@ -80,8 +84,7 @@ expose() {
 install() {
   local group=$1 prefix=$tools/$1
   if [[ $installer == conda ]]; then
-    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages || return
-    case $group in go | cloud | kube) expose "$prefix" ;; esac
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages
   else
     python3 -m venv "$prefix" && "$prefix/bin/pip" install --quiet $packages
   fi
@@ -110,6 +113,9 @@ set_up() {
       rm -rf "$prefix"
       echo "warning: that failed, so the $group tools must come from PATH" >&2
     fi
+  fi
+  if [[ $installer == conda && -f $prefix/.installed ]]; then
+    case $group in go | cloud | kube) expose "$prefix" ;; esac
   fi
 
   for program in "${programs[@]}"; do

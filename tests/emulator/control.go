@@ -122,6 +122,7 @@ func (s *Server) controlAPI() http.Handler {
 	}))
 	s.controlSoleTenancy(handle)
 	s.controlBareMetal(handle)
+	s.controlKube(handle)
 	handle(http.MethodPost, "admin-version", command(func(b struct{ Version string }) error {
 		return locked(s, func(time.Time) error { return s.onprem.SetAdminVersion(b.Version) })
 	}))

@@ -64,16 +64,20 @@ type (
 
 // Options configures a Server. The zero value works.
 type Options struct {
-	// Now is the clock; nil is real time. State advances only when a request or a method call reads it.
+	// Now is the clock; nil is real time. State advances when a request or a method call reads it.
+	// If Kube has controllers, a timer also reads it while an operation runs.
 	Now func() time.Time
 	// OperationTime is how long each operation runs; with 0 it is done by the next request.
 	OperationTime time.Duration
 	// TokenLifetime is how long issued tokens last; 0 is an hour.
 	TokenLifetime time.Duration
 	// Kube is the API server behind every cluster. With nil, kubeconfigs lead nowhere.
+	// If it has controllers, each VM of a GKE or ACK pool is a Node in it.
 	Kube *kubetest.Cluster
 	// AddonReadyTime is the real time that an add-on's Deployment takes to become ready.
 	AddonReadyTime time.Duration
+	// NodeReadyTime is the real time that a new Node stays NotReady.
+	NodeReadyTime time.Duration
 	// ShareByProjectID makes a node group's shared projects read back as ids, not numbers.
 	ShareByProjectID bool
 	// UnconfirmedPatch is what becomes of a patch to a node group's description,
@@ -92,6 +96,12 @@ type Server struct {
 	ram      *aliauth.Service
 	ack      *ack.Service
 	control  http.Handler
+
+	// nodes is nil without controllers.
+	nodes *kubetest.NodeSet
+	// The core's lock guards these two.
+	poll         *time.Timer
+	notKubeAdmin map[string]bool
 }
 
 // New returns an empty cloud.
@@ -100,7 +110,7 @@ func New(options Options) *Server {
 		options.Now = time.Now
 	}
 	lifetime := cmp.Or(options.TokenLifetime, time.Hour)
-	s := &Server{auth: googleauth.New(lifetime), ram: aliauth.New(lifetime)}
+	s := &Server{auth: googleauth.New(lifetime), ram: aliauth.New(lifetime), notKubeAdmin: map[string]bool{}}
 	s.gke = gke.New(options.OperationTime, s.auth.Authenticate)
 	s.projects = projects.New(Project, s.auth.Authenticate)
 	s.compute = compute.New(compute.Config{
@@ -113,12 +123,8 @@ func New(options Options) *Server {
 	s.core = core.New(options.Now, unknownRoute, s.ram, s.ack, s.auth,
 		gapi.Partial{API: s.onprem}, gapi.Partial{API: s.gke}, gapi.Partial{API: s.projects}, gapi.Partial{API: s.compute})
 	s.control = s.controlAPI()
-	if kube := options.Kube; kube != nil {
-		s.gke.SetControlPlane(strings.TrimPrefix(kube.URL, "https://"), strings.TrimPrefix(kube.PrivateURL, "https://"), kube.CA)
-		kube.TrustTokens(func(token string) (user string, ok bool) {
-			s.core.Peek(func(now time.Time) { user, ok = s.auth.Holder(token, now) })
-			return user, ok
-		})
+	if options.Kube != nil {
+		s.attach(options.Kube, options.NodeReadyTime)
 	}
 	return s
 }
@@ -190,9 +196,10 @@ func (s *Server) Inject(fault Fault) { must(s.core.Inject(fault)) }
 func (s *Server) ClearFaults() { s.core.ClearFaults() }
 
 // Reset removes resources, operations, requests, disruptions, faults and denials, and the
-// Deployments that it put in Options.Kube. Credentials stay valid.
+// Deployments and Nodes that it put in Options.Kube. It undoes StallNodes and SetKubeAdmin. Credentials stay valid.
 func (s *Server) Reset() {
 	s.core.Reset()
+	s.resetKube()
 	s.ClearDisruptions()
 }
 

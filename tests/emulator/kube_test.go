@@ -139,3 +139,22 @@ func TestGKELeadsToKubernetes(t *testing.T) {
 		assert.Equal(t, want, client.readCoreDNS(t))
 	}
 }
+
+func TestATokensHolderNeedNotBeAnAdministrator(t *testing.T) {
+	const email = "viewer@example.com"
+	a, kube := withKube(t, 0)
+	c := a.as(emulator.AccessToken)
+	read := func() int { return kubeClient{server: kube.URL, ca: kube.CA, token: c.TokenFor(email)}.readCoreDNS(t) }
+	c.ok("POST", "/_emulator/kube-admin", "principal: "+email+", admin: false")
+	assert.Equal(t, http.StatusForbidden, read())
+	c.SetKubeAdmin(email, true)
+	assert.Equal(t, http.StatusOK, read())
+
+	c.SetKubeAdmin(email, false)
+	const bindings = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings"
+	kubernetes{kube, t}.send("POST", bindings,
+		"metadata: {name: viewer}, roleRef: {kind: ClusterRole, name: cluster-admin}, subjects: [{kind: User, name: "+email+"}]")
+	t.Cleanup(func() { kube.Do(http.MethodDelete, bindings+"/viewer", nil) })
+	require.Eventually(t, func() bool { return read() == http.StatusOK }, time.Minute, 20*time.Millisecond)
+	assert.Equal(t, http.StatusBadRequest, c.call("POST", "/_emulator/kube-admin", "principal: "+email).status)
+}

@@ -36,12 +36,12 @@ func firstChange(before, after object, paths []string) string {
 func (s *Service) judgePool(r *request, p *pool, before object) {
 	var emptied []*node
 	if doc.Bool(r.body, "update_nodes") && doc.Has(r.body, taints) {
-		wanted := evictingTaints(p.doc)
+		wanted := evicting(doc.List[object](p.doc, taints))
 		for _, n := range p.nodes {
-			if slices.ContainsFunc(wanted, func(taint string) bool { return !slices.Contains(n.evicting, taint) }) {
+			if slices.ContainsFunc(wanted, func(taint string) bool { return !slices.Contains(evicting(n.taints), taint) }) {
 				emptied = append(emptied, n)
 			}
-			n.evicting = wanted
+			n.taints = copyList(p.doc, taints)
 		}
 	}
 	recreating := poolMembers[undocumented]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -79,7 +80,7 @@ func (s *Service) deployBundled(c *cluster) error {
 			return err
 		}
 	}
-	return nil
+	return s.awaitDeployments(slices.Collect(maps.Keys(c.addons))...)
 }
 
 // deploy replaces an add-on's Deployment with one that turns ready after delay.
@@ -87,7 +88,29 @@ func (s *Service) deploy(name, version string, delay time.Duration) error {
 	if err := s.undeploy(name); err != nil || s.kube == nil {
 		return err
 	}
-	return s.createDeployment(name, version, delay)
+	if err := s.createDeployment(name, version, delay); err != nil || delay > 0 {
+		return err
+	}
+	return s.awaitDeployments(name)
+}
+
+// awaitDeployments gives the controllers time, so that a Deployment without a delay is ready when the call returns.
+func (s *Service) awaitDeployments(names ...string) error {
+	deadline := time.Now().Add(time.Minute)
+	for len(names) > 0 && s.kube.HasControllers() {
+		// Another cluster may have removed the Deployment, or made it with a delay.
+		_, deployment := s.kube.Do(http.MethodGet, deployments+"/"+names[0], nil)
+		delay := doc.Child(deployment, "spec.template.metadata.annotations")[kubetest.ReadyAfter]
+		switch {
+		case delay != "0s" || doc.Int(deployment, "status.availableReplicas") > 0:
+			names = names[1:]
+		case time.Now().After(deadline):
+			return fmt.Errorf("the Deployment %s did not become ready", names[0])
+		default:
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+	return nil
 }
 
 func (s *Service) undeploy(name string) error {
@@ -103,12 +126,15 @@ func (s *Service) createDeployment(name, version string, delay time.Duration) er
 	status, created := s.kube.Do(http.MethodPost, deployments, object{
 		"metadata": object{"name": name, "labels": labels},
 		"spec": object{"replicas": 1, "selector": object{"matchLabels": labels}, "template": object{
-			"metadata": object{"labels": labels},
-			"spec":     object{"containers": []object{{"name": name, "image": "registry.invalid/" + name + ":" + version}}},
+			"metadata": object{"labels": labels, "annotations": object{kubetest.ReadyAfter: max(delay, 0).String()}},
+			"spec": object{
+				"schedulerName": kubetest.NoNode, // The cluster may have no pool.
+				"containers":    []object{{"name": name, "image": "registry.invalid/" + name + ":" + version}},
+			},
 		}},
 	})
-	if status != http.StatusCreated {
-		return kubeError(status, created, http.StatusConflict)
+	if status != http.StatusCreated || s.kube.HasControllers() {
+		return kubeError(status, created, http.StatusCreated, http.StatusConflict)
 	}
 	// There is no controller to write the status. The uid keeps a late write off a successor.
 	report := func(ready int, available, reason string) error {

@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,14 +26,13 @@ type setup map[string]string
 
 // node is one instance of a pool. It is running unless it failed to join.
 type node struct {
-	id     string
-	failed bool
-	setup  setup
-	// evicting are its NoExecute taints.
-	evicting []string
+	// name is the one that Kubernetes knows.
+	id, name, instanceType string
+	failed, unschedulable  bool
+	setup                  setup
+	// labels and taints are the pool's as they last reached the node.
+	labels, taints []object
 }
-
-func (n *node) name() string { return "node-" + strings.TrimPrefix(n.id, "i-") }
 
 // RemovedNode is a node that a client's write took out of its cluster.
 type RemovedNode struct {
@@ -58,9 +58,9 @@ func setupOf(document object) setup {
 	return result
 }
 
-func evictingTaints(document object) []string {
+func evicting(taints []object) []string {
 	var found []string
-	for _, taint := range doc.List[object](document, taints) {
+	for _, taint := range taints {
 		if taint["effect"] == "NoExecute" {
 			found = append(found, doc.String(taint, "key")+"="+doc.String(taint, "value"))
 		}
@@ -76,11 +76,27 @@ func countRunning(nodes []*node) int {
 	return len(only(nodes, func(n *node) bool { return !n.failed }))
 }
 
+func (p *pool) newNode() *node {
+	n := &node{
+		id: "i-" + aliapi.Hex(20), name: newNodeName(doc.String(p.doc, "nodepool_info.region_id")),
+		instanceType: cmp.Or(doc.List[string](p.doc, "scaling_group.instance_types")...), setup: setupOf(p.doc),
+		// The option has no effect on an autoscaled pool.
+		unschedulable: doc.Bool(p.doc, "kubernetes_config.unschedulable") && !doc.Bool(p.doc, autoscaled),
+	}
+	n.labels, n.taints = copyList(p.doc, poolLabels), copyList(p.doc, taints)
+	return n
+}
+
+// copyList keeps a later edit of the pool from reaching a node.
+func copyList(document object, path string) []object {
+	return doc.List[object](doc.Clone(object{"list": doc.Get(document, path)}), "list")
+}
+
 // grow makes the nodes that the status counts and the pool lacks.
 func (p *pool) grow() []*node {
-	had, template := len(p.nodes), setupOf(p.doc)
+	had := len(p.nodes)
 	for range doc.Int(p.doc, totalNodes) - had {
-		p.nodes = append(p.nodes, &node{id: "i-" + aliapi.Hex(20), setup: maps.Clone(template), evicting: evictingTaints(p.doc)})
+		p.nodes = append(p.nodes, p.newNode())
 	}
 	return slices.Clone(p.nodes[had:])
 }
@@ -148,7 +164,10 @@ func (p *pool) followEdit(before object) {
 		n.failed = i >= len(p.nodes)-doc.Int(p.doc, failedNodes)
 		maps.Copy(n.setup, current)
 		if retainted {
-			n.evicting = evictingTaints(p.doc)
+			n.taints = copyList(p.doc, taints)
+		}
+		if changed(before, p.doc, poolLabels) {
+			n.labels = copyList(p.doc, poolLabels)
 		}
 	}
 }

@@ -8,11 +8,14 @@ import (
 	"cloudkube/clusters/tests/emulator/doc"
 )
 
-func (p *pool) nodeView(n *node) object {
+func (s *Service) nodeView(p *pool, n *node) object {
 	view := object{
-		"instance_id": n.id, "node_name": n.name(), "nodepool_id": p.id, "instance_role": "Worker", "is_aliyun_node": true,
+		"instance_id": n.id, "node_name": n.name, "nodepool_id": p.id, "instance_role": "Worker", "is_aliyun_node": true,
 		"instance_charge_type": n.setup[chargeKey], "image_id": n.setup["image_id"], "source": "ess",
 		"instance_status": "Running", "state": running, "node_status": "Ready", "error_message": "",
+	}
+	if s.Booting != nil && s.Booting(n.name) {
+		view["node_status"] = "NotReady"
 	}
 	if n.failed {
 		doc.Patch(view, object{"state": "failed", "node_status": "Unknown", "error_message": "The node did not join the cluster."})
@@ -20,7 +23,7 @@ func (p *pool) nodeView(n *node) object {
 	return view
 }
 
-func listNodes(r *request) (any, error) {
+func (s *Service) listNodes(r *request) (any, error) {
 	state, ids := cmp.Or(r.query.Get("state"), "all"), r.query.Get("instanceIds")
 	var views []object
 	for _, p := range r.cluster.pools {
@@ -28,7 +31,7 @@ func listNodes(r *request) (any, error) {
 			continue
 		}
 		for _, n := range p.nodes {
-			view := p.nodeView(n)
+			view := s.nodeView(p, n)
 			if (state == "all" || state == view["state"]) && (ids == "" || slices.Contains(strings.Split(ids, ","), n.id)) {
 				views = append(views, view)
 			}

@@ -45,6 +45,11 @@ func (s *Service) modifyPool(r *request) (any, error) {
 		if password := doc.String(r.body, loginPassword); password != "" || doc.String(r.body, "scaling_group.key_pair") != "" {
 			p.password = password
 		}
+		if doc.Bool(r.body, "update_nodes") && doc.Has(r.body, poolLabels) {
+			for _, n := range p.nodes {
+				n.labels = copyList(p.doc, poolLabels)
+			}
+		}
 		s.judgePool(r, p, before)
 	})), nil
 }
@@ -120,7 +125,7 @@ func (s *Service) upgradePool(r *request) (any, error) {
 		}
 	}
 	if names := doc.List[string](r.body, "node_names"); len(names) > 0 {
-		if pending, err = p.pick(names, (*node).name); err != nil {
+		if pending, err = p.pick(names, func(n *node) string { return n.name }); err != nil {
 			return nil, err
 		}
 	}
@@ -135,7 +140,7 @@ func (s *Service) upgradePool(r *request) (any, error) {
 		s.upgradeNodes(r.cluster, p, pending[:count], wanted, r.Action)
 		for _, n := range pending[:count] {
 			if replace {
-				n.evicting = evictingTaints(after)
+				n.labels, n.taints = copyList(after, poolLabels), copyList(after, taints)
 			}
 		}
 		pending = pending[count:]

@@ -98,7 +98,7 @@ func (s *Service) routes() []route {
 		{"UpgradeClusterNodepool", "POST " + pool + "/upgrade", "", "UpgradeClusterNodepoolRequest", s.upgradePool},
 		{"DeleteClusterNodepool", "DELETE " + pool, "force?", "", s.deletePool},
 
-		{"DescribeClusterNodes", "GET " + c + "/nodes", "nodepool_id state instanceIds pageNumber# pageSize#", "", listNodes},
+		{"DescribeClusterNodes", "GET " + c + "/nodes", "nodepool_id state instanceIds pageNumber# pageSize#", "", s.listNodes},
 		{"RemoveNodePoolNodes", "DELETE " + pool + "/nodes", "instance_ids drain_node? release_node? concurrency?", "", s.removeNodes},
 	}
 }

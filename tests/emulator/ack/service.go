@@ -22,6 +22,8 @@ type object = doc.Object
 // Service holds the clusters and tasks of every region. It implements core.API.
 type Service struct {
 	Disruptions core.Ledger
+	// Booting, if set, reports whether Kubernetes has the named node as NotReady.
+	Booting func(node string) bool
 
 	ram      *aliauth.Service
 	taskTime time.Duration

@@ -74,6 +74,9 @@ type API interface {
 
 // Server routes requests to APIs, one at a time.
 type Server struct {
+	// Observe, if set before the first call, runs at the end of each Do and so before each reply.
+	Observe func()
+
 	mu       sync.Mutex
 	now      func() time.Time
 	apis     []API
@@ -107,6 +110,9 @@ func (s *Server) Do(f func(now time.Time)) {
 		api.Advance(now)
 	}
 	f(now)
+	if s.Observe != nil {
+		s.Observe()
+	}
 }
 
 // Peek is Do without bringing the state up to date, so it has no side effects.

@@ -78,10 +78,8 @@ func (s *Service) Tenants(project, zone, nodeGroup string) []string {
 			if gapi.LastSegment(doc.String(pool, "config.nodeGroup")) != nodeGroup {
 				continue
 			}
-			for _, url := range doc.List[string](pool, "instanceGroupUrls") {
-				for i := 0; i < c.size(pool, zone) && strings.Contains(url, groupsPath(project, zone)); i++ {
-					vms = append(vms, strings.TrimSuffix(gapi.LastSegment(url), "grp")+doc.Hash(url, i)[:4])
-				}
+			for _, v := range c.vms(pool, zone) {
+				vms = append(vms, s.vmName(v))
 			}
 		}
 	}

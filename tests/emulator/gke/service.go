@@ -34,11 +34,12 @@ type Service struct {
 	created int
 	// controlPlane holds, by path, the values that lead to a real API server.
 	controlPlane map[string]string
+	vmNames      map[vm]string
 }
 
 // New returns a service with no clusters.
 func New(operationTime time.Duration, authenticate func(*core.Call) error) *Service {
-	return &Service{operationTime: operationTime, authenticate: authenticate, clusters: map[ID]*cluster{}}
+	return &Service{operationTime: operationTime, authenticate: authenticate, clusters: map[ID]*cluster{}, vmNames: map[vm]string{}}
 }
 
 // SetControlPlane makes every cluster report this API server's addresses and CA.
@@ -53,6 +54,7 @@ func (s *Service) SetControlPlane(public, private string, caPEM []byte) {
 // Reset implements core.API.
 func (s *Service) Reset() {
 	clear(s.clusters)
+	clear(s.vmNames)
 	s.operations, s.missingZones, s.requestTypes = nil, nil, nil
 }
 

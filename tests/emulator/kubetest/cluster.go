@@ -1,5 +1,6 @@
 // Package kubetest runs a real kube-apiserver and etcd on loopback, with RBAC
-// on. There are no controllers and no nodes: objects stay as they are written.
+// on. Objects stay as they are written, unless StartControllers adds the real
+// controllers and a stand-in for the kubelets.
 package kubetest
 
 import (
@@ -15,6 +16,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -23,6 +25,7 @@ import (
 const AdminGroup = "emulator:admins"
 
 const (
+	apiServer      = "kube-apiserver"
 	startTimeout   = 2 * time.Minute
 	requestTimeout = 30 * time.Second
 )
@@ -33,10 +36,13 @@ type Cluster struct {
 	// URL is the server's address by IP, and PrivateURL the same server as localhost.
 	URL, PrivateURL string
 
+	dir       string
 	admin     Credential
 	client    *http.Client
 	tokens    *tokenWebhook
 	processes []*process
+	// stopKubelet is nil without controllers.
+	stopKubelet func()
 }
 
 // Start runs etcd and kube-apiserver from PATH, with their files and logs in
@@ -44,16 +50,16 @@ type Cluster struct {
 func Start(ctx context.Context, dir string) (*Cluster, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	c := &Cluster{Authority: NewAuthority(), tokens: newTokenWebhook()}
+	c := &Cluster{Authority: NewAuthority(), dir: dir, tokens: newTokenWebhook()}
 	c.admin = c.Issue("admin", []string{"system:masters"}, time.Now().AddDate(1, 0, 0))
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(c.CA)
 	c.client = &http.Client{Timeout: requestTimeout, Transport: &http.Transport{TLSClientConfig: &tls.Config{
 		RootCAs: roots, Certificates: []tls.Certificate{must(tls.X509KeyPair(c.admin.Certificate, c.admin.Key))},
 	}}}
-	err := c.launch(ctx, dir)
+	err := c.launch(ctx)
 	if err == nil {
-		err = c.awaitReady(ctx)
+		err = c.awaitPaths(ctx, apiServer, "/readyz", "/api/v1/namespaces/kube-system", "/api/v1/namespaces/default")
 	}
 	if err == nil {
 		err = c.bindAdmins()
@@ -65,15 +71,15 @@ func Start(ctx context.Context, dir string) (*Cluster, error) {
 	return c, nil
 }
 
-func (c *Cluster) launch(ctx context.Context, dir string) error {
+func (c *Cluster) launch(ctx context.Context) error {
 	server := c.issueServer()
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
 		return err
 	}
 	for name, data := range map[string][]byte{
 		"ca.crt": c.CA, "server.crt": server.Certificate, "server.key": server.Key, "webhook.json": c.tokens.config(),
 	} {
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(c.dir, name), data, 0o600); err != nil {
 			return err
 		}
 	}
@@ -88,7 +94,7 @@ func (c *Cluster) launch(ctx context.Context, dir string) error {
 		"--listen-client-urls=" + etcd, "--advertise-client-urls=" + etcd,
 		"--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer, "--initial-cluster=default=" + peer,
 	}, {
-		"kube-apiserver", "--etcd-servers=" + etcd, "--bind-address=127.0.0.1", "--secure-port=" + ports[2],
+		apiServer, "--etcd-servers=" + etcd, "--bind-address=127.0.0.1", "--secure-port=" + ports[2],
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
 		"--tls-cert-file=server.crt", "--tls-private-key-file=server.key", "--client-ca-file=ca.crt",
 		"--service-account-key-file=server.key", "--service-account-signing-key-file=server.key",
@@ -96,13 +102,19 @@ func (c *Cluster) launch(ctx context.Context, dir string) error {
 		"--authentication-token-webhook-config-file=webhook.json", "--authentication-token-webhook-version=v1",
 		"--authentication-token-webhook-cache-ttl=0s",
 	}} {
-		p, err := spawn(dir, command[0], command[1:])
-		if err != nil {
+		if err := c.run(command); err != nil {
 			return err
 		}
-		c.processes = append(c.processes, p)
 	}
 	return nil
+}
+
+func (c *Cluster) run(command []string) error {
+	p, err := spawn(c.dir, command[0], command[1:])
+	if err == nil {
+		c.processes = append(c.processes, p)
+	}
+	return err
 }
 
 func freePorts(ctx context.Context, count int) ([]string, error) {
@@ -118,23 +130,28 @@ func freePorts(ctx context.Context, count int) ([]string, error) {
 	return ports, nil
 }
 
-func (c *Cluster) awaitReady(ctx context.Context) error {
-	pending := []string{"/readyz", "/api/v1/namespaces/kube-system", "/api/v1/namespaces/default"}
-	for len(pending) > 0 {
-		if status, _, _ := c.send(ctx, http.MethodGet, pending[0], nil); status == http.StatusOK {
-			pending = pending[1:]
-			continue
-		}
+// awaitPaths waits until each path can be read.
+func (c *Cluster) awaitPaths(ctx context.Context, program string, paths ...string) error {
+	return c.await(ctx, program, func() bool {
+		return !slices.ContainsFunc(paths, func(path string) bool {
+			status, _, _ := c.send(ctx, http.MethodGet, path, nil)
+			return status != http.StatusOK
+		})
+	})
+}
+
+// await waits for a sign that the program works, and gives up when any program exits.
+func (c *Cluster) await(ctx context.Context, program string, works func() bool) error {
+	for !works() {
 		for _, p := range c.processes {
 			if p.exited() {
 				return fmt.Errorf("%s exited:\n%s", p.name, p.logTail())
 			}
+			if p.name == program && ctx.Err() != nil {
+				return fmt.Errorf("wait for %s: %w\n%s", program, ctx.Err(), p.logTail())
+			}
 		}
-		select {
-		case <-ctx.Done():
-			return fmt.Errorf("wait for kube-apiserver: %w\n%s", ctx.Err(), c.processes[len(c.processes)-1].logTail())
-		case <-time.After(100 * time.Millisecond):
-		}
+		time.Sleep(100 * time.Millisecond)
 	}
 	return nil
 }
@@ -152,8 +169,11 @@ func (c *Cluster) bindAdmins() error {
 	return nil
 }
 
-// Stop ends both programs. It leaves their folder.
+// Stop ends the programs. It leaves their folder.
 func (c *Cluster) Stop() {
+	if c.HasControllers() {
+		c.stopKubelet()
+	}
 	for _, p := range c.processes {
 		p.kill()
 	}

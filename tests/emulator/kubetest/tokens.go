@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// TokenCheck returns whose bearer token this is, if it is valid.
-type TokenCheck func(token string) (user string, ok bool)
+// TokenCheck returns whose bearer token this is, if it is valid, and whether the holder belongs in AdminGroup.
+type TokenCheck func(token string) (user string, admin, ok bool)
 
 // tokenWebhook answers the API server's TokenReview calls.
 type tokenWebhook struct {
@@ -19,7 +19,7 @@ type tokenWebhook struct {
 	checks []TokenCheck
 }
 
-// TrustTokens puts the holders of the tokens that check accepts in AdminGroup.
+// TrustTokens admits the tokens that check accepts. Where several checks accept one, an administrator needs the word of all.
 func (c *Cluster) TrustTokens(check TokenCheck) {
 	c.tokens.mu.Lock()
 	defer c.tokens.mu.Unlock()
@@ -49,10 +49,15 @@ func (h *tokenWebhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.mu.Unlock()
 	status := map[string]any{"authenticated": false}
 	for _, check := range checks {
-		if user, ok := check(review.Spec.Token); ok {
-			status = map[string]any{"authenticated": true, "user": map[string]any{"username": user, "groups": []string{AdminGroup}}}
+		user, admin, ok := check(review.Spec.Token)
+		if !ok {
+			continue
+		}
+		holder := map[string]any{"username": user}
+		if status = map[string]any{"authenticated": true, "user": holder}; !admin {
 			break
 		}
+		holder["groups"] = []string{AdminGroup}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	reply := map[string]any{"apiVersion": "authentication.k8s.io/v1", "kind": "TokenReview", "status": status}

@@ -23,9 +23,9 @@ import (
 )
 
 type config struct {
-	listen, envFile               string
-	operationTime, addonReadyTime time.Duration
-	kube                          bool
+	listen, envFile                              string
+	operationTime, addonReadyTime, nodeReadyTime time.Duration
+	kube, controllers                            bool
 }
 
 func main() {
@@ -35,13 +35,15 @@ func main() {
 	flag.StringVar(&c.envFile, "env-file", "", "also write the variables to this `path`, once listening")
 	flag.BoolVar(&c.kube, "kube", false, "run kube-apiserver and etcd from PATH behind every cluster")
 	flag.DurationVar(&c.addonReadyTime, "addon-ready-time", 2*time.Second, "how long an add-on's Deployment takes to become ready")
+	flag.BoolVar(&c.controllers, "controllers", true, "with -kube, also run kube-controller-manager and kube-scheduler, and give pools Nodes")
+	flag.DurationVar(&c.nodeReadyTime, "node-ready-time", 200*time.Millisecond, "how long a new Node stays NotReady")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, c, os.Stdout)
+	err := run(ctx, c, os.Stdout, os.Stderr)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "emulator:", err)
@@ -49,7 +51,7 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, c config, stdout io.Writer) error {
+func run(ctx context.Context, c config, stdout, stderr io.Writer) error {
 	address, err := loopbackAddress(c.listen)
 	if err != nil {
 		return err
@@ -60,7 +62,7 @@ func run(ctx context.Context, c config, stdout io.Writer) error {
 	}
 	defer listener.Close()
 
-	options := emulator.Options{OperationTime: c.operationTime, AddonReadyTime: c.addonReadyTime}
+	options := emulator.Options{OperationTime: c.operationTime, AddonReadyTime: c.addonReadyTime, NodeReadyTime: c.nodeReadyTime}
 	if c.kube {
 		dir, err := os.MkdirTemp("", "emulator-kube-")
 		if err != nil {
@@ -71,6 +73,11 @@ func run(ctx context.Context, c config, stdout io.Writer) error {
 			return fmt.Errorf("-kube: %w", err)
 		}
 		defer options.Kube.Stop()
+		if c.controllers {
+			if err := startControllers(ctx, options.Kube, stderr); err != nil {
+				return fmt.Errorf("-controllers: %w", err)
+			}
+		}
 	}
 	cloud := emulator.New(options)
 	script := exports(cloud.Env("http://" + listener.Addr().String()))
@@ -91,6 +98,14 @@ func run(ctx context.Context, c config, stdout io.Writer) error {
 		return err
 	}
 	return nil
+}
+
+func startControllers(ctx context.Context, kube *kubetest.Cluster, stderr io.Writer) error {
+	if missing := kubetest.MissingControllers(); len(missing) > 0 {
+		_, err := fmt.Fprintf(stderr, "emulator: PATH lacks %s, so Kubernetes runs without controllers and Nodes\n", strings.Join(missing, " and "))
+		return err
+	}
+	return kube.StartControllers(ctx)
 }
 
 // loopbackAddress refuses other interfaces, because the control API has no authentication.

@@ -20,7 +20,7 @@ func TestServesUntilStopped(t *testing.T) {
 	envFile := filepath.Join(t.TempDir(), "env")
 	var stdout bytes.Buffer
 	result := make(chan error, 1)
-	go func() { result <- run(ctx, config{listen: "localhost:0", envFile: envFile}, &stdout) }()
+	go func() { result <- run(ctx, config{listen: "localhost:0", envFile: envFile}, &stdout, t.Output()) }()
 
 	var script []byte
 	require.Eventually(t, func() bool {
@@ -51,4 +51,11 @@ func TestOnlyLoopbackAddressesPass(t *testing.T) {
 		_, err := loopbackAddress(address)
 		assert.Equal(t, want, err == nil, address)
 	}
+}
+
+func TestMissingControllersAreOnlyMentioned(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	var stderr bytes.Buffer
+	require.NoError(t, startControllers(t.Context(), nil, &stderr))
+	assert.Contains(t, stderr.String(), "kube-controller-manager and kube-scheduler")
 }
