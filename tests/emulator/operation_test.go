@@ -104,8 +104,8 @@ func TestCancelAndComplete(t *testing.T) {
 	refused(t, c.call("POST", demoPool+":completeUpgrade", "{}"), 400, "not being upgraded")
 
 	c.ok("PUT", demoPool, "machineType: n2-standard-2")
-	assert.Empty(t, c.ok("POST", demoPool+":completeUpgrade", "{}"))
-	holds(t, c.get(demoPool), "config.machineType: n2-standard-2, status: RUNNING")
+	refused(t, c.call("POST", demoPool+":completeUpgrade", "{}"), 400, "not in a blue-green upgrade")
+	holds(t, c.get(demoPool), "config.machineType: e2-medium, status: RECONCILING")
 }
 
 func TestFiveOfManyConcurrentPoolWritesWin(t *testing.T) {

@@ -149,7 +149,7 @@ func (s *Service) completePoolUpgrade(r *request) (any, error) {
 	}
 	switch u := s.clusters[r.id].openUpgrade(r.pool); {
 	case u == nil || u.blueGreen == nil:
-		op.end = r.Now // GKE documents the call for blue-green alone; here it also ends any other update.
+		return nil, gapi.Precondition("Node pool %q is not in a blue-green upgrade.", r.pool)
 	case u.op != op || u.phase(r.Now) != soaking:
 		return nil, gapi.Precondition("The upgrade of node pool %q can be completed only while it soaks.", r.pool)
 	default:
