@@ -106,7 +106,7 @@ func TestKubectlPathOfADNSOnlyCluster(t *testing.T) {
 	w.ok(gke.Cluster, cluster(`{kubectl_path: ~/config, control_plane_endpoints_config:
 		{dns_endpoint_config: {allow_external_traffic: true}, ip_endpoints_config: {enabled: false}}}`))
 	written := contents(t, w.env["HOME"]+"/config")
-	require.Regexp(t, `server: https://\S+\.gke\.goog\n`, written)
+	require.Regexp(t, `server: https://localhost\n`, written)
 	require.NotContains(t, written, "certificate-authority")
 }
 

@@ -8,6 +8,7 @@ import (
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/tests/emulator"
+	"cloudkube/clusters/tests/emulator/gapi"
 )
 
 func TestWhatGKEAddsOrChoosesIsNoDifference(t *testing.T) {
@@ -39,6 +40,9 @@ func TestIPEndpointsThatAreOffHaveNoSettings(t *testing.T) {
 func TestAFleetsProjectIsAnIdOrANumber(t *testing.T) {
 	w := withCluster(t)
 	w.RegisterInFleet(emulator.Project, zone, "demo", emulator.Project)
+	// GKE's DNS name holds the project's number, which the emulator's localhost lacks. Nothing dials it.
+	name := "gke-0123456789abcdef0123456789abcdef0123-" + gapi.ProjectNumber(emulator.Project) + "." + zone + ".gke.goog"
+	w.edit(patchWith(`controlPlaneEndpointsConfig: {dnsEndpointConfig: {endpoint: ` + name + `}}`))
 	require.Len(t, w.same(gke.Cluster, cluster(`fleet: {project: demo-project}`)).requests, 1)
 	w.refused(gke.Cluster, cluster(`{fleet: {project: other-project}, resource_labels: {a: b}}`), "leave that first")
 

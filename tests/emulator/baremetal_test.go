@@ -51,7 +51,7 @@ func (c *cloud) outcome(operation doc.Object) doc.Object {
 func TestBareMetalCreate(t *testing.T) {
 	t.Parallel()
 	c := withEdge(t, "")
-	holds(t, c.get(edge), `state: RUNNING, reconciling: null, status.version: 1.16.2, endpoint: 10.200.0.13, localName: edge,
+	holds(t, c.get(edge), `state: RUNNING, reconciling: null, status.version: 1.16.2, endpoint: 127.3.0.13, localName: edge,
 		nodeConfig.maxPodsPerNode: "110", controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.labels: null, maintenanceStatus: null,
 		securityConfig.authorization.adminUsers: [{username: `+emulator.Principal+`}],
 		adminClusterMembership: projects/`+c.ProjectNumber(emulator.Project)+`/locations/global/memberships/admin`)
@@ -225,7 +225,7 @@ func TestConnectGatewayGivesAKubeconfig(t *testing.T) {
 	membership := doc.String(c.get(edge), "fleet.membership")
 	kubeconfig, err := base64.StdEncoding.DecodeString(doc.String(c.get("/v1/"+membership+":generateCredentials"), "kubeconfig"))
 	require.NoError(t, err)
-	assert.Contains(t, string(kubeconfig), "server: https://connectgateway.googleapis.com/v1/"+membership)
+	assert.Contains(t, string(kubeconfig), "server: https://127.4.0.1/v1/"+membership)
 	assert.Contains(t, string(kubeconfig), "current-context: connectgateway_demo-project_global_edge")
 	refused(t, c.call("GET", "/v1/"+membership+"2:generateCredentials", ""), 404, "not found")
 }

@@ -86,7 +86,7 @@ func TestCreateNormalises(t *testing.T) {
 		{"nodePoolAutoConfig: {linuxNodeConfig: {cgroupMode: CGROUP_MODE_V1}}", "nodePoolAutoConfig.linuxNodeConfig: null"},
 		{
 			"privateClusterConfig: {enablePrivateNodes: true, enablePrivateEndpoint: true, masterIpv4CidrBlock: 172.16.0.0/28}, masterAuthorizedNetworksConfig: {enabled: true}",
-			"endpoint: 172.16.0.2, networkConfig.defaultEnablePrivateNodes: true, " + ip + ".enablePublicEndpoint: false, " + ip + ".authorizedNetworksConfig.enabled: true",
+			"endpoint: 127.2.0.2, networkConfig.defaultEnablePrivateNodes: true, " + ip + ".enablePublicEndpoint: false, " + ip + ".authorizedNetworksConfig.enabled: true",
 		},
 		{
 			`maintenancePolicy: {window: {recurringWindow: {window: {startTime: "2030-01-01T02:00:00+02:00", endTime: "2030-01-01T09:00:00Z"}}}}`,
@@ -108,7 +108,7 @@ func TestBodiesThatAreNotMessages(t *testing.T) {
 
 func TestDNSOnlyAccess(t *testing.T) {
 	cluster := withDemo(t, "controlPlaneEndpointsConfig: {ipEndpointsConfig: {enabled: false}}").get(demo)
-	assert.True(t, strings.HasSuffix(doc.String(cluster, "endpoint"), ".gke.goog"), cluster["endpoint"])
+	assert.Equal(t, "localhost", cluster["endpoint"])
 	holds(t, cluster, ip+".enabled: false, "+ip+".publicEndpoint: null")
 }
 
@@ -194,4 +194,12 @@ func TestLinksResolveOnTheOlderTree(t *testing.T) {
 	holds(t, c.get(path("selfLink")), "status: DONE")
 	c.ok("POST", path("targetLink")+"/legacyAbac", "enabled: true")
 	holds(t, c.get(demo), "legacyAbac.enabled: true")
+}
+
+func TestEndpointsAreOnLoopback(t *testing.T) {
+	c := withDemo(t, "")
+	holds(t, c.get(demo), "endpoint: 127.1.0.2, "+ip+".publicEndpoint: 127.1.0.2, "+ip+".privateEndpoint: 127.2.0.2, "+
+		"controlPlaneEndpointsConfig.dnsEndpointConfig.endpoint: localhost")
+	c.ok("POST", demo+":startIpRotation", "{}")
+	holds(t, c.get(demo), "endpoint: 127.1.0.3")
 }

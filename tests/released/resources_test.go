@@ -101,6 +101,7 @@ var ack = family{name: "ack", cluster: `{provider: ack, cluster: store}`, resour
 func (r resource) task(more ...string) object { return args(append([]string{r.identity}, more...)...) }
 
 // create makes resources. A GKE cluster gets a fixed CA, so that the files which hold it need no placeholder.
+// Clusters get the addresses that the pinned files hold, which nothing dials.
 func (w *world) create(resources ...resource) {
 	w.t.Helper()
 	for _, r := range resources {
@@ -109,7 +110,13 @@ func (w *world) create(resources ...resource) {
 			w.EditCluster(emulator.Project, "us-central1-a", "shop", func(cluster object) {
 				const authority = "-----BEGIN CERTIFICATE-----\n" + dummy + "\n-----END CERTIFICATE-----\n"
 				as[object](cluster["masterAuth"])["clusterCaCertificate"] = base64.StdEncoding.EncodeToString([]byte(authority))
+				const address = "203.0.113.2"
+				cluster["endpoint"], as[object](cluster["privateClusterConfig"])["publicEndpoint"] = address, address
+				as[object](as[object](cluster["controlPlaneEndpointsConfig"])["ipEndpointsConfig"])["publicEndpoint"] = address
 			})
+		}
+		if r == bareMetal.resources[0] {
+			w.EditBareMetalCluster(emulator.Project, "us-west1", "site", func(cluster object) { cluster["endpoint"] = "10.0.0.13" })
 		}
 	}
 }

@@ -50,14 +50,12 @@ func (c *cluster) buildEndpoints(serial int) error {
 		return err
 	}
 
-	private := fmt.Sprintf("10.128.0.%d", 2+serial%250)
 	subnetwork := doc.String(c.doc, ipEndpoints+".privateEndpointSubnetwork")
 	if block := doc.String(c.doc, "privateClusterConfig.masterIpv4CidrBlock"); block != "" {
 		prefix, err := netip.ParsePrefix(block)
 		if err != nil || prefix.Bits() != 28 {
 			return gapi.Invalid("master_ipv4_cidr_block %q must be a /28 range.", block)
 		}
-		private = prefix.Masked().Addr().Next().Next().String()
 		subnetwork = cmp.Or(subnetwork, c.generatedName("pe-subnet"))
 	}
 	if subnetwork != "" {
@@ -68,13 +66,14 @@ func (c *cluster) buildEndpoints(serial int) error {
 	}
 
 	doc.Default(c.doc, object{ipEndpoints + ".enabled": true})
+	// All three are on loopback, so that a client that dials one stays on this machine.
 	doc.Default(c.doc, object{
 		dnsEndpoint + ".allowExternalTraffic":  false,
 		dnsEndpoint + ".enableK8sCertsViaDns":  false,
 		dnsEndpoint + ".enableK8sTokensViaDns": false,
-		dnsEndpoint + ".endpoint":              fmt.Sprintf("gke-%.36s-%s.%s.gke.goog", c.doc["id"], gapi.ProjectNumber(c.Project), c.Location),
-		"privateClusterConfig.privateEndpoint": private,
-		publicAddress:                          fmt.Sprintf("203.0.113.%d", 1+serial%250), // A range that is never routed.
+		dnsEndpoint + ".endpoint":              "localhost",
+		"privateClusterConfig.privateEndpoint": fmt.Sprintf("127.2.0.%d", 1+serial%250),
+		publicAddress:                          fmt.Sprintf("127.1.0.%d", 1+serial%250),
 	})
 	c.defaultIPEndpoints()
 	c.mirrorEndpoints()

@@ -10,7 +10,10 @@ import (
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
-// generateCredentials is Connect Gateway's call. The kubeconfig names Google's host and holds no secret.
+// gatewayRoot stands in for Google's host, so that a client that dials it stays on this machine.
+const gatewayRoot = "https://127.4.0.1/v1/"
+
+// generateCredentials is Connect Gateway's call. The kubeconfig holds no secret.
 func (s *Service) generateCredentials(call *core.Call) (any, error) {
 	query, err := gapi.Query(call.URL.Query(),
 		"kubernetesNamespace forceUseAgent? version operatingSystem applicationDefaultCredentials? impersonatedServiceAccount")
@@ -24,11 +27,7 @@ func (s *Service) generateCredentials(call *core.Call) (any, error) {
 	}) {
 		return nil, notFound(membership)
 	}
-	host := "connectgateway.googleapis.com"
-	if location != "global" {
-		host = location + "-" + host
-	}
-	endpoint := "https://" + host + "/v1/" + membership
+	endpoint := gatewayRoot + membership
 	name := "connectgateway_" + s.projects.ID(project) + "_" + location + "_" + id
 	context := object{"cluster": name, "user": name}
 	if namespace := query.Get("kubernetesNamespace"); namespace != "" {

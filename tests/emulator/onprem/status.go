@@ -1,6 +1,7 @@
 package onprem
 
 import (
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,6 +94,16 @@ func conditions(state string, op *operation) []any {
 	return []any{object{"type": "Ready", "state": state, "message": op.message, "lastTransitionTime": timestamp(op.End)}}
 }
 
+// loopbackEndpoint stands in for the VIP, which a client would dial. It keeps the last two bytes.
+func loopbackEndpoint(vip string) any {
+	address, err := netip.ParseAddr(vip)
+	if err != nil {
+		return nil
+	}
+	bytes := address.As16()
+	return netip.AddrFrom4([4]byte{127, 3, bytes[14], bytes[15]}).String()
+}
+
 // markRunning records the success of a create, an enrolment, an update or an upgrade.
 func (s *Service) markRunning(op *operation) {
 	res := op.target
@@ -103,7 +114,7 @@ func (s *Service) markRunning(op *operation) {
 		annotate(op, version)
 		version = doc.String(res.doc, "bareMetalVersion")
 		res.recordOnly = false
-		doc.Set(res.doc, "endpoint", doc.Get(res.doc, "loadBalancer.vipConfig.controlPlaneVip"))
+		doc.Set(res.doc, "endpoint", loopbackEndpoint(doc.String(res.doc, "loadBalancer.vipConfig.controlPlaneVip")))
 		changed = append(changed, s.poolsOf(res)...)
 	}
 	for _, each := range changed {
