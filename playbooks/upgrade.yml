@@ -37,7 +37,8 @@
         quiet: true
 
 - name: Upgrade a batch
-  hosts: cloudkube_clusters
+  # group_by adds hosts in the order in which their forks end. all keeps the inventory's.
+  hosts: all:&cloudkube_clusters
   connection: local
   gather_facts: false
   serial: "{{ upgrade_batch | default(1) }}"

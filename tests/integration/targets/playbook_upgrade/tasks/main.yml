@@ -34,6 +34,7 @@
           - "'Quote it' in said[1]"
           - "'1.99' in said[2]"
           - "'absent' in said[3]"
+          - said[3] | regex_findall('fatal. .(\\w+)') == ['vanished']
           - playbook_upgrade_log.json.writes == 0
 
     - name: Make the first pool's upgrade fail
