@@ -35,13 +35,22 @@ step() {
   [[ $counted == "$wanted" ]] || die "the resources created, changed and deleted should have been $wanted, not $counted"
 }
 
-step '1/5 Create everything' '7 0 0'
-step '2/5 Preview a change' '0 4 0' -e demo_stage=production --check
+step '1/6 Create everything' '7 0 0'
+step '2/6 Preview a change' '0 4 0' -e demo_stage=production --check
 grep -q 'staging.* -> .*production' "$scratch/output" || die 'the preview should have shown the new label'
 grep -q '^Plan: 0 to create, 2 to change, 0 to delete' "$scratch/output" || die "the preview should have ended GKE's plan with a count"
 # Had the preview written anything, this run would find nothing to change.
-step '3/5 Apply it' '0 4 0' -e demo_stage=production
-step '4/5 Run it again: nothing changes' '0 0 0' -e demo_stage=production
+step '3/6 Apply it' '0 4 0' -e demo_stage=production
+step '4/6 Run it again: nothing changes' '0 0 0' -e demo_stage=production
 grep -Eq 'ok=.*changed=0[^0-9]' "$scratch/output" || die 'this run should have ended with changed=0'
-step '5/5 Delete everything' '0 0 8' -e demo_state=absent
+step '5/6 Delete everything' '0 0 8' -e demo_state=absent
+
+printf '\n==== 6/6 Replace a pool under a running Deployment\n'
+if have_controllers; then
+  echo '$ ansible-playbook cloudkube.clusters.demo_replace --diff'
+  ansible-playbook cloudkube.clusters.demo_replace --diff </dev/null 2>&1 | tee "$scratch/output"
+  grep -q 'running on web-2: 6 of 6' "$scratch/output" || die 'all six replicas should have moved to the new pool'
+else
+  echo 'Left out, because it needs kube-apiserver, etcd, kube-scheduler and kube-controller-manager.'
+fi
 echo 'The demo passed.'

@@ -33,8 +33,8 @@ config=tests/integration/integration_config.yml
 case $cloud in
   emulator)
     use_empty_home
-    if ! have_kube; then
-      skip 'the targets with the alias kube need kube-apiserver and etcd'
+    if ! have_controllers; then
+      skip 'the targets with the alias kube need kube-apiserver, etcd, kube-scheduler and kube-controller-manager'
       set -- --exclude kube/ "$@"
     fi
     ;;

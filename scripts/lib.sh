@@ -7,6 +7,8 @@ have() { command -v "$1" >/dev/null; }
 
 have_kube() { have kube-apiserver && have etcd; }
 
+have_controllers() { have_kube && have kube-scheduler && have kube-controller-manager; }
+
 die() {
   echo "error: $*" >&2
   exit 1

@@ -46,7 +46,7 @@ func (t *Task) Warn(text string) {
 
 // Env is what the task's clients need of it.
 func (t *Task) Env() cloud.Env {
-	return cloud.Env{Getenv: t.env.Getenv, Conceal: t.conceal, Warn: t.Warn, RequestTimeout: t.env.RequestTimeout, Clients: &t.clients}
+	return cloud.Env{Getenv: t.env.Getenv, Conceal: t.conceal, Warn: t.Warn, Now: t.env.Clock.Now, RequestTimeout: t.env.RequestTimeout, Clients: &t.clients}
 }
 
 // ReconcileOptions is what the reconcile loop needs of the task.

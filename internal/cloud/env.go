@@ -17,6 +17,8 @@ type Env struct {
 	FromEnv func(option string) bool
 	// Empty holds the options that were given with an empty value.
 	Empty map[string]bool
+	// Now reads the task's clock.
+	Now func() time.Time
 	// RequestTimeout bounds one request, so that a hung request is retried.
 	RequestTimeout time.Duration
 	// OneConnection keeps requests that run side by side on one connection to each host, also where it cannot carry them at once.

@@ -42,7 +42,7 @@ type Error struct {
 	RetryAfter time.Duration
 	// Prior is true if the call was never sent because an earlier request, such as for a token, had a transient failure.
 	Prior bool
-	// Cause is ErrAPIDisabled or ErrPermissionDenied, where the reply tells which, for errors.Is.
+	// Cause is an error such as ErrAPIDisabled, where the reply tells more than its kind, for errors.Is.
 	Cause error
 }
 

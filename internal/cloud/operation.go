@@ -4,6 +4,7 @@ import "context"
 
 // Operation is a write that the cloud carries out in the background.
 type Operation struct {
+	// ID is empty for work that goes on only as it is polled, such as a drain.
 	ID string
 	// Poll returns an error only if the poll itself failed. The operation's own failure is in Progress.
 	Poll func(ctx context.Context) (Progress, error)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/samber/lo"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -102,6 +103,14 @@ func (c *Client) document(data []byte, err error) (jsondoc.Object, error) {
 	return object, err
 }
 
+// The reasons for which an eviction is refused only for now.
+var (
+	errBudget               = errors.New("a PodDisruptionBudget forbids the eviction")
+	errNamespaceTerminating = errors.New("the namespace is being deleted")
+
+	causes = map[metav1.CauseType]error{"DisruptionBudget": errBudget, "NamespaceTerminating": errNamespaceTerminating}
+)
+
 // classify reads an error reply before client-go does, which would take a proxy's 404 for an absent object, and retry past the deadline.
 func (c *Client) classify(out *cloud.Error, header http.Header, body []byte) error {
 	var status metav1.Status
@@ -109,6 +118,11 @@ func (c *Client) classify(out *cloud.Error, header http.Header, body []byte) err
 	case json.Unmarshal(body, &status) == nil && status.Kind == "Status":
 		out.Code, out.Message = string(status.Reason), status.Message
 		out.Kind = cmp.Or(map[string]cloud.Kind{"NotFound": cloud.NotFound, "AlreadyExists": cloud.Exists, "Conflict": cloud.Stale}[out.Code], out.Kind)
+		for _, cause := range lo.FromPtr(status.Details).Causes {
+			if known := causes[cause.Type]; known != nil {
+				out.Cause, out.Message = known, cause.Message
+			}
+		}
 	case out.Status == http.StatusNotFound && header.Get("Audit-Id") != "":
 		// Only the API server sets that header. It answers in plain text for a group that it does not serve.
 		out.Kind, out.Message = cloud.NotFound, "the API server does not serve this group"

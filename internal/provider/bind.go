@@ -69,6 +69,9 @@ type Binding struct {
 	ServerDryRun bool
 	// Timeout is wait_timeout. A Spec sets it only to add to the default.
 	Timeout time.Duration
+	// Replaces, if set, is the pool that this one succeeds, and replaced is its target.
+	Replaces *Replacement
+	replaced *reconcile.Target
 	// AddFacts, if set, adds to the result, which holds the fields of Resource.
 	AddFacts func(facts jsondoc.Object, outcome reconcile.Result)
 }
@@ -103,6 +106,9 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	if secret != nil {
 		secret.Source = b.Connection
 		b.Targets = append(b.Targets, r.Dependent("connection_secret", secret, b.Targets))
+	}
+	if b.replaced != nil {
+		b.Targets = append(b.Targets, *b.replaced)
 	}
 	for i := range b.Conditions {
 		if b.Conditions[i].NoWait = !r.policies.AllowWrites(r.State); !r.policies.Observe {

@@ -42,6 +42,8 @@ type ListedPool struct {
 type PoolHost interface {
 	// StartWithoutPools returns initial fields under which a creation leaves no pool behind, or nil if the task's own fields settle the first pool.
 	StartWithoutPools(desired jsondoc.Object) jsondoc.Object
+	// LeaveToReplacement keeps the cluster's own options from deleting a pool undrained. It returns the initial fields that take their place, or nil.
+	LeaveToReplacement(pool string) jsondoc.Object
 }
 
 // SizedPool is a node pool that can be without nodes.

@@ -11,6 +11,7 @@ import (
 
 // Apply carries out a plan that this Reconciler made, target by target, and stops at the first failure.
 func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
+	var failed *targetState
 	err := r.withDeadline(ctx, func(ctx context.Context) error {
 		if err := r.checkPlan(plan); err != nil {
 			return err
@@ -33,7 +34,7 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 					t.record.markDone(t.work.steps[0])
 				}
 				if err, r.stale = r.converge(ctx, t, r.stale, !t.NoWait || moreResources), true; err != nil {
-					err = r.observeAfterFailure(ctx, t, err)
+					failed, err = t, r.observeAfterFailure(ctx, t, err)
 				}
 			}
 			if err != nil {
@@ -42,6 +43,9 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 		}
 		return r.awaitConditions(ctx)
 	})
+	if failed != nil && err != nil {
+		err = r.revert(ctx, failed, err)
+	}
 	return r.Result(), err
 }
 

@@ -25,7 +25,7 @@ var (
 
 func (t TargetPlan) action() action {
 	switch {
-	case t.State == StateAbsent:
+	case t.State == StateAbsent && len(t.Changes) > 0: // without them, it failed before the deletion itself
 		return deletion
 	case slices.ContainsFunc(t.Changes, func(c schema.Change) bool { return c.Field == nil && c.Before == "absent" }):
 		return creation

@@ -1,12 +1,14 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
 )
@@ -81,7 +83,7 @@ func (r *Reconciler) handleSendError(ctx context.Context, step *stepRecord, err 
 func (r *Reconciler) await(ctx context.Context, label string, operation *cloud.Operation) (ended bool, err error) {
 	var progress cloud.Progress
 	lastSeen := r.options.Clock.Now()
-	err = r.waiter.until(ctx, func() (done bool, state string, err error) {
+	err = r.waiter.untilEvery(ctx, lo.Ternary(operation.ID == "", drivenPollInterval, longestPollInterval), func() (done bool, state string, err error) {
 		if progress, err = operation.Poll(ctx); err == nil {
 			lastSeen = r.options.Clock.Now()
 		} else if cloud.KindOf(err) == cloud.NotFound && r.options.Clock.Now().Sub(lastSeen) < operationLag {
@@ -90,6 +92,8 @@ func (r *Reconciler) await(ctx context.Context, label string, operation *cloud.O
 		return progress.Done, label + ": " + progress.Detail, err
 	})
 	switch {
+	case operation.ID == "":
+		return err == nil, cmp.Or(err, progress.Failure)
 	case err != nil:
 		return false, fmt.Errorf("wait for operation %s: %w", operation.ID, err)
 	case progress.Failure != nil:

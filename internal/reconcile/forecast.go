@@ -72,7 +72,7 @@ func (r *Reconciler) extendForecast(ctx context.Context, t *targetState) error {
 		then, err = t.predictAfter(ctx, changes)
 	}
 	if err == nil {
-		*f = append(*f, Prediction[Resource]{t.Resource, t.observed, then, changes})
+		*f = append(*f, Prediction[Resource]{Unwrap(t.Resource), t.observed, then, changes})
 	}
 	return err
 }

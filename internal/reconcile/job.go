@@ -49,6 +49,8 @@ type Target struct {
 	AllowDisruption bool
 	// KeepsNodes tells that deleting the resource removes no nodes.
 	KeepsNodes bool
+	// ReplaceAdvice, if set, tells how to change what is fixed at creation.
+	ReplaceAdvice string
 	// NoWait ends the task once the last write is accepted.
 	NoWait bool
 	// DefersDeletions keeps the changes that delete another resource for ApplyDeferred. They are planned only in a forecast.

@@ -34,6 +34,9 @@ func (p planner) plan(ctx context.Context) (work, error) {
 	switch {
 	case p.State == StateAbsent && gone:
 		return work{}, nil
+	case p.reverting:
+		steps, err := p.Resource.(Reverter).PlanRevert(ctx, p.observed)
+		return work{steps: steps}, err
 	case p.State == StateAbsent:
 		return p.planDelete(ctx)
 	case gone && !p.Policies.Create:
@@ -186,6 +189,8 @@ func (p planner) planChanges(ctx context.Context, observed Observation, desired,
 		return work{}, fmt.Errorf("the creation of its cluster makes it, and then %w. Give that value in the cluster's options too", err)
 	case err != nil && p.created:
 		return work{}, fmt.Errorf("it was created, but not as asked: %w", err)
+	case err != nil && p.ReplaceAdvice != "" && !slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Field.Instead != "" }):
+		return work{}, fmt.Errorf("%w. Nothing is ever replaced unasked. %s", err, p.ReplaceAdvice)
 	case err != nil && slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Field.Instead != "" || c.Field.NeverEmpty }):
 		return work{}, err
 	case err != nil:

@@ -75,6 +75,8 @@ type targetState struct {
 	record   record
 	existed  bool // it was seen to exist, so if it is absent now, someone else deleted it
 	created  bool // by this task
+	// reverting tells that its deletion has failed, and what is planned puts it back into service.
+	reverting bool
 }
 
 // New returns a Reconciler whose phases share options.Timeout.

@@ -143,7 +143,7 @@ func (r *record) markDone(steps ...Step) {
 }
 
 func (r *record) written() bool {
-	return slices.ContainsFunc(r.steps, func(s *stepRecord) bool { return s.status.mayHaveWritten() })
+	return slices.ContainsFunc(r.steps, func(s *stepRecord) bool { return s.status.mayHaveWritten() && !s.ReadOnly })
 }
 
 // operation returns the id of the last operation that was started and has not succeeded.

@@ -24,6 +24,14 @@ type Resource interface {
 	PlanDelete(ctx context.Context, observed Observation) ([]Step, error)
 }
 
+// Unwrap returns the resource that a wrapper adds steps to, or else the resource itself.
+func Unwrap(resource Resource) Resource {
+	if wrapper, ok := resource.(interface{ Unwrap() Resource }); ok {
+		return wrapper.Unwrap()
+	}
+	return resource
+}
+
 // Resolver is a Resource whose desired fields depend on the cloud: on an alias, a reference or an autoscaler.
 type Resolver interface {
 	// Resolve may change desired, which is a copy. It returns the live values that took a further read.
@@ -78,6 +86,8 @@ type Step struct {
 	NeedsFollowUp bool
 	// Routine tells that the need for the step depends on the machine or the hour, as a kubeconfig's does. A plan's id leaves it out.
 	Routine bool
+	// ReadOnly tells that the step only waits for something, so taking it changes nothing.
+	ReadOnly bool
 	// byOwner tells that the step has no request, because a step of the resource's owner does its work.
 	byOwner bool
 	// Preview stands in for a resource that is yet to be created.

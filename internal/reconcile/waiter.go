@@ -16,6 +16,10 @@ const (
 	triesWhileUnreachable = 3
 	// Before a task has started anything, an outage of a few minutes ends it.
 	triesWhileFailing = 10
+
+	longestPollInterval = 15 * time.Second
+	// Work that the task drives itself stands still between two polls.
+	drivenPollInterval = 2 * time.Second
 )
 
 // waiter owns a task's one deadline, and every pause within it.
@@ -63,15 +67,20 @@ func (w *waiter) pause(ctx context.Context, d time.Duration) error {
 
 // pollInterval notices the end of short work at once, and spends few requests on long work.
 func pollInterval(elapsed time.Duration) time.Duration {
-	const brief, shortest, longest = 6 * time.Second, 200 * time.Millisecond, 15 * time.Second
+	const brief, shortest = 6 * time.Second, 200 * time.Millisecond
 	if elapsed < brief {
 		return shortest
 	}
-	return min(elapsed/10, longest)
+	return min(elapsed/10, longestPollInterval)
 }
 
 // until calls poll, with retries, until it reports done. poll also returns the state to show as progress.
 func (w *waiter) until(ctx context.Context, poll func() (done bool, state string, err error)) error {
+	return w.untilEvery(ctx, longestPollInterval, poll)
+}
+
+// untilEvery is until with a limit on the time between two polls.
+func (w *waiter) untilEvery(ctx context.Context, longest time.Duration, poll func() (done bool, state string, err error)) error {
 	start := w.Clock.Now()
 	for {
 		var done bool
@@ -85,7 +94,7 @@ func (w *waiter) until(ctx context.Context, poll func() (done bool, state string
 		}
 		w.workUnderWay = true
 		w.report(state)
-		if err := w.pause(ctx, pollInterval(w.Clock.Now().Sub(start))); err != nil {
+		if err := w.pause(ctx, min(longest, pollInterval(w.Clock.Now().Sub(start)))); err != nil {
 			return fmt.Errorf("%w; last seen: %s", err, state)
 		}
 	}

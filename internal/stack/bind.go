@@ -34,6 +34,7 @@ func Bind(r Request) (*Stack, error) {
 	b.bindList("node_templates", provider.RoleNodeTemplate, r.NodeTemplates)
 	b.bindList("node_groups", provider.RoleNodeGroup, r.NodeGroups)
 	b.bindList("node_pools", provider.RoleNodePool, r.NodePools)
+	b.bindReplaced()
 	b.bindAddons()
 	if r.Kubeconfig != nil && b.requireCluster("kubeconfig") {
 		b.bindKubeconfig()

@@ -10,7 +10,6 @@ import (
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
-	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
@@ -72,9 +71,7 @@ func (s *Stack) prepare() {
 	target := &s.cluster.binding.Targets[0]
 	target.DefersDeletions = true
 	if host, ok := target.Resource.(provider.PoolHost); ok {
-		if initial := host.StartWithoutPools(target.Schema.WithInitial(target.Desired, target.Initial)); initial != nil {
-			target.Initial = jsondoc.AsObject(jsondoc.Overlay(initial, target.Initial))
-		}
+		target.Initial = withDefaults(target.Initial, host.StartWithoutPools(target.Schema.WithInitial(target.Desired, target.Initial)))
 	}
 }
 
@@ -165,7 +162,7 @@ func (pl *planner) planPart(ctx context.Context, p *Part) (err error) {
 		if target.Resource == nil || !held {
 			continue
 		}
-		if cluster := pl.clusterResource(); pl.cluster.Err == nil && !cluster.Holds(target.Resource) {
+		if cluster := pl.clusterResource(); pl.cluster.Err == nil && !cluster.Holds(reconcile.Unwrap(target.Resource)) {
 			return schema.OptionErrorf(strings.TrimSuffix(p.prefix, "."), "names the %s, which is not in the stack's %s", target.Resource, cluster)
 		}
 		p.binding.Targets[i].GoesWithOwner = pl.teardown && p.kind.InStack.GoesWithCluster

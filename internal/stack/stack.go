@@ -52,7 +52,7 @@ const roleKubeconfig provider.Role = "kubeconfig"
 type Part struct {
 	// Resource names the part in a result, such as cluster or node_pool/web.
 	Resource string
-	// Option is the stack's option that lists the part, or "" for a pool that a read found.
+	// Option is the stack's option that lists the part, replaces for a pool that another succeeds, or "" for a pool that a read found.
 	Option string
 	// Skipped tells that the part was not applied.
 	Skipped  bool

@@ -44,6 +44,55 @@ options:
       the task fails before any write.
     type: bool
     default: false
+  replaces:
+    description:
+    - A pool of the same cluster that this one succeeds, as a name, an id or a registered
+      result. Once this pool's nodes are Ready, that one is drained and deleted, without
+      I(force). Without a size, this pool starts with as many nodes as that one has;
+      no other setting carries over. It counts as a disruption, needs the policy C(Delete),
+      and has no effect once that pool is gone.
+    type: raw
+  drain:
+    description:
+    - How the nodes of the pool in I(replaces) are drained. DaemonSet and mirror pods
+      stay until their node is deleted.
+    type: dict
+    suboptions:
+      timeout:
+        description:
+        - The seconds that one node may take, including the start of its pods elsewhere.
+          With 0, only I(wait_timeout) bounds that. It also bounds the wait for the
+          new nodes to become Ready, which is otherwise 20 minutes.
+        - Also takes a duration, such as C(1h30m).
+        type: int
+        default: 0
+      max_parallel:
+        description:
+        - How many nodes are drained at a time.
+        type: int
+        default: 1
+      delete_emptydir_data:
+        description:
+        - Whether pods with an C(emptyDir) volume are evicted, which loses its data.
+          Otherwise such a pod fails the task before any write.
+        type: bool
+        default: false
+      force:
+        description:
+        - Whether pods without a controller are evicted, although nothing starts them
+          again. Otherwise such a pod fails the task before any write. It never overrides
+          a PodDisruptionBudget.
+        type: bool
+        default: false
+      endpoint:
+        description:
+        - The endpoint of the cluster's Kubernetes API, as in M(cloudkube.clusters.cluster_kubeconfig).
+          By default it is the public one, if that is on.
+        type: str
+        choices:
+        - public
+        - private
+        - dns
   cluster_id:
     description:
     - The cluster's id, or a registered result that holds it. This or I(cluster_name)
@@ -557,6 +606,19 @@ EXAMPLES = r"""
     kubernetes_config:
       labels:
         tier: web
+
+- name: Move to another RAM role without downtime
+  cloudkube.clusters.ali_cs_node_pool:
+    alicloud_region: cn-hangzhou
+    cluster_name: shop
+    name: web-2
+    replaces: web
+    scaling_group:
+      instance_types: [ecs.g7.xlarge]
+      vswitch_ids: [vsw-example]
+      ram_role_name: shop-nodes
+    drain:
+      timeout: 600
 """
 
 RETURN = r"""

@@ -48,6 +48,56 @@ options:
       upgrade on every run.
     type: bool
     default: false
+  replaces:
+    description:
+    - A pool of the same cluster that this one succeeds, as a name, a path or a registered
+      result. Once this pool's nodes are Ready, that one is drained and deleted. Without
+      a size, this pool starts with as many nodes as that one has; no other setting
+      carries over. It counts as a disruption, needs the policy C(Delete), and has
+      no effect once that pool is gone.
+    - Takes a name, a path, a URL or a registered result.
+    type: raw
+  drain:
+    description:
+    - How the nodes of the pool in I(replaces) are drained. DaemonSet and mirror pods
+      stay until their node is deleted.
+    type: dict
+    suboptions:
+      timeout:
+        description:
+        - The seconds that one node may take, including the start of its pods elsewhere.
+          With 0, only I(wait_timeout) bounds that. It also bounds the wait for the
+          new nodes to become Ready, which is otherwise 20 minutes.
+        - Also takes a duration, such as C(1h30m).
+        type: int
+        default: 0
+      max_parallel:
+        description:
+        - How many nodes are drained at a time.
+        type: int
+        default: 1
+      delete_emptydir_data:
+        description:
+        - Whether pods with an C(emptyDir) volume are evicted, which loses its data.
+          Otherwise such a pod fails the task before any write.
+        type: bool
+        default: false
+      force:
+        description:
+        - Whether pods without a controller are evicted, although nothing starts them
+          again. Otherwise such a pod fails the task before any write. It never overrides
+          a PodDisruptionBudget.
+        type: bool
+        default: false
+      endpoint:
+        description:
+        - The endpoint of the cluster's Kubernetes API, as in M(cloudkube.clusters.cluster_kubeconfig).
+          By default it is the public one, if that is on.
+        type: str
+        choices:
+        - public
+        - private
+        - dns
   cluster:
     description:
     - The cluster that holds the pool. A path or a registered result also supplies
@@ -1711,6 +1761,18 @@ EXAMPLES = r"""
         - key: spot
           value: "true"
           effect: NO_SCHEDULE
+
+- name: Move to another service account without downtime
+  cloudkube.clusters.gcp_container_node_pool:
+    name: web-2
+    replaces: web
+    cluster: projects/my-project/locations/europe-west1/clusters/shop
+    config:
+      machine_type: e2-standard-4
+      service_account: nodes@my-project.iam.gserviceaccount.com
+    drain:
+      timeout: 600
+      delete_emptydir_data: true
 """
 
 RETURN = r"""

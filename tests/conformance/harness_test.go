@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -30,15 +32,23 @@ type fakeClock struct {
 	now time.Time
 	// onSleep lets a test change the cloud while a task waits.
 	onSleep func()
+	// real makes it the system's clock, for a test whose waits are for Kubernetes.
+	real atomic.Bool
 }
 
 func (c *fakeClock) Now() time.Time {
+	if c.real.Load() {
+		return time.Now()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.now
 }
 
 func (c *fakeClock) Sleep(ctx context.Context, d time.Duration) error {
+	if c.real.Load() {
+		return reconcile.SystemClock{}.Sleep(ctx, d)
+	}
 	c.mu.Lock()
 	c.now = c.now.Add(d)
 	c.mu.Unlock()

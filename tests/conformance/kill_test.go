@@ -23,8 +23,25 @@ import (
 // moduleVariable makes this test executable run a module, so that a test has a process to kill.
 const moduleVariable = "CLOUDKUBE_TEST_MODULE"
 
+// realMain, in place of a module's name, runs the executable's own main, with its clock and its signals.
+const realMain = "main"
+
+// processEnv is the environment of a process that works in the world.
+func (w *world) processEnv() (env []string) {
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "PATH"} {
+		env = append(env, name+"="+os.Getenv(name))
+	}
+	for name, value := range w.env {
+		env = append(env, name+"="+value)
+	}
+	return env
+}
+
 // runModuleProcess is a module's main, but on a clock that never waits.
 func runModuleProcess(name string) {
+	if name == realMain {
+		ansible.Main(modules.All()...)
+	}
 	data, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		panic(err)
@@ -49,13 +66,7 @@ func (s scenario) killAt(w *world, clean cleanRun, at int, arrives bool) {
 	require.NoError(w.t, err)
 	process := exec.CommandContext(w.ctx, self)
 	process.Stdin = strings.NewReader(jsondoc.Format(s.task))
-	process.Env = []string{moduleVariable + "=" + s.module.Name}
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {
-		process.Env = append(process.Env, name+"="+os.Getenv(name))
-	}
-	for name, value := range w.env {
-		process.Env = append(process.Env, name+"="+value)
-	}
+	process.Env = append(w.processEnv(), moduleVariable+"="+s.module.Name)
 	var output bytes.Buffer
 	process.Stdout, process.Stderr = &output, &output
 

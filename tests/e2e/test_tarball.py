@@ -44,7 +44,7 @@ def test_the_build_fails_over_the_limit(tmp_path):
 def test_runs_the_demo(installed, tmp_path):
     kube = tmp_path / "kube"
     kube.mkdir()
-    for program in ("kube-apiserver", "etcd"):
+    for program in ("kube-apiserver", "etcd", "kube-scheduler", "kube-controller-manager"):
         (kube / program).symlink_to(require(program))
     path = os.pathsep.join([installed.env["PATH"], str(kube)])
     assert shutil.which("go", path=path) is None
@@ -53,6 +53,7 @@ def test_runs_the_demo(installed, tmp_path):
 
     assert output.count("unpacking the modules") == 1
     assert "ready replicas of nginx-ingress-controller: 1" in output
+    assert "running on web-2: 6 of 6 replicas" in output
     assert "The demo passed." in output
 
 

@@ -4,7 +4,7 @@ description:
   - Brings a node pool of a Container Service for Kubernetes cluster to the given state, and changes an existing one in place.
   - Changes to machines, disks and the runtime reach new nodes only, and draw a warning that says so.
 fragments: [alicloud, profile, lifecycle]
-includes: [ack_parent, ack_nodes, orphan]
+includes: [ack_parent, ack_nodes, orphan, replacement]
 options:
   name: The pool's exact name. This or I(nodepool_id) is required; with both, the pool is renamed.
   nodepool_id: The id of an existing pool, or a registered result that holds it.
@@ -12,6 +12,10 @@ options:
     Whether new labels and taints are put on the nodes that already run, too. A change of taints that leaves a C(NoExecute) one
     then counts as a disruption.
   force: For C(state=absent), whether a pool that has nodes is deleted with them. Otherwise the task fails before any write.
+  replaces: >-
+    A pool of the same cluster that this one succeeds, as a name, an id or a registered result. Once this pool's nodes are Ready, that one is
+    drained and deleted, without I(force). Without a size, this pool starts with as many nodes as that one has; no other setting carries over.
+    It counts as a disruption, needs the policy C(Delete), and has no effect once that pool is gone.
   auto_scaling: Lets the autoscaler size the pool within limits.
   kubernetes_config: How Kubernetes runs on the nodes.
   management: What ACK repairs, upgrades and patches by itself.
@@ -30,6 +34,19 @@ examples: |
       kubernetes_config:
         labels:
           tier: web
+
+  - name: Move to another RAM role without downtime
+    cloudkube.clusters.ali_cs_node_pool:
+      alicloud_region: cn-hangzhou
+      cluster_name: shop
+      name: web-2
+      replaces: web
+      scaling_group:
+        instance_types: [ecs.g7.xlarge]
+        vswitch_ids: [vsw-example]
+        ram_role_name: shop-nodes
+      drain:
+        timeout: 600
 returns:
   nodepool_info:
     type: dict

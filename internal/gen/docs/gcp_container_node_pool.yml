@@ -7,7 +7,7 @@ description:
 notes:
   - The default of I(wait_timeout) grows by the soak times that the task gives in I(upgrade_settings).
 fragments: [gcp, profile, lifecycle]
-includes: [gke_nodes, gke_parent, orphan]
+includes: [gke_nodes, gke_parent, orphan, replacement]
 options:
   name: The pool's name, of at most 40 lower-case letters, digits and hyphens.
   conditions: Ignored with a warning, because only GKE sets it.
@@ -22,6 +22,10 @@ options:
   allow_downgrade: >-
     Whether a I(version) that names a patch, such as C(1.32.10-gke.1200000), is exact, so that newer nodes are recreated with it.
     That also undoes an automatic upgrade on every run.
+  replaces: >-
+    A pool of the same cluster that this one succeeds, as a name, a path or a registered result. Once this pool's nodes are Ready, that one is
+    drained and deleted. Without a size, this pool starts with as many nodes as that one has; no other setting carries over.
+    It counts as a disruption, needs the policy C(Delete), and has no effect once that pool is gone.
   autopilot_config: Whether the pool's nodes run in Autopilot mode.
   autoscaling: Lets the cluster autoscaler size the pool within limits.
   best_effort_provisioning: Lets creation succeed with fewer nodes than asked for, when Compute Engine has no more.
@@ -63,6 +67,18 @@ examples: |
           - key: spot
             value: "true"
             effect: NO_SCHEDULE
+
+  - name: Move to another service account without downtime
+    cloudkube.clusters.gcp_container_node_pool:
+      name: web-2
+      replaces: web
+      cluster: projects/my-project/locations/europe-west1/clusters/shop
+      config:
+        machine_type: e2-standard-4
+        service_account: nodes@my-project.iam.gserviceaccount.com
+      drain:
+        timeout: 600
+        delete_emptydir_data: true
 returns:
   name:
     type: str

@@ -14,6 +14,7 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -38,6 +39,9 @@ type pool struct {
 	creating bool
 	// given holds the task's fields, before Resolve took any out.
 	given jsondoc.Object
+	// replaces is the pool that this one succeeds, and successor the one that succeeds it. Each can be nil.
+	replaces  *provider.Replacement
+	successor *pool
 }
 
 var poolPhases = map[string]reconcile.Phase{
@@ -77,10 +81,12 @@ func nodeCount(live jsondoc.Object) int {
 	return int(jsondoc.Number(cmp.Or(jsondoc.Get(live, "status.total_nodes"), jsondoc.Get(live, sizePath))))
 }
 
+func number(n int) json.Number { return json.Number(strconv.Itoa(n)) }
+
 // withSize returns a copy of a pool that has its count of nodes as its desired size, if it reports none.
 func withSize(live jsondoc.Object) jsondoc.Object {
 	if live = jsondoc.Clone(live); jsondoc.Get(live, sizePath) == nil {
-		jsondoc.Put(live, sizePath, json.Number(strconv.Itoa(nodeCount(live))))
+		jsondoc.Put(live, sizePath, number(nodeCount(live)))
 	}
 	return live
 }
@@ -147,7 +153,7 @@ func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed recon
 	return jsondoc.Object{"scaling_group": live["scaling_group"]}, nil
 }
 
-func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
 	if p.options.id != "" {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a pool, give name without nodepool_id")
 	}
@@ -162,6 +168,9 @@ func (p *pool) PlanCreate(_ context.Context, _, body jsondoc.Object) ([]reconcil
 	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(alibaba.CreateNodePool.Request(body, p.id))}}
 	if p.missing() {
 		return steps, p.errMissing()
+	}
+	if p.replaces != nil {
+		return steps, p.inheritSize(ctx, &steps[0], body)
 	}
 	return steps, nil
 }
@@ -227,6 +236,9 @@ func (p *pool) ifUnchanged(before jsondoc.Object, request alibaba.Request) recon
 func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
 	if live := observed.Derived["name"]; p.options.name != "" && live != p.options.name {
 		return nil, schema.OptionErrorf("name", "is %s, but that pool is named %s; nothing was deleted", p.options.name, live)
+	}
+	if p.successor != nil && p.poolID != "" && p.successor.poolID == p.poolID {
+		return nil, schema.OptionErrorf("replaces", "names the pool itself, %s; give the new pool another name, without nodepool_id", p.poolID)
 	}
 	if nodes := jsondoc.Number(jsondoc.Get(observed.Object, "status.total_nodes")); nodes > 0 && !p.options.Force {
 		return nil, fmt.Errorf("it has %v nodes; give force: true to delete them with it, or scale it to 0 first", nodes)

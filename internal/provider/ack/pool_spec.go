@@ -9,7 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
@@ -27,11 +30,14 @@ var NodePool = &provider.Kind{
 }
 
 type poolSpec struct {
-	NodePoolID  any           `option:"nodepool_id"`
-	UpdateNodes bool          `option:"update_nodes" default:"true"`
-	Force       bool          `option:"force" default:"false"`
-	Parent      parentOptions `option:",squash"`
+	NodePoolID  any                `option:"nodepool_id"`
+	UpdateNodes bool               `option:"update_nodes" default:"true"`
+	Force       bool               `option:"force" default:"false"`
+	Replaces    any                `option:"replaces"`
+	Drain       *kube.DrainOptions `option:"drain"`
+	Parent      parentOptions      `option:",squash"`
 	id, name    string
+	replaced    *poolSpec // what Replaces names, or nil
 }
 
 func (o *poolSpec) Validate(r *provider.Request) (err error) {
@@ -40,11 +46,22 @@ func (o *poolSpec) Validate(r *provider.Request) (err error) {
 	if o.id == "" && r.Absent() {
 		o.name = cmp.Or(o.name, jsondoc.GetAs[string](o.NodePoolID, "nodepool_info.name")) // the result of a deletion has no id
 	}
-	return errors.Join(err, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), r.ValidateRange("auto_scaling.min_instances", "auto_scaling.max_instances"))
+	var replacesErr error
+	if o.replaced, replacesErr = o.replacedPool(); replacesErr == nil {
+		old := lo.FromPtr(o.replaced)
+		replacesErr = r.ValidateReplacement(o.name, cmp.Or(old.name, old.id), o.Drain)
+	}
+	return errors.Join(err, replacesErr, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env),
+		r.ValidateRange("auto_scaling.min_instances", "auto_scaling.max_instances"))
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	b := r.Single(&pool{clusterScope: o.Parent.scope, options: o, poolID: o.id})
+	p := &pool{clusterScope: o.Parent.scope, options: o, poolID: o.id}
+	b := r.Single(p)
+	if b.Targets[0].ReplaceAdvice = provider.ReplaceAdvice(p.Name()); o.replaced != nil && !r.Absent() {
+		scope := *p.clusterScope // its own, so that it never takes the id from the new pool's creation
+		p.replaces = r.Replace(&b, p, &pool{clusterScope: &scope, options: o.replaced, poolID: o.replaced.id, successor: p}, o.Drain)
+	}
 	if s := o.Parent.scope; r.Absent() && o.Parent.ClusterName != "" {
 		// A name can be misspelt. An id draws a warning of its own, and a deletion's result needs none.
 		b.Checks = append(b.Checks, func(context.Context) error {

@@ -54,6 +54,15 @@ func (*cluster) StartWithoutPools(desired jsondoc.Object) jsondoc.Object {
 	return jsondoc.Object{"removeDefaultNodePool": true}
 }
 
+// LeaveToReplacement implements provider.PoolHost.
+func (c *cluster) LeaveToReplacement(pool string) jsondoc.Object {
+	if pool != defaultPool || !c.removesDefaultPool() {
+		return nil
+	}
+	delete(c.given, "removeDefaultNodePool")
+	return jsondoc.Object{"removeDefaultNodePool": true}
+}
+
 // LacksNodes implements provider.SizedPool.
 func (p *pool) LacksNodes(ctx context.Context, then reconcile.Observation) (empty, autoscaled bool) {
 	autoscaled = jsondoc.Effective(p.desired, then.Object, "autoscaling.enabled") == true

@@ -14,6 +14,7 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
@@ -33,6 +34,8 @@ type pool struct {
 	exact bool
 	// sparesNodes tells that a change disturbs no node only because the pool is empty, so any step that fills the pool must follow it.
 	sparesNodes bool
+	// replaces is the pool that this one succeeds, or nil.
+	replaces *provider.Replacement
 }
 
 func (p *pool) String() string {
@@ -90,9 +93,6 @@ func (p *pool) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]
 	if count := desired["nodeCount"]; count != nil && (body["initialNodeCount"] == nil || !jsondoc.GetAs[bool](body, "autoscaling.enabled")) {
 		body["initialNodeCount"] = count
 	}
-	if lacksSize(body) {
-		p.Warn(fmt.Sprintf("the new pool %s gets no nodes; give node_count, initial_node_count or autoscaling", p.id))
-	}
 	completePool(body)
 	t := newCreation(NodePool.Fields(), body)
 	checkPool(t)
@@ -100,6 +100,12 @@ func (p *pool) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]
 		return nil, err
 	}
 	parent, err := p.parent(ctx)
+	if err == nil && p.replaces != nil {
+		err = p.inheritSize(ctx, &steps[0], body, parent)
+	}
+	if lacksSize(body) && cloud.KindOf(err) == "" {
+		p.Warn(fmt.Sprintf("the new pool %s gets no nodes; give node_count, initial_node_count or autoscaling", p.id))
+	}
 	if err != nil {
 		return steps, err
 	}
@@ -166,16 +172,22 @@ func (p *pool) stepFor(ctx context.Context, call schema.Call, t *transition, par
 			return p.SetNodePoolSize(ctx, p.Path(), p.cluster, p.id, int64(jsondoc.Number(call.Body["nodeCount"])))
 		}
 	case "updateCluster":
-		// This call takes the cluster's etag, which vouches only for the limits that were read with it.
-		if !jsondoc.Equal(findPool(parent, p.id)["autoscaling"], t.live["autoscaling"]) {
-			return step, &cloud.Error{Kind: cloud.Stale, Message: "its autoscaling changed while it was read"}
-		}
-		call.Body["desiredNodePoolId"] = p.id
-		step.Start = p.updateCluster(p.cluster, call.Body, parent)
+		var err error
+		step.Start, err = p.updateAutoscaling(call.Body, t.live, parent)
+		return step, err
 	default:
 		step.Start = p.write(http.MethodPost, p.Path(p.segments()...)+":"+call.Via, call.Body)
 	}
 	return step, nil
+}
+
+// updateAutoscaling is a call on the cluster. It takes the cluster's etag, which vouches only for the limits that were read with it.
+func (p *pool) updateAutoscaling(update, live, parent jsondoc.Object) (reconcile.StartFunc, error) {
+	if !jsondoc.Equal(findPool(parent, p.id)["autoscaling"], live["autoscaling"]) {
+		return nil, &cloud.Error{Kind: cloud.Stale, Message: "its autoscaling changed while it was read"}
+	}
+	update["desiredNodePoolId"] = p.id
+	return p.updateCluster(p.cluster, update, parent), nil
 }
 
 // dropDiskPerformance keeps the live IOPS and throughput, which belong to the old disk type, out of a call that sets a new one.

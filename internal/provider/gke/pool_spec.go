@@ -10,6 +10,7 @@ import (
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
@@ -32,9 +33,13 @@ var NodePool = &provider.Kind{
 type poolSpec struct {
 	Name string `option:"name" required:"true" format:"trimmed" validate:"max=40,resource_name"`
 	// google.cloud takes this, though the API only reports it.
-	Conditions     []any         `option:"conditions"`
-	AllowDowngrade bool          `option:"allow_downgrade" default:"false"`
-	Parent         parentOptions `option:",squash"`
+	Conditions     []any              `option:"conditions"`
+	AllowDowngrade bool               `option:"allow_downgrade" default:"false"`
+	Replaces       string             `option:"replaces" format:"link_path" refers_to:"nodePools"`
+	Drain          *kube.DrainOptions `option:"drain"`
+	Parent         parentOptions      `option:",squash"`
+
+	replaced string // the name in Replaces
 }
 
 // parentOptions names the cluster that holds a pool.
@@ -51,10 +56,18 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 	if o.Conditions != nil {
 		r.Warn("conditions is set by the cloud and is ignored")
 	}
-	if err := o.Parent.validate(r.Decoded); err != nil || r.Absent() {
+	err := o.Parent.validate(r.Decoded)
+	if err != nil {
+		return err
+	}
+	if o.replaced, err = o.replacedName(); err == nil {
+		err = r.ValidateReplacement(o.Name, o.replaced, o.Drain)
+	}
+	if r.Absent() {
 		return err
 	}
 	return errors.Join(
+		err,
 		r.ValidateFields(func(desired jsondoc.Object) error {
 			return errors.Join(checkZones(o.Parent.scope.Location, desired), checkBootDisk(desired))
 		}),
@@ -64,7 +77,11 @@ func (o *poolSpec) Validate(r *provider.Request) error {
 }
 
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
-	b := r.Single(&pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name, deletes: r.Absent(), exact: o.AllowDowngrade})
+	p := &pool{locationScope: o.Parent.scope, cluster: o.Parent.name, id: o.Name, deletes: r.Absent(), exact: o.AllowDowngrade}
+	b := r.Single(p)
+	if b.Targets[0].ReplaceAdvice = provider.ReplaceAdvice(o.Name); o.replaced != "" && !r.Absent() {
+		p.replaces = r.Replace(&b, p, &pool{locationScope: p.locationScope, cluster: p.cluster, id: o.replaced}, o.Drain)
+	}
 	b.Targets[0].Differ.ExactVersions, b.Timeout = o.AllowDowngrade, requestedSoak(r.Fields)
 	return b
 }

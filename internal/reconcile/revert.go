@@ -1,0 +1,56 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/samber/lo"
+)
+
+// revertTimeout is apart from the task's own, which may be what has run out.
+const revertTimeout = 15 * time.Minute
+
+// Reverter is a Resource whose deletion takes it out of service first. If the deletion then fails, that is undone.
+type Reverter interface {
+	// OutOfService tells that this run or an earlier one may have begun with that.
+	OutOfService() bool
+	// PlanRevert returns the next steps that put the resource back into service, and none once it is.
+	PlanRevert(ctx context.Context, observed Observation) ([]Step, error)
+}
+
+// revert puts a target back into service after a failure, and returns the task's error.
+// A signal asks for an end at once, so it leaves everything for the next run.
+func (r *Reconciler) revert(ctx context.Context, t *targetState, failure error) error {
+	resource, reverts := t.Resource.(Reverter)
+	if !reverts || t.observed.Phase.gone() {
+		return failure
+	}
+	// The last step is the deletion itself, which may be under way.
+	last := lo.LastOrEmpty(t.record.steps)
+	if last != nil && len(t.work.steps) == 1 && last.ID == t.work.steps[0].ID && (last.status == stepRunning || last.status == stepInDoubt) {
+		return failure
+	}
+	if !resource.OutOfService() {
+		return fmt.Errorf("%w\nThe %s was left as it is", failure, t)
+	}
+	const unfinished = "may be left cordoned, with its autoscaler off, until the task runs again"
+	if ctx.Err() != nil {
+		return fmt.Errorf("%w\nThe %s %s", failure, t, unfinished)
+	}
+	options := r.options
+	options.Timeout = revertTimeout
+	reverter := New(options)
+	reverter.waiter.answered = true
+	undo := &targetState{Target: t.Target, reverting: true}
+	undo.NoWait = false
+	err := reverter.waiter.withDeadline(ctx, func(ctx context.Context) error { return reverter.converge(ctx, undo, true, true) })
+	t.record.steps, t.record.changes = append(t.record.steps, undo.record.steps...), nil
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w\nThe %s %s, because it could not be put back into service: %s", failure, t, unfinished, err.Error())
+	case undo.observed.Phase.gone():
+		return failure
+	}
+	return fmt.Errorf("%w\nThe %s was not deleted, and is back in service", failure, t)
+}

@@ -1,0 +1,37 @@
+package stack
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+)
+
+// bindReplaced makes a part of each pool that a listed one replaces. It then takes its turn with the other deletions, once all new pools are there.
+func (b *binder) bindReplaced() {
+	for _, successor := range b.parts(provider.RoleNodePool, func(p *Part) bool { return p.binding.Replaces != nil }) {
+		p := &Part{Option: "replaces", role: successor.role, kind: successor.kind, prefix: successor.prefix, binding: successor.binding.SplitReplaced()}
+		ref := b.ref(p)
+		p.Resource = fmt.Sprintf("%s/%s", p.role, cmp.Or(ref.Name, ref.ID))
+		if other, taken := lo.Find(b.Parts, func(other *Part) bool { return other.Resource == p.Resource }); taken {
+			b.refuse(strings.TrimPrefix(p.prefix, b.request.Prefix)+"replaces", "names a pool that %s %s too; take that out, because this entry drains and deletes the pool",
+				strings.TrimSuffix(other.prefix, "."), lo.Ternary(other.Option == p.Option, "replaces", "lists"))
+		}
+		b.Parts = append(b.Parts, p)
+		if host, ok := b.cluster.binding.Resource.(provider.PoolHost); ok && len(b.cluster.binding.Targets) > 0 {
+			target := &b.cluster.binding.Targets[0]
+			target.Initial = withDefaults(target.Initial, host.LeaveToReplacement(ref.Name))
+		}
+	}
+}
+
+func withDefaults(fields, defaults jsondoc.Object) jsondoc.Object {
+	if defaults == nil {
+		return fields
+	}
+	return jsondoc.AsObject(jsondoc.Overlay(defaults, fields))
+}

@@ -1,0 +1,194 @@
+package conformance
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/samber/lo"
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/tests/emulator"
+)
+
+func TestAPoolIsReplacedUnderARunningDeployment(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		s.ok(s.module, s.task(s.old, s.limits(1, 5)))
+		s.startWeb()
+		fewest, nodes, task := s.watchWeb(), s.nodes(), s.replacing(s.limits(1, 4), s.fixed)
+
+		plan := s.check(s.module, task)
+		s.requireInService(nodes)
+		require.True(s.t, strings.HasPrefix(plan.steps()[0], "create, at the size of "+s.old), plan.steps())
+		retirement := []string{
+			"wait until the nodes of " + s.fresh + " are Ready", "stop the autoscaler of " + s.old,
+			"cordon the nodes of " + s.old, "drain the nodes of " + s.old, "delete " + s.old,
+		}
+		require.Equal(s.t, retirement, plan.steps()[1:])
+		require.Equal(s.t, object{"path": "replaces.state", "before": "present", "after": "absent", "recreates_nodes": true}, lo.LastOrEmpty(jsondoc.Objects(plan.get("changes"))))
+
+		out := s.ok(s.module, with(task, object{"expect_plan": plan.get("plan_id")}))
+		require.Equal(s.t, plan.get("changes"), out.get("changes"))
+		require.Equal(s.t, retirement, out.steps()[len(out.steps())-5:])
+		require.Regexp(s.t, `node \S+ \(\d of 3\): \d pods? left \(`+s.id+`/web-`, strings.Join(out.progress, "\n"))
+		require.Equal(s.t, []string{s.fresh}, s.poolNames())
+		s.eventually("the old nodes' end", func() bool { return len(s.nodes()) == 3 })
+		require.Equal(s.t, 6, s.readyPods("web"))
+		require.Equal(s.t, 5, fewest())
+		require.Empty(s.t, s.same(s.module, task).get("warnings"))
+	})
+}
+
+func TestWithoutABudgetTheNextNodeWaitsForTheSuccessors(t *testing.T) {
+	for kind, parallel := range map[string]int{"Deployment": 1, "StatefulSet": 1, "in parallel": 3} {
+		t.Run(kind, func(t *testing.T) {
+			s := onGKE(t)
+			s.start(lo.Ternary(parallel > 1, "Deployment", kind), "web", 3, `metadata: {annotations: {emulator/ready-after: 1s}}`+"\n"+apart)
+			fewest := s.watchWeb()
+			s.ok(s.module, s.replacing(fmt.Sprintf(`drain: {max_parallel: %d}`, parallel)))
+			require.Equal(t, 3, s.readyPods("web"))
+			require.Equal(t, 3-parallel, fewest())
+		})
+	}
+}
+
+// apart puts each of the pods of web on a node of its own.
+const apart = `spec: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}}`
+
+func TestAPodThatWasNotRunningIsNotWaitedFor(t *testing.T) {
+	s := onGKE(t)
+	s.send(http.MethodPost, "Deployment", "", object{"metadata": object{"name": "sick"}, "spec": object{
+		"selector": args(`matchLabels: {app: sick}`), "template": s.podOf("sick", `metadata: {annotations: {emulator/ready-after: never}}`),
+	}})
+	s.eventually("the pod", func() bool { return jsondoc.Find(s.pods(), "status.phase", "Running") != nil })
+	s.ok(s.module, s.replacing())
+	require.Equal(t, []string{s.fresh}, s.poolNames())
+}
+
+func TestAPodOnADeadNodeIsNotWaitedFor(t *testing.T) {
+	s := onGKE(t)
+	s.start("Deployment", "web", 1, `metadata: {annotations: {emulator/stop-after: never}}`)
+	apply(t, s.kube, http.MethodPatch, "/api/v1/nodes/"+jsondoc.GetAs[string](s.pods()[0], "spec.nodeName")+"/status", `status: {conditions: [{type: Ready, status: Unknown}]}`)
+	s.ok(s.module, s.replacing())
+	require.Equal(t, []string{s.fresh}, s.poolNames())
+}
+
+func TestANewPoolStartsAtTheOldOnesSizeWithinItsLimits(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		for i, step := range []struct {
+			options string
+			nodes   int
+		}{{"", 3}, {s.limits(0, 2), 2}, {s.limits(4, 9), 4}, {s.limits(0, 9), 4}, {s.size(1), 1}} {
+			name := fmt.Sprintf("%s-%d", s.id, i)
+			task := s.task(name, `replaces: `+s.poolNames()[0], step.options)
+			s.ok(s.module, task)
+			require.Equal(s.t, []string{name}, s.poolNames())
+			s.eventually(fmt.Sprintf("%d nodes for %s", step.nodes, step.options), func() bool { return len(s.nodes()) == step.nodes })
+			s.same(s.module, task)
+		}
+	})
+}
+
+func TestARegionalPoolsSizeIsSpreadOverTheNewZones(t *testing.T) {
+	s := onGKE(t)
+	const zones = `locations: [us-central1-a, us-central1-b]`
+	for options, perZone := range map[string]int{"": 2, `autoscaling: {enabled: true, total_max_node_count: 3}`: 1, `autoscaling: {enabled: true, total_min_node_count: 5, total_max_node_count: 9}`: 3} {
+		s.Inject(emulator.Fault{Kind: emulator.Fault403, Method: http.MethodPost})
+		out := s.fails(s.module, s.replacing(zones, options), "403")
+		require.Equal(t, perZone, int(jsondoc.Number(jsondoc.Get(out.writes()[0].Body, "nodePool.initialNodeCount"))), options)
+	}
+}
+
+func TestAReplacementObeysPoliciesAndAllowDisruption(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		nodes := s.nodes()
+		s.refused(s.module, s.replacing(`allow_disruption: false`), "allow_disruption is false", s.old)
+		for _, policies := range []string{`management_policies: [Observe]`, `management_policies: [Observe, Delete]`, `management_policies: [Observe, Create, Update]`, `deletion_policy: orphan`} {
+			out := s.ok(s.module, s.replacing(policies))
+			require.Contains(s.t, jsondoc.Pluck(jsondoc.Objects(out.get("drift")), "path"), "replaces.state", policies)
+			require.Contains(s.t, out.warnings(), s.old)
+			s.requireInService(nodes)
+		}
+		s.ok(s.module, s.replacing(`{state: absent}`, lo.Ternary(s.module.Name == ack.NodePool.Name, `force: true`, "")))
+		require.Equal(s.t, []string{s.old}, s.poolNames())
+	})
+}
+
+func TestReplacesTakesAnyReferenceToAPoolOfTheCluster(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		result := s.oldPool()
+		for _, reference := range []any{result.result, " " + s.old + " ", lo.CoalesceOrEmpty(result.get("selfLink"), result.get("nodepool_info.nodepool_id"))} {
+			require.Contains(s.t, s.check(s.module, with(s.replacing(), object{"replaces": reference})).paths(), "replaces.state")
+			s.refused(s.module, with(s.task(s.old), object{"replaces": reference}), "replaces: names the pool itself")
+		}
+		for _, bad := range []any{"projects/p/locations/us-central1-a/clusters/other/nodePools/" + s.old, "a/b", []any{s.old}, object{"a": 1}, "../x"} {
+			s.refused(s.module, with(s.replacing(), object{"replaces": bad}), "replaces: ")
+		}
+		require.Contains(s.t, s.check(s.module, s.replacing(`replaces: misspelt`)).warnings(), "replaces has no effect")
+		require.Contains(s.t, s.same(s.module, s.task(s.old, `drain: {force: true}`)).warnings(), "drain has no effect")
+		s.refused(s.module, s.task(s.old, `{state: absent, drain: {timeout: 5}}`), "drain: works only with replaces")
+		s.refused(s.module, s.replacing(`drain: {timeout: -1, max_parallel: 0, forse: true}`), "drain.timeout", "drain.max_parallel", "drain.forse")
+	})
+}
+
+func TestAFixedFieldPointsToReplaces(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		s.refused(s.module, s.task(s.old, s.fixed), "give the task a new name and replaces: "+s.old)
+	})
+}
+
+func TestAStackDrainsOnlyOnceAllNewPoolsAreThere(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		nodes, jobs := s.nodes(), s.id+"-jobs"
+		s.startWeb()
+		s.ok(s.module, s.task(jobs, s.size(1)))
+		fewest := s.watchWeb()
+		task := with(s.with(s.entry(s.fresh, `replaces: `+s.old), s.entry(jobs+"-2", `replaces: `+jobs)), args(`{purge_node_pools: true, wait_timeout: 120}`))
+		second := s.creation
+		second.Kind, second.Skip = emulator.Fault403, 1
+		s.Inject(second)
+		s.fails(fleet.Stack, task, "Left as they were", "node_pool/"+s.old)
+		s.requireInService(nodes)
+
+		plan := s.check(fleet.Stack, task)
+		require.Empty(s.t, plan.get("unlisted"))
+		require.Contains(s.t, plan.steps(), "node_pool/"+s.old+": drain the nodes of "+s.old)
+		out := s.ok(fleet.Stack, with(task, object{"expect_plan": plan.get("plan_id")}))
+		require.Equal(s.t, plan.get("changes"), out.get("changes"))
+		require.Equal(s.t, plan.steps(), out.steps())
+		require.Equal(s.t, []string{jobs + "-2", s.fresh}, s.poolNames())
+		require.Equal(s.t, 5, fewest())
+		s.same(fleet.Stack, task)
+		s.ok(fleet.Stack, with(task, args(`state: absent`)))
+		s.converge(fleet.Stack, with(task, s.with(s.entry(s.fresh, `replaces: `+s.old, s.size(1)))))
+	})
+}
+
+func TestAStackRefusesToListThePoolThatIsReplaced(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		successor := s.entry(s.fresh, `replaces: `+s.old)
+		for _, other := range []object{s.entry(s.old), gone(s.entry(s.old)), s.entry("third", `replaces: `+s.old)} {
+			s.refused(fleet.Stack, s.with(successor, other), ".replaces: names a pool that node_pools[")
+		}
+		// A purge must not delete, undrained, what the entry's own policy keeps.
+		for _, policies := range []string{`[Observe, Create, Update]`, `[]`} {
+			s.run(fleet.Stack, with(s.with(with(successor, args(`management_policies: `+policies)), s.entry("third", s.size(1))), args(`purge_node_pools: true`)))
+			require.Contains(s.t, s.poolNames(), s.old)
+		}
+	})
+}
+
+func TestTheDefaultPoolIsDrainedAlthoughTheClusterRemovesIt(t *testing.T) {
+	s := onGKE(t)
+	s.ok(s.module, s.task("default-pool", s.size(1)))
+	task := s.with(s.entry(s.old), s.entry(s.fresh, `replaces: default-pool`))
+	out := s.converge(fleet.Stack, task)
+	require.Contains(t, out.steps(), "node_pool/default-pool: drain the nodes of default-pool")
+	require.Equal(t, []string{s.fresh, s.old}, s.poolNames())
+
+	s.ok(fleet.Stack, with(task, args(`state: absent`)))
+	s.converge(fleet.Stack, s.with(s.entry(s.fresh, `replaces: default-pool`, s.size(1))))
+	require.Equal(t, []string{s.fresh}, s.poolNames())
+}

@@ -1,0 +1,5 @@
+---
+dependencies:
+  - role: setup_cloud
+    vars:
+      setup_cloud_kube: true
