@@ -78,7 +78,7 @@ types: setup-checks collection-link
 	$(CHECK) mypy
 
 test-go: setup-go setup-cloud setup-kube setup-acksdk
-	NODE_PATH="$(TOOLS)/acksdk/node_modules$${NODE_PATH:+:$$NODE_PATH}" go test $(ARGS) ./...
+	NODE_PATH="$(TOOLS)/acksdk/node_modules$${NODE_PATH:+:$$NODE_PATH}" go test -timeout 30m $(ARGS) ./...
 
 sanity: setup-checks
 	scripts/sanity.sh $(ARGS)

@@ -29,7 +29,7 @@ func (d *Drainer) CheckRights(ctx context.Context) error {
 		attributes := jsondoc.Object{"verb": r.verb, "group": r.group, "resource": r.resource, "subresource": r.subresource}
 		if err := d.post(ctx, ObjectRef{GroupVersion: "authorization.k8s.io/v1", Resource: "selfsubjectaccessreviews"}, "",
 			jsondoc.Object{"spec": jsondoc.Object{"resourceAttributes": attributes}}, &review); err != nil {
-			return err
+			return fmt.Errorf("ask Kubernetes for the caller's rights: %w", err)
 		}
 		if !review.Status.Allowed {
 			missing = append(missing, strings.TrimSuffix(r.verb+" "+r.resource+"/"+r.subresource, "/"))

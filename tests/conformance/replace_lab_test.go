@@ -99,8 +99,14 @@ func onGKE(t *testing.T) *lab {
 
 func newLab(t *testing.T, c poolCloud) *lab {
 	t.Helper()
+	return newLabWith(t, c, emulator.Options{})
+}
+
+func newLabWith(t *testing.T, c poolCloud, options emulator.Options) *lab {
+	t.Helper()
 	id, kube := fmt.Sprintf("s%d", labCount.Add(1)), kubetest.RequireControllers(t)
-	s := &lab{world: newWorldWith(t, emulator.Options{Kube: kube}), poolCloud: c, kube: kube, id: id, old: id + "-old", fresh: id + "-new"}
+	options.Kube = kube
+	s := &lab{world: newWorldWith(t, options), poolCloud: c, kube: kube, id: id, old: id + "-old", fresh: id + "-new"}
 	s.clock.real.Store(true)
 	t.Cleanup(s.Reset)
 	s.ok(fleet.Stack, s.with(s.entry(s.old, s.size(3))))

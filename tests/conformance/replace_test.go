@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
@@ -190,5 +191,15 @@ func TestTheDefaultPoolIsDrainedAlthoughTheClusterRemovesIt(t *testing.T) {
 
 	s.ok(fleet.Stack, with(task, args(`state: absent`)))
 	s.converge(fleet.Stack, s.with(s.entry(s.fresh, `replaces: default-pool`, s.size(1))))
+	require.Equal(t, []string{s.fresh}, s.poolNames())
+}
+
+func TestADrainOutlastsItsToken(t *testing.T) {
+	t.Parallel()
+	s := newLabWith(t, poolClouds()["gke"], emulator.Options{TokenLifetime: 5 * time.Second})
+	// The API server remembers a token for ten seconds more.
+	s.start("Deployment", "web", 3, `metadata: {annotations: {emulator/stop-after: 6s}}`+"\n"+apart)
+	key := s.ServiceAccountKey(s.url, s.id+"@demo-project.iam.gserviceaccount.com")
+	s.ok(s.module, with(s.replacing(), object{"auth_kind": "serviceaccount", "service_account_contents": string(key)}))
 	require.Equal(t, []string{s.fresh}, s.poolNames())
 }
