@@ -33,6 +33,9 @@ type Client struct {
 	resources sync.Map // the apiResource of each apiVersion and kind that was looked up
 }
 
+// userAgent is also the name under which the API server records who set a field.
+const userAgent = "cloudkube.clusters"
+
 // ObjectRef names one object. Namespace is empty for one of the whole cluster.
 type ObjectRef struct{ GroupVersion, Resource, Namespace, Name string }
 
@@ -44,7 +47,7 @@ func connect(config *rest.Config, env cloud.Env, option string) (*Client, error)
 		return nil, fmt.Errorf("the kubeconfig's server: %w", err)
 	}
 	config = dynamic.ConfigFor(config)
-	config.UserAgent, config.QPS, config.WarningHandler = "cloudkube.clusters", -1, rest.NoWarnings{}
+	config.UserAgent, config.QPS, config.WarningHandler = userAgent, -1, rest.NoWarnings{}
 	c := &Client{option: option, warn: env.Warn}
 	transport, err := rest.TransportFor(config)
 	if err == nil {

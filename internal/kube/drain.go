@@ -29,8 +29,12 @@ type DrainOptions struct {
 // Limit is Timeout, or zero for none.
 func (o DrainOptions) Limit() time.Duration { return time.Duration(o.Timeout) * time.Second }
 
-// controllerLag is how long a controller gets to replace a pod that is gone.
-const controllerLag = 10 * time.Second
+const (
+	// controllerLag is how long a controller gets to replace a pod that is gone.
+	controllerLag = 10 * time.Second
+	// scheduleLimit bounds the time that a successor is down for want of a node, unless there is a timeout. An autoscaler needs minutes.
+	scheduleLimit = 10 * time.Minute
+)
 
 // Drainer empties the nodes of one pool through the Eviction API.
 type Drainer struct {
@@ -183,7 +187,12 @@ func (d *Drainer) missingSuccessor(ctx context.Context, work *nodeDrain, dead []
 		if err != nil {
 			return "", err
 		}
-		if missing := now.shortOf(before, d.Env.Now().Sub(work.emptySince) >= controllerLag); missing != "" {
+		waited := d.Env.Now().Sub(work.emptySince)
+		switch missing := now.shortOf(before, waited >= controllerLag); {
+		case missing == "":
+		case d.Options.Limit() == 0 && waited >= scheduleLimit && slices.ContainsFunc(now.starting, pod.unschedulable):
+			return "", blockedError{fmt.Errorf("no node had room after %.0f s of %s", scheduleLimit.Seconds(), missing)}
+		default:
 			return missing, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/samber/lo"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 )
@@ -15,9 +16,12 @@ const (
 	nameField     = "metadata.name"
 )
 
-type taint struct{ Key, Value, Effect string }
+// Taint is a node's taint, in Kubernetes' spelling.
+type Taint struct{ Key, Value, Effect string }
 
-var cordonTaint = taint{Key: "node.kubernetes.io/unschedulable", Effect: "NoSchedule"}
+func (t Taint) String() string { return fmt.Sprintf("%s=%s:%s", t.Key, t.Value, t.Effect) }
+
+var cordonTaint = Taint{Key: "node.kubernetes.io/unschedulable", Effect: "NoSchedule"}
 
 type toleration struct{ Key, Operator, Value, Effect string }
 
@@ -76,23 +80,47 @@ func (p pod) pinnedTo(pool PoolLabels, nodes Nodes) (requirement, bool) {
 	return p.unmet(func(r requirement) bool { return r.Operator == "In" && lo.Every(own[r.Key], r.Values) })
 }
 
-func (p pod) tolerates(t taint) bool {
+func (p pod) tolerates(t Taint) bool {
 	return t.Effect == "PreferNoSchedule" || slices.ContainsFunc(p.Spec.Tolerations, func(each toleration) bool {
 		byValue := each.Operator == "" || each.Operator == "Equal"
 		return (each.Effect == "" || each.Effect == t.Effect) && (each.Key == "" || each.Key == t.Key) && (!byValue || each.Value == t.Value)
 	})
 }
 
-// misfit says which label or taint keeps the pod off a node, or returns "". Room and volumes are the scheduler's to judge.
+func (p pod) untolerated(taints []Taint) (Taint, bool) {
+	return lo.Find(taints, func(t Taint) bool { return !p.tolerates(t) })
+}
+
+// requests adds up what the pod's main containers ask for, which is the least that it needs.
+func (p pod) requests() map[string]resource.Quantity {
+	total := map[string]resource.Quantity{}
+	for _, container := range p.Spec.Containers {
+		for name, amount := range container.Resources.Requests {
+			sum := total[name]
+			sum.Add(amount)
+			total[name] = sum
+		}
+	}
+	return total
+}
+
+// misfit says what would keep the pod off a node even if that were empty, or returns "".
 func (p pod) misfit(node Node) string {
+	name := node.Metadata.Name
 	if blamed, found := p.unmet(func(r requirement) bool { return !r.metBy(node) }); found {
-		return fmt.Sprintf("it needs %s, which %s does not meet", blamed, node.Metadata.Name)
+		return fmt.Sprintf("they need %s, which %s does not meet", blamed, name)
 	}
 	if node.Spec.Unschedulable && !p.tolerates(cordonTaint) {
-		return node.Metadata.Name + " is unschedulable"
+		return name + " is cordoned"
 	}
-	if blamed, found := lo.Find(node.Spec.Taints, func(t taint) bool { return !p.tolerates(t) }); found {
-		return fmt.Sprintf("it does not tolerate the taint %s=%s:%s of %s", blamed.Key, blamed.Value, blamed.Effect, node.Metadata.Name)
+	if blamed, found := p.untolerated(node.Spec.Taints); found {
+		return fmt.Sprintf("they do not tolerate the taint %s of %s", blamed, name)
+	}
+	requests := p.requests()
+	for _, kind := range slices.Sorted(maps.Keys(requests)) {
+		if wanted, offered := requests[kind], node.Status.Allocatable[kind]; wanted.Cmp(offered) > 0 {
+			return fmt.Sprintf("they request %s of %s, and %s has %s", &wanted, kind, name, &offered)
+		}
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 )
@@ -30,6 +31,9 @@ type pod struct {
 		}
 		Tolerations []toleration
 		Volumes     []volume
+		Containers  []struct {
+			Resources struct{ Requests map[string]resource.Quantity }
+		}
 	}
 	Status struct {
 		Phase             string
@@ -68,6 +72,10 @@ func (p pod) controller() metav1.OwnerReference {
 // moves tells whether something will start the pod again on another node.
 func (p pod) moves() bool {
 	return p.active() && p.controller().Kind != "" && p.controller().Kind != daemonSetKind
+}
+
+func (p pod) unschedulable() bool {
+	return p.Status.Conditions.of("PodScheduled").Reason == "Unschedulable"
 }
 
 // describeStart says how far a pod has come, and what holds it.

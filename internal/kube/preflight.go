@@ -41,19 +41,26 @@ func (d *Drainer) CheckRights(ctx context.Context) error {
 	return nil
 }
 
-// CheckPods reports at once all that would stop the drain of the nodes, as far as that can be known.
-func (d *Drainer) CheckPods(ctx context.Context, nodes Nodes) error {
+// CheckPods reports at once all that would stop the drain of the nodes, as far as that is known without the successor's nodes.
+func (d *Drainer) CheckPods(ctx context.Context, nodes Nodes, successor Successor) error {
 	pods, refusals, err := d.podsToEvict(ctx, nodes...)
 	if err != nil {
 		return err
 	}
-	for _, p := range pods {
-		if blamed, pinned := p.pinnedTo(d.Pool, nodes); pinned && p.moves() {
-			refusals = append(refusals, fmt.Sprintf("the pod %s can run only on this pool, because it needs %s; let it select a label that both pools have", p, blamed))
-		}
+	others, err := d.otherNodes(ctx)
+	if err != nil {
+		return err
 	}
+	others = slices.DeleteFunc(others, successor.Pool.mark)
+	d.warnOfSideEffects(pods, others)
+	refusals = append(refusals, misfits(pods, others, func(p pod) string {
+		if blamed, pinned := p.pinnedTo(d.Pool, nodes); pinned {
+			return fmt.Sprintf("they can run only on this pool, because they need %s; let them select a label that both pools have", blamed)
+		}
+		return successor.misfit(p)
+	}).lines()...)
 	// The evictions of an earlier run may have used a budget up for the moment.
-	if len(nodes.noted(runningNote)) == 0 {
+	if !nodes.Interrupted() || len(nodes.noted(runningNote)) == 0 {
 		budgets, err := d.budgets(ctx)
 		if err != nil {
 			return err
@@ -63,24 +70,13 @@ func (d *Drainer) CheckPods(ctx context.Context, nodes Nodes) error {
 	return refuse(refusals)
 }
 
-// CheckPlacement says which pods on the nodes fit no node outside the pool, or returns "". It explains that by a node of the successor.
-func (d *Drainer) CheckPlacement(ctx context.Context, nodes Nodes, successor PoolLabels) (string, error) {
-	pods, _, err := d.podsToEvict(ctx, nodes...)
-	if err != nil {
-		return "", err
+func (d *Drainer) warnOfSideEffects(pods []pod, others Nodes) {
+	if jobs := lo.Filter(pods, func(p pod, _ int) bool { return p.active() && p.controller().Kind == "Job" }); len(jobs) > 0 {
+		d.Env.Warn("the drain evicts pods of Jobs, which lose their work, and fail if they may not retry: " + namePods(jobs))
 	}
-	all, err := list[Node](ctx, d.Session, nodeRef(""), nil)
-	others := slices.DeleteFunc(all, d.Pool.mark)
-	return some(lo.FilterMap(pods, func(p pod, _ int) (string, bool) {
-		if !p.moves() || slices.ContainsFunc(others, func(node Node) bool { return p.misfit(node) == "" }) {
-			return "", false
-		}
-		cause := "the new pool has no nodes"
-		if node, found := lo.Find(others, successor.mark); found {
-			cause = p.misfit(node)
-		}
-		return fmt.Sprintf("the pod %s fits no other node: %s", p, cause), true
-	}), 5, "; "), err
+	if cordoned := others.Cordoned(); len(cordoned) > 0 {
+		d.Env.Warn("another replacement, which is under way or was interrupted, has these nodes cordoned: " + some(cordoned.names(), 5, ", "))
+	}
 }
 
 func refuse(refusals []string) error {

@@ -87,7 +87,7 @@ func (now workloadState) shortOf(before workload, hadTime bool) string {
 	case now.Running >= min(before.Running, wanted) && now.Ready >= min(before.Ready, wanted):
 		return ""
 	case len(now.starting) > 0:
-		return fmt.Sprintf("waiting for %s, whose pod %s", now.workload, now.starting[len(now.starting)-1].describeStart())
+		return fmt.Sprintf("waiting for %s, whose pod %s", now.workload, lo.FindOrElse(now.starting, now.starting[0], pod.unschedulable).describeStart())
 	case now.replicas == nil && hadTime:
 		return ""
 	case now.failure != "":

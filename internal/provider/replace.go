@@ -19,6 +19,8 @@ type ReplaceablePool interface {
 	// Name is what the task calls the pool.
 	Name() string
 	NodeLabels(observed reconcile.Observation) kube.PoolLabels
+	// NodeTemplate describes the pool's nodes as the task will leave them. observed is empty for a pool that is yet to be created.
+	NodeTemplate(observed reconcile.Observation) kube.NodeTemplate
 	// Size returns how many nodes the cloud has for the pool, if the caller may read that.
 	Size(ctx context.Context, observed reconcile.Observation) (nodes int, known bool, err error)
 	// Autoscaling returns the settings that SetAutoscaling takes, or nil while the autoscaler is off.
@@ -39,6 +41,8 @@ func (r *Request) ValidateReplacement(name, replaces string, drain *kube.DrainOp
 		return schema.OptionErrorf("replaces", "names the pool itself; give the new pool another name")
 	case replaces == "" && drain != nil && r.Absent():
 		return schema.OptionErrorf("drain", "works only with replaces, and state: absent would delete the pool without a drain; take it out")
+	case r.Empty["replaces"]:
+		r.Warn("replaces is empty, so no pool is replaced")
 	case replaces == "" && drain != nil:
 		r.Warn("drain has no effect without replaces")
 	}

@@ -3,21 +3,13 @@ package provider
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/reconcile"
-)
-
-const (
-	// readyLimit is how long new nodes get to become Ready, unless drain.timeout is given.
-	readyLimit = 20 * time.Minute
-	// settleLimit is how long Ready nodes get to gain their last labels and lose their start-up taints.
-	settleLimit = time.Minute
 )
 
 // Replacement is a pool whose deletion first moves its pods to its successor.
@@ -28,6 +20,10 @@ type Replacement struct {
 	// forbidden tells that the task may not delete the pool, so Kubernetes is not asked.
 	forbidden bool
 
+	// observed is the old pool as it was last planned.
+	observed reconcile.Observation
+	// reinstatement holds the step that the successor needs first, if any.
+	reinstatement []reconcile.Step
 	// These tell what this run has seen through. A later run sees to each again, which repeats no write.
 	checked, ready, cordoned, drained bool
 	// touched tells that this run or an earlier one has begun to take the pool out of service.
@@ -46,14 +42,14 @@ func (r *Replacement) PlanDelete(ctx context.Context, observed reconcile.Observa
 	if err != nil || r.forbidden {
 		return deletion, err
 	}
-	r.drainer.Pool = r.NodeLabels(observed)
+	r.observed, r.drainer.Pool = observed, r.NodeLabels(observed)
 	var nodes kube.Nodes
 	if !observed.Predicted {
 		if nodes, err = r.checkedNodes(ctx, observed); err != nil {
 			return nil, err
 		}
 	}
-	var steps []reconcile.Step
+	steps := slices.Clone(r.reinstatement)
 	add := func(needed bool, step reconcile.Step) {
 		if needed {
 			steps = append(steps, step)
@@ -88,18 +84,30 @@ func (r *Replacement) checkedNodes(ctx context.Context, observed reconcile.Obser
 		}
 	}
 	nodes, err := r.drainer.Nodes(ctx, r.drainer.Pool)
-	if r.touched = r.touched || len(nodes.Touched()) > 0; r.autoscaling == nil {
+	if r.touched = r.touched || nodes.Interrupted(); r.autoscaling == nil {
 		r.autoscaling = nodes.Autoscaling()
 	}
-	switch {
-	case err != nil || r.checked:
-	case len(nodes) == 0:
-		err = r.checkEmpty(ctx, observed)
-	case !r.touched: // otherwise the refusal comes from a step, whose failure undoes the earlier run's cordon
-		err = r.drainer.CheckPods(ctx, nodes)
+	if err == nil && !r.checked {
+		err = r.check(ctx, nodes)
+		r.checked = err == nil
 	}
-	r.checked = r.checked || err == nil
 	return nodes, err
+}
+
+func (r *Replacement) check(ctx context.Context, nodes kube.Nodes) error {
+	successor, err := r.successor.Observe(ctx)
+	if err == nil {
+		r.reinstatement, err = r.planReinstatement(ctx, successor)
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(nodes) == 0:
+		return r.checkEmpty(ctx, r.observed)
+	case r.touched:
+		return nil // the refusal then comes from a step, whose failure undoes the earlier run's cordon
+	}
+	return r.drainer.CheckPods(ctx, nodes, r.describeSuccessor(successor, r.observed))
 }
 
 // checkEmpty keeps a pool whose nodes are not recognised from being deleted as if it were drained.
@@ -119,73 +127,6 @@ func watch(done *bool, poll func(context.Context) (cloud.Progress, error)) *clou
 		*done = err == nil && progress.Done && progress.Failure == nil
 		return progress, err
 	}}
-}
-
-// awaitSuccessor waits until the new pool can take the pods.
-func (r *Replacement) awaitSuccessor(context.Context, string) (*cloud.Operation, error) {
-	now, limit := r.drainer.Env.Now, cmp.Or(r.drainer.Options.Limit(), readyLimit)
-	start, readySince := now(), time.Time{}
-	pending := func(state string, since time.Time, limit time.Duration) cloud.Progress {
-		if state == "" || now().Sub(since) < limit {
-			return cloud.Progress{Done: state == "", Detail: state}
-		}
-		return cloud.Progress{Done: true, Failure: fmt.Errorf("after %.0f s, %s", limit.Seconds(), state)}
-	}
-	return watch(&r.ready, func(ctx context.Context) (cloud.Progress, error) {
-		successor, state, err := r.successorState(ctx)
-		if err != nil || state != "" {
-			return pending(state, start, limit), err
-		}
-		readySince = cmp.Or(readySince, now())
-		state, err = r.placementState(ctx, successor)
-		return pending(state, readySince, min(limit, settleLimit)), err
-	}), nil
-}
-
-// successorState says what the pools are still busy with, or returns "" once the new nodes are Ready.
-func (r *Replacement) successorState(ctx context.Context) (successor reconcile.Observation, state string, err error) {
-	if successor, err = r.successor.Observe(ctx); err != nil {
-		return successor, "", err
-	}
-	describe := func(pool ReplaceablePool, o reconcile.Observation) string {
-		return fmt.Sprintf("the pool %s is %s (%s)", pool.Name(), o.Phase, o.Reason)
-	}
-	switch {
-	case successor.Phase == reconcile.Absent || successor.Phase == reconcile.Deleting:
-		return successor, "", errors.New("the new pool is gone")
-	case successor.Broken || successor.Phase == reconcile.Failed:
-		return successor, "", fmt.Errorf("%s. Delete it with state: absent, and try again", describe(r.successor, successor))
-	case successor.Phase.Changing():
-		return successor, describe(r.successor, successor), nil
-	}
-	if old, err := r.Observe(ctx); err != nil || old.Phase == reconcile.Busy || old.Phase == reconcile.Creating {
-		return successor, describe(r, old), err
-	}
-	size, known, err := r.successor.Size(ctx, successor)
-	if err != nil {
-		return successor, "", err
-	}
-	nodes, err := r.drainer.Nodes(ctx, r.successor.NodeLabels(successor))
-	if !known {
-		size = max(1, len(nodes))
-	}
-	return successor, nodes.NotReady(size), err
-}
-
-// placementState looks at the pods once more, now that the new nodes show their labels and taints. It says which would find no place.
-func (r *Replacement) placementState(ctx context.Context, successor reconcile.Observation) (string, error) {
-	nodes, err := r.drainer.Nodes(ctx, r.drainer.Pool)
-	if err == nil {
-		err = r.drainer.CheckPods(ctx, nodes)
-	}
-	if err != nil {
-		return "", err
-	}
-	// An autoscaler adds the first node only once a pod is pending.
-	if size, _, err := r.successor.Size(ctx, successor); err != nil || size == 0 && r.successor.Autoscaling(successor) != nil {
-		return "", err
-	}
-	return r.drainer.CheckPlacement(ctx, nodes, r.successor.NodeLabels(successor))
 }
 
 func (r *Replacement) stopAutoscaler(observed reconcile.Observation, nodes kube.Nodes) reconcile.StartFunc {
@@ -222,7 +163,7 @@ func (r *Replacement) PlanRevert(ctx context.Context, observed reconcile.Observa
 	if r.autoscaling != nil && r.Autoscaling(observed) == nil {
 		return []reconcile.Step{{ID: "autoscaler/back", Name: "restart the autoscaler of " + old, NeedsFollowUp: true, Start: r.SetAutoscaling(observed, r.autoscaling)}}, nil
 	}
-	if len(nodes.Touched()) > 0 {
+	if len(nodes.Annotated()) > 0 {
 		steps = append(steps, reconcile.Step{ID: "notes", Name: "remove the drain's annotations from " + old, Start: reconcile.Synchronous(func(ctx context.Context) error {
 			return r.drainer.RemoveNotes(ctx, nodes)
 		})})

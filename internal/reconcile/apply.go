@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 )
 
 // Apply carries out a plan that this Reconciler made, target by target, and stops at the first failure.
 func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
-	var failed *targetState
-	err := r.withDeadline(ctx, func(ctx context.Context) error {
+	err := r.waiter.withDeadline(ctx, func(ctx context.Context) error {
 		if err := r.checkPlan(plan); err != nil {
 			return err
 		}
@@ -34,7 +35,7 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 					t.record.markDone(t.work.steps[0])
 				}
 				if err, r.stale = r.converge(ctx, t, r.stale, !t.NoWait || moreResources), true; err != nil {
-					failed, err = t, r.observeAfterFailure(ctx, t, err)
+					err = r.observeAfterFailure(ctx, t, err)
 				}
 			}
 			if err != nil {
@@ -43,8 +44,11 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 		}
 		return r.awaitConditions(ctx)
 	})
-	if failed != nil && err != nil {
-		err = r.revert(ctx, failed, err)
+	if t, found := lo.Find(r.targets, (*targetState).needsRevert); found && err != nil && r.options.Mode == ModeApply {
+		advice := lo.Ternary(errors.Is(err, ErrDeadline), ". If it only needs more time, raise wait_timeout and run the task again", "")
+		err = fmt.Errorf("%w%s\nThe %s %s", err, advice, t, r.revert(ctx, t))
+	} else {
+		err = r.explainDeadline(err)
 	}
 	return r.Result(), err
 }

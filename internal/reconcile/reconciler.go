@@ -110,7 +110,11 @@ func (r *Reconciler) AwaitLast() {
 
 // withDeadline runs one phase, and says what a timeout in it leaves behind.
 func (r *Reconciler) withDeadline(ctx context.Context, phase func(context.Context) error) error {
-	switch err := r.waiter.withDeadline(ctx, phase); {
+	return r.explainDeadline(r.waiter.withDeadline(ctx, phase))
+}
+
+func (r *Reconciler) explainDeadline(err error) error {
+	switch {
 	case !errors.Is(err, ErrDeadline):
 		return err
 	case r.waiter.workUnderWay || r.Result().Changed:

@@ -19,24 +19,25 @@ type Reverter interface {
 	PlanRevert(ctx context.Context, observed Observation) ([]Step, error)
 }
 
-// revert puts a target back into service after a failure, and returns the task's error.
-// A signal asks for an end at once, so it leaves everything for the next run.
-func (r *Reconciler) revert(ctx context.Context, t *targetState, failure error) error {
-	resource, reverts := t.Resource.(Reverter)
-	if !reverts || t.observed.Phase.gone() {
-		return failure
+// needsRevert tells that the target is a Reverter whose deletion was planned, and is not under way.
+func (t *targetState) needsRevert() bool {
+	if _, reverts := t.Resource.(Reverter); !reverts || !t.Policies.Delete || t.observed.Phase.gone() {
+		return false
 	}
-	// The last step is the deletion itself, which may be under way.
 	last := lo.LastOrEmpty(t.record.steps)
-	if last != nil && len(t.work.steps) == 1 && last.ID == t.work.steps[0].ID && (last.status == stepRunning || last.status == stepInDoubt) {
-		return failure
-	}
-	if !resource.OutOfService() {
-		return fmt.Errorf("%w\nThe %s was left as it is", failure, t)
-	}
+	deleting := last != nil && len(t.work.steps) == 1 && last.ID == t.work.steps[0].ID && (last.status == stepRunning || last.status == stepInDoubt)
+	return !deleting
+}
+
+// revert puts a target back into service after a failure, and says what has become of it.
+// A signal asks for an end at once, so it leaves everything for the next run.
+func (r *Reconciler) revert(ctx context.Context, t *targetState) string {
 	const unfinished = "may be left cordoned, with its autoscaler off, until the task runs again"
-	if ctx.Err() != nil {
-		return fmt.Errorf("%w\nThe %s %s", failure, t, unfinished)
+	switch {
+	case !t.Resource.(Reverter).OutOfService():
+		return "was left as it is"
+	case ctx.Err() != nil:
+		return unfinished
 	}
 	options := r.options
 	options.Timeout = revertTimeout
@@ -48,9 +49,9 @@ func (r *Reconciler) revert(ctx context.Context, t *targetState, failure error) 
 	t.record.steps, t.record.changes = append(t.record.steps, undo.record.steps...), nil
 	switch {
 	case err != nil:
-		return fmt.Errorf("%w\nThe %s %s, because it could not be put back into service: %s", failure, t, unfinished, err.Error())
+		return fmt.Sprintf("%s, because it could not be put back into service: %v", unfinished, err)
 	case undo.observed.Phase.gone():
-		return failure
+		return "is gone"
 	}
-	return fmt.Errorf("%w\nThe %s was not deleted, and is back in service", failure, t)
+	return "was not deleted, and is back in service"
 }

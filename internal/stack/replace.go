@@ -9,17 +9,19 @@ import (
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/schema"
 )
 
 // bindReplaced makes a part of each pool that a listed one replaces. It then takes its turn with the other deletions, once all new pools are there.
 func (b *binder) bindReplaced() {
 	for _, successor := range b.parts(provider.RoleNodePool, func(p *Part) bool { return p.binding.Replaces != nil }) {
-		p := &Part{Option: "replaces", role: successor.role, kind: successor.kind, prefix: successor.prefix, binding: successor.binding.SplitReplaced()}
+		p := &Part{Option: "replaces", successor: successor, role: successor.role, kind: successor.kind, prefix: successor.prefix, binding: successor.binding.SplitReplaced()}
 		ref := b.ref(p)
 		p.Resource = fmt.Sprintf("%s/%s", p.role, cmp.Or(ref.Name, ref.ID))
 		if other, taken := lo.Find(b.Parts, func(other *Part) bool { return other.Resource == p.Resource }); taken {
 			b.refuse(strings.TrimPrefix(p.prefix, b.request.Prefix)+"replaces", "names a pool that %s %s too; take that out, because this entry drains and deletes the pool",
-				strings.TrimSuffix(other.prefix, "."), lo.Ternary(other.Option == p.Option, "replaces", "lists"))
+				strings.TrimSuffix(other.prefix, "."), lo.Ternary(other.successor != nil, "replaces", "lists"))
 		}
 		b.Parts = append(b.Parts, p)
 		if host, ok := b.cluster.binding.Resource.(provider.PoolHost); ok && len(b.cluster.binding.Targets) > 0 {
@@ -27,6 +29,18 @@ func (b *binder) bindReplaced() {
 			target.Initial = withDefaults(target.Initial, host.LeaveToReplacement(ref.Name))
 		}
 	}
+}
+
+// checkReplacedExist refuses a purge beside a new pool whose replaces names nothing. The pool that was meant would be deleted without a drain.
+func (s *Stack) checkReplacedExist() (errs []error) {
+	purged := s.parts(provider.RoleNodePool, func(p *Part) bool { return p.Option == "" && p.removesNodes() })
+	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return p.successor != nil && p.phase() == reconcile.Absent }) {
+		if len(purged) > 0 && p.successor.phase() == reconcile.Absent && p.successor.changesResource() {
+			errs = append(errs, schema.OptionErrorf(p.prefix+"replaces", "there is no %s, and purge_node_pools would delete %s without a drain. Correct the name, or take replaces out",
+				p.Resource, describeRemovals(purged)))
+		}
+	}
+	return errs
 }
 
 func withDefaults(fields, defaults jsondoc.Object) jsondoc.Object {

@@ -69,7 +69,8 @@ type Part struct {
 	plan       reconcile.Plan
 	observed   reconcile.Observation // of its resource, when it was planned
 	kubeconfig *kubeconfig
-	spared     bool // its own options forbid disruption
+	successor  *Part // the pool that replaces this one, if any
+	spared     bool  // its own options forbid disruption
 }
 
 // Stack is a bound Request.

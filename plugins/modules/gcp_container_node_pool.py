@@ -66,8 +66,9 @@ options:
       timeout:
         description:
         - The seconds that one node may take, including the start of its pods elsewhere.
-          With 0, only I(wait_timeout) bounds that. It also bounds the wait for the
-          new nodes to become Ready, which is otherwise 20 minutes.
+          With 0, only I(wait_timeout) bounds that, except that an evicted pod must
+          find a node within 10 minutes. It also bounds the wait for the new nodes
+          to become Ready, which is otherwise 20 minutes.
         - Also takes a duration, such as C(1h30m).
         type: int
         default: 0

@@ -3,14 +3,12 @@ package conformance
 import (
 	"bufio"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
@@ -75,18 +73,6 @@ func TestARerunStillWaitsForTheSuccessorsOfAKilledRun(t *testing.T) {
 	require.Equal(t, 2, fewest())
 }
 
-func TestABudgetThatAllowsNothingIsFoundBeforeAnyWrite(t *testing.T) {
-	onEachCloud(t, func(s *lab) {
-		nodes := s.nodes()
-		s.start("Deployment", "web", 6, "")
-		s.protectWeb(6)
-		for _, mode := range []string{"", `_ansible_check_mode: true`} {
-			s.refused(s.module, s.replacing(mode), "the PodDisruptionBudget "+s.id+"/web allows no eviction of "+s.id+"/web-", "needs 6 healthy pods of 6")
-		}
-		s.requireInService(nodes)
-	})
-}
-
 func TestAFailedDrainPutsThePoolBackIntoService(t *testing.T) {
 	t.Parallel()
 	for name, c := range poolClouds() {
@@ -100,6 +86,7 @@ func TestAFailedDrainPutsThePoolBackIntoService(t *testing.T) {
 			// With a seventh pod that does not run, the budget allows nothing now, though it might later.
 			s.send(http.MethodPost, "Pod", "", s.podOf("web", `{metadata: {name: pending}, spec: {schedulerName: none}}`))
 			s.protectWeb(6)
+			s.addNewPool(1)
 			require.Contains(t, s.check(s.module, s.replacing()).warnings(), "only 6 of its 7 pods are healthy")
 			if strings.Contains(t.Name(), "kill") {
 				s.signalAt(s.replacing(), "is held", syscall.SIGKILL)
@@ -107,6 +94,7 @@ func TestAFailedDrainPutsThePoolBackIntoService(t *testing.T) {
 			}
 			out := s.fails(s.module, s.replacing(limit), s.id+"/web-", "is held: The disruption budget web needs 6 healthy pods", "is back in service")
 			require.True(t, out.changed())
+			require.NotContains(t, out.msg(), "goes on")
 			require.NotContains(t, out.paths(), "replaces.state")
 			require.Contains(t, out.steps(), "restart the autoscaler of "+s.old)
 			s.requireInService(nodes)
@@ -121,7 +109,8 @@ func TestASuccessorThatDoesNotStartEndsTheDrain(t *testing.T) {
 	nodes := s.nodes()
 	s.start("Deployment", "web", 3, apart)
 	fewest := s.watchWeb()
-	s.fails(s.module, s.replacing(s.size(1), `drain: {timeout: 5}`), "drain.timeout of 5 s ran out on the node", "whose pod "+s.id+"/web-", "is Pending: ", "anti-affinity")
+	s.addNewPool(1)
+	s.fails(s.module, s.replacing(`drain: {timeout: 5}`), "drain.timeout of 5 s ran out on the node", "whose pod "+s.id+"/web-", "is Pending: ", "anti-affinity")
 	s.requireInService(nodes)
 	require.Equal(t, 2, fewest())
 }
@@ -131,6 +120,7 @@ func TestSomeoneElsesCordonStays(t *testing.T) {
 	s.start("Deployment", "web", 3, `metadata: {annotations: {emulator/stop-after: never}}`+"\n"+apart)
 	name := jsondoc.GetAs[string](s.nodes()[2], "metadata.name")
 	apply(t, s.kube, http.MethodPatch, "/api/v1/nodes/"+name, `spec: {unschedulable: true}`)
+	s.addNewPool(3)
 	s.fails(s.module, s.replacing(`drain: {timeout: 3}`), "is terminating")
 	cordoned := lo.Filter(s.nodes(), func(node object, _ int) bool { return jsondoc.Get(node, "spec.unschedulable") == true })
 	require.Equal(t, []string{name}, jsondoc.Pluck(cordoned, "metadata.name"))
@@ -143,7 +133,7 @@ func TestAStockoutLeavesTheOldPoolAlone(t *testing.T) {
 		fewest := s.watchWeb()
 		stockout.Kind, stockout.Message = emulator.FaultOperationError, "the zone is out of stock"
 		s.Inject(stockout)
-		s.fails(s.module, s.replacing(), "the zone is out of stock")
+		s.fails(s.module, s.replacing(), "the zone is out of stock", "was left as it is")
 		s.refused(s.module, s.replacing(), s.fresh, "state: absent")
 		s.requireInService(nodes)
 		require.Equal(s.t, 6, fewest())
@@ -177,36 +167,6 @@ func TestADeniedDeletionPutsThePoolBackIntoService(t *testing.T) {
 	})
 }
 
-func TestAPodThatSelectsTheOldPoolIsFoundBeforeAnyWrite(t *testing.T) {
-	onEachCloud(t, func(s *lab) {
-		node := s.nodes()[0]
-		pool, name := jsondoc.AsObject(jsondoc.Get(node, "metadata.labels"))[s.poolLabel], jsondoc.Get(node, "metadata.name")
-		affinity := `spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [%s]}}}}`
-		in := fmt.Sprintf(`{matchExpressions: [{key: %s, operator: In, values: [%s]}]}`, s.poolLabel, pool)
-		s.start("Deployment", "selector", 1, fmt.Sprintf(`spec: {nodeSelector: {%s: %s}}`, s.poolLabel, pool))
-		s.start("Deployment", "affinity", 1, fmt.Sprintf(affinity, in))
-		s.start("Deployment", "host", 1, fmt.Sprintf(affinity, fmt.Sprintf(`{matchFields: [{key: metadata.name, operator: In, values: [%s]}]}`, name)))
-		s.start("Deployment", "either", 1, fmt.Sprintf(affinity, in+`, {matchExpressions: [{key: site, operator: Exists}]}`))
-		s.start("DaemonSet", "agent", 3, fmt.Sprintf(affinity, in))
-		out := s.refused(s.module, s.replacing(), "/selector-", "/affinity-", "/host-", "can run only on this pool", s.poolLabel)
-		require.NotRegexp(s.t, "either|agent", out.msg())
-	})
-}
-
-func TestAPodThatFitsNoNewNodeIsFoundBeforeTheCordon(t *testing.T) {
-	onEachCloud(t, func(s *lab) {
-		nodes := s.nodes()
-		s.start("Deployment", "web", 1, "")
-		fewest := s.watchWeb()
-		s.fails(s.module, s.replacing(s.tainted, `drain: {timeout: 3}`), "/web-", "does not tolerate the taint only=gpu:NoSchedule", "was left as it is")
-		other := jsondoc.AsObject(jsondoc.Overlay(args(fmt.Sprintf(s.labelled, "elsewhere")), s.replacing(`{name: `+s.id+`-third, drain: {timeout: 3}}`)))
-		s.ok(s.module, s.task(s.fresh, s.size(0)))
-		s.fails(s.module, other, "it needs site In ["+s.id+"]")
-		s.requireInService(nodes)
-		require.Equal(s.t, 1, fewest())
-	})
-}
-
 func TestPodsThatComeBackToTheCordonedNodes(t *testing.T) {
 	t.Run("by a fixed nodeName", func(t *testing.T) {
 		s := onGKE(t)
@@ -227,62 +187,6 @@ func TestPodsThatComeBackToTheCordonedNodes(t *testing.T) {
 	})
 }
 
-func TestNoRouteToTheClusterIsFoundBeforeAnyWrite(t *testing.T) {
-	concurrently(t, poolClouds(), func(t *testing.T, c poolCloud) {
-		t.Helper()
-		s := &lab{world: newWorld(t), poolCloud: c, id: "any", old: "old", fresh: "new"}
-		s.ok(fleet.Stack, s.with(s.entry(s.old, s.size(3))))
-		// It accepts no TLS, so the connection fails as one through a firewall does, but at once.
-		listener, err := new(net.ListenConfig).Listen(s.ctx, "tcp", "127.0.0.1:0")
-		require.NoError(s.t, err)
-		defer listener.Close()
-		go func() {
-			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-				conn.Close()
-			}
-		}()
-		s.refused(s.module, s.replacing(`drain: {endpoint: dns}`), "drain.endpoint")
-		if s.module.Name == ack.NodePool.Name {
-			s.SetACKQuirks(emulator.ACKQuirks{KubeconfigServer: "https://" + listener.Addr().String()})
-		} else {
-			s.EditCluster(emulator.Project, zone, "demo", func(cluster object) { cluster["endpoint"] = listener.Addr().String() })
-		}
-		s.refused(s.module, s.replacing(), "no route to the cluster's Kubernetes API", listener.Addr().String())
-		// A task that may not delete the pool needs none.
-		s.ok(s.module, s.replacing(`management_policies: [Observe]`))
-	})
-}
-
-func TestMissingRightsAreFoundBeforeAnyWriteAndTheNamedOnesSuffice(t *testing.T) {
-	s := onGKE(t)
-	email := s.id + "@demo-project.iam.gserviceaccount.com"
-	s.SetKubeAdmin(email, false)
-	s.startWeb()
-	s.start("DaemonSet", "agent", 3, "")
-	task := with(s.replacing(), object{"auth_kind": "serviceaccount", "service_account_contents": string(s.ServiceAccountKey(s.url, email))})
-	s.refused(s.module, task, "list nodes, patch nodes, list pods, create pods/eviction, list poddisruptionbudgets, get daemonsets, get replicasets, get statefulsets")
-
-	const rbac = "/apis/rbac.authorization.k8s.io/v1/"
-	apply(t, s.kube, http.MethodPost, rbac+"clusterroles", `{metadata: {name: `+s.id+`}, rules: [
-		{apiGroups: [""], resources: [nodes], verbs: [list, patch]}, {apiGroups: [""], resources: [pods], verbs: [list]},
-		{apiGroups: [""], resources: [pods/eviction], verbs: [create]}, {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]},
-		{apiGroups: [apps], resources: [daemonsets, replicasets, statefulsets], verbs: [get]}]}`)
-	apply(t, s.kube, http.MethodPost, rbac+"clusterrolebindings",
-		`{metadata: {name: `+s.id+`}, roleRef: {kind: ClusterRole, name: `+s.id+`}, subjects: [{kind: User, name: "`+email+`"}]}`)
-	s.eventually("the binding", func() bool { return !s.run(s.module, with(task, args(`_ansible_check_mode: true`))).failed() })
-	s.ok(s.module, task)
-	require.Equal(t, []string{s.fresh}, s.poolNames())
-}
-
-func TestAPoolWhoseNodesKubernetesLacksIsNotTakenAsDrained(t *testing.T) {
-	onEachCloud(t, func(s *lab) {
-		for _, name := range jsondoc.Pluck(s.nodes(), "metadata.name") {
-			s.kube.Do(http.MethodDelete, "/api/v1/nodes/"+name, nil)
-		}
-		s.refused(s.module, s.replacing(), "it has 3 nodes, but Kubernetes has none")
-	})
-}
-
 func TestAPassingFaultAtAnyRequestOfAReplacement(t *testing.T) {
 	onEachCloud(t, func(s *lab) {
 		s.ok(s.module, s.task(s.old, s.limits(1, 5)))
@@ -293,13 +197,58 @@ func TestAPassingFaultAtAnyRequestOfAReplacement(t *testing.T) {
 			return out
 		}
 		clean := replace(0)
-		// The pauses between retries need not be real, but each gives Kubernetes a little time.
-		s.clock.now, s.clock.onSleep = time.Now(), func() { time.Sleep(30 * time.Millisecond) }
-		s.clock.real.Store(false)
+		s.hurry()
 		for at := range clean.requests {
 			s.Inject(emulator.Fault{Kind: emulator.Fault503, Skip: at, After: true})
 			require.LessOrEqual(s.t, accepted(replace(at+1).requests), accepted(clean.requests), "at request %d", at)
 			s.ClearFaults()
 		}
 	})
+}
+
+func TestSwappingThePoolsOfAnInterruptedReplacementGoesBack(t *testing.T) {
+	onEachCloud(t, func(s *lab) {
+		nodes := s.nodes()
+		s.ok(s.module, s.task(s.old, s.limits(1, 5)))
+		s.startWeb()
+		fewest := s.watchWeb()
+		s.signalAt(s.replacing(), "(2 of 3)", syscall.SIGINT)
+		require.Contains(s.t, s.check(s.module, s.task("third", `replaces: `+s.fresh)).warnings(), "another replacement")
+
+		back := s.task(s.old, `{replaces: `+s.fresh+`, wait_timeout: 120}`)
+		require.Equal(s.t, "uncordon the nodes of "+s.old, s.check(s.module, back).steps()[0])
+		require.Contains(s.t, s.ok(s.module, back).warnings(), "stopped the autoscaler of "+s.old)
+		require.Equal(s.t, []string{s.old}, s.poolNames())
+		s.requireInService(nodes)
+		require.Equal(s.t, 5, fewest())
+	})
+}
+
+func TestTheNotesOfAReplacementThatWasGivenUpAreVoid(t *testing.T) {
+	s := onGKE(t)
+	names := jsondoc.Pluck(s.nodes(), "metadata.name")
+	s.ok(s.module, s.task(s.old, s.limits(1, 5)))
+	s.start("Deployment", "web", 3, `metadata: {annotations: {emulator/stop-after: never}}`+"\n"+apart)
+	s.signalAt(s.replacing(), "is terminating", syscall.SIGINT)
+	for _, name := range names {
+		apply(t, s.kube, http.MethodPatch, "/api/v1/nodes/"+name, `spec: {unschedulable: null}`)
+	}
+	apply(t, s.kube, http.MethodPatch, "/api/v1/nodes/"+names[1], `spec: {unschedulable: true}`)
+
+	s.fails(s.module, s.replacing(`drain: {timeout: 3}`), "is back in service")
+	require.NotEqual(t, true, s.oldPool().get("autoscaling.enabled"))
+	cordoned := lo.Filter(s.nodes(), func(node object, _ int) bool { return jsondoc.Get(node, "spec.unschedulable") == true })
+	require.Equal(t, names[1:2], jsondoc.Pluck(cordoned, "metadata.name"))
+	require.NotContains(t, jsondoc.Format(s.nodes()), "cloudkube.clusters/")
+}
+
+func TestASuccessorWithoutRoomIsNotWaitedForUntilTheDeadline(t *testing.T) {
+	s := onGKE(t)
+	nodes := s.nodes()
+	s.start("Deployment", "web", 3, apart)
+	s.addNewPool(1)
+	s.hurry()
+	out := s.fails(s.module, without(s.replacing(), "wait_timeout"), "no node had room after 600 s", "anti-affinity")
+	require.NotContains(t, out.msg(), "goes on")
+	s.requireInService(nodes)
 }

@@ -114,9 +114,17 @@ func newLabWith(t *testing.T, c poolCloud, options emulator.Options) *lab {
 	t.Cleanup(func() { kube.Do(http.MethodDelete, "/api/v1/namespaces/"+id, nil) })
 	s.eventually("the old nodes and the namespace", func() bool {
 		status, _ := kube.Do(http.MethodGet, "/api/v1/namespaces/"+id+"/serviceaccounts/default", nil)
-		return status == http.StatusOK && lo.CountBy(s.nodes(), func(node object) bool { return isReady(node) && jsondoc.Get(node, "spec.taints") == nil }) == 3
+		return status == http.StatusOK && lo.CountBy(s.nodes(), isUsable) == 3
 	})
 	return s
+}
+
+// hurry makes the tasks' pauses short. Each still gives Kubernetes a little time.
+func (s *lab) hurry() {
+	s.clock.mu.Lock()
+	defer s.clock.mu.Unlock()
+	s.clock.now, s.clock.onSleep = time.Now(), func() { time.Sleep(30 * time.Millisecond) }
+	s.clock.real.Store(false)
 }
 
 func (s *lab) size(nodes int) string { return fmt.Sprintf(s.sized, nodes) }
@@ -142,6 +150,13 @@ func (s *lab) replacing(more ...string) object {
 	return s.task(s.fresh, append([]string{`{replaces: ` + s.old + `, wait_timeout: 120}`}, more...)...)
 }
 
+// addNewPool creates the new pool beforehand, so that a short timeout is not spent on its nodes.
+func (s *lab) addNewPool(nodes int, more ...string) {
+	s.t.Helper()
+	s.ok(s.module, s.task(s.fresh, append(more, s.size(nodes))...))
+	s.eventually("the new nodes", func() bool { return lo.CountBy(s.nodes(), isUsable) == 3+nodes })
+}
+
 func (s *lab) poolNames() []string { return s.names(s.world) }
 
 func (s *lab) eventually(what string, holds func() bool) {
@@ -162,6 +177,8 @@ func isReady(item object) bool {
 	return jsondoc.Get(item, "metadata.deletionTimestamp") == nil &&
 		jsondoc.Find(jsondoc.Objects(jsondoc.Get(item, "status.conditions")), "type", "Ready")["status"] == "True"
 }
+
+func isUsable(node object) bool { return isReady(node) && jsondoc.Get(node, "spec.taints") == nil }
 
 var collections = map[string]string{
 	"Pod": "/api/v1/namespaces/%s/pods", "PodDisruptionBudget": "/apis/policy/v1/namespaces/%s/poddisruptionbudgets",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -41,6 +42,19 @@ func (*pool) NodeLabels(observed reconcile.Observation) kube.PoolLabels {
 	return kube.PoolLabels{"alibabacloud.com/nodepool-id": observed.UID, "node.alibabacloud.com/nodepool-id": observed.UID}
 }
 
+// NodeTemplate implements provider.ReplaceablePool.
+func (p *pool) NodeTemplate(observed reconcile.Observation) kube.NodeTemplate {
+	labels := slices.Concat(jsondoc.Objects(jsondoc.Get(observed.Object, labelsPath)), jsondoc.Objects(jsondoc.Get(p.given, labelsPath)))
+	return kube.NodeTemplate{
+		Labels: lo.Associate(labels, func(label jsondoc.Object) (string, string) {
+			return jsondoc.Text(label["key"]), jsondoc.Text(label["value"])
+		}),
+		Taints: lo.Map(jsondoc.Objects(jsondoc.Effective(p.given, observed.Object, taintsPath)), func(taint jsondoc.Object, _ int) kube.Taint {
+			return kube.Taint{Key: jsondoc.Text(taint["key"]), Value: jsondoc.Text(taint["value"]), Effect: cmp.Or(jsondoc.Text(taint["effect"]), "NoSchedule")}
+		}),
+	}
+}
+
 // Size implements provider.ReplaceablePool. Nodes that ACK has yet to deliver count too.
 func (p *pool) Size(_ context.Context, observed reconcile.Observation) (int, bool, error) {
 	least := lo.Ternary(p.Autoscaling(observed) != nil, minimumPath, sizePath)
@@ -76,8 +90,14 @@ func (p *pool) IssueKubeconfig(ctx context.Context, endpoint string) (kube.Conte
 // ACK takes no size beside autoscaling, so that is left to the update which follows the creation.
 func (p *pool) inheritSize(ctx context.Context, create *reconcile.Step, body jsondoc.Object) error {
 	nodes, err := p.replaces.InheritedSize(ctx)
-	if err != nil || nodes == 0 || jsondoc.Get(body, sizePath) != nil {
+	if err != nil || jsondoc.Get(body, sizePath) != nil {
 		return err
+	}
+	if nodes == 0 {
+		if jsondoc.Get(body, autoscaledPath) != true {
+			p.warn(fmt.Sprintf("the new pool %s gets no nodes; give %s or auto_scaling", p.Name(), sizePath))
+		}
+		return nil
 	}
 	create.Name = fmt.Sprintf("create, at the size of %s", p.replaces.Name())
 	if jsondoc.Get(body, autoscaledPath) == true {
@@ -86,7 +106,7 @@ func (p *pool) inheritSize(ctx context.Context, create *reconcile.Step, body jso
 			nodes, create.Name = int(jsondoc.Number(size)), "create"
 		}
 		nodes = min(max(nodes, limit(minimumPath)), limit(maximumPath))
-		create.Name, create.NeedsFollowUp = create.Name+", and then start its autoscaler", true
+		create.Name, create.NeedsFollowUp = create.Name+", with its autoscaler still off", true
 		jsondoc.Remove(body, "auto_scaling")
 		jsondoc.Remove(body, "scaling_group.scaling_policy")
 	}

@@ -41,6 +41,17 @@ func (p *pool) NodeLabels(reconcile.Observation) kube.PoolLabels {
 	return kube.PoolLabels{"cloud.google.com/gke-nodepool": p.id}
 }
 
+// NodeTemplate implements provider.ReplaceablePool.
+func (p *pool) NodeTemplate(observed reconcile.Observation) kube.NodeTemplate {
+	labels := lo.Assign(jsondoc.GetAs[jsondoc.Object](observed.Object, "config.labels"), jsondoc.GetAs[jsondoc.Object](p.desired, "config.labels"))
+	return kube.NodeTemplate{
+		Labels: lo.MapValues(labels, func(value any, _ string) string { return jsondoc.Text(value) }),
+		Taints: lo.Map(jsondoc.Objects(jsondoc.Effective(p.desired, observed.Object, "config.taints")), func(taint jsondoc.Object, _ int) kube.Taint {
+			return kube.Taint{Key: jsondoc.Text(taint["key"]), Value: jsondoc.Text(taint["value"]), Effect: lo.PascalCase(jsondoc.Text(taint["effect"]))}
+		}),
+	}
+}
+
 // Size implements provider.ReplaceablePool.
 func (p *pool) Size(ctx context.Context, observed reconcile.Observation) (int, bool, error) {
 	if observed.Predicted {
