@@ -25,8 +25,8 @@ func (n Nodes) noted(notes ...string) Nodes {
 	})
 }
 
-// Annotated returns the nodes that have any of a drain's notes.
-func (n Nodes) Annotated() Nodes { return n.noted(cordonedNote, autoscalingNote, runningNote) }
+// Annotated returns the nodes whose notes tell of a drain that has not ended. The running counts outlast a failed one.
+func (n Nodes) Annotated() Nodes { return n.noted(cordonedNote, autoscalingNote) }
 
 // Cordoned returns the nodes that a drain has cordoned, and that no one has uncordoned since, even to cordon them again.
 func (n Nodes) Cordoned() Nodes {
@@ -78,17 +78,22 @@ func (s *Session) Cordon(ctx context.Context, nodes Nodes) error {
 	if err := s.removeVoidNotes(ctx, nodes); err != nil {
 		return err
 	}
-	return s.patchNodes(ctx, nodes.Schedulable(), jsondoc.Object{cordonedNote: "true", runningNote: nil}, jsondoc.Object{"unschedulable": true})
+	return s.patchNodes(ctx, nodes.Schedulable(), jsondoc.Object{cordonedNote: "true"}, jsondoc.Object{"unschedulable": true})
 }
 
 // Uncordon undoes Cordon.
 func (s *Session) Uncordon(ctx context.Context, nodes Nodes) error {
-	return s.patchNodes(ctx, nodes.Cordoned(), jsondoc.Object{cordonedNote: nil, runningNote: nil}, jsondoc.Object{"unschedulable": nil})
+	return s.patchNodes(ctx, nodes.Cordoned(), jsondoc.Object{cordonedNote: nil}, jsondoc.Object{"unschedulable": nil})
 }
 
-// RemoveNotes removes what Uncordon leaves of a drain's notes.
+// EndDrain removes the notes that Uncordon leaves, except the running counts: a rerun must not take a workload that this drain has harmed as it finds it.
+func (s *Session) EndDrain(ctx context.Context, nodes Nodes) error {
+	return s.patchNodes(ctx, nodes.Annotated(), jsondoc.Object{cordonedNote: nil, autoscalingNote: nil}, nil)
+}
+
+// RemoveNotes removes all of a drain's notes.
 func (s *Session) RemoveNotes(ctx context.Context, nodes Nodes) error {
-	return s.patchNodes(ctx, nodes.Annotated(), jsondoc.Object{cordonedNote: nil, autoscalingNote: nil, runningNote: nil}, nil)
+	return s.patchNodes(ctx, nodes.noted(cordonedNote, autoscalingNote, runningNote), jsondoc.Object{cordonedNote: nil, autoscalingNote: nil, runningNote: nil}, nil)
 }
 
 func (s *Session) removeVoidNotes(ctx context.Context, nodes Nodes) error {

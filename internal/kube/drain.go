@@ -54,7 +54,8 @@ type nodeDrain struct {
 	// pods holds the uids of those that were there at the start. As with kubectl, later ones are not chased.
 	pods   []string
 	before []workload
-	done   bool
+	// resumed tells that an earlier run has evicted all of the pods.
+	resumed, done bool
 }
 
 // NewDrainer returns a Drainer whose Pool is yet to be set.
@@ -122,8 +123,8 @@ func (d *Drainer) advanceNode(ctx context.Context, node Node, dead []string) (st
 	})
 	if len(left) > 0 {
 		state, err = d.evict(ctx, left)
-	} else {
-		state, err = d.missingSuccessor(ctx, work, dead)
+	} else if state, err = d.missingSuccessor(ctx, work, dead); state != "" && work.resumed {
+		state += fmt.Sprintf(" (an earlier run evicted its predecessor; to go on without it, remove the node's annotation %s)", runningNote)
 	}
 	work.done = state == "" && err == nil
 	if limit := d.Options.Limit(); state != "" && limit > 0 && d.Env.Now().Sub(work.since) >= limit {
@@ -138,6 +139,7 @@ func (d *Drainer) begin(ctx context.Context, node Node, pods []pod, refusals, de
 		return nil, blockedError{err}
 	}
 	work := &nodeDrain{since: d.Env.Now(), pods: lo.Map(pods, func(p pod, _ int) string { return p.Metadata.UID })}
+	work.resumed = len(pods) == 0
 	_ = json.Unmarshal([]byte(node.Metadata.Annotations[runningNote]), &work.before) // Without a note, the count starts now.
 	for _, p := range pods {
 		if w := workloadOf(p); p.moves() && !slices.ContainsFunc(work.before, func(known workload) bool { return known.UID == w.UID }) {

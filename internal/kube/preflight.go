@@ -42,22 +42,25 @@ func (d *Drainer) CheckRights(ctx context.Context) error {
 }
 
 // CheckPods reports at once all that would stop the drain of the nodes, as far as that is known without the successor's nodes.
-func (d *Drainer) CheckPods(ctx context.Context, nodes Nodes, successor Successor) error {
+func (d *Drainer) CheckPods(ctx context.Context, nodes Nodes, around Surroundings) error {
 	pods, refusals, err := d.podsToEvict(ctx, nodes...)
 	if err != nil {
 		return err
 	}
-	others, err := d.otherNodes(ctx)
+	others, err := d.otherNodes(ctx, around)
 	if err != nil {
 		return err
 	}
-	others = slices.DeleteFunc(others, successor.Pool.mark)
+	others = slices.DeleteFunc(others, around.Successor.Labels.mark)
 	d.warnOfSideEffects(pods, others)
 	refusals = append(refusals, misfits(pods, others, func(p pod) string {
 		if blamed, pinned := p.pinnedTo(d.Pool, nodes); pinned {
 			return fmt.Sprintf("they can run only on this pool, because they need %s; let them select a label that both pools have", blamed)
 		}
-		return successor.misfit(p)
+		if _, found := around.mayFit(p); found {
+			return ""
+		}
+		return around.misfit(p, around.Successor)
 	}).lines()...)
 	// The evictions of an earlier run may have used a budget up for the moment.
 	if !nodes.Interrupted() || len(nodes.noted(runningNote)) == 0 {
@@ -75,7 +78,7 @@ func (d *Drainer) warnOfSideEffects(pods []pod, others Nodes) {
 		d.Env.Warn("the drain evicts pods of Jobs, which lose their work, and fail if they may not retry: " + namePods(jobs))
 	}
 	if cordoned := others.Cordoned(); len(cordoned) > 0 {
-		d.Env.Warn("another replacement, which is under way or was interrupted, has these nodes cordoned: " + some(cordoned.names(), 5, ", "))
+		d.Env.Warn("a replacement that has not ended has these nodes cordoned: " + some(cordoned.names(), 5, ", "))
 	}
 }
 

@@ -15,6 +15,9 @@ import (
 // Replacement is a pool whose deletion first moves its pods to its successor.
 type Replacement struct {
 	ReplaceablePool
+	// Neighbours holds the other pools that the task knows of. A stack sets it before this pool is planned.
+	Neighbours []Neighbour
+
 	successor ReplaceablePool
 	drainer   *kube.Drainer
 	// forbidden tells that the task may not delete the pool, so Kubernetes is not asked.
@@ -45,7 +48,7 @@ func (r *Replacement) PlanDelete(ctx context.Context, observed reconcile.Observa
 	r.observed, r.drainer.Pool = observed, r.NodeLabels(observed)
 	var nodes kube.Nodes
 	if !observed.Predicted {
-		if nodes, err = r.checkedNodes(ctx, observed); err != nil {
+		if nodes, err = r.checkedNodes(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -77,7 +80,7 @@ func (r *Replacement) PlanDelete(ctx context.Context, observed reconcile.Observa
 }
 
 // checkedNodes lists the pool's nodes. The first time, it also refuses a drain that cannot succeed.
-func (r *Replacement) checkedNodes(ctx context.Context, observed reconcile.Observation) (kube.Nodes, error) {
+func (r *Replacement) checkedNodes(ctx context.Context) (kube.Nodes, error) {
 	if !r.checked {
 		if err := r.drainer.CheckRights(ctx); err != nil {
 			return nil, err
@@ -105,9 +108,16 @@ func (r *Replacement) check(ctx context.Context, nodes kube.Nodes) error {
 	case len(nodes) == 0:
 		return r.checkEmpty(ctx, r.observed)
 	case r.touched:
+		r.drainer.Env.Warn(fmt.Sprintf("an interrupted run has left the pool %s cordoned, or its autoscaler off; that lasts until a run drains it or fails to", r.Name()))
 		return nil // the refusal then comes from a step, whose failure undoes the earlier run's cordon
 	}
-	return r.drainer.CheckPods(ctx, nodes, r.describeSuccessor(successor, r.observed))
+	around, err := r.surroundings(ctx, successor, func(n Neighbour, observed reconcile.Observation) (bool, error) {
+		return n.Changes || n.Autoscaling(observed) != nil, nil
+	})
+	if err != nil {
+		return err
+	}
+	return r.drainer.CheckPods(ctx, nodes, around)
 }
 
 // checkEmpty keeps a pool whose nodes are not recognised from being deleted as if it were drained.
@@ -165,7 +175,7 @@ func (r *Replacement) PlanRevert(ctx context.Context, observed reconcile.Observa
 	}
 	if len(nodes.Annotated()) > 0 {
 		steps = append(steps, reconcile.Step{ID: "notes", Name: "remove the drain's annotations from " + old, Start: reconcile.Synchronous(func(ctx context.Context) error {
-			return r.drainer.RemoveNotes(ctx, nodes)
+			return r.drainer.EndDrain(ctx, nodes)
 		})})
 	}
 	return steps, err

@@ -19,10 +19,39 @@ const (
 	settleLimit = time.Minute
 )
 
-func (r *Replacement) describeSuccessor(successor, old reconcile.Observation) kube.Successor {
-	return kube.Successor{
-		Name: r.successor.Name(), Pool: r.successor.NodeLabels(successor), Template: r.successor.NodeTemplate(successor), Former: r.NodeTemplate(old),
+// Neighbour is another pool of the cluster, and what the task does to it.
+type Neighbour struct {
+	ReplaceablePool
+	// Leaves tells that the pool loses all of its nodes, and Changes that it is created or updated.
+	Leaves, Changes bool
+}
+
+// surroundings describes the other pools. coming tells whether one, or the successor, may get nodes that Kubernetes does not show.
+func (r *Replacement) surroundings(ctx context.Context, successor reconcile.Observation, coming func(Neighbour, reconcile.Observation) (bool, error)) (kube.Surroundings, error) {
+	around := kube.Surroundings{Former: r.NodeTemplate(r.observed)}
+	for i, n := range append([]Neighbour{{ReplaceablePool: r.successor, Changes: true}}, r.Neighbours...) {
+		observed, err := successor, error(nil)
+		if i > 0 {
+			observed, err = n.Observe(ctx)
+		}
+		comes := false
+		if err == nil && !n.Leaves {
+			comes, err = coming(n, observed)
+		}
+		if err != nil {
+			return around, fmt.Errorf("the pool %s: %w", n.Name(), err)
+		}
+		pool := kube.OtherPool{Name: n.Name(), Labels: n.NodeLabels(observed), Template: n.NodeTemplate(observed)}
+		if i == 0 {
+			around.Successor = pool
+		}
+		if n.Leaves {
+			around.Leaving = append(around.Leaving, pool)
+		} else if comes {
+			around.Coming = append(around.Coming, pool)
+		}
 	}
+	return around, nil
 }
 
 // planReinstatement returns the step that undoes an interrupted drain of the successor itself, as when someone swaps the two pools to go back.
@@ -107,20 +136,29 @@ func (r *Replacement) successorState(ctx context.Context) (successor reconcile.O
 }
 
 // checkPlacement looks at the pods once more, now that the new nodes show what they offer. hopeless tells that waiting cannot change that.
-func (r *Replacement) checkPlacement(ctx context.Context, observed reconcile.Observation) (_ kube.Misfits, hopeless bool, err error) {
-	successor := r.describeSuccessor(observed, r.observed)
-	nodes, err := r.drainer.Nodes(ctx, r.drainer.Pool)
+func (r *Replacement) checkPlacement(ctx context.Context, successor reconcile.Observation) (_ kube.Misfits, hopeless bool, err error) {
+	// An autoscaler adds a pool's first node only once a pod is pending.
+	around, err := r.surroundings(ctx, successor, func(n Neighbour, observed reconcile.Observation) (bool, error) {
+		if n.Autoscaling(observed) == nil {
+			return false, nil
+		}
+		nodes, err := r.drainer.Nodes(ctx, n.NodeLabels(observed))
+		return len(nodes) == 0, err
+	})
+	var nodes kube.Nodes
 	if err == nil {
-		err = r.drainer.CheckPods(ctx, nodes, successor)
+		nodes, err = r.drainer.Nodes(ctx, r.drainer.Pool)
 	}
 	if err != nil {
 		return nil, false, err
 	}
-	// An autoscaler adds the first node only once a pod is pending.
-	size, known, err := r.successor.Size(ctx, observed)
-	if empty := known && size == 0; err != nil || empty && r.successor.Autoscaling(observed) != nil {
+	misfits, err := r.drainer.CheckPlacement(ctx, nodes, around)
+	if err != nil {
 		return nil, false, err
 	}
-	misfits, err := r.drainer.CheckPlacement(ctx, nodes, successor)
-	return misfits, known && size == 0 && err == nil, err
+	if len(misfits) == 0 {
+		return nil, false, r.drainer.CheckPods(ctx, nodes, around)
+	}
+	size, known, err := r.successor.Size(ctx, successor)
+	return misfits, err == nil && known && size == 0 && len(r.Neighbours) == 0, err
 }

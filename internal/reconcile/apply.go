@@ -44,13 +44,14 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 		}
 		return r.awaitConditions(ctx)
 	})
-	if t, found := lo.Find(r.targets, (*targetState).needsRevert); found && err != nil && r.options.Mode == ModeApply {
-		advice := lo.Ternary(errors.Is(err, ErrDeadline), ". If it only needs more time, raise wait_timeout and run the task again", "")
-		err = fmt.Errorf("%w%s\nThe %s %s", err, advice, t, r.revert(ctx, t))
-	} else {
-		err = r.explainDeadline(err)
+	if err == nil {
+		return r.Result(), nil
 	}
-	return r.Result(), err
+	if fate := r.Revert(ctx); fate != "" {
+		advice := lo.Ternary(errors.Is(err, ErrDeadline), ". If it only needs more time, raise wait_timeout and run the task again", "")
+		return r.Result(), fmt.Errorf("%w%s\n%s", err, advice, fate)
+	}
+	return r.Result(), r.explainDeadline(err)
 }
 
 // converge is the reconcile loop. Each round reads the target, plans all that is left and takes the first step.

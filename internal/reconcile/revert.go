@@ -29,8 +29,17 @@ func (t *targetState) needsRevert() bool {
 	return !deleting
 }
 
-// revert puts a target back into service after a failure, and says what has become of it.
-// A signal asks for an end at once, so it leaves everything for the next run.
+// Revert puts the job's Reverter back into service after a failure, and says what has become of it. Without one it returns "".
+// Apply calls it itself; it is for a job that another's failure keeps from being applied.
+func (r *Reconciler) Revert(ctx context.Context) string {
+	t, found := lo.Find(r.targets, (*targetState).needsRevert)
+	if !found || r.options.Mode != ModeApply {
+		return ""
+	}
+	return fmt.Sprintf("The %s %s", t, r.revert(ctx, t))
+}
+
+// revert does nothing after a signal, which asks for an end at once.
 func (r *Reconciler) revert(ctx context.Context, t *targetState) string {
 	const unfinished = "may be left cordoned, with its autoscaler off, until the task runs again"
 	switch {

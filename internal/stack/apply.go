@@ -36,6 +36,9 @@ func (s *Stack) Apply(ctx context.Context) error {
 	if s.cluster != nil && !s.teardown && slices.ContainsFunc(s.parts(provider.RoleNodePool), (*Part).wrote) {
 		s.cluster.reconciler.Refresh(ctx) // its facts hold its pools
 	}
+	if err != nil {
+		err = errors.Join(err, s.revertReplaced(ctx))
+	}
 	left := lo.FilterMap(s.Ordered(), func(p *Part, _ int) (string, bool) { return p.Resource, p.Skipped && p.Err == nil && p.hasSteps() })
 	if err != nil && len(left) > 0 {
 		return fmt.Errorf("%w\nLeft as they were: %s", err, strings.Join(left, ", "))

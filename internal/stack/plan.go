@@ -128,7 +128,7 @@ func (s *Stack) staysAbsent() bool {
 }
 
 func (pl *planner) planPools(ctx context.Context) {
-	pl.planAll(ctx, pl.parts(provider.RoleNodePool))
+	pl.planAll(ctx, pl.parts(provider.RoleNodePool, not((*Part).replaced)))
 	if pl.stopped || pl.cluster.Err != nil {
 		return
 	}
@@ -137,6 +137,7 @@ func (pl *planner) planPools(ctx context.Context) {
 		pl.errs = append(pl.errs, err)
 	}
 	pl.planAll(ctx, doomed)
+	pl.planReplaced(ctx)
 }
 
 func (pl *planner) planAll(ctx context.Context, parts []*Part) {

@@ -32,16 +32,19 @@ func (s *Stack) checkSparedPools() (errs []error) {
 		return nil
 	}
 	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return p.spared && p.phase() != reconcile.Absent }) {
-		for _, step := range s.cluster.plan.Steps() {
-			if step.Disruptive && slices.ContainsFunc(step.Changes, func(c schema.Change) bool {
-				return c.Disruptive && !c.DeletesOther() && (c.Pools == nil || slices.Contains(c.Pools, s.ref(p).Name))
-			}) {
-				errs = append(errs, fmt.Errorf("%s: its allow_disruption is false, and this step of the cluster would recreate or remove its nodes: %s", p.Resource, step.Name))
-				break
-			}
+		if step, found := s.clusterStepThatDisturbs(p); found {
+			errs = append(errs, fmt.Errorf("%s: its allow_disruption is false, and this step of the cluster would recreate or remove its nodes: %s", p.Resource, step.Name))
 		}
 	}
 	return errs
+}
+
+func (s *Stack) clusterStepThatDisturbs(pool *Part) (reconcile.PlannedStep, bool) {
+	return lo.Find(s.cluster.plan.Steps(), func(step reconcile.PlannedStep) bool {
+		return step.Disruptive && slices.ContainsFunc(step.Changes, func(c schema.Change) bool {
+			return c.Disruptive && !c.DeletesOther() && (c.Pools == nil || slices.Contains(c.Pools, s.ref(pool).Name))
+		})
+	})
 }
 
 // checkDistinctPools refuses two entries that turn out to be one pool, as a name and an id can.

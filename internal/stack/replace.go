@@ -2,6 +2,8 @@ package stack
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -21,7 +23,7 @@ func (b *binder) bindReplaced() {
 		p.Resource = fmt.Sprintf("%s/%s", p.role, cmp.Or(ref.Name, ref.ID))
 		if other, taken := lo.Find(b.Parts, func(other *Part) bool { return other.Resource == p.Resource }); taken {
 			b.refuse(strings.TrimPrefix(p.prefix, b.request.Prefix)+"replaces", "names a pool that %s %s too; take that out, because this entry drains and deletes the pool",
-				strings.TrimSuffix(other.prefix, "."), lo.Ternary(other.successor != nil, "replaces", "lists"))
+				strings.TrimSuffix(other.prefix, "."), lo.Ternary(other.replaced(), "replaces", "lists"))
 		}
 		b.Parts = append(b.Parts, p)
 		if host, ok := b.cluster.binding.Resource.(provider.PoolHost); ok && len(b.cluster.binding.Targets) > 0 {
@@ -31,10 +33,44 @@ func (b *binder) bindReplaced() {
 	}
 }
 
+func (p *Part) replaced() bool { return p.successor != nil }
+
+// planReplaced comes after all other pools, because what becomes of those decides where the pods can go.
+func (pl *planner) planReplaced(ctx context.Context) {
+	for _, p := range pl.parts(provider.RoleNodePool, (*Part).replaced) {
+		p.successor.binding.Replaces.Neighbours = lo.FilterMap(pl.parts(provider.RoleNodePool), func(other *Part, _ int) (provider.Neighbour, bool) {
+			pool, ok := other.binding.Resource.(provider.ReplaceablePool)
+			if !ok || other == p || other == p.successor || other.Err != nil || !other.binding.Policies.Observe {
+				return provider.Neighbour{}, false
+			}
+			leaves := other.absent() && other.binding.Policies.Delete || other.changesResource() && other.empties()
+			return provider.Neighbour{ReplaceablePool: pool, Leaves: leaves, Changes: other.changesResource()}, true
+		})
+		pl.planAll(ctx, []*Part{p})
+		if step, found := pl.clusterStepThatDisturbs(p); found && p.changesResource() {
+			p.options.Warn(fmt.Sprintf("%s: this step of the cluster recreates or removes its nodes before it is replaced: %s. To avoid that, replace the pool in a run of its own first",
+				p.Resource, step.Name))
+		}
+	}
+}
+
+// revertReplaced puts back into service the pools that an interrupted run has left cordoned, and that this one failed to reach.
+func (s *Stack) revertReplaced(ctx context.Context) (err error) {
+	for _, p := range s.parts(provider.RoleNodePool, (*Part).replaced) {
+		if !p.Skipped || p.reconciler == nil || !p.successor.binding.Replaces.OutOfService() {
+			continue
+		}
+		if fate := p.reconciler.Revert(ctx); fate != "" {
+			p.Skipped, err = false, errors.Join(err, errors.New(fate))
+		}
+	}
+	return err
+}
+
 // checkReplacedExist refuses a purge beside a new pool whose replaces names nothing. The pool that was meant would be deleted without a drain.
 func (s *Stack) checkReplacedExist() (errs []error) {
 	purged := s.parts(provider.RoleNodePool, func(p *Part) bool { return p.Option == "" && p.removesNodes() })
-	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return p.successor != nil && p.phase() == reconcile.Absent }) {
+	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return p.replaced() && p.phase() == reconcile.Absent }) {
 		if len(purged) > 0 && p.successor.phase() == reconcile.Absent && p.successor.changesResource() {
 			errs = append(errs, schema.OptionErrorf(p.prefix+"replaces", "there is no %s, and purge_node_pools would delete %s without a drain. Correct the name, or take replaces out",
 				p.Resource, describeRemovals(purged)))

@@ -34,7 +34,9 @@ func (s *Stack) schedule() []stage {
 		return s.parts(role, append(tests, func(p *Part) bool { return p.reconciler != nil })...)
 	}
 	present, absent, shrinks := (*Part).present, (*Part).absent, (*Part).removesNodes
-	cluster, addons, deleted := inTurn(planned(provider.RoleCluster)), inTurn(planned(provider.RoleAddons)), inTurn(planned(provider.RoleNodePool, absent))
+	cluster, addons := inTurn(planned(provider.RoleCluster)), inTurn(planned(provider.RoleAddons))
+	// Drains come last, or their pods could land on a pool that is then deleted without one.
+	deleted := inTurn(slices.Concat(planned(provider.RoleNodePool, absent, not((*Part).replaced)), planned(provider.RoleNodePool, (*Part).replaced)))
 
 	var inner []stage
 	switch {

@@ -119,8 +119,8 @@ func TestSomeoneElsesCordonStays(t *testing.T) {
 	s := onGKE(t)
 	s.start("Deployment", "web", 3, `metadata: {annotations: {emulator/stop-after: never}}`+"\n"+apart)
 	name := jsondoc.GetAs[string](s.nodes()[2], "metadata.name")
-	apply(t, s.kube, http.MethodPatch, "/api/v1/nodes/"+name, `spec: {unschedulable: true}`)
 	s.addNewPool(3)
+	apply(t, s.kube, http.MethodPatch, "/api/v1/nodes/"+name, `spec: {unschedulable: true}`)
 	s.fails(s.module, s.replacing(`drain: {timeout: 3}`), "is terminating")
 	cordoned := lo.Filter(s.nodes(), func(node object, _ int) bool { return jsondoc.Get(node, "spec.unschedulable") == true })
 	require.Equal(t, []string{name}, jsondoc.Pluck(cordoned, "metadata.name"))
@@ -213,7 +213,7 @@ func TestSwappingThePoolsOfAnInterruptedReplacementGoesBack(t *testing.T) {
 		s.startWeb()
 		fewest := s.watchWeb()
 		s.signalAt(s.replacing(), "(2 of 3)", syscall.SIGINT)
-		require.Contains(s.t, s.check(s.module, s.task("third", `replaces: `+s.fresh)).warnings(), "another replacement")
+		require.Contains(s.t, s.check(s.module, s.task("third", `replaces: `+s.fresh)).warnings(), "a replacement that has not ended")
 
 		back := s.task(s.old, `{replaces: `+s.fresh+`, wait_timeout: 120}`)
 		require.Equal(s.t, "uncordon the nodes of "+s.old, s.check(s.module, back).steps()[0])
@@ -239,7 +239,7 @@ func TestTheNotesOfAReplacementThatWasGivenUpAreVoid(t *testing.T) {
 	require.NotEqual(t, true, s.oldPool().get("autoscaling.enabled"))
 	cordoned := lo.Filter(s.nodes(), func(node object, _ int) bool { return jsondoc.Get(node, "spec.unschedulable") == true })
 	require.Equal(t, names[1:2], jsondoc.Pluck(cordoned, "metadata.name"))
-	require.NotContains(t, jsondoc.Format(s.nodes()), "cloudkube.clusters/")
+	require.NotRegexp(t, "cloudkube.clusters/(cordoned|autoscaling)", jsondoc.Format(s.nodes()))
 }
 
 func TestASuccessorWithoutRoomIsNotWaitedForUntilTheDeadline(t *testing.T) {
@@ -251,4 +251,18 @@ func TestASuccessorWithoutRoomIsNotWaitedForUntilTheDeadline(t *testing.T) {
 	out := s.fails(s.module, without(s.replacing(), "wait_timeout"), "no node had room after 600 s", "anti-affinity")
 	require.NotContains(t, out.msg(), "goes on")
 	s.requireInService(nodes)
+}
+
+func TestARerunDoesNotTakeAHarmedWorkloadAsItFindsIt(t *testing.T) {
+	s := onGKE(t)
+	s.start("Deployment", "web", 3, apart)
+	s.addNewPool(3)
+	// From now on, new pods never get ready.
+	s.send(http.MethodPatch, "Deployment", "/web", args(`spec: {paused: true}`))
+	sets := "/apis/apps/v1/namespaces/" + s.id + "/replicasets"
+	apply(t, s.kube, http.MethodPatch, sets+"/"+jsondoc.GetAs[string](s.items(sets)[0], "metadata.name"), `spec: {template: {metadata: {annotations: {emulator/ready-after: never}}}}`)
+	fewest, task := s.watchWeb(), s.replacing(`drain: {timeout: 3}`)
+	s.fails(s.module, task, "waiting for the ReplicaSet")
+	s.fails(s.module, task, "waiting for the ReplicaSet", "an earlier run evicted its predecessor", "cloudkube.clusters/running")
+	require.Equal(t, 2, fewest())
 }

@@ -274,7 +274,7 @@ func (s *lab) oldPool() outcome {
 	return s.ok(s.module, s.task(s.old, `management_policies: [Observe]`))
 }
 
-// requireInService requires that the old pool has its three nodes, and that none shows a trace of a drain.
+// requireInService requires that the old pool has its three nodes, and that none is cordoned or marked so.
 func (s *lab) requireInService(nodes []object) {
 	s.t.Helper()
 	require.Contains(s.t, s.poolNames(), s.old)
@@ -285,6 +285,6 @@ func (s *lab) requireInService(nodes []object) {
 	require.Len(s.t, now, 3)
 	for _, node := range now {
 		require.Nil(s.t, jsondoc.Get(node, "spec.unschedulable"))
-		require.NotContains(s.t, jsondoc.Format(jsondoc.Get(node, "metadata.annotations")), "cloudkube")
+		require.NotRegexp(s.t, "cloudkube.clusters/(cordoned|autoscaling)", jsondoc.Format(jsondoc.Get(node, "metadata.annotations")))
 	}
 }

@@ -101,9 +101,7 @@ func TestALabelOrTaintThatKeepsPodsOffTheNewPoolIsFoundBeforeAnyWrite(t *testing
 		s.start("Deployment", "web", 1, "")
 		for _, size := range []string{"", s.limits(0, 3)} {
 			s.refused(s.module, s.replacing(s.tainted, size), "/web-", "do not tolerate the taint only=gpu:NoSchedule of the pool "+s.fresh)
-			unlabelled := s.replacing(size)
-			jsondoc.Remove(unlabelled, "config.labels", "kubernetes_config.labels")
-			s.refused(s.module, unlabelled, "/web-", "they need site In ["+s.id+"]; give the pool "+s.fresh+" such a label")
+			s.refused(s.module, unlabelled(s.replacing(size)), "/web-", "they need site In ["+s.id+"]; give the pool "+s.fresh+" such a label")
 		}
 		// Another pool can take them.
 		s.ok(s.module, s.task(s.id+"-other", s.size(1)))

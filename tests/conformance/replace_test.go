@@ -140,60 +140,6 @@ func TestAFixedFieldPointsToReplaces(t *testing.T) {
 	})
 }
 
-func TestAStackDrainsOnlyOnceAllNewPoolsAreThere(t *testing.T) {
-	onEachCloud(t, func(s *lab) {
-		nodes, jobs := s.nodes(), s.id+"-jobs"
-		s.startWeb()
-		s.ok(s.module, s.task(jobs, s.size(1)))
-		fewest := s.watchWeb()
-		task := with(s.with(s.entry(s.fresh, `replaces: `+s.old), s.entry(jobs+"-2", `replaces: `+jobs)), args(`{purge_node_pools: true, wait_timeout: 120}`))
-		second := s.creation
-		second.Kind, second.Skip = emulator.Fault403, 1
-		s.Inject(second)
-		s.fails(fleet.Stack, task, "Left as they were", "node_pool/"+s.old)
-		s.requireInService(nodes)
-
-		plan := s.check(fleet.Stack, task)
-		require.Empty(s.t, plan.get("unlisted"))
-		require.Contains(s.t, plan.steps(), "node_pool/"+s.old+": drain the nodes of "+s.old)
-		out := s.ok(fleet.Stack, with(task, object{"expect_plan": plan.get("plan_id")}))
-		require.Equal(s.t, plan.get("changes"), out.get("changes"))
-		require.Equal(s.t, plan.steps(), out.steps())
-		require.Equal(s.t, []string{jobs + "-2", s.fresh}, s.poolNames())
-		require.Equal(s.t, 5, fewest())
-		s.same(fleet.Stack, task)
-		s.ok(fleet.Stack, with(task, args(`state: absent`)))
-		s.converge(fleet.Stack, with(task, s.with(s.entry(s.fresh, `replaces: `+s.old, s.size(1)))))
-	})
-}
-
-func TestAStackRefusesToListThePoolThatIsReplaced(t *testing.T) {
-	onEachCloud(t, func(s *lab) {
-		successor := s.entry(s.fresh, `replaces: `+s.old)
-		for _, other := range []object{s.entry(s.old), gone(s.entry(s.old)), s.entry("third", `replaces: `+s.old)} {
-			s.refused(fleet.Stack, s.with(successor, other), ".replaces: names a pool that node_pools[")
-		}
-		// A purge must not delete, undrained, what the entry's own policy keeps.
-		for _, policies := range []string{`[Observe, Create, Update]`, `[]`} {
-			s.run(fleet.Stack, with(s.with(with(successor, args(`management_policies: `+policies)), s.entry("third", s.size(1))), args(`purge_node_pools: true`)))
-			require.Contains(s.t, s.poolNames(), s.old)
-		}
-	})
-}
-
-func TestTheDefaultPoolIsDrainedAlthoughTheClusterRemovesIt(t *testing.T) {
-	s := onGKE(t)
-	s.ok(s.module, s.task("default-pool", s.size(1)))
-	task := s.with(s.entry(s.old), s.entry(s.fresh, `replaces: default-pool`))
-	out := s.converge(fleet.Stack, task)
-	require.Contains(t, out.steps(), "node_pool/default-pool: drain the nodes of default-pool")
-	require.Equal(t, []string{s.fresh, s.old}, s.poolNames())
-
-	s.ok(fleet.Stack, with(task, args(`state: absent`)))
-	s.converge(fleet.Stack, s.with(s.entry(s.fresh, `replaces: default-pool`, s.size(1))))
-	require.Equal(t, []string{s.fresh}, s.poolNames())
-}
-
 func TestADrainOutlastsItsToken(t *testing.T) {
 	t.Parallel()
 	s := newLabWith(t, poolClouds()["gke"], emulator.Options{TokenLifetime: 5 * time.Second})

@@ -106,7 +106,7 @@ func (p *pool) inheritSize(ctx context.Context, create *reconcile.Step, body jso
 			nodes, create.Name = int(jsondoc.Number(size)), "create"
 		}
 		nodes = min(max(nodes, limit(minimumPath)), limit(maximumPath))
-		create.Name, create.NeedsFollowUp = create.Name+", with its autoscaler still off", true
+		create.Name, create.NeedsFollowUp = create.Name+", before its autoscaler starts", true
 		jsondoc.Remove(body, "auto_scaling")
 		jsondoc.Remove(body, "scaling_group.scaling_policy")
 	}
