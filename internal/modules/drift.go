@@ -18,7 +18,7 @@ func driftModule() ansible.Module {
 type driftSpec struct {
 	Cluster  any          `option:"cluster" aliases:"name,cluster_id,cluster_name"`
 	Provider providerName `option:"provider"`
-	Spec     stack.Spec   `option:"spec" required:"true"`
+	Spec     partsSpec    `option:"spec" required:"true"`
 	Location string       `option:"location" aliases:"zone" format:"lower"`
 }
 
@@ -28,9 +28,9 @@ func (s *driftSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result,
 	if err != nil {
 		return nil, err
 	}
-	s.Spec.Kubeconfig = nil // a file of this machine's is no drift
+	s.Spec.Fixed.Kubeconfig = nil // a file of this machine's is no drift
 	bound, err := stack.Bind(stack.Request{
-		Spec: s.Spec, Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster,
+		Spec: s.Spec.spec(), Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster,
 		Shared: t.shared, Overrides: jsondoc.Object{"management_policies": "Observe"}, Env: t.Env(),
 	})
 	if err != nil {

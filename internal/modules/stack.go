@@ -3,6 +3,7 @@ package modules
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -27,12 +28,28 @@ func stackModule() ansible.Module {
 
 type stackSpec struct {
 	Provider  providerName    `option:"provider"`
-	Parts     stack.Spec      `option:",squash"`
+	Parts     partsSpec       `option:",squash"`
 	Location  string          `option:"location" format:"lower"`
 	Zone      string          `option:"zone" format:"link_name"`
 	Review    provider.Review `option:",squash"`
 	Lifecycle stackLifecycle  `option:",squash"`
 }
+
+// partsSpec is the tagged struct of a stack's parts.
+type partsSpec struct {
+	Fixed  stack.Spec  `option:",squash"`
+	Listed listedParts `option:",remain"`
+}
+
+func (s partsSpec) spec() stack.Spec {
+	s.Fixed.Listed = s.Listed
+	return s.Fixed
+}
+
+// listedParts holds the options that the registry's kinds add to a stack.
+type listedParts map[string]any
+
+func (listedParts) Declarations() []reflect.StructField { return stack.Declarations(registry.Kinds) }
 
 // stackLifecycle declares the lifecycle options that reach every part. The parts read them.
 type stackLifecycle struct {
@@ -89,7 +106,7 @@ func (s *stackSpec) bind(t *crossCloudTask) (*stack.Stack, error) {
 	// region is an alias of another cloud's option, which module_defaults may set for other tasks.
 	region := strings.TrimSpace(jsondoc.Text(t.args["region"]))
 	bound, err := stack.Bind(stack.Request{
-		Spec: s.Parts, Kinds: registry.Kinds, Provider: p, Shared: shared, Env: t.Env(),
+		Spec: s.Parts.spec(), Kinds: registry.Kinds, Provider: p, Shared: shared, Env: t.Env(),
 		Location: cmp.Or(s.Location, s.Zone, region), Zone: s.Zone, Region: region,
 	})
 	return bound, options.Join(append(errs, options.Split(err)...)...)
@@ -101,13 +118,13 @@ func (s *stackSpec) provider(t *crossCloudTask) (*provider.Provider, error) {
 	if i := slices.Index(s.Provider.Choices(), string(s.Provider)); i >= 0 {
 		return all[i], nil
 	}
-	if s.Parts.Cluster == nil && t.args["provider"] == nil {
+	if s.Parts.Fixed.Cluster == nil && t.args["provider"] == nil {
 		return all[0], nil
 	}
 	likely := t.likelyProviders(all, false)
 	clouds := lo.UniqBy(likely, func(p *provider.Provider) *provider.Cloud { return p.Cloud })
 	// A deletion is never aimed by a guess, which could hit a namesake.
-	deletes := s.Lifecycle.State == reconcile.StateAbsent || s.Parts.Cluster["state"] != nil || s.Parts.PurgeNodePools
+	deletes := s.Lifecycle.State == reconcile.StateAbsent || s.Parts.Fixed.Cluster["state"] != nil || s.Parts.Fixed.PurgeNodePools
 	if t.args["provider"] != nil || len(clouds) != 1 || deletes && len(likely) > 1 {
 		return nil, schema.OmittedError("provider", "is required: "+strings.Join(s.Provider.Choices(), ", "))
 	}

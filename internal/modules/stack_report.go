@@ -7,6 +7,8 @@ import (
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/stack"
@@ -14,7 +16,10 @@ import (
 
 // reportStack returns the stack's result, which holds each part's own.
 func reportStack(t *ansible.Task, s *stack.Stack, planID string) ansible.Result {
-	parts, listed, changed := jsondoc.Object{}, jsondoc.Object{"node_templates": []string{}, "node_groups": []string{}, "node_pools": []string{}}, false
+	parts, changed := jsondoc.Object{}, false
+	listed := lo.FilterSliceToMap(registry.Kinds, func(kind *provider.Kind) (string, any, bool) {
+		return kind.InStack.Option, []string{}, kind.InStack.Option != "" && !kind.InStack.Single
+	})
 	for _, p := range s.Parts {
 		outcome := p.Outcome()
 		outcome.PlanID, changed = "", changed || outcome.Changed

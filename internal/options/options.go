@@ -60,17 +60,24 @@ func fieldOf(t reflect.Type) *schema.Field {
 	case reflect.Map:
 		return &schema.Field{Kind: schema.Map, Elem: fieldOf(t.Elem())}
 	case reflect.Struct:
-		return &schema.Field{Kind: schema.Block, Fields: membersOf(t)}
+		return &schema.Field{Kind: schema.Block, Fields: membersOf(slices.Collect(t.Fields()))}
 	default:
 		return &schema.Field{Kind: schema.Raw}
 	}
 }
 
-func membersOf(t reflect.Type) []*schema.Field {
+// computed is a map, tagged ",remain", that takes options which are not known until the program runs.
+type computed interface{ Declarations() []reflect.StructField }
+
+func membersOf(declarations []reflect.StructField) []*schema.Field {
 	var members []*schema.Field
-	for member := range t.Fields() {
+	for _, member := range declarations {
 		tag := member.Tag
 		if tag.Get("option") == "" {
+			continue
+		}
+		if more, ok := reflect.Zero(member.Type).Interface().(computed); ok {
+			members = append(members, membersOf(more.Declarations())...)
 			continue
 		}
 		f := fieldOf(member.Type)

@@ -24,6 +24,9 @@ const (
 	RoleAddons       Role = "addons"
 	RoleNodeGroup    Role = "node_group"
 	RoleNodeTemplate Role = "node_template"
+	RoleAdminCluster Role = "admin_cluster"
+	RoleNode         Role = "node"
+	RolePermission   Role = "permission"
 )
 
 // Kind is one type of resource. Its module, its _info module, its docs and its export all follow from this.

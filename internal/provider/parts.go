@@ -7,8 +7,23 @@ import (
 	"cloudkube/clusters/internal/reconcile"
 )
 
+// Tier says where the parts of a kind stand in a stack. The cluster, its pools, its add-ons and sole-tenant nodes have rules of their own, and need none.
+type Tier string
+
+// The tiers.
+const (
+	// Foundation is what the cluster stands on. It is made before the cluster, and removed after it.
+	Foundation Tier = "foundation"
+	// Member is what the cluster holds. It is made once the pools are, and removed before any of those.
+	Member Tier = "member"
+)
+
 // StackRules says how a kind behaves as a part of a stack.
 type StackRules struct {
+	// Option is the stack's option that lists the parts of this kind, and Alias another name for it. With Single, it holds one part and no list.
+	Option, Alias string
+	Single        bool
+	Tier          Tier
 	// Parallel is how many resources of the kind the cloud lets change at once. Zero means one.
 	Parallel int
 	// GoesWithCluster tells that deleting a cluster deletes these too. A stack leaves that to the cloud,

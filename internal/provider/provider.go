@@ -93,6 +93,11 @@ func (r Registry) FindPart(p *Provider, role Role) *Kind {
 	return lo.FindOrElse(r, nil, func(k *Kind) bool { return (k.Provider == p || k.Provider.Name == p.RunsOn) && k.Role == role })
 }
 
+// Listed returns one kind for each option of a stack that lists parts.
+func (r Registry) Listed() []*Kind {
+	return lo.UniqBy(lo.Filter(r, func(k *Kind, _ int) bool { return k.InStack.Option != "" }), func(k *Kind) string { return k.InStack.Option })
+}
+
 // ParseRef reads a name, a path, an id or a registered result. What no provider recognises is a bare name.
 func (r Registry) ParseRef(given any) Ref {
 	for _, p := range r.Providers() {

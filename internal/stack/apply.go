@@ -88,8 +88,7 @@ func (s *Stack) applyPart(ctx context.Context, p *Part, deferred bool) (err erro
 		return err
 	}
 	// A write always follows a fresh read, and a change to the cluster can reach what it holds.
-	held := p != s.cluster && s.cluster != nil && (p.kind == nil || p.kind.InStack.Place == nil)
-	if p.Skipped = false; p.hasSteps() || held && !s.teardown && s.cluster.wrote() {
+	if p.Skipped = false; p.hasSteps() || p.held() && !s.teardown && s.cluster.wrote() {
 		p.reconciler.Invalidate()
 	}
 	if _, err = p.reconciler.Apply(ctx, p.plan); err == nil && p.kubeconfig != nil && p.present() {

@@ -31,9 +31,9 @@ func Bind(r Request) (*Stack, error) {
 	if r.Cluster != nil || r.Pinned != nil {
 		b.bindCluster()
 	}
-	b.bindList("node_templates", provider.RoleNodeTemplate, r.NodeTemplates)
-	b.bindList("node_groups", provider.RoleNodeGroup, r.NodeGroups)
-	b.bindList("node_pools", provider.RoleNodePool, r.NodePools)
+	for _, kind := range r.Kinds.Listed() {
+		b.bindList(kind.InStack.Option, kind.Role)
+	}
 	b.bindReplaced()
 	b.bindAddons()
 	if r.Kubeconfig != nil && b.requireCluster("kubeconfig") {
@@ -131,27 +131,27 @@ func (b *binder) bindMember(p *Part, own ...layer) (bound bool) {
 	return bound
 }
 
-func (b *binder) bindList(option string, role provider.Role, entries []map[string]any) {
+func (b *binder) bindList(option string, role provider.Role) {
 	r := b.request
-	kind := r.Kinds.FindPart(r.Provider, role)
+	kind, entries := r.Kinds.FindPart(r.Provider, role), r.entries(option)
 	switch {
 	case len(entries) == 0:
 		return
 	case kind == nil:
 		b.refuse(option, "cannot be a part of a stack of %s", r.Provider.Name)
 		return
-	case kind.InStack.Place == nil && !b.requireCluster(option):
+	case kind.InStack.Place == nil && kind.InStack.Tier != provider.Foundation && !b.requireCluster(option):
 		return
 	}
 	for i, args := range entries {
-		p, own := b.newPart(kind, option, fmt.Sprintf("%s[%d]", option, i), args)
+		p, own := b.newPart(kind, option, lo.Ternary(kind.InStack.Single, option, fmt.Sprintf("%s[%d]", option, i)), args)
 		var bound bool
-		if kind.InStack.Place == nil {
+		if p.held() {
 			bound = b.bindMember(p, own)
 		} else {
 			p.binding, bound = b.bind(p, kind, slices.Concat([]layer{own, b.place(kind)}, b.inherited)...)
 		}
-		if bound {
+		if bound && !kind.InStack.Single {
 			b.name(p)
 		}
 	}
@@ -160,6 +160,9 @@ func (b *binder) bindList(option string, role provider.Role, entries []map[strin
 // place returns the zone or region of a part that no cluster holds: the stack's option of that name, or else what its other places tell.
 func (b *binder) place(kind *provider.Kind) layer {
 	r := b.request
+	if kind.InStack.Place == nil {
+		return layer{args: kind.Address.Options(provider.Ref{Location: cmp.Or(b.address.Location, r.Location)})}
+	}
 	location := map[string]string{"zone": r.Zone, "region": r.Region}[kind.Address.Location]
 	for _, other := range []string{r.Zone, b.address.Location, r.Location} {
 		location = cmp.Or(location, kind.InStack.Place(other))
@@ -167,8 +170,11 @@ func (b *binder) place(kind *provider.Kind) layer {
 	return layer{args: kind.Address.Options(provider.Ref{Location: location})}
 }
 
-// ref returns what the part's resource is called.
+// ref returns what the part's resource is called. A part that is several resources has no name.
 func (s *Stack) ref(p *Part) provider.Ref {
+	if p.binding.Resource == nil {
+		return provider.Ref{}
+	}
 	ref := s.request.Kinds.ParseRef(p.binding.Resource.NameFacts())
 	if ref.Name != "" {
 		ref.Name = path.Base(ref.Name)
@@ -179,14 +185,24 @@ func (s *Stack) ref(p *Part) provider.Ref {
 // name gives a bound part its Resource. Namesakes in different places are told apart by their ids or locations.
 func (b *binder) name(p *Part) {
 	ref := b.ref(p)
-	p.Resource = fmt.Sprintf("%s/%s", p.role, cmp.Or(ref.Name, ref.ID))
-	for _, other := range b.parts(p.role, func(other *Part) bool { return other != p && other.binding.Resource != nil }) {
-		if other.binding.Resource.String() == p.binding.Resource.String() {
-			b.errs = append(b.errs, schema.OptionErrorf(p.prefix+"name", "repeats %s", strings.TrimSuffix(other.prefix, ".")))
+	p.Resource = fmt.Sprintf("%s/%s", p.role, cmp.Or(p.binding.PartName, ref.Name, ref.ID))
+	for _, other := range b.parts(p.role, func(other *Part) bool { return other != p }) {
+		if lo.Some(other.resourceNames(), p.resourceNames()) {
+			option := strings.TrimSuffix(p.prefix+p.kind.Address.Name, ".")
+			b.errs = append(b.errs, schema.OptionErrorf(option, "repeats %s", strings.TrimSuffix(other.prefix, ".")))
+		} else if other.Resource == p.Resource && p.binding.PartName != "" {
+			p.Resource += fmt.Sprintf("@%d", len(b.parts(p.role))-1)
 		} else if other.Resource == p.Resource {
 			p.Resource += "@" + cmp.Or(ref.ID, ref.Project+"/"+ref.Location)
 		}
 	}
+}
+
+func (p *Part) resourceNames() []string {
+	if p.binding.Resource != nil {
+		return []string{p.binding.Resource.String()}
+	}
+	return lo.FilterMap(p.binding.Targets, func(t reconcile.Target, _ int) (string, bool) { return t.String(), t.Resource != nil })
 }
 
 func (b *binder) bindAddons() {

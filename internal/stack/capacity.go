@@ -101,7 +101,7 @@ func (s *Stack) checkNodesRemain(ctx context.Context, emptied []*Part) error {
 	case len(kept) > 0:
 		return schema.OptionErrorf(strings.TrimSuffix(kept[0].prefix, "."),
 			"has no size, so without %s the cluster would have no nodes. Give it a size, which can be 0, or autoscaling", lost)
-	case s.request.NodePools != nil && slices.Contains(emptied, s.cluster):
+	case s.request.Listed[poolsOption] != nil && slices.Contains(emptied, s.cluster):
 		return schema.OptionErrorf(s.request.Prefix+"node_pools",
 			"keeps no pool with nodes, so the default pool is the cluster's last. List one, or set remove_default_node_pool to false until then")
 	case slices.ContainsFunc(emptied, not((*Part).empties)):

@@ -9,7 +9,6 @@ import (
 
 // Export puts exported tasks together as the options of one stack: those that name its provider and place, and its parts.
 func Export(kinds provider.Registry, tasks []provider.ExportedTask) (place, parts jsondoc.Object) {
-	lists := map[provider.Role]string{provider.RoleNodeTemplate: "node_templates", provider.RoleNodeGroup: "node_groups", provider.RoleNodePool: "node_pools"}
 	place, parts = jsondoc.Object{}, jsondoc.Object{}
 	for _, task := range tasks {
 		kind, ref := task.Kind, task.Ref
@@ -20,9 +19,11 @@ func Export(kinds provider.Registry, tasks []provider.ExportedTask) (place, part
 		}
 		place = lo.Assign(place, kind.Address.Options(shared), jsondoc.Object{"provider": host.Name})
 		args := lo.Assign(task.Options, kind.Address.Options(own))
-		switch list := lists[kind.Role]; {
+		switch list := kind.InStack.Option; {
 		case kind.Role == provider.RoleCluster:
 			parts["cluster"] = args
+		case kind.InStack.Single:
+			parts[list] = args
 		case list != "":
 			parts[list] = append(jsondoc.AsList(parts[list]), args)
 		default:
@@ -32,7 +33,7 @@ func Export(kinds provider.Registry, tasks []provider.ExportedTask) (place, part
 			parts["cluster"] = jsondoc.Object{"name": ref.ClusterName}
 		}
 	}
-	if parts["node_pools"] != nil {
+	if parts[poolsOption] != nil {
 		// A cluster's own first pools are listed too, and a pool that is named there would escape a later purge.
 		delete(jsondoc.AsObject(parts["cluster"]), "node_pools")
 	}

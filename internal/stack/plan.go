@@ -33,9 +33,11 @@ func (s *Stack) Plan(ctx context.Context, o reconcile.Options) (reconcile.Plan, 
 	pl := &planner{Stack: s, options: o}
 	s.prepare()
 	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).present))
+	pl.planAll(ctx, s.tier(provider.Foundation, (*Part).present))
 	if s.cluster != nil {
 		pl.planCluster(ctx)
 	}
+	pl.planAll(ctx, s.tier(provider.Foundation, (*Part).absent))
 	// A group is planned after the pools, whose VMs may leave it.
 	pl.planAll(ctx, s.parts(provider.RoleNodeGroup))
 	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).absent))
@@ -102,13 +104,13 @@ func (pl *planner) planCluster(ctx context.Context) {
 			return // its parts go with it
 		}
 		if pl.staysAbsent() {
-			forbid(slices.Concat(pl.parts(provider.RoleNodePool), pl.parts(provider.RoleAddons)), func(policies *reconcile.ManagementPolicies) {
+			forbid(slices.Concat(pl.parts(provider.RoleNodePool), pl.parts(provider.RoleAddons), pl.tier(provider.Member)), func(policies *reconcile.ManagementPolicies) {
 				policies.Create, policies.NoCreate = false, "the cluster is not created"
 			})
 		}
 		pl.planPools(ctx)
 	}
-	pl.planAll(ctx, pl.parts(provider.RoleAddons))
+	pl.planAll(ctx, slices.Concat(pl.tier(provider.Member), pl.parts(provider.RoleAddons)))
 	// A kubeconfig stays with a cluster that is kept, and there is none for one that is withheld or only validated.
 	if pl.cluster.Err == nil && !pl.staysAbsent() && !pl.cluster.binding.ServerDryRun && (!pl.teardown || pl.cluster.binding.Policies.Delete) {
 		pl.planAll(ctx, pl.parts(roleKubeconfig))
@@ -158,15 +160,14 @@ func (pl *planner) planAll(ctx context.Context, parts []*Part) {
 }
 
 func (pl *planner) planPart(ctx context.Context, p *Part) (err error) {
-	held := p.role == provider.RoleNodePool || p.role == provider.RoleAddons
 	for i, target := range p.binding.Targets {
-		if target.Resource == nil || !held {
+		if target.Resource == nil || !p.held() {
 			continue
 		}
 		if cluster := pl.clusterResource(); pl.cluster.Err == nil && !cluster.Holds(reconcile.Unwrap(target.Resource)) {
 			return schema.OptionErrorf(strings.TrimSuffix(p.prefix, "."), "names the %s, which is not in the stack's %s", target.Resource, cluster)
 		}
-		p.binding.Targets[i].GoesWithOwner = pl.teardown && p.kind.InStack.GoesWithCluster
+		p.binding.Targets[i].GoesWithOwner = pl.teardown && p.goesWithCluster()
 	}
 	p.options = p.binding.ReconcileOptions(pl.options)
 	if p.options.Warn = p.warn(pl.options.Warn); p.Option != "" {

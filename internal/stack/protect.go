@@ -66,7 +66,7 @@ func (b *binder) checkStates() {
 	if isAbsent(r.Shared["state"]) && !b.teardown {
 		b.refuse("cluster.state", "contradicts state: absent, which would take the whole stack down; take one of the two out")
 	}
-	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.NodePools, func(pool map[string]any) bool { return !isAbsent(pool["state"]) })
+	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.entries(poolsOption), func(pool map[string]any) bool { return !isAbsent(pool["state"]) })
 	if b.teardown && !isAbsent(r.Shared["state"]) && r.Pinned == nil && keepsParts {
 		b.refuse("cluster.state", "would delete the cluster with the pools and add-ons that the task keeps; to take it all down, give state: absent beside the parts")
 	}
@@ -77,9 +77,9 @@ func (b *binder) checkPurge() {
 	pools := b.parts(provider.RoleNodePool)
 	switch {
 	case !b.request.PurgeNodePools:
-	case len(b.request.NodePools) == 0 && b.teardown:
+	case len(b.request.entries(poolsOption)) == 0 && b.teardown:
 		b.refuse("purge_node_pools", "needs node_pools, which is empty or omitted; list the pools, or take the option out")
-	case len(b.request.NodePools) == 0:
+	case len(b.request.entries(poolsOption)) == 0:
 		b.refuse("purge_node_pools", "would delete every pool, because node_pools is empty or omitted; list the pools to keep")
 	case !b.teardown && len(pools) > 0 && lo.EveryBy(pools, (*Part).absent):
 		b.refuse("purge_node_pools", "would delete every pool, because all of node_pools have state: absent; list the pools to keep")

@@ -31,7 +31,10 @@ func inTurn(parts []*Part) []stage {
 // schedule orders the planned parts, so that what makes capacity comes before what removes it.
 func (s *Stack) schedule() []stage {
 	planned := func(role provider.Role, tests ...func(*Part) bool) []*Part {
-		return s.parts(role, append(tests, func(p *Part) bool { return p.reconciler != nil })...)
+		return s.parts(role, append(tests, (*Part).planned)...)
+	}
+	inTier := func(tier provider.Tier, tests ...func(*Part) bool) []stage {
+		return inTurn(s.tier(tier, append(tests, (*Part).planned)...))
 	}
 	present, absent, shrinks := (*Part).present, (*Part).absent, (*Part).removesNodes
 	cluster, addons := inTurn(planned(provider.RoleCluster)), inTurn(planned(provider.RoleAddons))
@@ -42,18 +45,21 @@ func (s *Stack) schedule() []stage {
 	switch {
 	case !s.teardown:
 		deferred := lo.Map(cluster, func(st stage, _ int) stage { return stage{parts: st.parts, deferred: true} })
-		inner = slices.Concat(cluster, together(planned(provider.RoleNodePool, present, not(shrinks))), addons,
+		inner = slices.Concat(cluster, together(planned(provider.RoleNodePool, present, not(shrinks))),
+			inTier(provider.Member, present), addons, inTier(provider.Member, absent),
 			inTurn(planned(provider.RoleNodePool, present, shrinks, not((*Part).needsOthersReady))),
 			inTurn(planned(provider.RoleNodePool, present, shrinks, (*Part).needsOthersReady)), deferred, deleted)
 	case s.poolKind().InStack.GoesWithCluster:
-		inner = slices.Concat(addons, cluster, deleted)
+		inner = slices.Concat(addons, inTier(provider.Member, not((*Part).goesWithCluster)), cluster, inTier(provider.Member, (*Part).goesWithCluster), deleted)
 	default:
-		inner = slices.Concat(addons, reversed(deleted), cluster)
+		inner = slices.Concat(addons, inTier(provider.Member), reversed(deleted), cluster)
 	}
 	return slices.Concat(
 		together(planned(provider.RoleNodeTemplate, present)),
 		together(planned(provider.RoleNodeGroup, present, not(shrinks))),
+		inTier(provider.Foundation, present),
 		inner,
+		inTier(provider.Foundation, absent),
 		inTurn(planned(provider.RoleNodeGroup, present, shrinks)),
 		together(planned(provider.RoleNodeGroup, absent)),
 		together(planned(provider.RoleNodeTemplate, absent)),

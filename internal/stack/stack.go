@@ -3,6 +3,8 @@
 package stack
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -17,14 +19,35 @@ import (
 
 // Spec holds the options of each part, as its own module takes them.
 type Spec struct {
-	NodeTemplates  []map[string]any `option:"node_templates" aliases:"templates"`
-	NodeGroups     []map[string]any `option:"node_groups" aliases:"groups"`
-	Cluster        map[string]any   `option:"cluster"`
-	NodePools      []map[string]any `option:"node_pools"`
-	PurgeNodePools bool             `option:"purge_node_pools" default:"false"`
-	Addons         any              `option:"addons"`
-	AddonOptions   map[string]any   `option:"addon_options"`
-	Kubeconfig     map[string]any   `option:"kubeconfig"`
+	// Listed holds the options that the kinds' StackRules name.
+	Listed         jsondoc.Object
+	Cluster        map[string]any `option:"cluster"`
+	PurgeNodePools bool           `option:"purge_node_pools" default:"false"`
+	Addons         any            `option:"addons"`
+	AddonOptions   map[string]any `option:"addon_options"`
+	Kubeconfig     map[string]any `option:"kubeconfig"`
+}
+
+// Declarations declares the options of Spec.Listed.
+func Declarations(kinds provider.Registry) []reflect.StructField {
+	return lo.Map(kinds.Listed(), func(kind *provider.Kind, _ int) reflect.StructField {
+		rules := kind.InStack
+		return reflect.StructField{
+			Type: lo.Ternary(rules.Single, reflect.TypeFor[map[string]any](), reflect.TypeFor[[]map[string]any]()),
+			Tag:  reflect.StructTag(fmt.Sprintf("option:%q aliases:%q", rules.Option, rules.Alias)),
+		}
+	})
+}
+
+// poolsOption lists the node pools of every provider.
+const poolsOption = "node_pools"
+
+// entries returns the options of each part that an option lists.
+func (s Spec) entries(option string) []jsondoc.Object {
+	if single := jsondoc.AsObject(s.Listed[option]); single != nil {
+		return []jsondoc.Object{single}
+	}
+	return lo.Map(jsondoc.AsList(s.Listed[option]), func(entry any, _ int) jsondoc.Object { return jsondoc.AsObject(entry) })
 }
 
 // Request is a Spec with what the task says around it.
@@ -96,6 +119,22 @@ func (s *Stack) parts(role provider.Role, tests ...func(*Part) bool) []*Part {
 		return p.role == role && lo.EveryBy(tests, func(test func(*Part) bool) bool { return test(p) })
 	})
 }
+
+// tier returns the parts of the kinds that stand in it.
+func (s *Stack) tier(tier provider.Tier, tests ...func(*Part) bool) []*Part {
+	return lo.FlatMap(s.request.Kinds, func(kind *provider.Kind, _ int) []*Part {
+		return s.parts(kind.Role, append(tests, func(p *Part) bool { return p.kind == kind && kind.InStack.Tier == tier })...)
+	})
+}
+
+// held tells that the part is inside the cluster.
+func (p *Part) held() bool {
+	return p.kind == nil || p.role == provider.RoleNodePool || p.role == provider.RoleAddons || p.kind.InStack.Tier == provider.Member
+}
+
+func (p *Part) planned() bool { return p.reconciler != nil }
+
+func (p *Part) goesWithCluster() bool { return p.kind.InStack.GoesWithCluster }
 
 func (p *Part) present() bool { return p.binding.State == reconcile.StatePresent }
 

@@ -54,29 +54,10 @@ options:
     type: dict
     required: true
     suboptions:
-      node_templates:
-        description:
-        - For GKE, the options of each sole-tenant node template.
-        type: list
-        elements: dict
-        aliases:
-        - templates
-      node_groups:
-        description:
-        - For GKE, the options of each sole-tenant node group.
-        type: list
-        elements: dict
-        aliases:
-        - groups
       cluster:
         description:
         - Options of the provider's cluster module.
         type: dict
-      node_pools:
-        description:
-        - For each pool, options of the provider's pool module.
-        type: list
-        elements: dict
       purge_node_pools:
         description:
         - Whether a pool that is not listed counts as drift.
@@ -94,6 +75,25 @@ options:
         description:
         - Ignored, so that one variable can serve a stack and its drift check.
         type: dict
+      node_pools:
+        description:
+        - For each pool, options of the provider's pool module.
+        type: list
+        elements: dict
+      node_groups:
+        description:
+        - For GKE, the options of each sole-tenant node group.
+        type: list
+        elements: dict
+        aliases:
+        - groups
+      node_templates:
+        description:
+        - For GKE, the options of each sole-tenant node template.
+        type: list
+        elements: dict
+        aliases:
+        - templates
   location:
     description:
     - The zone or the region, on either cloud. A path or a registered result has its

@@ -46,34 +46,12 @@ options:
     - gke
     - bare_metal
     - ack
-  node_templates:
-    description:
-    - For GKE, the options of M(cloudkube.clusters.gcp_compute_node_template) for
-      each template.
-    type: list
-    elements: dict
-    aliases:
-    - templates
-  node_groups:
-    description:
-    - For GKE, the options of M(cloudkube.clusters.gcp_compute_node_group) for each
-      group.
-    type: list
-    elements: dict
-    aliases:
-    - groups
   cluster:
     description:
     - The options of M(cloudkube.clusters.gcp_container_cluster), M(cloudkube.clusters.ali_cs_cluster)
       or M(cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster). Pools, add-ons and
       a kubeconfig need it, with at least its name.
     type: dict
-  node_pools:
-    description:
-    - For each pool, the options of the provider's pool module, without the cluster.
-      An entry with C(state=absent) is deleted once all the others are ready.
-    type: list
-    elements: dict
   purge_node_pools:
     description:
     - Whether pools that the task does not list are deleted, with their nodes. Those
@@ -94,6 +72,28 @@ options:
     - The options of M(cloudkube.clusters.cluster_kubeconfig), without the cluster.
       Without this key, no credential is fetched.
     type: dict
+  node_pools:
+    description:
+    - For each pool, the options of the provider's pool module, without the cluster.
+      An entry with C(state=absent) is deleted once all the others are ready.
+    type: list
+    elements: dict
+  node_groups:
+    description:
+    - For GKE, the options of M(cloudkube.clusters.gcp_compute_node_group) for each
+      group.
+    type: list
+    elements: dict
+    aliases:
+    - groups
+  node_templates:
+    description:
+    - For GKE, the options of M(cloudkube.clusters.gcp_compute_node_template) for
+      each template.
+    type: list
+    elements: dict
+    aliases:
+    - templates
   location:
     description:
     - The cluster's zone or region.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +23,7 @@ var (
 	describeKubeconfig = Action{"DescribeClusterUserKubeconfig", http.MethodGet, "/k8s/%s/user_config"}
 	describeTask       = Action{"DescribeTaskInfo", http.MethodGet, "/tasks/%s"}
 	describeTasks      = Action{"DescribeClusterTasks", http.MethodGet, "/clusters/%s/tasks"}
+	describeNodes      = Action{"DescribeClusterNodes", http.MethodGet, "/clusters/%s/nodes"}
 
 	DescribeCluster   = Action{"DescribeClusterDetail", http.MethodGet, "/clusters/%s"}
 	DescribeResources = Action{"DescribeClusterResources", http.MethodGet, "/clusters/%s/resources"}
@@ -116,47 +116,6 @@ func (c *Client) List(ctx context.Context, r Request, key string) ([]jsondoc.Obj
 		return nil, r.unusable("list")
 	}
 	return jsondoc.Objects(reply), nil
-}
-
-// Clusters lists the region's clusters from the index of all regions, which can lag or miss some.
-// ACK matches name loosely, so callers filter again.
-func (c *Client) Clusters(ctx context.Context, name string) ([]jsondoc.Object, error) {
-	return c.clusterPages(ctx, describeClusters, jsondoc.Object{"region_id": c.Region, "name": name})
-}
-
-// RegionalClusters is Clusters from the region's own list, which is current but has fewer fields.
-func (c *Client) RegionalClusters(ctx context.Context, name string) ([]jsondoc.Object, error) {
-	return c.clusterPages(ctx, describeRegional, jsondoc.Object{"name": name}, c.Region)
-}
-
-func (c *Client) clusterPages(ctx context.Context, action Action, filter jsondoc.Object, ids ...string) ([]jsondoc.Object, error) {
-	const pageSize = 50
-	var all []jsondoc.Object
-	seen := map[string]bool{}
-	for page := 1; page <= cloud.MaxPages; page++ {
-		request := action.Request(lo.Assign(filter, jsondoc.Object{"page_number": page, "page_size": pageSize}), ids...)
-		reply, err := c.Get(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		if !lo.HasKey(reply, "clusters") && reply["page_info"] == nil {
-			return nil, request.unusable("list")
-		}
-		entries, before := jsondoc.Objects(reply["clusters"]), len(all)
-		for _, cluster := range entries {
-			if id := jsondoc.Text(cluster["cluster_id"]); !seen[id] {
-				seen[id], all = true, append(all, cluster)
-			}
-		}
-		total, err := strconv.Atoi(jsondoc.Text(jsondoc.Get(reply, "page_info.total_count")))
-		if len(entries) == 0 || err == nil && len(all) >= total {
-			return all, nil
-		}
-		if len(all) == before {
-			return nil, &cloud.Error{Kind: cloud.Transient, Message: "the list of clusters repeats a page"}
-		}
-	}
-	return nil, cloud.ErrEndlessList
 }
 
 // Kubeconfig issues a temporary credential, and returns it with its expiry.

@@ -26,7 +26,7 @@ var NodePool = &provider.Kind{
 	Fields:     sync.OnceValue(specOfNodePool.Build),
 	NewSpec:    func() provider.Spec { return &poolSpec{} },
 	NewQuery:   func() provider.Query { return &poolQuery{} },
-	InStack:    provider.StackRules{GoesWithCluster: true, Removal: jsondoc.Object{"force": true}},
+	InStack:    provider.StackRules{Option: "node_pools", GoesWithCluster: true, Removal: jsondoc.Object{"force": true}},
 }
 
 type poolSpec struct {

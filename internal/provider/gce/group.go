@@ -34,7 +34,10 @@ var NodeGroup = &provider.Kind{
 	Fields:     sync.OnceValue(specOfNodeGroup.Build),
 	NewSpec:    func() provider.Spec { return &groupSpec{} },
 	NewQuery:   func() provider.Query { return &groupQuery{} },
-	InStack:    provider.StackRules{Parallel: parallelWrites, Place: func(location string) string { return lo.Ternary(location == google.RegionOf(location), "", location) }},
+	InStack: provider.StackRules{
+		Option: "node_groups", Alias: "groups", Parallel: parallelWrites,
+		Place: func(location string) string { return lo.Ternary(location == google.RegionOf(location), "", location) },
+	},
 }
 
 type groupSpec struct {

@@ -26,7 +26,7 @@ var NodeTemplate = &provider.Kind{
 	Fields:   sync.OnceValue(specOfNodeTemplate.Build),
 	NewSpec:  func() provider.Spec { return &templateSpec{} },
 	NewQuery: func() provider.Query { return &templateQuery{} },
-	InStack:  provider.StackRules{Parallel: parallelWrites, Place: google.RegionOf},
+	InStack:  provider.StackRules{Option: "node_templates", Alias: "templates", Parallel: parallelWrites, Place: google.RegionOf},
 }
 
 type templateSpec struct {

@@ -27,7 +27,7 @@ var NodePool = &provider.Kind{
 	NewSpec:    func() provider.Spec { return &poolSpec{} },
 	NewQuery:   func() provider.Query { return &poolQuery{} },
 	// GKE's quota is five operations on different pools of a cluster.
-	InStack: provider.StackRules{Parallel: 5, GoesWithCluster: true},
+	InStack: provider.StackRules{Option: "node_pools", Parallel: 5, GoesWithCluster: true},
 }
 
 type poolSpec struct {

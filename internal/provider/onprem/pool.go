@@ -26,6 +26,7 @@ var NodePool = &provider.Kind{
 	Fields:     sync.OnceValue(specOfBareMetalNodePool.Build),
 	NewSpec:    func() provider.Spec { return &poolSpec{} },
 	NewQuery:   func() provider.Query { return &poolQuery{} },
+	InStack:    provider.StackRules{Option: "node_pools"},
 }
 
 const parentOption = "bare_metal_cluster"
