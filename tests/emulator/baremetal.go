@@ -39,8 +39,13 @@ func (s *Server) KillMachine(project, location, cluster, pool, address string) {
 	}))
 }
 
+// BlockDeletionOnDeadMachines fails the deletion of a pool with a dead machine, or of its cluster, unless it has ignoreErrors. It lasts until Reset.
+func (s *Server) BlockDeletionOnDeadMachines() {
+	s.core.Do(func(time.Time) { s.onprem.DeadBlocksDeletion = true })
+}
+
 // SetAdminUnreachable cuts off every admin cluster, or brings them back.
-// Meanwhile the only write that succeeds is a delete with ignoreErrors.
+// Meanwhile the only write that succeeds is a removal with ignoreErrors.
 func (s *Server) SetAdminUnreachable(unreachable bool) {
 	s.core.Do(func(time.Time) { s.onprem.AdminUnreachable = unreachable })
 }
@@ -58,7 +63,7 @@ func (s *Server) AddPreflightWarning(reason string) {
 // FillBareMetalDefaults makes clusters and pools show the documented default of each field that is unset or zero, until Reset.
 func (s *Server) FillBareMetalDefaults() { s.core.Do(func(time.Time) { s.onprem.FillDefaults() }) }
 
-// SetAdminVersion sets the version of every admin cluster. It starts as the newest.
+// SetAdminVersion sets the version behind every membership that belongs to no known admin cluster. It starts as the newest.
 func (s *Server) SetAdminVersion(version string) {
 	must(locked(s, func(time.Time) error { return s.onprem.SetAdminVersion(version) }))
 }
@@ -69,7 +74,7 @@ func (s *Server) AddUnenrolledCluster(localName string, cluster map[string]any) 
 	must(locked(s, func(time.Time) error { return s.onprem.AddUnenrolled(localName, cluster) }))
 }
 
-// RunsOnPremises reports whether a bare metal cluster is installed, enrolled or not.
+// RunsOnPremises reports whether a bare metal admin or user cluster is installed, enrolled or not.
 func (s *Server) RunsOnPremises(localName string) bool {
 	return locked(s, func(time.Time) bool { return s.onprem.RunsOnPremises(localName) })
 }

@@ -179,3 +179,32 @@ func TestALargeBareMetalPoolTakesLinearWork(t *testing.T) {
 	small, large := testing.AllocsPerRun(1, largeMetalPool(t, cluster, 300)), testing.AllocsPerRun(1, largeMetalPool(t, cluster, 3000))
 	assert.Less(t, large, 12*small)
 }
+
+func TestDeadMachinesCanBlockADeletion(t *testing.T) {
+	t.Parallel()
+	for path, ledger := range map[string][]string{
+		edgeWeb + "?":         {"web removed 1 delete"},
+		edge + "?force=true&": {"edge removed 1 delete", "web removed 1 delete"},
+	} {
+		c := withEdgeWeb(t, "")
+		c.KillMachine(emulator.Project, "us-west1", "edge", "web", "10.200.0.21")
+		c.ok("POST", "/_emulator/dead-machines-block-deletion", "")
+		failed := c.outcome(c.ok("DELETE", path, ""))
+		holds(t, failed, "error.code: 13")
+		assert.Contains(t, doc.String(failed, "error.message"), "10.200.0.21")
+		assert.Empty(t, c.takeLedger())
+		holds(t, c.outcome(c.ok("DELETE", path+"ignoreErrors=true", "")), "done: true, error: null")
+		refused(t, c.call("GET", edgeWeb, ""), 404, "not found")
+		assert.Equal(t, ledger, c.takeLedger())
+	}
+}
+
+func TestGcloudDeletesWithoutTheAdminCluster(t *testing.T) {
+	t.Parallel()
+	c := withEdgeWeb(t, "")
+	c.SetAdminUnreachable(true)
+	c.gcloud("bare-metal node-pools delete web --cluster edge --location us-west1 --ignore-errors")
+	c.gcloud("bare-metal clusters delete edge --location us-west1 --ignore-errors")
+	assert.Empty(t, c.get(metalClusters))
+	assert.True(t, c.RunsOnPremises("edge"))
+}

@@ -54,4 +54,6 @@ func (s *Server) controlBareMetal(handle addControl) {
 		return nil
 	}))
 	handle(http.MethodPost, "fill-bare-metal-defaults", action(s.FillBareMetalDefaults))
+	handle(http.MethodPost, "dead-machines-block-deletion", action(s.BlockDeletionOnDeadMachines))
+	s.controlAdminClusters(handle)
 }

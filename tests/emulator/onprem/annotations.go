@@ -18,8 +18,12 @@ const (
 // annotate adds the server's annotations. A patch that drops them loses them.
 func annotate(op *operation, oldVersion string) {
 	annotations := doc.Ensure(op.target.doc, "annotations")
+	link := "onprem.cluster.gke.io/user-cluster-resource-link"
+	if op.target.kind == admins {
+		link = "onprem.cluster.gke.io/admin-cluster-resource-link"
+	}
 	doc.Patch(annotations, object{
-		"onprem.cluster.gke.io/user-cluster-resource-link":      "//gkeonprem.googleapis.com/" + op.target.name,
+		link: "//gkeonprem.googleapis.com/" + op.target.name,
 		"alpha." + annotationPrefix + "cluster-metrics-webhook": "true",
 		annotationPrefix + "operation":                          strings.ToLower(op.kind),
 		annotationPrefix + "operation-id":                       gapi.LastSegment(op.name),

@@ -9,11 +9,16 @@ import (
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
-// fixedOnceInstalled are the fields, and the blocks, that a running cluster cannot change.
-var fixedOnceInstalled = []string{
-	"networkConfig.advancedNetworking", "networkConfig.multipleNetworkInterfacesConfig",
-	"loadBalancer.vipConfig", "loadBalancer.portConfig", "loadBalancer.manualLbConfig",
-	"storage", "proxy", "nodeConfig.maxPodsPerNode", "osEnvironmentConfig",
+// fixedOnceInstalled returns the fields, and the blocks, that a running cluster cannot change.
+func fixedOnceInstalled(k *kind) []string {
+	fixed := []string{
+		"networkConfig.advancedNetworking", "networkConfig.multipleNetworkInterfacesConfig",
+		"loadBalancer.vipConfig", "loadBalancer.portConfig", "loadBalancer.manualLbConfig", "storage", "osEnvironmentConfig",
+	}
+	if k == admins { // gcloud updates their proxy and pod density.
+		return append(fixed, serviceRanges)
+	}
+	return append(fixed, "proxy", "nodeConfig.maxPodsPerNode")
 }
 
 // changedPaths returns the leaves that differ between two clusters or pools.
@@ -36,17 +41,17 @@ func checkFixed(changed []string, fixed ...string) error {
 func (s *Service) planClusterChange(op *operation, next object, versionMasked bool) error {
 	res := op.target
 	before := doc.Clone(res.doc)
-	s.normalise(clusters, before)
-	changed := changedPaths(clusters, before, next)
-	if err := checkFixed(changed, "adminClusterMembership", podRanges); err != nil {
+	s.normalise(res.kind, before)
+	changed := changedPaths(res.kind, before, next)
+	if err := checkFixed(changed, adminMembership, podRanges); err != nil {
 		return err
 	}
 	running, target := doc.String(res.doc, "status.version"), doc.String(next, "bareMetalVersion")
 	if running == "" { // Its create failed, and this is another try.
 		op.kind = "CREATE"
-		return s.checkNewVersion(target)
+		return s.checkNewVersion(res.kind, next, target)
 	}
-	if err := cmp.Or(checkBalancerChange(res.doc, next), checkFixed(changed, fixedOnceInstalled...), checkServiceChange(res.doc, next)); err != nil {
+	if err := cmp.Or(checkBalancerChange(res.doc, next), checkFixed(changed, fixedOnceInstalled(res.kind)...), checkServiceChange(res.doc, next)); err != nil {
 		return err
 	}
 	if !versionMasked || target == running {
@@ -64,7 +69,7 @@ func (s *Service) planClusterChange(op *operation, next object, versionMasked bo
 		res.doc["bareMetalVersion"] = target
 		markFailed(op, "DEGRADED")
 	}
-	return cmp.Or(checkUpgrade(running, target), s.checkNewVersion(target))
+	return cmp.Or(checkUpgrade(res.kind, running, target), s.checkNewVersion(res.kind, res.doc, target))
 }
 
 func checkBalancerChange(before, after object) error {

@@ -54,3 +54,15 @@ func (s *Service) checkNotStalled(res *resource, next object) error {
 	}
 	return nil
 }
+
+// resetFailure says why a deletion cannot reset the machines of a resource and its pools. It is empty if all are alive.
+func (s *Service) resetFailure(res *resource) string {
+	var dead []string
+	for _, each := range append(s.poolsOf(res), res) {
+		dead = append(dead, slices.Sorted(maps.Keys(each.dead))...)
+	}
+	if len(dead) == 0 {
+		return ""
+	}
+	return "Machines are not reachable and could not be reset: " + strings.Join(dead, ", ") + "."
+}

@@ -21,7 +21,10 @@ func fillDefaults(k *kind, document object) {
 		return
 	}
 	doc.Default(document, object{
-		"binaryAuthorization.evaluationMode": "DISABLED", "upgradePolicy.policy": "SERIAL",
+		"binaryAuthorization.evaluationMode":                   "DISABLED",
 		"loadBalancer.portConfig.controlPlaneLoadBalancerPort": 443, "storage.lvpShareConfig.sharedPathPvCount": 5,
 	})
+	if k == clusters {
+		doc.Default(document, object{"upgradePolicy.policy": "SERIAL"})
+	}
 }

@@ -43,7 +43,7 @@ func (s *Service) inEffect(res *resource) object {
 	document := doc.Clone(res.doc)
 	s.normalise(res.kind, document)
 	fillDefaults(res.kind, document)
-	if res.kind == clusters {
+	if res.kind != pools {
 		doc.Set(document, "bareMetalVersion", doc.Get(document, "status.version"))
 	}
 	return document

@@ -31,11 +31,32 @@ func (s *Service) AddUnenrolled(localName string, cluster object) error {
 	return nil
 }
 
-// RunsOnPremises reports whether a cluster is installed, enrolled or not.
+// RunsOnPremises reports whether an admin or user cluster is installed, enrolled or not.
 func (s *Service) RunsOnPremises(localName string) bool {
-	return s.unenrolled[localName] != nil || slices.ContainsFunc(s.under("", clusters), func(res *resource) bool {
+	return s.adminRuns(localName) || s.unenrolled[localName] != nil || slices.ContainsFunc(s.under("", clusters), func(res *resource) bool {
 		return res.doc["localName"] == localName && !res.recordOnly
 	})
+}
+
+// checkNotInstalled refuses a create that would collide with something on premises.
+func (s *Service) checkNotInstalled(r *request) error {
+	var taken bool
+	switch r.kind {
+	case pools:
+		taken = s.resources[r.parent].strayPools[r.id] != nil
+	case clusters:
+		taken = s.unenrolled[r.id] != nil
+	case admins:
+		membership := s.newMembership(r.name())
+		if s.enrolledAdmin(membership) != nil {
+			return gapi.Exists(membership)
+		}
+		taken = s.unenrolledAdmins[membership] != nil
+	}
+	if taken {
+		return gapi.Precondition("%q already runs on premises: enroll it.", r.id)
+	}
+	return nil
 }
 
 // forget drops a resource and its pools from the API.
@@ -46,6 +67,10 @@ func (s *Service) forget(res *resource, keepRunning bool) {
 	delete(s.resources, res.name)
 	switch {
 	case !keepRunning || res.recordOnly:
+	case res.kind == admins:
+		if doc.Has(res.doc, "status.version") {
+			s.unenrolledAdmins[s.membership(res.doc, ownMembership)] = res.doc
+		}
 	case res.kind == pools:
 		s.resources[res.cluster()].strayPools[gapi.LastSegment(res.name)] = res.doc
 	default:
@@ -56,7 +81,7 @@ func (s *Service) forget(res *resource, keepRunning bool) {
 func (s *Service) enrollCluster(r *request) (any, error) {
 	r.id = doc.String(r.body, clusters.idParameter)
 	membership, localName := doc.String(r.body, "adminClusterMembership"), cmp.Or(doc.String(r.body, "localName"), r.id)
-	if err := cmp.Or(checkMembership(membership), s.checkVacant(r)); err != nil {
+	if err := cmp.Or(checkMembership(adminMembership, membership), s.checkVacant(r)); err != nil {
 		return nil, err
 	}
 	found, namespace := s.unenrolled[localName], doc.String(r.body, "localNamespace")

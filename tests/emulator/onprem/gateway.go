@@ -6,7 +6,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cloudkube/clusters/tests/emulator/core"
-	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
@@ -22,8 +21,8 @@ func (s *Service) generateCredentials(call *core.Call) (any, error) {
 	}
 	project, location, id := call.PathValue("project"), call.PathValue("location"), call.PathValue("id")
 	membership := "projects/" + s.projects.Number(project) + "/locations/" + location + "/memberships/" + id
-	if !slices.ContainsFunc(s.under("", clusters), func(res *resource) bool {
-		return !res.recordOnly && withProject(doc.String(res.doc, "fleet.membership"), s.projects.Number) == membership
+	if !slices.ContainsFunc(append(s.under("", clusters), s.under("", admins)...), func(res *resource) bool {
+		return !res.recordOnly && s.membership(res.doc, ownMembership) == membership
 	}) {
 		return nil, notFound(membership)
 	}

@@ -41,6 +41,8 @@ type operation struct {
 	ignoreErrors bool
 	// disconnected dooms an operation that began without the admin cluster.
 	disconnected bool
+	// obstacle dooms an operation, and is its error's message.
+	obstacle string
 	// warnings are the reasons of the preflight checks that warn.
 	warnings []string
 
@@ -77,6 +79,8 @@ func (s *Service) finish(op *operation) {
 		outcome, op.code, op.message = op.fail, codeCancelled, "The operation was cancelled."
 	case op.disconnected:
 		outcome, op.code, op.message = op.fail, codeUnavailable, adminUnreachable
+	case op.obstacle != "":
+		outcome, op.code, op.message = op.fail, codeInternal, op.obstacle
 	case op.Fault.Kind == core.FaultPreflight:
 		outcome, op.code, op.message = op.fail, codeFailedPrecondition, cmp.Or(op.Fault.Message, "Preflight checks failed.")
 	case op.Fault.Kind == core.FaultOperationError:

@@ -14,7 +14,7 @@ import (
 	"cloudkube/clusters/tests/emulator/gapi"
 )
 
-// kind is what differs between clusters and pools in the calls that they share.
+// kind is what differs between admin clusters, user clusters and pools in the calls that they share.
 type kind struct {
 	typeName, collection, idParameter string
 	idPattern                         *regexp.Regexp
@@ -27,7 +27,8 @@ var (
 		"BareMetalCluster", "bareMetalClusters", "bareMetalClusterId",
 		regexp.MustCompile(`^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$`), []string{"name", "adminClusterMembership"},
 	}
-	pools = &kind{
+	admins = &kind{"BareMetalAdminCluster", "bareMetalAdminClusters", "bareMetalAdminClusterId", clusters.idPattern, []string{"name", "fleet"}}
+	pools  = &kind{
 		"BareMetalNodePool", "bareMetalNodePools", "bareMetalNodePoolId",
 		regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`), []string{"name"},
 	}
@@ -71,12 +72,21 @@ type route struct {
 func (s *Service) routes() []route {
 	const (
 		c, n    = "/bareMetalClusters", "/bareMetalClusters/{cluster}/bareMetalNodePools"
+		a       = "/bareMetalAdminClusters"
 		paging  = " pageSize# pageToken"
 		patch   = "updateMask allowMissing? validateOnly?"
 		removal = "etag allowMissing? validateOnly?"
 		history = "filter returnPartialSuccess?" + paging
 	)
 	return []route{
+		{"GET " + a, "view allowMissing?" + paging, "", s.list},
+		{"POST " + a, "bareMetalAdminClusterId validateOnly? allowPreflightFailure?", admins.typeName, s.create},
+		{"POST " + a + ":enroll", "", "EnrollBareMetalAdminClusterRequest", s.enrollAdmin},
+		{"POST " + a + ":queryVersionConfig", forUpgrade, "", s.queryVersions},
+		{"GET " + a + "/{id}", "view allowMissing?", "", s.get},
+		{"PATCH " + a + "/{id}", "updateMask validateOnly?", admins.typeName, s.patch},
+		{"DELETE " + a + "/{id}:unenroll", removal + " ignoreErrors?", "", s.remove("unenroll")},
+
 		{"GET " + c, "view allowMissing? filter" + paging, "", s.list},
 		{"POST " + c, "bareMetalClusterId validateOnly? allowPreflightFailure?", clusters.typeName, s.create},
 		{"POST " + c + ":enroll", "", "EnrollBareMetalClusterRequest", s.enrollCluster},
@@ -98,6 +108,8 @@ func (s *Service) routes() []route {
 		{"GET /operations/{operation}", "", "", s.getOperation},
 		{"POST /operations/{operation}:cancel", "", "CancelOperationRequest", s.cancelOperation},
 		{"DELETE /operations/{operation}", "", "", s.deleteOperation},
+		{"GET " + a + "/{id}/operations", history, "", s.listOperations},
+		{"GET " + a + "/{id}/operations/{operation}", "", "", s.getOperation},
 		{"GET " + c + "/{id}/operations", history, "", s.listOperations},
 		{"GET " + c + "/{id}/operations/{operation}", "", "", s.getOperation},
 		{"GET " + n + "/{id}/operations", history, "", s.listOperations},
@@ -136,9 +148,12 @@ func (s *Service) Routes() []core.Route {
 // needsAdmin matches the calls that are refused at once without the admin cluster. A removal fails later.
 var needsAdmin = regexp.MustCompile(`^PATCH |^POST .*(Clusters|Pools|:enroll)$`)
 
+// spansLocations matches the calls that take "-" for a location.
+var spansLocations = regexp.MustCompile(`^GET /\w+$`)
+
 func (s *Service) serve(call *core.Call, route route) (any, error) {
 	location := call.PathValue("location")
-	everywhere := location == "-" && (route.call == "GET /bareMetalClusters" || route.call == "GET /operations")
+	everywhere := location == "-" && spansLocations.MatchString(route.call)
 	if !everywhere && gapi.RegionOf(location) != location {
 		return nil, gapi.Invalid("Location %q is not a region.", location)
 	}
@@ -146,6 +161,9 @@ func (s *Service) serve(call *core.Call, route route) (any, error) {
 	r.parent = "projects/" + s.projects.ID(call.PathValue("project")) + "/locations/" + location
 	if cluster := call.PathValue("cluster"); cluster != "" {
 		r.kind, r.parent = pools, r.parent+"/"+clusters.collection+"/"+cluster
+	}
+	if strings.Contains(route.call, admins.collection) {
+		r.kind = admins
 	}
 	var err error
 	if r.query, err = gapi.Query(call.URL.Query(), route.parameters); err != nil {

@@ -1,5 +1,5 @@
-// Package onprem emulates the bare metal user clusters and node pools of the
-// GKE On-Prem API, and the Connect Gateway call that gives their kubeconfig.
+// Package onprem emulates the bare metal admin clusters, user clusters and node pools
+// of the GKE On-Prem API, and the Connect Gateway call that gives their kubeconfig.
 package onprem
 
 import (
@@ -19,7 +19,7 @@ import (
 	"cloudkube/clusters/tests/emulator/schema"
 )
 
-//go:generate go run ../schema/prune gkeonprem/v1/gkeonprem-api.json gkeonprem.gen.json BareMetalCluster BareMetalNodePool EnrollBareMetalClusterRequest EnrollBareMetalNodePoolRequest CancelOperationRequest Operation
+//go:generate go run ../schema/prune gkeonprem/v1/gkeonprem-api.json gkeonprem.gen.json BareMetalAdminCluster EnrollBareMetalAdminClusterRequest BareMetalCluster BareMetalNodePool EnrollBareMetalClusterRequest EnrollBareMetalNodePoolRequest CancelOperationRequest Operation
 
 //go:embed gkeonprem.gen.json
 var prunedDiscovery []byte
@@ -35,6 +35,8 @@ type Service struct {
 	AdminUnreachable bool
 	// PreflightWarnings are the reasons of checks that warn and do not fail.
 	PreflightWarnings []string
+	// DeadBlocksDeletion fails a deletion that would have to reset a dead machine.
+	DeadBlocksDeletion bool
 
 	operationTime time.Duration
 	authenticate  func(*core.Call) error
@@ -42,9 +44,12 @@ type Service struct {
 
 	// resources holds clusters and pools by their full name, with the project's id.
 	resources map[string]*resource
-	// unenrolled holds, by local name, the clusters that run unknown to the API.
-	unenrolled   map[string]*installation
-	operations   []*operation
+	// unenrolled holds, by local name, the user clusters that run unknown to the API.
+	unenrolled map[string]*installation
+	// unenrolledAdmins holds such admin clusters by membership, with the project's number.
+	unenrolledAdmins map[string]object
+	operations       []*operation
+	// adminVersion is the version behind every membership that belongs to no known admin cluster.
 	adminVersion string
 	// blocked holds the versions that wait for a dependency that the API does not name.
 	blocked       map[string]bool
@@ -81,6 +86,11 @@ func ClusterName(project, location, id string) string {
 	return "projects/" + project + "/locations/" + location + "/" + clusters.collection + "/" + id
 }
 
+// AdminClusterName returns an admin cluster's full name.
+func AdminClusterName(project, location, id string) string {
+	return "projects/" + project + "/locations/" + location + "/" + admins.collection + "/" + id
+}
+
 // PoolName returns a pool's full name.
 func PoolName(cluster, id string) string { return cluster + "/" + pools.collection + "/" + id }
 
@@ -88,7 +98,8 @@ func PoolName(cluster, id string) string { return cluster + "/" + pools.collecti
 func (s *Service) Reset() {
 	s.resources, s.unenrolled = map[string]*resource{}, map[string]*installation{}
 	s.operations, s.adminVersion = nil, versions[len(versions)-1]
-	s.AdminUnreachable, s.PreflightWarnings = false, nil
+	s.unenrolledAdmins = map[string]object{}
+	s.AdminUnreachable, s.DeadBlocksDeletion, s.PreflightWarnings = false, false, nil
 	s.blocked, s.showsDefaults, s.widened = map[string]bool{}, false, nil
 }
 
@@ -118,8 +129,11 @@ func (s *Service) Get(name string) doc.Object {
 	if op := s.running(name); op != nil {
 		view["state"], view["reconciling"] = op.state(), true
 	}
-	if res.kind == clusters {
+	if res.kind != pools {
 		s.showDrained(res, view)
+	}
+	if admin := s.enrolledAdmin(s.membership(view, adminMembership)); admin != nil {
+		view["adminClusterName"] = withProject(admin.name, s.projects.Number)
 	}
 	types().OmitZeros(res.kind.typeName, view)
 	return view

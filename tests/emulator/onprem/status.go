@@ -64,10 +64,11 @@ func (s *Service) normalise(k *kind, document object) {
 	if k == pools {
 		return
 	}
-	document["adminClusterMembership"] = withProject(doc.String(document, "adminClusterMembership"), s.projects.Number)
-	doc.Default(document, object{
-		"nodeConfig.maxPodsPerNode": "110", "nodeConfig.containerRuntime": "CONTAINERD", "nodeAccessConfig.loginUser": "root",
-	})
+	doc.Default(document, object{"nodeConfig.maxPodsPerNode": "110", "nodeAccessConfig.loginUser": "root"})
+	if k == clusters {
+		document[adminMembership] = s.membership(document, adminMembership)
+		doc.Default(document, object{"nodeConfig.containerRuntime": "CONTAINERD"})
+	}
 	if doc.Has(document, "loadBalancer.bgpLbConfig") || doc.Bool(document, "networkConfig.multipleNetworkInterfacesConfig.enabled") {
 		doc.Set(document, "networkConfig.advancedNetworking", true)
 	}
@@ -75,16 +76,24 @@ func (s *Service) normalise(k *kind, document object) {
 
 // register gives a cluster its names on the admin cluster and in the fleet.
 func (s *Service) register(res *resource) {
-	id := gapi.LastSegment(res.name)
-	project, _, _ := strings.Cut(withProject(res.name, s.projects.Number), "/locations/")
-	doc.Default(res.doc, object{"localName": id})
+	doc.Default(res.doc, object{"localName": gapi.LastSegment(res.name)})
+	if res.kind == admins { // One that is enrolled keeps its membership.
+		doc.Default(res.doc, object{ownMembership: s.newMembership(res.name)})
+		return
+	}
 	doc.Default(res.doc, object{"localNamespace": "cluster-" + doc.String(res.doc, "localName")})
-	doc.Set(res.doc, "fleet.membership", project+"/locations/global/memberships/"+id)
+	doc.Set(res.doc, ownMembership, s.newMembership(res.name))
 	location, _, _ := strings.Cut(res.name, "/"+clusters.collection+"/")
 	res.doc["adminClusterName"] = adminName(location, doc.String(res.doc, "adminClusterMembership"))
 }
 
-// adminName names the admin cluster that has a membership.
+// newMembership names the membership that a cluster gets.
+func (s *Service) newMembership(cluster string) string {
+	project, _, _ := strings.Cut(withProject(cluster, s.projects.Number), "/locations/")
+	return project + "/locations/global/memberships/" + gapi.LastSegment(cluster)
+}
+
+// adminName makes up a name for an admin cluster that is known only by its membership.
 func adminName(location, membership string) string {
 	project, _, _ := strings.Cut(membership, "/locations/")
 	return project + "/locations/" + gapi.LastSegment(location) + "/bareMetalAdminClusters/" + gapi.LastSegment(membership)
@@ -110,7 +119,7 @@ func (s *Service) markRunning(op *operation) {
 	cluster := s.resources[res.cluster()]
 	version := doc.String(cluster.doc, "status.version")
 	changed := []*resource{res}
-	if res.kind == clusters && op.kind != "UPDATE" {
+	if res.kind != pools && op.kind != "UPDATE" {
 		annotate(op, version)
 		version = doc.String(res.doc, "bareMetalVersion")
 		res.recordOnly = false
@@ -129,7 +138,7 @@ func (s *Service) markRunning(op *operation) {
 			doc.Patch(doc.Ensure(each.doc, "annotations"), object{annotationPrefix + "version": version, annotationPrefix + "gke-version": version})
 		}
 	}
-	if res.kind == clusters && len(op.warnings) > 0 {
+	if res.kind != pools && len(op.warnings) > 0 {
 		doc.Set(res.doc, "validationCheck", op.validationCheck())
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // requiredFields must each be present once its parent is.
 var requiredFields = strings.Fields(`
-	adminClusterMembership bareMetalVersion networkConfig controlPlane loadBalancer storage
+	bareMetalVersion networkConfig controlPlane loadBalancer storage
 	networkConfig.islandModeCidr.podAddressCidrBlocks networkConfig.islandModeCidr.serviceAddressCidrBlocks
 	controlPlane.controlPlaneNodePoolConfig controlPlane.controlPlaneNodePoolConfig.nodePoolConfig
 	controlPlane.apiServerArgs.argument controlPlane.apiServerArgs.value
@@ -64,10 +64,14 @@ func checkRequired(document object, paths ...string) error {
 // validate checks a normalised cluster or pool on its own.
 func validate(k *kind, document object) error {
 	problems := []error{checkAnnotations(doc.Child(document, "annotations"))}
-	if k == pools {
+	switch k {
+	case pools:
 		problems = append(problems, checkRequired(document, "nodePoolConfig"))
-	} else {
-		problems = append(problems, checkRequired(document, requiredFields...), checkCluster(document))
+	case clusters:
+		problems = append(problems,
+			checkRequired(document, adminMembership), checkRequired(document, requiredFields...), checkUserCluster(document), checkCluster(document))
+	case admins:
+		problems = append(problems, checkRequired(document, requiredFields...), checkAdminCluster(document), checkCluster(document))
 	}
 	for _, config := range poolConfigs(document) {
 		problems = append(problems,
@@ -94,9 +98,9 @@ func checkAnnotations(annotations object) error {
 	return nil
 }
 
-func checkMembership(membership string) error {
+func checkMembership(field, membership string) error {
 	if !membershipPattern.MatchString(membership) {
-		return gapi.Invalid("adminClusterMembership %q must have the form projects/*/locations/*/memberships/*.", membership)
+		return gapi.Invalid("%s %q must have the form projects/*/locations/*/memberships/*.", field, membership)
 	}
 	return nil
 }
@@ -112,16 +116,35 @@ func balancers(cluster object) []string {
 	return kinds
 }
 
-func checkCluster(cluster object) error {
+func checkUserCluster(cluster object) error {
 	if len(balancers(cluster)) != 1 {
 		return gapi.Invalid("loadBalancer needs exactly one of metalLbConfig, bgpLbConfig and manualLbConfig.")
-	}
-	if uri, err := url.Parse(doc.String(cluster, "proxy.uri")); err != nil || uri.User != nil {
-		return gapi.Invalid("proxy.uri must be a URI without credentials.")
 	}
 	// The documented minimum is 32, but Google's published example has 10.
 	if pods := doc.Int(cluster, "nodeConfig.maxPodsPerNode"); pods < 1 || pods > 250 {
 		return gapi.Invalid("nodeConfig.maxPodsPerNode must be between 1 and 250.")
+	}
+	return checkMembership(adminMembership, doc.String(cluster, adminMembership))
+}
+
+func checkAdminCluster(cluster object) error {
+	if len(balancers(cluster)) > 1 { // With neither, the bundled load balancer serves.
+		return gapi.Invalid("loadBalancer takes only one of bgpLbConfig and manualLbConfig.")
+	}
+	fewest := 64
+	if len(texts(cluster, controlPlaneConfig+".nodeConfigs.nodeIp")) > 1 {
+		fewest = 32
+	}
+	if pods := doc.Int(cluster, "nodeConfig.maxPodsPerNode"); pods < fewest || pods > 250 {
+		return gapi.Invalid("nodeConfig.maxPodsPerNode must be between %d and 250.", fewest)
+	}
+	return nil
+}
+
+// checkCluster checks what admin and user clusters share.
+func checkCluster(cluster object) error {
+	if uri, err := url.Parse(doc.String(cluster, "proxy.uri")); err != nil || uri.User != nil {
+		return gapi.Invalid("proxy.uri must be a URI without credentials.")
 	}
 	if port := doc.Int(cluster, "loadBalancer.portConfig.controlPlaneLoadBalancerPort"); port < 0 || port > 65535 {
 		return gapi.Invalid("controlPlaneLoadBalancerPort %d is not a port.", port)
@@ -131,7 +154,7 @@ func checkCluster(cluster object) error {
 			return gapi.Invalid("apiServerArgs: %q must not have leading dashes.", argument)
 		}
 	}
-	problems := []error{checkMembership(doc.String(cluster, "adminClusterMembership"))}
+	var problems []error
 	for _, path := range []string{"vipConfig.controlPlaneVip", "vipConfig.ingressVip", "bgpLbConfig.bgpPeerConfigs.ipAddress"} {
 		problems = append(problems, checkAddresses(path, texts(cluster, "loadBalancer."+path)))
 	}

@@ -1,6 +1,9 @@
 package onprem
 
-import "strings"
+import (
+	"maps"
+	"strings"
+)
 
 // verdict is what a change of a field does to running machines. The worst comes first.
 type verdict int
@@ -38,6 +41,7 @@ var (
 		harmless: `name etag displayName annotations
 			upgradePolicy.parallelUpgradeConfig.concurrentNodes upgradePolicy.parallelUpgradeConfig.minimumAvailableNodes`,
 	}
+	// An admin cluster has a part of these fields.
 	clusterVerdicts = map[verdict]string{
 		recreatesAll: `bareMetalVersion nodeConfig.containerRuntime nodeConfig.maxPodsPerNode osEnvironmentConfig.packageRepoExcluded
 			networkConfig.srIovConfig.enabled networkConfig.advancedNetworking networkConfig.multipleNetworkInterfacesConfig.enabled
@@ -52,7 +56,7 @@ var (
 			loadBalancer.bgpLbConfig.bgpPeerConfigs.asn loadBalancer.bgpLbConfig.bgpPeerConfigs.ipAddress
 			loadBalancer.bgpLbConfig.bgpPeerConfigs.controlPlaneNodes`,
 		drainsCovered: maintenanceRanges,
-		harmless: `name description adminClusterMembership binaryAuthorization.evaluationMode clusterOperations.enableApplicationLogs
+		harmless: `name etag description adminClusterMembership binaryAuthorization.evaluationMode clusterOperations.enableApplicationLogs
 			nodeAccessConfig.loginUser securityConfig.authorization.adminUsers.username upgradePolicy.policy
 			loadBalancer.metalLbConfig.addressPools.pool loadBalancer.metalLbConfig.addressPools.addresses
 			loadBalancer.metalLbConfig.addressPools.avoidBuggyIps loadBalancer.metalLbConfig.addressPools.manualAssign
@@ -79,7 +83,21 @@ func verdicts(k *kind) map[string]verdict {
 	for _, config := range configs {
 		add(config+".", poolConfigVerdicts)
 	}
+	maps.DeleteFunc(byPath, func(path string, _ verdict) bool { return !writable(k.typeName, path) })
 	return byPath
+}
+
+// writable reports whether a type has a writable field at a path that may lead through lists.
+func writable(typeName, path string) bool {
+	key, rest, nested := strings.Cut(path, ".")
+	field, known := types().Types[typeName][key]
+	if !known || field.ReadOnly || !nested {
+		return known && !field.ReadOnly
+	}
+	if field.Items != nil {
+		return writable(field.Items.Ref, rest)
+	}
+	return writable(field.Ref, rest)
 }
 
 // verdictOf returns the worst verdict at or below a path. A field that the table lacks may do anything.

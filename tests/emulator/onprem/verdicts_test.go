@@ -31,9 +31,15 @@ func writableFields(typeName string) []string {
 
 func TestEveryWritableFieldHasAVerdict(t *testing.T) {
 	t.Parallel()
-	for _, k := range []*kind{clusters, pools} {
+	for _, k := range []*kind{admins, clusters, pools} {
 		assert.ElementsMatch(t, writableFields(k.typeName), slices.Collect(maps.Keys(verdicts(k))), k.typeName)
 	}
+}
+
+func TestEveryVerdictOfAClusterIsForAField(t *testing.T) {
+	t.Parallel()
+	paths := strings.Fields(strings.Join(slices.Collect(maps.Values(clusterVerdicts)), " "))
+	assert.Subset(t, append(writableFields(clusters.typeName), writableFields(admins.typeName)...), paths)
 }
 
 func TestNoFieldHasTwoVerdicts(t *testing.T) {

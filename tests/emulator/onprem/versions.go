@@ -18,6 +18,9 @@ var versions = []string{
 	"1.34.100-gke.100", "1.34.200-gke.50",
 }
 
+// oldestAdmin is the first version of an admin cluster that the API can manage.
+const oldestAdmin = "1.13.0"
+
 // The parameters of queryVersionConfig.
 const (
 	forMembership = "createConfig.adminClusterMembership"
@@ -34,10 +37,34 @@ func parseVersion(version string) []int {
 
 func compareVersions(a, b string) int { return slices.Compare(parseVersion(a), parseVersion(b)) }
 
-// SetAdminVersion sets the version of every admin cluster.
-func (s *Service) SetAdminVersion(version string) error {
+func checkReadable(version string) error {
 	if parseVersion(version)[0] == 0 {
 		return fmt.Errorf("%q is not a version such as %s", version, versions[len(versions)-1])
+	}
+	return nil
+}
+
+// minorsApart counts the minor releases from one version up to another. 1.28 follows 1.16.
+func minorsApart(from, to string) int {
+	release := func(version string) int {
+		minor := parseVersion(version)[0]
+		if minor >= 28 {
+			return minor - 11
+		}
+		return minor
+	}
+	return release(to) - release(from)
+}
+
+// offered reports whether the API installs a version on a kind of cluster.
+func offered(k *kind, version string) bool {
+	return slices.Contains(versions, version) && (k != admins || compareVersions(version, oldestAdmin) >= 0)
+}
+
+// SetAdminVersion sets the version behind every membership that belongs to no known admin cluster.
+func (s *Service) SetAdminVersion(version string) error {
+	if err := checkReadable(version); err != nil {
+		return err
 	}
 	s.adminVersion = version
 	return nil
@@ -52,26 +79,30 @@ func (s *Service) BlockVersion(version string, blocked bool) error {
 	return nil
 }
 
-func (s *Service) checkNewVersion(version string) error {
-	if !slices.Contains(versions, version) {
+// checkNewVersion checks a version that a cluster is to be installed at or upgraded to.
+func (s *Service) checkNewVersion(k *kind, cluster object, version string) error {
+	if !offered(k, version) {
 		return gapi.Invalid("bareMetalVersion %q is not supported.", version)
 	}
-	if compareVersions(version, s.adminVersion) > 0 {
-		return gapi.Precondition("Version %s is newer than the admin cluster's %s: upgrade the admin cluster first.", version, s.adminVersion)
+	if err := s.checkRelativesReady(k, cluster); err != nil {
+		return err
+	}
+	if waiting := s.dependencies(k, cluster, version); len(waiting) > 0 {
+		return waiting[0].refusal(version)
 	}
 	if s.blocked[version] {
 		return gapi.Precondition("Version %s has dependencies: upgrade the admin cluster's other user clusters first.", version)
 	}
-	return nil
+	return s.checkNotTooOld(cluster, version)
 }
 
-func checkUpgrade(from, to string) error {
+func checkUpgrade(k *kind, from, to string) error {
 	minor := parseVersion(from)[0]
 	furthest := minor + 1
 	switch {
 	case minor == 16:
 		furthest = 28
-	case minor >= 31:
+	case minor >= 31 && k == clusters:
 		furthest = minor + 2
 	}
 	if compareVersions(to, from) <= 0 {
@@ -83,8 +114,9 @@ func checkUpgrade(from, to string) error {
 	return nil
 }
 
-func (s *Service) queryVersions(r *request) (any, error) {
-	membership, admin, running := withProject(r.query.Get(forMembership), s.projects.Number), r.query.Get(forAdmin), ""
+// queried returns the cluster that a version query is about. Of one to be created, only its admin cluster is known.
+func (s *Service) queried(r *request) (object, error) {
+	membership, admin := withProject(r.query.Get(forMembership), s.projects.Number), r.query.Get(forAdmin)
 	if name := r.query.Get(forUpgrade); name != "" {
 		if membership+admin != "" {
 			return nil, gapi.Invalid("Only one of createConfig and upgradeConfig can be set.")
@@ -93,30 +125,37 @@ func (s *Service) queryVersions(r *request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		membership, running = doc.String(res.doc, "adminClusterMembership"), doc.String(res.doc, "status.version")
+		if res.kind != r.kind {
+			return nil, gapi.Invalid("%s %q is not one of the %s.", forUpgrade, name, r.kind.collection)
+		}
+		return res.doc, nil
 	}
 	if membership != "" {
-		if err := checkMembership(membership); err != nil {
-			return nil, err
-		}
-		admin = cmp.Or(admin, adminName(r.parent, membership))
+		return object{adminMembership: membership, "adminClusterName": cmp.Or(admin, adminName(r.parent, membership))},
+			checkMembership(adminMembership, membership)
 	}
+	if res := s.resources[withProject(admin, s.projects.ID)]; res != nil && res.kind == admins {
+		membership = s.membership(res.doc, ownMembership)
+	}
+	return object{adminMembership: membership, "adminClusterName": admin}, nil
+}
+
+func (s *Service) queryVersions(r *request) (any, error) {
+	cluster, err := s.queried(r)
+	if err != nil {
+		return nil, err
+	}
+	running := doc.String(cluster, "status.version")
 	var offers []object
 	for _, version := range slices.Backward(versions) {
-		if running != "" && checkUpgrade(running, version) != nil {
+		if !offered(r.kind, version) || running != "" && checkUpgrade(r.kind, running, version) != nil || s.checkNotTooOld(cluster, version) != nil {
 			continue
 		}
-		offer := object{"version": version}
-		if s.blocked[version] {
+		offer, waiting := object{"version": version}, s.dependencies(r.kind, cluster, version)
+		if len(waiting) > 0 || s.blocked[version] {
 			offer["hasDependencies"] = true
 		}
-		if admin != "" && compareVersions(version, s.adminVersion) > 0 {
-			dependency := object{"resourceName": admin, "currentVersion": s.adminVersion, "targetVersion": version}
-			if membership != "" {
-				dependency["membership"] = membership
-			}
-			offer["hasDependencies"], offer["dependencies"] = true, []any{dependency}
-		}
+		doc.Set(offer, "dependencies", listed(waiting))
 		offers = append(offers, offer)
 	}
 	reply := object{}

@@ -38,7 +38,13 @@ func (s *Service) checkVacant(r *request) error {
 	if s.resources[r.name()] != nil {
 		return gapi.Exists(r.name())
 	}
-	if r.kind == clusters {
+	if r.kind != pools {
+		// Admin and user clusters share a location's ids.
+		for _, k := range []*kind{admins, clusters} {
+			if name := r.parent + "/" + k.collection + "/" + r.id; s.resources[name] != nil {
+				return gapi.Exists(name)
+			}
+		}
 		return nil
 	}
 	cluster, err := s.find(r.parent)
@@ -74,14 +80,14 @@ func (s *Service) create(r *request) (any, error) {
 	if err := validate(r.kind, r.body); err != nil {
 		return nil, err
 	}
-	if r.kind == clusters {
-		if err := s.checkNewVersion(doc.String(r.body, "bareMetalVersion")); err != nil {
+	if r.kind != pools {
+		if err := s.checkNewVersion(r.kind, r.body, doc.String(r.body, "bareMetalVersion")); err != nil {
 			return nil, err
 		}
 		doc.Default(r.body, object{adminUsers: []any{object{"username": r.Principal}}})
 	}
-	if r.kind == clusters && s.unenrolled[r.id] != nil || r.kind == pools && s.resources[r.parent].strayPools[r.id] != nil {
-		return nil, gapi.Precondition("%q already runs on premises: enroll it.", r.id)
+	if err := s.checkNotInstalled(r); err != nil {
+		return nil, err
 	}
 	res := s.newResource(r.kind, r.name(), r.body, r.Now)
 	op := &operation{target: res, kind: "CREATE", verb: "create", nodes: len(machines(res.doc))}
@@ -95,7 +101,7 @@ func (s *Service) create(r *request) (any, error) {
 	}
 	reply := s.start(r, op)
 	if !op.dryRun {
-		res.recordOnly = r.kind == clusters && op.Fault.Kind == core.FaultPreflight
+		res.recordOnly = r.kind != pools && op.Fault.Kind == core.FaultPreflight
 		s.resources[res.name] = res
 	}
 	return reply, nil
@@ -106,7 +112,7 @@ func (s *Service) newResource(k *kind, name string, document object, now time.Ti
 	doc.Patch(res.doc, object{
 		"name": name, "uid": gapi.UUID(s.newHash()), "state": "PROVISIONING", "createTime": timestamp(now), "updateTime": timestamp(now),
 	})
-	if k == clusters {
+	if k != pools {
 		s.register(res)
 	}
 	return res
@@ -120,7 +126,7 @@ func markFailed(op *operation, state string) {
 }
 
 func noteFailedChecks(op *operation) {
-	if op.Fault.Kind == core.FaultPreflight && op.target.kind == clusters {
+	if op.Fault.Kind == core.FaultPreflight && op.target.kind != pools {
 		op.target.doc["validationCheck"] = op.validationCheck()
 	}
 }
@@ -160,7 +166,7 @@ func (s *Service) patch(r *request) (any, error) {
 			s.markRunning(op)
 		})
 	}
-	if r.kind == clusters {
+	if r.kind != pools {
 		if err := s.planClusterChange(op, next, slices.Contains(paths, "bareMetalVersion")); err != nil {
 			return nil, err
 		}
@@ -227,6 +233,9 @@ func (s *Service) remove(verb string) func(*request) (any, error) {
 		if len(s.poolsOf(res)) > 0 && !r.flag("force") {
 			return nil, gapi.Precondition("Cluster %s has node pools: remove them first, or set force.", res.name)
 		}
+		if users := s.usersOf(res); len(users) > 0 {
+			return nil, gapi.Precondition("Admin cluster %s has enrolled user clusters, such as %s: delete or unenroll them first.", res.name, users[0].name)
+		}
 		if err := checkDeletable(res); err != nil && verb == "delete" && !s.AdminUnreachable {
 			return nil, err
 		}
@@ -234,6 +243,9 @@ func (s *Service) remove(verb string) func(*request) (any, error) {
 			return object{}, nil
 		}
 		op := &operation{target: res, kind: "DELETE", verb: verb, ignoreErrors: r.flag("ignoreErrors")}
+		if verb == "delete" && s.DeadBlocksDeletion && !op.ignoreErrors {
+			op.obstacle = s.resetFailure(res)
+		}
 		op.succeed = func() {
 			if verb == "delete" {
 				s.recordDeletion(res)
