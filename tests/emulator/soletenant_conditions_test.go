@@ -40,11 +40,11 @@ func TestAZoneThatIsOut(t *testing.T) {
 	holds(t, c.get(everywhere+"?returnPartialSuccess=true"), `unreachables: [zones/us-central1-a],
 		items.zones/us-central1-a.warning.code: UNREACHABLE, items.zones/us-central1-a.nodeGroups: null`)
 	assert.Len(t, doc.Get(c.get(everywhere+"?returnPartialSuccess=true"), "items.zones/us-central1-b.nodeGroups"), 1)
-	assert.Len(t, c.get(computeProject + "/aggregated/nodeTemplates")["items"], 1)
+	assert.Len(t, doc.Get(c.get(computeProject+"/aggregated/nodeTemplates"), "items.regions/us-central1.nodeTemplates"), 1)
 	refused(t, c.call("DELETE", nodeTemplates+"/big", ""), 400, "nodeGroups/hosts")
 
 	c.SetZoneOut(zone, false)
-	assert.Len(t, c.get(everywhere)["items"], 2)
+	assert.Equal(t, [][]string{{"us-central1-a/hosts", "us-central1-b/other"}}, c.groupPages(""))
 	assert.Equal(t, 400, c.call("POST", "/_emulator/zone-out", "zone: us-central1, out: true").status)
 }
 

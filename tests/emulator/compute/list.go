@@ -38,13 +38,7 @@ func (s *Service) list(typeName string, all func(ID) []object) func(*request) (a
 		if r.id.location != "" {
 			return reply, nil
 		}
-		items, _ := reply["items"].([]object)
-		scopes := object{}
-		for _, item := range items {
-			_, scope, _ := strings.Cut(doc.String(item, "zone")+doc.String(item, "region"), "/projects/"+r.id.project+"/")
-			doc.Set(scopes, scope+"."+r.id.collection, append(doc.List[object](scopes, scope+"."+r.id.collection), item))
-		}
-		reply["kind"], reply["items"] = kind+"AggregatedList", scopes
+		reply["kind"], reply["items"] = kind+"AggregatedList", s.byScope(r, reply)
 		noteMissedZones(reply, missed)
 		return reply, nil
 	}
@@ -69,6 +63,9 @@ func (r *request) page(typeName string, items []object) (object, error) {
 		slices.Reverse(items)
 	default:
 		return nil, invalid("orderBy", order, "Sorting is by name or creationTimestamp desc.")
+	}
+	if r.id.location == "" { // The order holds only within a scope.
+		slices.SortStableFunc(items, func(a, b object) int { return strings.Compare(scopeOf(a), scopeOf(b)) })
 	}
 	reply, err := gapi.Page(r.query, "items", items)
 	if err != nil {

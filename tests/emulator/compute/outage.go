@@ -45,9 +45,7 @@ func noteMissedZones(reply object, zones []string) {
 	for _, zone := range zones {
 		scope := "zones/" + zone
 		names = append(names, scope)
-		doc.Ensure(reply, "items")[scope] = object{"warning": object{
-			"code": "UNREACHABLE", "message": outageText(zone), "data": []any{object{"key": "scope", "value": scope}},
-		}}
+		doc.Ensure(reply, "items")[scope] = scopeWarning(scope, "UNREACHABLE", outageText(zone))
 	}
 	doc.Set(reply, "unreachables", names)
 }
