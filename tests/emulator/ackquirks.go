@@ -11,6 +11,9 @@ import (
 // ACKQuirks are things that ACK does at times, or may do. The zero value has none.
 type ACKQuirks = ack.Quirks
 
+// ACKFinding is an item that pre-checks do not pass.
+type ACKFinding = ack.Finding
+
 // SetACKQuirks replaces all the quirks. Reset removes them.
 func (s *Server) SetACKQuirks(quirks ACKQuirks) { must(s.setACKQuirks(quirks)) }
 

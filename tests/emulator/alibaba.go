@@ -138,3 +138,16 @@ func (s *Server) RevokeACKKubeconfigs(id, principal string) {
 func (s *Server) ACKCertificateValid(id string, certificate []byte) bool {
 	return locked(s, func(time.Time) bool { return s.ack.CertificateValid(id, certificate) })
 }
+
+// ACKGrant is one role of a RAM user or RAM role.
+type ACKGrant = ack.Grant
+
+// ACKGrants returns what a uid was granted, oldest first. A creator's own rights are not among them.
+func (s *Server) ACKGrants(uid string) []ACKGrant {
+	return locked(s, func(time.Time) []ACKGrant { return s.ack.Grants(uid) })
+}
+
+// SetACKGrants replaces what a uid was granted, with no validation.
+func (s *Server) SetACKGrants(uid string, grants ...ACKGrant) {
+	s.core.Do(func(time.Time) { s.ack.SetGrants(uid, grants) })
+}

@@ -80,6 +80,7 @@ func (s *Server) controlAPI() http.Handler {
 	handle(http.MethodPost, "finish-operations", action(s.FinishOperations))
 	handle(http.MethodPost, "service-account-key", s.createKey)
 	handle(http.MethodPost, "ack-cluster", s.createACKCluster)
+	handle(http.MethodGet, "ack-instances", func(*http.Request) (any, error) { return doc.Object{"instances": s.ACKInstances()}, nil })
 	handle(http.MethodPost, "ack-quirks", command(s.setACKQuirks))
 	handle(http.MethodPost, "edit-ack", command(s.patchACK))
 	handle(http.MethodPost, "ack-task-state", command(s.setACKTaskState))

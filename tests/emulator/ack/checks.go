@@ -3,12 +3,20 @@ package ack
 import (
 	"net/http"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
 	"cloudkube/clusters/tests/emulator/doc"
 )
+
+// unlimited is the largest integer that JSON carries exactly.
+const unlimited = 1<<53 - 1
+
+var passwordKinds = []*regexp.Regexp{
+	regexp.MustCompile(`[A-Z]`), regexp.MustCompile(`[a-z]`), regexp.MustCompile(`\d`), regexp.MustCompile(`[^A-Za-z\d]`),
+}
 
 func refuse(code, format string, args ...any) error {
 	return aliapi.Error(http.StatusBadRequest, code, format, args...)
@@ -64,6 +72,29 @@ func between(body object, path string, low, high int) error {
 func atMost(body object, path string, limit int) error {
 	if items, ok := doc.Get(body, path).([]any); ok && (len(items) == 0 || len(items) > limit) {
 		return aliapi.Invalid("%s must have 1 to %d items.", path, limit)
+	}
+	return nil
+}
+
+// matches checks a text, or each text of a list.
+func matches(body object, path string, form *regexp.Regexp) error {
+	for _, text := range append(doc.List[string](body, path), doc.String(body, path)) {
+		if text != "" && !form.MatchString(text) {
+			return malformed("%s has the malformed value %q.", path, text)
+		}
+	}
+	return nil
+}
+
+func checkPassword(body object, path string) error {
+	password, kinds := doc.String(body, path), 0
+	for _, kind := range passwordKinds {
+		if kind.MatchString(password) {
+			kinds++
+		}
+	}
+	if password != "" && (len(password) < 8 || len(password) > 30 || kinds < 3) {
+		return aliapi.Invalid("%s must be 8 to 30 characters of three kinds: capitals, small letters, digits or others.", path)
 	}
 	return nil
 }

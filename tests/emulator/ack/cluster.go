@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
-	"cloudkube/clusters/tests/emulator/aliauth"
 	"cloudkube/clusters/tests/emulator/doc"
 )
 
@@ -20,6 +19,7 @@ type cluster struct {
 	pools       []*pool
 	resources   []resource
 	running     []*task
+	checks      []*precheck
 	// replies holds what ModifyCluster answered, by client_token.
 	replies map[string]object
 	// audit and controlPlaneLog are the replies of the calls that read them.
@@ -42,11 +42,6 @@ func (c *cluster) version() string {
 // basic also holds for an old cluster that reports no spec.
 func (c *cluster) basic() bool {
 	return cmp.Or(doc.String(c.doc, "cluster_spec"), basicSpec) == basicSpec
-}
-
-// administrator reports whether a principal has RBAC rights without a binding.
-func (c *cluster) administrator(principal string) bool {
-	return principal == aliauth.Owner || principal == c.creator
 }
 
 func (c *cluster) state() string {
@@ -98,6 +93,7 @@ func (s *Service) nameTaken(name string, except *cluster) bool {
 // remove forgets a cluster, and the Deployments that no other cluster needs.
 func (s *Service) remove(c *cluster) error {
 	s.clusters = without(s.clusters, c)
+	s.dropGrants(c)
 	var errs []error
 	for name := range c.addons {
 		if !slices.ContainsFunc(s.clusters, func(other *cluster) bool { return other.addons[name] != nil }) {

@@ -45,7 +45,7 @@ func (s *Service) judgePool(r *request, p *pool, before object) {
 		}
 	}
 	recreating := poolMembers[undocumented]
-	if doc.Bool(p.doc, "auto_mode.enable") && doc.Bool(p.doc, "management.drift_enabled") {
+	if doc.Bool(p.doc, autoMode) && doc.Bool(p.doc, "management.drift_enabled") {
 		recreating = slices.Concat(recreating, poolMembers[rotation], poolMembers[newNodes])
 	}
 	if cause := firstChange(before, p.doc, recreating); cause != "" {

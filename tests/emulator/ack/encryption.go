@@ -24,7 +24,7 @@ func (s *Service) updateEncryption(r *request) (any, error) {
 	c, disabled := r.cluster, doc.Bool(r.body, "disable_encryption")
 	key := cmp.Or(doc.String(r.body, "kms_key_id"), doc.String(c.meta(), encryptionKey))
 	switch err := c.idle(); {
-	case !c.administrator(r.Principal):
+	case !s.holds(r.Principal, c.id, "ops"):
 		return nil, aliapi.Error(http.StatusForbidden, "ForbiddenUpdateKMSState", "The caller lacks RBAC rights in cluster %s.", c.id)
 	case err != nil:
 		return nil, err

@@ -58,7 +58,7 @@ func (s *Service) kubeconfig(r *request) (any, error) {
 	server = cmp.Or(s.quirks.KubeconfigServer, server)
 	// A group, not a binding of the user, keeps a creator's rights out of the other clusters' kubeconfigs.
 	groups := []string{"system:users"}
-	if c.administrator(r.Principal) {
+	if s.holds(r.Principal, c.id) {
 		groups = append(groups, kubetest.AdminGroup)
 	}
 	uid, authority := s.ram.UID(r.Principal), s.authority()

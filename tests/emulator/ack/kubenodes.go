@@ -6,23 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"cloudkube/clusters/tests/emulator/doc"
 	"cloudkube/clusters/tests/emulator/kubetest"
 )
 
-// nodesNamed counts for the whole process, because services may share one Kubernetes cluster.
-var nodesNamed atomic.Int64
-
 // gigabytesPerCPU is by the first letter of an instance family. Others have 4.
 var gigabytesPerCPU = map[string]int{"c": 2, "r": 8}
-
-// newNodeName is the region and a private address, as in ACK's default naming.
-func newNodeName(region string) string {
-	n := nodesNamed.Add(1)
-	return fmt.Sprintf("%s.10.%d.%d.%d", region, n/250/256, n/250%256, 1+n%250)
-}
 
 // Nodes returns the instances that have joined Kubernetes.
 func (s *Service) Nodes() []kubetest.Node {
@@ -51,7 +41,8 @@ func (c *cluster) kubeNode(p *pool, n *node) kubetest.Node {
 	node := kubetest.Node{
 		Name: n.name, ProviderID: region + "." + n.id, Version: n.setup[versionKey], Unschedulable: n.unschedulable,
 		Region: region, Zone: cmp.Or(doc.String(c.doc, "zone_id"), region+"-a"), MachineType: n.instanceType, OS: "linux", Arch: "amd64",
-		CPUs: cpus, MemoryGiB: memory, Pods: 110,
+		CPUs: cpus, MemoryGiB: memory, Pods: cmp.Or(doc.Int(n.config, kubeletConfig+".maxPods"), 110),
+		Runtime: n.setup["runtime_type"] + "://" + n.setup["runtime_version"], OSImage: cmp.Or(findImage(n.setup["image_id"]).name, n.setup["image_id"]),
 		Labels: map[string]string{
 			clusterTag: c.id, "alibabacloud.com/nodepool-id": p.id, "node.alibabacloud.com/nodepool-id": p.id,
 			"alibabacloud.com/ecs-instance-id": n.id, "node.alibabacloud.com/instance-charge-type": n.setup[chargeKey],

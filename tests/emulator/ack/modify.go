@@ -111,7 +111,7 @@ func (s *Service) upgradeCluster(r *request) (any, error) {
 	if targets := upgradeTargets(c.version()); !slices.Contains(targets, version) {
 		return nil, aliapi.Invalid("%s cannot be upgraded to %s, only to one of %v.", c.version(), version, targets)
 	}
-	return s.start(r, &task{kind: "cluster_upgrade", clusterState: "upgrading", apply: func() error {
+	return s.startWithFault(r, &task{kind: "cluster_upgrade", clusterState: "upgrading", apply: func() error {
 		c.doc["current_version"] = version
 		if !doc.Bool(r.body, "master_only") && !s.quirks.NodesStayBehind {
 			for _, p := range c.pools {
@@ -121,5 +121,5 @@ func (s *Service) upgradeCluster(r *request) (any, error) {
 			}
 		}
 		return nil
-	}}), nil
+	}}, s.upgradeFault(r, nil, true)), nil
 }

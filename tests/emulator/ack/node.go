@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
 	"cloudkube/clusters/tests/emulator/core"
@@ -26,12 +27,15 @@ type setup map[string]string
 
 // node is one instance of a pool. It is running unless it failed to join.
 type node struct {
+	machine
 	// name is the one that Kubernetes knows.
-	id, name, instanceType string
-	failed, unschedulable  bool
-	setup                  setup
+	name, password                  string
+	failed, unschedulable, attached bool
+	setup                           setup
 	// labels and taints are the pool's as they last reached the node.
 	labels, taints []object
+	// config holds a node_config, likewise.
+	config object
 }
 
 // RemovedNode is a node that a client's write took out of its cluster.
@@ -45,6 +49,8 @@ type RemovedNode struct {
 type removal struct {
 	cause          string
 	drain, release bool
+	// named is true if the client chose the nodes. Only then is an attached one released.
+	named bool
 }
 
 func setupOf(document object) setup {
@@ -77,14 +83,31 @@ func countRunning(nodes []*node) int {
 }
 
 func (p *pool) newNode() *node {
+	created, _ := time.Parse(time.RFC3339, doc.String(p.doc, "nodepool_info.updated")) // A test may have stored any text.
+	m := machine{
+		id: "i-" + aliapi.Hex(20), address: newAddress(), instanceName: p.workerName(), created: created,
+		instanceType: cmp.Or(doc.List[string](p.doc, "scaling_group.instance_types")...), spotStrategy: doc.String(p.doc, "scaling_group.spot_strategy"),
+	}
 	n := &node{
-		id: "i-" + aliapi.Hex(20), name: newNodeName(doc.String(p.doc, "nodepool_info.region_id")),
-		instanceType: cmp.Or(doc.List[string](p.doc, "scaling_group.instance_types")...), setup: setupOf(p.doc),
+		machine: m, name: p.nodeName(m.address), setup: setupOf(p.doc),
 		// The option has no effect on an autoscaled pool.
 		unschedulable: doc.Bool(p.doc, "kubernetes_config.unschedulable") && !doc.Bool(p.doc, autoscaled),
 	}
-	n.labels, n.taints = copyList(p.doc, poolLabels), copyList(p.doc, taints)
+	n.takeSettings(p.doc)
 	return n
+}
+
+// nodeName is the region and a private address, as in ACK's default naming.
+func (p *pool) nodeName(address string) string {
+	return doc.String(p.doc, "nodepool_info.region_id") + "." + address
+}
+
+func (p *pool) workerName() string { return "worker-k8s-for-cs-" + p.clusterID }
+
+// takeSettings gives a node what it reads from its pool when it is set up.
+func (n *node) takeSettings(document object) {
+	n.labels, n.taints = copyList(document, poolLabels), copyList(document, taints)
+	n.config = doc.Clone(object{"node_config": document["node_config"]})
 }
 
 // copyList keeps a later edit of the pool from reaching a node.
@@ -101,9 +124,11 @@ func (p *pool) grow() []*node {
 	return slices.Clone(p.nodes[had:])
 }
 
-// surplus returns the nodes that the status no longer counts. Running ones go first, which is hardest on a client.
+// surplus returns the nodes that the status no longer counts. Running ones go first, which is hardest on a client,
+// and attached ones last.
 func (p *pool) surplus() []*node {
 	order := append(only(p.nodes, func(n *node) bool { return n.failed }), only(p.nodes, func(n *node) bool { return !n.failed })...)
+	order = append(only(order, func(n *node) bool { return n.attached }), only(order, func(n *node) bool { return !n.attached })...)
 	return order[min(max(doc.Int(p.doc, totalNodes), 0), len(order)):]
 }
 
@@ -120,14 +145,21 @@ func (p *pool) recount() {
 // addNodes is grow for a client's write, where nodes can fail to join.
 func (s *Service) addNodes(p *pool) []*node {
 	added := p.grow()
-	for _, n := range added[:min(s.quirks.FailingNodes, len(added))] {
-		n.failed = true
-		s.quirks.FailingNodes--
+	s.join(p, added)
+	return added
+}
+
+// join decides which of a pool's new nodes fail, and counts them.
+func (s *Service) join(p *pool, added []*node) {
+	for _, n := range added {
+		if n.failed = slices.Contains(s.quirks.UnjoinableInstances, n.id); !n.failed && s.quirks.FailingNodes > 0 {
+			n.failed = true
+			s.quirks.FailingNodes--
+		}
 	}
 	if len(added) > 0 {
 		p.recount()
 	}
-	return added
 }
 
 // dropNodes takes nodes out for a client's write. Subscription nodes are never released.
@@ -137,10 +169,10 @@ func (s *Service) dropNodes(c *cluster, p *pool, gone []*node, how removal) {
 	}
 	s.disrupt(c, p, core.Removed, gone, how.cause)
 	for _, n := range gone {
-		s.removed[c.id] = append(s.removed[c.id], RemovedNode{
-			ID: n.id, Pool: p.id, Drained: how.drain, Released: how.release && n.setup[chargeKey] != "PrePaid",
-		})
+		n.released = how.release && n.setup[chargeKey] != "PrePaid" && (how.named || !n.attached)
+		s.removed[c.id] = append(s.removed[c.id], RemovedNode{ID: n.id, Pool: p.id, Drained: how.drain, Released: n.released})
 	}
+	s.departed = append(s.departed, gone...)
 	p.forget(gone)
 	p.recount()
 }
@@ -163,6 +195,9 @@ func (p *pool) followEdit(before object) {
 	for i, n := range p.nodes {
 		n.failed = i >= len(p.nodes)-doc.Int(p.doc, failedNodes)
 		maps.Copy(n.setup, current)
+		if changed(before, p.doc, "node_config") {
+			n.config = doc.Clone(object{"node_config": p.doc["node_config"]})
+		}
 		if retainted {
 			n.taints = copyList(p.doc, taints)
 		}

@@ -14,12 +14,13 @@ const (
 	totalNodes  = "status.total_nodes"
 	failedNodes = "status.failed_nodes"
 	autoscaled  = "auto_scaling.enable"
+	autoMode    = "auto_mode.enable"
 )
 
 // pool is the stored state. What tasks cause is added by poolView.
 type pool struct {
-	id  string
-	doc object
+	id, clusterID string
+	doc           object
 	// nodes are oldest first, and as many as the status counts.
 	nodes    []*node
 	password string
@@ -34,8 +35,13 @@ func (c *cluster) findPool(id string) (*pool, error) {
 	return nil, notFound("ErrorNodePoolNotFound", "Node pool %s is not found in cluster %s.", id, c.id)
 }
 
-func (c *cluster) poolView(p *pool) object {
+func (s *Service) poolView(c *cluster, p *pool) object {
 	view := doc.Clone(p.doc)
+	doc.Delete(view, sysctls)
+	if s.quirks.NoKubeletVersion {
+		components := slices.DeleteFunc(doc.List[object](view, "node_components"), func(c object) bool { return c["name"] == "kubelet" })
+		doc.Set(view, "node_components", append([]object{}, components...))
+	}
 	for _, t := range c.running {
 		if t.pool == p {
 			doc.Set(view, "status.state", t.poolState)
@@ -44,26 +50,26 @@ func (c *cluster) poolView(p *pool) object {
 	return view
 }
 
-func (c *cluster) poolViews(nameContains string) []object {
+func (s *Service) poolViews(c *cluster, nameContains string) []object {
 	views := []object{}
 	for _, p := range c.pools {
 		if strings.Contains(doc.String(p.doc, "nodepool_info.name"), nameContains) {
-			views = append(views, c.poolView(p))
+			views = append(views, s.poolView(c, p))
 		}
 	}
 	return views
 }
 
-func listPools(r *request) (any, error) {
-	return object{"nodepools": r.cluster.poolViews(r.query.Get("NodepoolName"))}, nil
+func (s *Service) listPools(r *request) (any, error) {
+	return object{"nodepools": s.poolViews(r.cluster, r.query.Get("NodepoolName"))}, nil
 }
 
-func getPool(r *request) (any, error) {
+func (s *Service) getPool(r *request) (any, error) {
 	p, err := r.cluster.findPool(r.PathValue("pool"))
 	if err != nil {
 		return nil, err
 	}
-	return r.cluster.poolView(p), nil
+	return s.poolView(r.cluster, p), nil
 }
 
 func (s *Service) createPool(r *request) (any, error) {
@@ -89,12 +95,13 @@ func (s *Service) createPool(r *request) (any, error) {
 	return s.startOnPool(r, t), nil
 }
 
-// startOnPool leaves out of the reply what the action's model lacks.
-func (s *Service) startOnPool(r *request, t *task) object {
-	reply := s.start(r, t)
+func (s *Service) startOnPool(r *request, t *task) object { return poolReply(r, t, s.start(r, t)) }
+
+// poolReply leaves out of a task's reply what the action's model lacks.
+func poolReply(r *request, t *task, reply object) object {
 	delete(reply, "cluster_id")
 	switch r.Action {
-	case "CreateClusterNodePool", "ModifyClusterNodePool":
+	case "CreateClusterNodePool", "ModifyClusterNodePool", "ModifyNodePoolNodeConfig":
 		reply["nodepool_id"] = t.pool.id
 	case "ScaleClusterNodePool":
 		delete(reply, "request_id")

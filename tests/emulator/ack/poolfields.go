@@ -19,14 +19,14 @@ const (
 )
 
 func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
-	p := &pool{id: "np" + aliapi.Hex(32), doc: project(poolModel, body)}
+	p := &pool{id: "np" + aliapi.Hex(32), clusterID: c.id, doc: project(poolModel, body)}
 	doc.Default(p.doc, object{
 		"nodepool_info.nodepool_id": p.id, "nodepool_info.type": "ess", "nodepool_info.is_default": false,
 		"nodepool_info.region_id": c.doc["region_id"], "nodepool_info.resource_group_id": c.doc["resource_group_id"],
 		"nodepool_info.created": timestamp(now), "nodepool_info.updated": timestamp(now),
 
 		"scaling_group.scaling_group_id": "asg-" + aliapi.Hex(20),
-		"scaling_group.image_type":       "AliyunLinux3", "scaling_group.image_id": "aliyun_3_x64_20G_alibase_20241218.vhd",
+		"scaling_group.image_type":       "AliyunLinux3", "scaling_group.image_id": images[0].id,
 		"scaling_group.platform": "AliyunLinux", "scaling_group.system_disk_category": "cloud_efficiency",
 		"scaling_group.system_disk_size": 120, "scaling_group.data_disks": []any{}, "scaling_group.tags": []any{},
 		"scaling_group.spot_strategy": "NoSpot", "scaling_group.multi_az_policy": "PRIORITY", "scaling_group.scaling_policy": "release",
@@ -34,7 +34,7 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 		"scaling_group.ram_role_name": c.doc["worker_ram_role_name"], "scaling_group.login_as_non_root": false,
 		"scaling_group.soc_enabled": false, "scaling_group.security_hardening_os": false, "scaling_group.auto_renew": false,
 
-		"kubernetes_config.runtime": "containerd", "kubernetes_config.runtime_version": runtimeVersion,
+		"kubernetes_config.runtime": "containerd", "kubernetes_config.runtime_version": runtimeVersions[0],
 		"kubernetes_config.cpu_policy": "none", "kubernetes_config.cms_enabled": false, "kubernetes_config.unschedulable": false,
 		"kubernetes_config.labels": []any{}, taints: []any{}, "kubernetes_config.user_data": "",
 
@@ -55,7 +55,7 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 	if err := c.settlePool(p.doc, body); err != nil {
 		return nil, err
 	}
-	resize(p.doc, withinLimits(p.doc, doc.Int(p.doc, desiredSize)))
+	resize(p.doc, p.allowedSize(p.doc, doc.Int(p.doc, desiredSize)))
 	countNodes(p.doc, doc.Int(p.doc, totalNodes))
 	return p, nil
 }
@@ -76,6 +76,7 @@ func (c *cluster) settlePool(document, body object) error {
 	doc.Default(document, object{
 		"management.enable": false, "management.auto_repair": managed, "management.auto_upgrade": managed, "management.auto_vul_fix": managed,
 	})
+	settleImage(document, doc.String(body, imageID), doc.String(body, imageType))
 	dropIdleFields(document)
 	addPoolLabels(document)
 	c.addPoolTags(document)
@@ -133,12 +134,13 @@ func sizeConflict() error {
 	return aliapi.Invalid("The size of a node pool cannot be set while auto_scaling is enabled.")
 }
 
-// withinLimits returns the size that autoscaling, if it is on, brings a pool to.
-func withinLimits(document object, size int) int {
+// allowedSize returns the size that autoscaling, if it is on, brings a pool to. Its limits leave out attached nodes.
+func (p *pool) allowedSize(document object, size int) int {
 	if !doc.Bool(document, autoscaled) {
 		return size
 	}
-	return min(max(size, doc.Int(document, minInstances)), doc.Int(document, maxInstances))
+	attached := len(only(p.nodes, func(n *node) bool { return n.attached }))
+	return attached + min(max(size-attached, doc.Int(document, minInstances)), doc.Int(document, maxInstances))
 }
 
 // resize gives no desired size to a pool that has none.

@@ -32,6 +32,20 @@ type Quirks struct {
 	NodesStayBehind bool `json:"nodes_stay_behind"`
 	// FailingNodes is how many of the next new nodes fail to join. Their tasks succeed.
 	FailingNodes int `json:"failing_nodes"`
+	// SkippedNodes is how many nodes the next pool upgrades and changes of node config pass over without a word.
+	SkippedNodes int `json:"skipped_nodes"`
+	// FailingUpdates is how many nodes fail in those tasks. They show in task_result, and count towards max_failed_nodes.
+	FailingUpdates int `json:"failing_updates"`
+	// NoKubeletVersion leaves the kubelet out of every pool's node_components.
+	NoKubeletVersion bool `json:"no_kubelet_version"`
+	// CheckFindings are the items that pre-checks do not pass.
+	CheckFindings []Finding `json:"check_findings"`
+	// ChecksAlwaysSucceed makes a pre-check's status Succeeded whatever it found.
+	ChecksAlwaysSucceed bool `json:"checks_always_succeed"`
+	// AbsentInstances are the ids of ECS instances that do not exist.
+	AbsentInstances []string `json:"absent_instances"`
+	// UnjoinableInstances are the ids of those that fail to join when attached. Their tasks succeed.
+	UnjoinableInstances []string `json:"unjoinable_instances"`
 	// DependencyRefusals is how many DeleteCluster calls get DependencyViolation.Resource. -1 is all.
 	DependencyRefusals int `json:"dependency_refusals"`
 	// NextTaskState gives, by action, the state that its next task enters in place of succeeding.
@@ -55,13 +69,18 @@ func (s *Service) SetQuirks(q Quirks) error {
 			return fmt.Errorf("unknown ACK action %q", action)
 		}
 	}
-	if q.FailingNodes < 0 || q.DependencyRefusals < -1 {
-		return errors.New("failing nodes cannot be negative, nor dependency refusals below -1")
+	if min(q.FailingNodes, q.SkippedNodes, q.FailingUpdates) < 0 || q.DependencyRefusals < -1 {
+		return errors.New("a count of nodes cannot be negative, nor dependency refusals below -1")
+	}
+	if slices.ContainsFunc(q.CheckFindings, func(f Finding) bool { return f.Name == "" || f.level() != errorLevel && f.Level != warningLevel }) {
+		return errors.New("a check finding needs a name, and its level is error or warning")
 	}
 	if q.KubeconfigServer != "" && !onLoopback(q.KubeconfigServer) {
 		return fmt.Errorf("the kubeconfig's server %q is not a URL on loopback", q.KubeconfigServer)
 	}
 	q.Unlisted, q.EmptyReplies = slices.Clone(q.Unlisted), slices.Clone(q.EmptyReplies)
+	q.AbsentInstances, q.UnjoinableInstances = slices.Clone(q.AbsentInstances), slices.Clone(q.UnjoinableInstances)
+	q.CheckFindings = slices.Clone(q.CheckFindings)
 	q.NextTaskState, q.FailedRollouts = maps.Clone(q.NextTaskState), maps.Clone(q.FailedRollouts)
 	s.quirks, s.staleList = q, s.Clusters()
 	return nil

@@ -79,6 +79,14 @@ func (s *Service) routes() []route {
 		{"ResumeTask", "POST /tasks/{task}/resume", "", "", s.steerTask(running, paused)},
 		{"CancelTask", "POST /tasks/{task}/cancel", "", "", s.steerTask(canceled, running, paused)},
 
+		{"RunClusterCheck", "POST " + c + "/checks", "", "RunClusterCheckRequest", s.runCheck},
+		{"GetClusterCheck", "GET " + c + "/checks/{check}", "", "", getCheck},
+		{"ListClusterChecks", "GET " + c + "/checks", "type target", "", listChecks},
+
+		{"DescribeUserPermission", "GET /permissions/users/{uid}", "", "", s.listGrants},
+		{"GrantPermissions", "POST /permissions/users/{uid}", "", "GrantPermissionsRequest.body", s.updateGrants},
+		{"UpdateUserPermissions", "POST /permissions/users/{uid}/update", "mode", "UpdateUserPermissionsRequest.body", s.updateGrants},
+
 		{"ListAddons", "GET /addons", target, "", s.listCatalogue},
 		{"DescribeAddon", "GET /addons/{addon}", target + " version", "", s.describeAddon},
 		{"ListClusterAddonInstances", "GET " + c + "/addon_instances", "", "", listAddons},
@@ -91,14 +99,17 @@ func (s *Service) routes() []route {
 		{"ModifyClusterAddon", "POST " + c + "/components/{addon}/config", "", "ModifyClusterAddonRequest", s.modifyAddon},
 
 		{"CreateClusterNodePool", "POST " + c + "/nodepools", "", "CreateClusterNodePoolRequest", s.createPool},
-		{"DescribeClusterNodePools", "GET " + c + "/nodepools", "NodepoolName", "", listPools},
-		{"DescribeClusterNodePoolDetail", "GET " + pool, "", "", getPool},
+		{"DescribeClusterNodePools", "GET " + c + "/nodepools", "NodepoolName", "", s.listPools},
+		{"DescribeClusterNodePoolDetail", "GET " + pool, "", "", s.getPool},
 		{"ModifyClusterNodePool", "PUT " + pool, "", "ModifyClusterNodePoolRequest", s.modifyPool},
 		{"ScaleClusterNodePool", "POST " + pool, "", "ScaleClusterNodePoolRequest", s.scalePool},
 		{"UpgradeClusterNodepool", "POST " + pool + "/upgrade", "", "UpgradeClusterNodepoolRequest", s.upgradePool},
+		{"ModifyNodePoolNodeConfig", "PUT " + pool + "/node_config", "", "ModifyNodePoolNodeConfigRequest", s.modifyNodeConfig},
 		{"DeleteClusterNodepool", "DELETE " + pool, "force?", "", s.deletePool},
 
-		{"DescribeClusterNodes", "GET " + c + "/nodes", "nodepool_id state instanceIds pageNumber# pageSize#", "", s.listNodes},
+		{"DescribeClusterNodes", "GET " + c + "/nodes", "nodepool_id state instanceIds nodeIps nodeNames nodeLabels pageNumber# pageSize#", "", s.listNodes},
+		{"AttachInstancesToNodePool", "POST " + pool + "/attach", "", "AttachInstancesToNodePoolRequest", s.attachInstances},
+		{"DeleteClusterNodes", "POST " + c + "/nodes", "", "DeleteClusterNodesRequest", s.deleteNodes},
 		{"RemoveNodePoolNodes", "DELETE " + pool + "/nodes", "instance_ids drain_node? release_node? concurrency?", "", s.removeNodes},
 	}
 }

@@ -36,6 +36,10 @@ type Service struct {
 	tasks     []*task
 	leftovers map[string][]string
 	removed   map[string][]RemovedNode
+	// departed are the instances that have left a cluster and joined no other.
+	departed []*node
+	// grants are by uid.
+	grants map[string][]Grant
 
 	quirks Quirks
 	// staleList is what DescribeClustersV1 shows under Quirks.StaleList.
@@ -46,7 +50,7 @@ type Service struct {
 func New(ram *aliauth.Service, taskTime time.Duration, kube *kubetest.Cluster, readyTime time.Duration) *Service {
 	s := &Service{
 		ram: ram, taskTime: taskTime, kube: kube, readyTime: readyTime,
-		leftovers: map[string][]string{}, removed: map[string][]RemovedNode{},
+		leftovers: map[string][]string{}, removed: map[string][]RemovedNode{}, grants: map[string][]Grant{},
 	}
 	s.authority = sync.OnceValue(func() *kubetest.Authority {
 		if kube == nil {
@@ -62,7 +66,8 @@ func (s *Service) Reset() {
 	for len(s.clusters) > 0 {
 		_ = s.remove(s.clusters[0]) // Kubernetes may have been stopped first.
 	}
-	s.tasks, s.quirks, s.staleList = nil, Quirks{}, nil
+	s.tasks, s.quirks, s.staleList, s.departed = nil, Quirks{}, nil, nil
+	clear(s.grants)
 	clear(s.leftovers)
 	clear(s.removed)
 }
@@ -149,7 +154,7 @@ func (s *Service) EditAddon(id, name string, edit func(doc.Object)) error {
 // Pools returns what DescribeClusterNodePools would.
 func (s *Service) Pools(id string) []doc.Object {
 	if c := s.find(id); c != nil {
-		return c.poolViews("")
+		return s.poolViews(c, "")
 	}
 	return nil
 }

@@ -10,7 +10,8 @@ const models = [
   'ScaleClusterNodePoolRequest', 'TagResourcesRequest', 'UnInstallClusterAddonsRequest', 'UntagResourcesRequest',
   'UpgradeClusterAddonsRequest', 'UpgradeClusterNodepoolRequest', 'UpgradeClusterRequest',
   'DescribeClusterAddonsUpgradeStatusRequest', 'RemoveNodePoolNodesRequest', 'UpdateClusterAuditLogConfigRequest',
-  'UpdateControlPlaneLogRequest', 'UpdateKMSEncryptionRequest',
+  'UpdateControlPlaneLogRequest', 'UpdateKMSEncryptionRequest', 'RunClusterCheckRequest', 'ModifyNodePoolNodeConfigRequest',
+  'AttachInstancesToNodePoolRequest', 'DeleteClusterNodesRequest', 'UpdateUserPermissionsRequest', 'GrantPermissionsRequest',
 ];
 
 function shape(type) {

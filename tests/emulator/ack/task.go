@@ -44,7 +44,9 @@ type task struct {
 	// fate, if set, is the state that the task enters when it is due.
 	state, fate string
 	failure     string
-	// results has an entry for each node that the task added.
+	// joining and leaving are the nodes that the task attaches and removes.
+	joining, leaving []*node
+	// results has an entry for each node that the task added, changed or removed.
 	results []object
 }
 
@@ -67,6 +69,9 @@ func taskReply(r *request, taskID string) object {
 
 // Advance implements core.API.
 func (s *Service) Advance(now time.Time) {
+	for _, k := range s.allChecks() {
+		k.Advance(now)
+	}
 	for _, t := range s.tasks {
 		switch {
 		case t.state != running || t.fault.Kind == core.FaultOperationStuck || now.Before(t.due):
@@ -80,8 +85,11 @@ func (s *Service) Advance(now time.Time) {
 	}
 }
 
-// FinishTasks ends every running task, stuck and paused ones included.
+// FinishTasks ends every running task and pre-check, stuck and paused ones included.
 func (s *Service) FinishTasks(now time.Time) {
+	for _, k := range s.allChecks() {
+		k.Stop(now)
+	}
 	for _, t := range s.tasks {
 		if t.running() {
 			t.finish(now)

@@ -6,7 +6,11 @@ import (
 	"time"
 )
 
-const runtimeVersion = "1.6.36"
+var (
+	runtimes = []string{"containerd", "Sandboxed-Container.runv", "docker"}
+	// runtimeVersions are containerd's. A pool gets the first, so that there are newer ones.
+	runtimeVersions = []string{"1.6.36", "1.6.38", "2.1.5"}
+)
 
 // versions are the Kubernetes versions on offer, oldest first.
 var versions = []string{"1.30.1-aliyun.1", "1.31.1-aliyun.1", "1.32.1-aliyun.1", "1.32.7-aliyun.1", "1.33.3-aliyun.1", "1.34.1-aliyun.1"}
@@ -42,6 +46,10 @@ func listVersions(r *request) (any, error) {
 	if err := r.requireQuery("Region", "ClusterType"); err != nil {
 		return nil, err
 	}
+	var offered []object
+	for _, version := range runtimeVersions {
+		offered = append(offered, object{"name": runtimes[0], "version": version})
+	}
 	views, only := []object{}, r.query.Get("KubernetesVersion")
 	for _, version := range slices.Backward(versions) {
 		if only != "" && only != version {
@@ -49,7 +57,7 @@ func listVersions(r *request) (any, error) {
 		}
 		view := object{
 			"version": version, "creatable": true, "expiration_date": expiry(version),
-			"runtimes": []object{{"name": "containerd", "version": runtimeVersion}},
+			"runtimes": offered, "images": imageViews(),
 		}
 		if only != "" && r.flag("QueryUpgradableVersion") {
 			view["upgradable_versions"] = upgradeTargets(version)

@@ -93,6 +93,16 @@ func (s *Service) UID(principal string) string {
 	return s.uids[principal]
 }
 
+// Principal returns whose numeric id it is, or "" if UID never gave it out.
+func (s *Service) Principal(uid string) string {
+	for principal, id := range s.uids {
+		if id == uid {
+			return principal
+		}
+	}
+	return ""
+}
+
 // UserKey returns a new permanent key.
 func (s *Service) UserKey(name string) Key {
 	key := Key{ID: "emulator-" + rand.Text(), Secret: rand.Text(), principal: name}

@@ -8,6 +8,8 @@ const (
 	Recreated Effect = "recreated"
 	Removed   Effect = "removed"
 	Emptied   Effect = "emptied"
+	// Restarted is a restart of the kubelet or the runtime, without a drain.
+	Restarted Effect = "restarted"
 )
 
 // Disruption is one write's effect on the running nodes of one pool or group.

@@ -17,6 +17,8 @@ type Node struct {
 	Name, ProviderID, Version           string
 	Region, Zone, MachineType, OS, Arch string
 	CPUs, MemoryGiB, Pods               int
+	// Runtime, such as containerd://1.6.36, and OSImage may be empty.
+	Runtime, OSImage string
 	// Labels are the cloud's and the pool's. Those of Kubernetes follow from the fields above.
 	Labels map[string]string
 	Taints []Taint
@@ -59,7 +61,10 @@ func (n Node) status() object {
 	}
 	return object{
 		"capacity": resources(100), "allocatable": resources(90),
-		"nodeInfo": object{"kubeletVersion": "v" + n.Version, "operatingSystem": n.OS, "architecture": n.Arch},
+		"nodeInfo": object{
+			"kubeletVersion": "v" + n.Version, "containerRuntimeVersion": n.Runtime, "osImage": n.OSImage,
+			"operatingSystem": n.OS, "architecture": n.Arch,
+		},
 	}
 }
 
