@@ -143,7 +143,7 @@ func TestACKTags(t *testing.T) {
 
 func TestACKNodePools(t *testing.T) {
 	a := withShop(t, time.Minute)
-	pool := doc.String(a.do("CreateClusterNodePool", webPool+", desired_size: 2, login_password: hunter2}"), "nodepool_id")
+	pool := doc.String(a.do("CreateClusterNodePool", webPool+", desired_size: 2, login_password: Hunter234}"), "nodepool_id")
 	detail, modify := "DescribeClusterNodePoolDetail "+pool, "ModifyClusterNodePool "+pool
 	holds(t, a.do(detail, ""), "status.state: scaling, status.total_nodes: 0")
 	a.refuses("InvalidStatus.Forbidden", modify, "nodepool_info: {name: x}")

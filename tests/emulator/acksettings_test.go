@@ -27,7 +27,7 @@ func (a ack) patchACKCluster(patch string) {
 func TestSDKReadsAndChangesLogsAndEncryption(t *testing.T) {
 	t.Parallel()
 	a := withShop(t, 0)
-	a.id = doc.String(a.do("CreateCluster", newACK+`name: new, audit_log_config: {enabled: true}, encryption_provider_key: key-1,
+	a.id = doc.String(a.do("CreateCluster", newACK+`name: new, cluster_spec: ack.pro.small, audit_log_config: {enabled: true}, encryption_provider_key: key-1,
 		controlplane_log_components: [apiserver], controlplane_log_ttl: '7'`), "cluster_id")
 	sdk := func(method string, args ...any) doc.Object {
 		return acksdktest.Call(t, a.url, method, append([]any{a.id}, args...)...)
@@ -58,6 +58,7 @@ func TestACKCertificateNames(t *testing.T) {
 	holds(t, a.ACKCluster(a.id), "extra_sans: [a, b]")
 	a.do("ModifyCluster", "api_server_custom_cert_sans: {action: overwrite, subject_alternative_names: [c]}")
 	holds(t, a.metaData(), "ExtraCertSAN: [c]")
+	assert.Equal(t, 2, a.ACKControlPlaneRestarts(a.id))
 }
 
 func TestACKControlPlaneRestartsOncePerCall(t *testing.T) {

@@ -128,6 +128,11 @@ func (s *Server) ACKControlPlaneRestarts(id string) int {
 	return locked(s, func(time.Time) int { return s.ack.Restarts(id) })
 }
 
+// ACKUnreported returns the settings of a cluster that no call reads back, such as system_events_logging.
+func (s *Server) ACKUnreported(id string) map[string]any {
+	return locked(s, func(time.Time) map[string]any { return s.ack.Unreported(id) })
+}
+
 // RevokeACKKubeconfigs voids the certificates that a principal, such as AlibabaOwner, has for a cluster.
 func (s *Server) RevokeACKKubeconfigs(id, principal string) {
 	must(locked(s, func(time.Time) error { return s.ack.Revoke(id, principal) }))

@@ -54,9 +54,14 @@ func required(body object, paths ...string) error {
 	return nil
 }
 
+// texts returns the text at a path, or each text of a list there.
+func texts(body object, path string) []string {
+	return without(append(doc.List[string](body, path), doc.String(body, path)), "")
+}
+
 // oneOf, like the checks below, lets an omitted field pass.
 func oneOf(body object, path string, values ...string) error {
-	if value := doc.String(body, path); value != "" && !slices.Contains(values, value) {
+	if slices.ContainsFunc(texts(body, path), func(text string) bool { return !slices.Contains(values, text) }) {
 		return aliapi.Invalid("%s must be one of %s.", path, strings.Join(values, ", "))
 	}
 	return nil
@@ -76,10 +81,9 @@ func atMost(body object, path string, limit int) error {
 	return nil
 }
 
-// matches checks a text, or each text of a list.
 func matches(body object, path string, form *regexp.Regexp) error {
-	for _, text := range append(doc.List[string](body, path), doc.String(body, path)) {
-		if text != "" && !form.MatchString(text) {
+	for _, text := range texts(body, path) {
+		if !form.MatchString(text) {
 			return malformed("%s has the malformed value %q.", path, text)
 		}
 	}

@@ -24,8 +24,10 @@ type cluster struct {
 	replies map[string]object
 	// audit and controlPlaneLog are the replies of the calls that read them.
 	audit, controlPlaneLog object
-	encryptionChanged      time.Time
-	restarts               int
+	// unreported holds the settings that requests gave and no call reads back.
+	unreported        object
+	encryptionChanged time.Time
+	restarts          int
 	// certificates holds those in force, by principal.
 	certificates map[string][]string
 }

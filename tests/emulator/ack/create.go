@@ -63,6 +63,8 @@ func checkCreate(body object) error {
 		isCIDR(body, "service_cidr"),
 		isCIDR(body, "container_cidr"),
 		disjoint(body, "container_cidr", "service_cidr"),
+		checkRetention(body, "controlplane_log_ttl"),
+		checkSettings(body),
 	)
 }
 
@@ -72,7 +74,7 @@ func (s *Service) newCluster(body object, creator string, now time.Time) (*clust
 	}
 	c := &cluster{
 		id: "c" + aliapi.Hex(32), creator: creator, doc: project(clusterModel, body),
-		addons: map[string]*addon{}, replies: map[string]object{}, certificates: map[string][]string{},
+		addons: map[string]*addon{}, replies: map[string]object{}, certificates: map[string][]string{}, unreported: object{},
 	}
 	version := cmp.Or(doc.String(body, "kubernetes_version"), versions[len(versions)-1])
 	doc.Default(c.doc, object{
@@ -87,8 +89,13 @@ func (s *Service) newCluster(body object, creator string, now time.Time) (*clust
 		"worker_ram_role_name": "KubernetesWorkerRole-" + c.id[1:9],
 		"rrsa_config.enabled":  doc.Bool(body, "enable_rrsa"),
 	})
+	if err := c.settleAutoCluster(body); err != nil {
+		return nil, err
+	}
 	settleCluster(c.doc)
 	s.setEndpoints(c, doc.Bool(body, "endpoint_public_access"))
+	s.settleEndpoints(c, nil)
+	c.keepUnreported(body)
 	c.addResources(body)
 
 	tags, err := mergeTags([]object{{"key": clusterTag, "value": c.id}}, doc.List[object](body, "tags"))

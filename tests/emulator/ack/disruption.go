@@ -57,7 +57,7 @@ func (s *Service) judgePool(r *request, p *pool, before object) {
 
 // judgeCluster records what ModifyCluster did to the control plane and the nodes.
 func (s *Service) judgeCluster(c *cluster, before object) {
-	if firstChange(before, c.doc, clusterMembers[restarting]) != "" {
+	if firstChange(before, c.doc, append([]string{"extra_sans"}, clusterMembers[restarting]...)) != "" { // The names read back there.
 		c.restarts++
 	}
 	if cause := firstChange(nodeRoutes(before), nodeRoutes(c.doc), clusterMembers[undocumented]); cause != "" {
@@ -69,15 +69,14 @@ func (s *Service) judgeCluster(c *cluster, before object) {
 
 // nodeRoutes returns a copy of a cluster with only the ids of the load balancers that nodes may use.
 func nodeRoutes(document object) object {
-	const path = "control_plane_endpoints_config.load_balancers_config"
 	var ids []string
-	for _, balancer := range doc.List[object](document, path) {
+	for _, balancer := range doc.List[object](document, loadBalancers) {
 		if balancer["endpoint_type"] != "public" {
 			ids = append(ids, doc.String(balancer, "load_balancer_id"))
 		}
 	}
 	slices.Sort(ids)
 	document = doc.Clone(document)
-	doc.Set(document, path, ids)
+	doc.Set(document, loadBalancers, ids)
 	return document
 }

@@ -23,11 +23,16 @@ func (c *cluster) setEncryption(key string, disabled bool) {
 func (s *Service) updateEncryption(r *request) (any, error) {
 	c, disabled := r.cluster, doc.Bool(r.body, "disable_encryption")
 	key := cmp.Or(doc.String(r.body, "kms_key_id"), doc.String(c.meta(), encryptionKey))
+	if disabled { // A key that comes with the switch is ignored.
+		key = doc.String(c.meta(), encryptionKey)
+	}
 	switch err := c.idle(); {
 	case !s.holds(r.Principal, c.id, "ops"):
 		return nil, aliapi.Error(http.StatusForbidden, "ForbiddenUpdateKMSState", "The caller lacks RBAC rights in cluster %s.", c.id)
 	case err != nil:
 		return nil, err
+	case c.basic():
+		return nil, aliapi.Invalid("Only a Pro cluster can encrypt its Secrets.")
 	case key == "" && !disabled:
 		return nil, missing("kms_key_id")
 	case r.Now.Before(c.encryptionChanged.Add(encryptionRest)):

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	imageID   = "scaling_group.image_id"
-	imageType = "scaling_group.image_type"
+	imageID     = "scaling_group.image_id"
+	imageType   = "scaling_group.image_type"
+	containerOS = "ContainerOS"
 )
 
 type image struct{ id, kind, name, osVersion, architecture string }
@@ -19,7 +20,7 @@ var images = []image{
 	{"aliyun_3_x64_20G_alibase_20250629.vhd", "AliyunLinux3", "Alibaba Cloud Linux 3.2104 U12", "3.2104", "x86_64"},
 	{"aliyun_3_arm64_20G_alibase_20241218.vhd", "AliyunLinux3Arm64", "Alibaba Cloud Linux 3.2104 U11 ARM", "3.2104", "arm64"},
 	{"aliyun_3_x64_20G_container_optimized_20241226.vhd", "AliyunLinux3ContainerOptimized", "Alibaba Cloud Linux 3 Container", "3.2104", "x86_64"},
-	{"lifsea_3_x64_5G_alibase_20250410.qcow2", "ContainerOS", "ContainerOS 3.5", "3.5", "x86_64"},
+	{"lifsea_3_x64_5G_alibase_20250410.qcow2", containerOS, "ContainerOS 3.5", "3.5", "x86_64"},
 }
 
 // findImage returns the zero image for a custom one.

@@ -46,16 +46,20 @@ func (s *Service) updateAudit(r *request) (any, error) {
 	}}), nil
 }
 
+func checkRetention(body object, path string) error {
+	days := doc.String(body, path)
+	if n, _ := strconv.Atoi(days); days != "" && (n < 1 || n > 3000) {
+		return aliapi.Invalid("%s must be from 1 to 3000.", path)
+	}
+	return nil
+}
+
 func (s *Service) updateControlPlaneLog(r *request) (any, error) {
-	if err := r.cluster.idle(); err != nil {
+	if err := firstError(r.cluster.idle(), checkRetention(r.body, "log_ttl")); err != nil {
 		return nil, err
 	}
-	days := doc.String(r.body, "log_ttl")
-	if n, _ := strconv.Atoi(days); days != "" && (n < 1 || n > 3000) {
-		return nil, aliapi.Invalid("log_ttl must be from 1 to 3000.")
-	}
 	return s.start(r, &task{kind: "cluster_log_update", clusterState: "updating", apply: func() error {
-		r.cluster.setControlPlaneLog(doc.List[string](r.body, "components"), doc.String(r.body, "log_project"), days)
+		r.cluster.setControlPlaneLog(doc.List[string](r.body, "components"), doc.String(r.body, "log_project"), doc.String(r.body, "log_ttl"))
 		return nil
 	}}), nil
 }

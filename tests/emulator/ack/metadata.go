@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cloudkube/clusters/tests/emulator/aliauth"
 	"cloudkube/clusters/tests/emulator/doc"
 )
 
@@ -14,13 +15,35 @@ func (c *cluster) initMetadata(body object) {
 	}
 	c.setMeta("Capabilities.NodeCIDRMask", c.doc["node_cidr_mask"])
 	c.setRRSA(c.rrsa())
-	if key := doc.String(body, "encryption_provider_key"); key != "" {
+	if key := doc.String(body, "encryption_provider_key"); key != "" && !c.basic() {
 		c.setEncryption(key, false)
 	}
 	legacy := strings.FieldsFunc(doc.String(body, "custom_san"), func(r rune) bool { return r == ',' })
 	if names := append(doc.List[string](body, "extra_sans"), legacy...); len(names) > 0 {
 		c.setSANs(names)
 	}
+}
+
+// keepUnreported stores the settings of a creation or a change that no call reads back.
+func (c *cluster) keepUnreported(body object) {
+	for _, field := range []string{"api_audiences", "service_account_issuer", "system_events_logging", "user_ca", "zone_ids"} {
+		if doc.Has(body, field) {
+			doc.Set(c.unreported, field, body[field])
+		}
+	}
+	if body["api_server_eip"] == false {
+		delete(c.unreported, "api_server_eip_id")
+	} else if doc.Bool(body, "api_server_eip") && doc.Has(body, "api_server_eip_id") {
+		c.unreported["api_server_eip_id"] = body["api_server_eip_id"]
+	}
+}
+
+// Unreported returns the settings of a cluster that no call reads back, or nil.
+func (s *Service) Unreported(id string) doc.Object {
+	if c := s.find(id); c != nil {
+		return doc.Clone(c.unreported)
+	}
+	return nil
 }
 
 func (c *cluster) meta() object { return parseObject(doc.String(c.doc, "meta_data")) }
@@ -41,7 +64,13 @@ func (c *cluster) rrsa() bool {
 // setRRSA gives no rrsa_config to a cluster that reports none.
 func (c *cluster) setRRSA(enabled bool) {
 	if doc.Has(c.doc, "rrsa_config") {
-		doc.Set(c.doc, "rrsa_config.enabled", enabled)
+		c.doc["rrsa_config"] = object{"enabled": enabled}
+		if name := "ack-rrsa-" + c.id; enabled {
+			doc.Patch(doc.Child(c.doc, "rrsa_config"), object{
+				"oidc_name": name, "oidc_arn": "acs:ram::" + aliauth.Account + ":oidc-provider/" + name, "max_oidc_token_expiration": "12h",
+				"issuer": "https://oidc-ack.invalid/" + c.id + ",https://kubernetes.default.svc", "audience": "https://kubernetes.default.svc",
+			})
+		}
 	}
 	c.setMeta("RRSAConfig.enabled", enabled)
 }

@@ -60,11 +60,12 @@ func (s *Service) checkModify(c *cluster, body object) error {
 	}
 	return firstError(
 		oneOf(body, "cluster_spec", proSpecs...), atMost(body, "vswitch_ids", 5),
-		oneOf(body, "api_server_custom_cert_sans.action", "overwrite", "append"),
+		oneOf(body, "api_server_custom_cert_sans.action", "overwrite", "append"), checkSettings(body),
 	)
 }
 
 func (s *Service) applyModify(c *cluster, body object) {
+	balancers := doc.List[object](c.doc, loadBalancers)
 	for field, value := range project(clusterModel, body) {
 		if value != "" {
 			c.doc[field] = value
@@ -83,9 +84,13 @@ func (s *Service) applyModify(c *cluster, body object) {
 		}
 		c.setSANs(names)
 	}
+	if doc.Has(body, "control_plane_endpoints_config") {
+		s.settleEndpoints(c, balancers)
+	}
 	if public, ok := body["api_server_eip"].(bool); ok {
 		s.setEndpoints(c, public)
 	}
+	c.keepUnreported(body)
 	settleCluster(c.doc)
 }
 

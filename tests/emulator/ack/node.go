@@ -1,7 +1,6 @@
 package ack
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -86,7 +85,7 @@ func (p *pool) newNode() *node {
 	created, _ := time.Parse(time.RFC3339, doc.String(p.doc, "nodepool_info.updated")) // A test may have stored any text.
 	m := machine{
 		id: "i-" + aliapi.Hex(20), address: newAddress(), instanceName: p.workerName(), created: created,
-		instanceType: cmp.Or(doc.List[string](p.doc, "scaling_group.instance_types")...), spotStrategy: doc.String(p.doc, "scaling_group.spot_strategy"),
+		instanceType: instanceType(p.doc), spotStrategy: doc.String(p.doc, "scaling_group.spot_strategy"),
 	}
 	n := &node{
 		machine: m, name: p.nodeName(m.address), setup: setupOf(p.doc),

@@ -1,8 +1,8 @@
 package ack
 
 import (
-	"encoding/base64"
-	"slices"
+	"cmp"
+	"fmt"
 	"time"
 
 	"cloudkube/clusters/tests/emulator/aliapi"
@@ -10,15 +10,20 @@ import (
 )
 
 const (
-	maxNodes      = 2000
-	scalingType   = "auto_scaling.type"
-	minInstances  = "auto_scaling.min_instances"
-	maxInstances  = "auto_scaling.max_instances"
-	loginPassword = "scaling_group.login_password"
-	taints        = "kubernetes_config.taints"
+	maxNodes         = 2000
+	scalingType      = "auto_scaling.type"
+	minInstances     = "auto_scaling.min_instances"
+	maxInstances     = "auto_scaling.max_instances"
+	loginPassword    = "scaling_group.login_password"
+	instanceTypes    = "scaling_group.instance_types"
+	instancePatterns = "scaling_group.instance_patterns"
+	taints           = "kubernetes_config.taints"
 )
 
 func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
+	if err := c.settleAutoPool(body); err != nil {
+		return nil, err
+	}
 	p := &pool{id: "np" + aliapi.Hex(32), clusterID: c.id, doc: project(poolModel, body)}
 	doc.Default(p.doc, object{
 		"nodepool_info.nodepool_id": p.id, "nodepool_info.type": "ess", "nodepool_info.is_default": false,
@@ -28,7 +33,7 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 		"scaling_group.scaling_group_id": "asg-" + aliapi.Hex(20),
 		"scaling_group.image_type":       "AliyunLinux3", "scaling_group.image_id": images[0].id,
 		"scaling_group.platform": "AliyunLinux", "scaling_group.system_disk_category": "cloud_efficiency",
-		"scaling_group.system_disk_size": 120, "scaling_group.data_disks": []any{}, "scaling_group.tags": []any{},
+		"scaling_group.system_disk_size": defaultDiskSize, "scaling_group.data_disks": []any{}, "scaling_group.tags": []any{},
 		"scaling_group.spot_strategy": "NoSpot", "scaling_group.multi_az_policy": "PRIORITY", "scaling_group.scaling_policy": "release",
 		"scaling_group.security_group_ids": []any{c.doc["security_group_id"]}, "scaling_group.key_pair": "",
 		"scaling_group.ram_role_name": c.doc["worker_ram_role_name"], "scaling_group.login_as_non_root": false,
@@ -42,6 +47,11 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 		"status.state": "active",
 	})
 	doc.Default(kubelet(p.doc), object{"version": c.version()})
+	for _, component := range doc.List[object](p.doc, "node_components") {
+		if doc.Has(component, "config") {
+			component["config_revision"] = "1"
+		}
+	}
 	if doc.Bool(body, autoscaled) && doc.Int(body, desiredSize) > 0 {
 		return nil, sizeConflict()
 	}
@@ -62,7 +72,7 @@ func (c *cluster) newPool(body object, now time.Time) (*pool, error) {
 
 // settlePool checks a pool that a request made or changed, and adds what follows from its fields.
 func (c *cluster) settlePool(document, body object) error {
-	if err := checkPool(document, body); err != nil {
+	if err := c.checkPool(document, body); err != nil {
 		return err
 	}
 	doc.Delete(document, loginPassword) // The reply's model has it, but never in clear.
@@ -70,7 +80,7 @@ func (c *cluster) settlePool(document, body object) error {
 		doc.Default(taint, object{"effect": "NoSchedule", "value": ""})
 	}
 	for _, disk := range doc.List[object](document, "scaling_group.data_disks") {
-		doc.Default(disk, object{"category": "cloud_efficiency", "size": 40, "encrypted": "false"})
+		doc.Default(disk, object{"category": "cloud_efficiency", "size": defaultDiskSize, "encrypted": "false"})
 	}
 	managed := doc.Bool(document, "management.enable")
 	doc.Default(document, object{
@@ -89,45 +99,32 @@ func dropIdleFields(document object) {
 	if group["instance_charge_type"] != "PrePaid" {
 		doc.Patch(group, object{"period": nil, "period_unit": nil, "auto_renew": false, "auto_renew_period": nil})
 	}
-	if group["system_disk_category"] != "cloud_essd" && !slices.Contains(doc.List[string](group, "system_disk_categories"), "cloud_essd") {
+	if !systemDiskMayBe(group, "cloud_essd") {
 		delete(group, "system_disk_performance_level")
+	}
+	if !systemDiskMayBe(group, autoDisk) {
+		doc.Patch(group, object{"system_disk_provisioned_iops": nil, "system_disk_bursting_enabled": nil})
 	}
 	if !doc.Bool(document, autoscaled) {
 		group["scaling_policy"] = "release"
 	}
 }
 
-func checkPool(document, body object) error {
-	errs := []error{
-		required(document, "nodepool_info.name", "scaling_group.instance_types", "scaling_group.vswitch_ids", "scaling_group.instance_charge_type"),
-		oneOf(document, "nodepool_info.type", "ess", "edge", "lingjun", "hybrid"),
-		atMost(document, "scaling_group.instance_types", 10),
-		atMost(document, "scaling_group.vswitch_ids", 8),
-		oneOf(document, "scaling_group.instance_charge_type", "PostPaid", "PrePaid"),
-		oneOf(document, "scaling_group.spot_strategy", "NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"),
-		oneOf(document, "scaling_group.multi_az_policy", "PRIORITY", "COST_OPTIMIZED", "BALANCE"),
-		oneOf(document, "kubernetes_config.cpu_policy", "none", "static"),
-		between(body, "scaling_group.system_disk_size", 20, 2048),
-		between(document, desiredSize, 0, maxNodes),
-		between(document, maxInstances, 0, maxNodes),
-		between(document, minInstances, 0, doc.Int(document, maxInstances)),
+// instanceType is a pool's first type, or else one with the family and the cores of its first pattern.
+func instanceType(document object) string {
+	patterns := doc.List[object](document, instancePatterns)
+	if first := cmp.Or(doc.List[string](document, instanceTypes)...); first != "" || len(patterns) == 0 {
+		return first
 	}
-	for _, taint := range doc.List[object](document, taints) {
-		errs = append(errs, required(taint, "key"), oneOf(taint, "effect", "NoSchedule", "NoExecute", "PreferNoSchedule"))
+	family := cmp.Or(cmp.Or(doc.List[string](patterns[0], "instance_type_families")...), "ecs.g7")
+	switch cores := cmp.Or(doc.Int(patterns[0], "cores"), doc.Int(patterns[0], "min_cpu_cores")); {
+	case cores <= 2:
+		return family + ".large"
+	case cores <= 4:
+		return family + ".xlarge"
+	default:
+		return fmt.Sprintf("%s.%dxlarge", family, (cores+3)/4)
 	}
-	if name, ok := doc.Get(body, "nodepool_info.name").(string); ok {
-		errs = append(errs, checkName(name))
-	}
-	errs = append(errs, checkPoolTags(body))
-	for _, field := range []string{"kubernetes_config.user_data", "kubernetes_config.pre_user_data"} {
-		if _, err := base64.StdEncoding.DecodeString(doc.String(body, field)); err != nil {
-			errs = append(errs, malformed("%s must be base64.", field))
-		}
-	}
-	if doc.String(body, "scaling_group.key_pair") != "" && doc.String(body, loginPassword) != "" {
-		errs = append(errs, aliapi.Invalid("Give key_pair or login_password, not both."))
-	}
-	return firstError(errs...)
 }
 
 func sizeConflict() error {

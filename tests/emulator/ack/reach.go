@@ -57,7 +57,7 @@ var poolMembers = map[reach][]string{
 
 // clusterMembers classifies every member of ModifyCluster.
 var clusterMembers = map[reach][]string{
-	restarting: {"security_group_id", "timezone", "vswitch_ids"},
+	restarting: append(under("api_server_custom_cert_sans", "action subject_alternative_names"), "security_group_id", "timezone", "vswitch_ids"),
 	// Kubelet and kube-proxy find the API server through these.
 	undocumented: under("control_plane_endpoints_config", "internal_dns_config.enabled load_balancers_config"),
 	newNodes: under("control_plane_config", `auto_renew auto_renew_period charge_type cloud_monitor_flags cpu_policy deploymentset_id
@@ -67,7 +67,6 @@ var clusterMembers = map[reach][]string{
 	harmless: slices.Concat(
 		strings.Fields(`access_control_list api_server_eip api_server_eip_id client_token cluster_name cluster_spec deletion_protection
 			enable_rrsa ingress_domain_rebinding ingress_loadbalancer_id instance_deletion_protection resource_group_id`),
-		under("api_server_custom_cert_sans", "action subject_alternative_names"),
 		under("control_plane_endpoints_config", "internal_dns_config.bind_vpcs"),
 		under("maintenance_window", "duration enable maintenance_time recurrence weekly_period"),
 		under("operation_policy.cluster_auto_upgrade", "channel enabled"),
