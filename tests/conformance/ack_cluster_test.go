@@ -199,6 +199,7 @@ func TestEveryACKPath(t *testing.T) {
 			"kubernetes_version":                            `kubernetes_version: "1.34"`,
 			"cluster_spec":                                  `cluster_spec: ack.pro.small`,
 			"maintenance_window.duration":                   `maintenance_window: {duration: 4h}`,
+			"maintenance_window.recurrence":                 `maintenance_window: {recurrence: FREQ=WEEKLY;BYDAY=MO}`,
 			"maintenance_window.weekly_period":              `maintenance_window: {weekly_period: Monday}`,
 			"operation_policy.cluster_auto_upgrade.channel": `operation_policy: {cluster_auto_upgrade: {channel: rapid}}`,
 		},
@@ -217,7 +218,16 @@ func TestEveryACKPath(t *testing.T) {
 			"scaling_group.scaling_policy":                `auto_scaling: {enable: true, max_instances: 5}`,
 			"scaling_group.system_disk_performance_level": `scaling_group: {system_disk_category: cloud_essd}`,
 		},
-		changes:   map[string]string{},
+		changes: map[string]string{
+			"kubernetes_config.runtime":                   `kubernetes_config: {runtime: Sandboxed-Container.runv}`,
+			"management.auto_vul_fix_policy.vul_level":    `management: {auto_vul_fix_policy: {vul_level: later}}`,
+			"scaling_group.data_disks":                    `scaling_group: {data_disks: [{category: cloud_essd, size: 100}]}`,
+			"scaling_group.internet_charge_type":          `scaling_group: {internet_charge_type: PayByTraffic}`,
+			"scaling_group.period_unit":                   `scaling_group: {period_unit: Week}`,
+			"scaling_group.scaling_policy":                `scaling_group: {scaling_policy: recycle}`,
+			"scaling_group.system_disk_category":          `scaling_group: {system_disk_category: cloud_ssd}`,
+			"scaling_group.system_disk_performance_level": `scaling_group: {system_disk_performance_level: PL1}`,
+		},
 		elsewhere: []string{"name"},
 	}.run(t)
 }

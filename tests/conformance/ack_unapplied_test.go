@@ -11,7 +11,7 @@ import (
 
 func TestACKOptionsThatOnlyACreationApplies(t *testing.T) {
 	w := newWorld(t)
-	task := ackCluster(`{pod_vswitch_ids: [vsw-2], extra_sans: [a.example, b.example], encryption_provider_key: key-1,
+	task := ackCluster(`{cluster_spec: ack.pro.small, pod_vswitch_ids: [vsw-2], extra_sans: [a.example, b.example], encryption_provider_key: key-1,
 		audit_log_config: {enabled: true}, controlplane_log_ttl: 30}`)
 	created := w.converge(ack.Cluster, task)
 	require.Empty(t, created.get("warnings"))
