@@ -7,8 +7,12 @@ action_groups:
     - ali_cs_cluster_info
     - ali_cs_node_pool
     - ali_cs_node_pool_info
+    - ali_cs_node
+    - ali_cs_node_info
     - ali_cs_cluster_addons
     - ali_cs_cluster_addons_info
+    - ali_cs_permission
+    - ali_cs_permission_info
     - cluster_stack
     - cluster_drift
     - cluster_export

@@ -11,6 +11,7 @@ import (
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/files"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
@@ -79,7 +80,7 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 	ref, cluster, opened := registry.Kinds.ParseRef(s.Name), registry.Kinds.ParseRef(s.Cluster), kind
 	switch {
 	case kind.Address.Name == "":
-		// What has no name of its own, such as add-ons, is picked out of its cluster's export.
+		// What has no name of its own, such as add-ons, is picked out of its cluster's export, unless its query can export it.
 		opened, ref = registry.Kinds.Find(kind.Provider, provider.RoleCluster), cmp.Or(cluster, ref)
 	case kind.Address.ClusterName == "" && !jsondoc.IsZero(s.Cluster):
 		t.Warn(fmt.Sprintf("cluster does not say which %s to export; name does", kind.Noun))
@@ -95,6 +96,10 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 		return nil, nil, err
 	}
 	ref.Location = cmp.Or(ref.Location, s.Location, t.region)
+	if query, exports := kind.NewQuery().(exportingQuery); exports {
+		tasks, err := exportList(ctx, t, kind, query, lo.Ternary(opened == kind, ref, provider.Ref{}.Inside(ref)))
+		return tasks, nil, err
+	}
 	resource, err := t.open(opened, ref)
 	if err != nil {
 		return nil, nil, err
@@ -114,6 +119,32 @@ func (s *exportSpec) export(ctx context.Context, t *crossCloudTask, kind *provid
 	}
 	omitted := lo.FlatMap(tasks, func(task provider.ExportedTask, _ int) []string { return task.Omitted })
 	return slices.DeleteFunc(tasks, func(task provider.ExportedTask) bool { return opened != kind && task.Kind != kind }), omitted, nil
+}
+
+// exportingQuery is the Query of a kind of which one reference finds several, such as the grants of a user.
+type exportingQuery interface {
+	provider.Query
+	Export(ctx context.Context) ([]provider.ExportedTask, error)
+}
+
+func exportList(ctx context.Context, t *crossCloudTask, kind *provider.Kind, query exportingQuery, ref provider.Ref) ([]provider.ExportedTask, error) {
+	switch {
+	case ref.ClusterID+ref.ClusterName == "":
+		return nil, schema.OptionErrorf("cluster", "is required to export %s", kind.Module)
+	case kind.Address.Name != "" && ref.Name == "":
+		return nil, schema.OptionErrorf("name", "is required to export %s, and holds its %s", kind.Module, kind.Address.Name)
+	}
+	root := options.Schema(nil, query, infoOptions{})
+	shared := lo.PickBy(t.shared, func(option string, _ any) bool { return root.Member(option) != nil })
+	decoded := options.Decode(root, lo.Assign(shared, kind.Address.Options(ref)), t.Env(), query)
+	if err := options.Join(append(decoded.Errors, query.Validate(decoded))...); err != nil {
+		return nil, err
+	}
+	tasks, err := reconcile.Retry(ctx, t.options, query.Export)
+	if err != nil {
+		return nil, fmt.Errorf("export the %s: %w", query, err)
+	}
+	return tasks, nil
 }
 
 func title(task provider.ExportedTask) string {

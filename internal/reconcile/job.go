@@ -85,8 +85,8 @@ func inApplyOrder(targets []Target) ([]Target, error) {
 // ManagementPolicies says what a task may do to a target.
 type ManagementPolicies struct {
 	Observe, Create, Update, Delete bool
-	// NoCreate and NoDelete give the reason, where it is not management_policies that forbids those.
-	NoCreate, NoDelete string
+	// NoCreate, NoUpdate and NoDelete give the reason, where it is not that management_policies lacks that very policy.
+	NoCreate, NoUpdate, NoDelete string
 }
 
 // FullControl is the policy *.

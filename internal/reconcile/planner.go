@@ -61,7 +61,7 @@ func (p planner) plan(ctx context.Context) (work, error) {
 // withhold reports changes as drift, because the policies forbid them.
 func (p planner) withhold(policy string, changes ...schema.Change) work {
 	if !p.options.ExpectDrift {
-		reason := cmp.Or(map[string]string{"Create": p.Policies.NoCreate, "Delete": p.Policies.NoDelete}[policy], "management_policies lacks "+policy)
+		reason := cmp.Or(map[string]string{"Create": p.Policies.NoCreate, "Update": p.Policies.NoUpdate, "Delete": p.Policies.NoDelete}[policy], "management_policies lacks "+policy)
 		p.options.Warn(fmt.Sprintf("%s: %s, so this is left as it is: %s", p.Resource, reason, describe(changes)))
 	}
 	return work{drift: changes}

@@ -94,6 +94,18 @@ options:
         elements: dict
         aliases:
         - templates
+      nodes:
+        description:
+        - For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of
+          nodes.
+        type: list
+        elements: dict
+      permissions:
+        description:
+        - For ACK, the options of M(cloudkube.clusters.ali_cs_permission) for each
+          grant.
+        type: list
+        elements: dict
   location:
     description:
     - The zone or the region, on either cloud. A path or a registered result has its

@@ -44,22 +44,26 @@ options:
     - gcp_gkeonprem_bare_metal_node_pool
     - ali_cs_cluster
     - ali_cs_node_pool
+    - ali_cs_node
     - ali_cs_cluster_addons
+    - ali_cs_permission
   name:
     description:
-    - The resource, as a name, a path, an ACK id or a registered result.
+    - The resource, as a name, a path, an ACK id or a registered result. For permissions
+      it is the C(uid), all of whose grants on I(cluster) are exported.
     type: raw
   cluster:
     description:
-    - The cluster that holds a pool or add-ons, in the same forms.
+    - The cluster that holds a pool, add-ons, attached nodes or permissions, in the
+      same forms.
     type: raw
     aliases:
     - cluster_id
     - cluster_name
   children:
     description:
-    - Whether a cluster's pools and add-ons, or a node group's template, are exported
-      with it.
+    - Whether a cluster's pools, attached nodes and add-ons, or a node group's template,
+      are exported with it.
     type: bool
     default: true
   as_stack:

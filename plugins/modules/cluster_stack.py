@@ -94,6 +94,18 @@ options:
     elements: dict
     aliases:
     - templates
+  nodes:
+    description:
+    - For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of nodes
+      to attach or remove, without the cluster.
+    type: list
+    elements: dict
+  permissions:
+    description:
+    - For ACK, the options of M(cloudkube.clusters.ali_cs_permission) for each grant,
+      without the cluster.
+    type: list
+    elements: dict
   location:
     description:
     - The cluster's zone or region.
@@ -226,8 +238,8 @@ drift:
   elements: dict
 listed:
   description:
-  - For each of C(node_templates), C(node_groups) and C(node_pools), the resources
-    of its entries in their order.
+  - For each option that lists parts, such as C(node_pools), the resources of its
+    entries in their order.
   returned: unless the options were refused
   type: dict
 parts:

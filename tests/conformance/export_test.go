@@ -29,7 +29,7 @@ func eachExported(tasks any, run func(ansible.Module, object)) {
 // exportOf names, for cluster_export, the resource that a subject's task is about.
 func exportOf(m ansible.Module, task object) object {
 	request := object{"kind": m.Name, "name": task["name"], "cluster": task["cluster"], "project": task["project"]}
-	for key, option := range map[string]string{"cluster_name": "cluster", "location": "location", "zone": "location", "region": "location"} {
+	for key, option := range map[string]string{"uid": "name", "cluster_name": "cluster", "location": "location", "zone": "location", "region": "location"} {
 		if task[key] != nil {
 			request[option] = task[key]
 		}

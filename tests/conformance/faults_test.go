@@ -97,9 +97,11 @@ func TestRetryAfterIsHonouredAtEveryRequest(t *testing.T) {
 	}
 }
 
-// operations counts the writes of a run that start work which can fail later. A change of ACK's tags starts none.
+// operations counts the writes of a run that start work which can fail later. A change of ACK's tags or grants starts none.
 func (o outcome) operations() int {
-	return len(slices.DeleteFunc(o.writes(), func(write emulator.Request) bool { return write.Path == "/tags" }))
+	return len(slices.DeleteFunc(o.writes(), func(write emulator.Request) bool {
+		return write.Path == "/tags" || write.Action == "UpdateUserPermissions"
+	}))
 }
 
 func TestEveryOperationEndsInErrorOrNever(t *testing.T) {

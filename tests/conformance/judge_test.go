@@ -113,7 +113,7 @@ func startStates(s subject) []func(*world) object {
 }
 
 func TestNoNodeIsDisturbedUnlessAllowed(t *testing.T) {
-	for _, s := range subjects() {
+	for _, s := range subjectsWithFields() {
 		t.Run(s.module.Name, func(t *testing.T) {
 			t.Parallel()
 			applied, refused := 0, 0
@@ -175,6 +175,10 @@ func shown(w *world, s subject) object {
 		}
 	case ack.NodePool.Name:
 		document = named(w.ACKNodePools(ackID), "nodepool_info.name", "web")
+	case ackNode.Name:
+		return shownNodes(w, ackID)
+	case ackPermission.Name:
+		return shownGrant(w, ackID)
 	default:
 		return shownAddons(w, ackID)
 	}

@@ -21,16 +21,23 @@ func policies(letters string) object {
 	return object{"management_policies": list}
 }
 
+// action is a task, and the letter of the policy that it needs.
+type action struct {
+	letter string
+	task   object
+}
+
+func (s subject) actions() []action {
+	return slices.DeleteFunc([]action{{"C", s.create}, {"U", s.update}, {"D", s.remove}}, func(a action) bool { return a.task == nil })
+}
+
 func TestEveryPolicySetOnEveryModule(t *testing.T) {
 	for _, s := range subjects() {
 		t.Run(s.module.Name, func(t *testing.T) {
 			t.Parallel()
 			for _, set := range validPolicySets {
 				w := s.world(t)
-				for _, action := range []struct {
-					letter string
-					task   object
-				}{{"C", s.create}, {"U", s.update}, {"D", s.remove}} {
+				for _, action := range s.actions() {
 					allowed, task, label := strings.ContainsAny(set, "*"+action.letter), with(action.task, policies(set)), set+" asked to "+action.letter
 					if allowed && action.letter == "U" && s.immutable {
 						w.refused(s.module, task, "cannot change after creation")
@@ -83,7 +90,7 @@ func TestCreateAloneFinishesItsCreation(t *testing.T) {
 }
 
 func TestInitProviderCountsAtCreationOnly(t *testing.T) {
-	for _, s := range subjects() {
+	for _, s := range subjectsWithFields() {
 		t.Run(s.module.Name, func(t *testing.T) {
 			task := with(s.create, object{"init_provider": s.initial})
 			delete(task, "initial_node_count")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
@@ -22,7 +23,11 @@ func TestEveryModuleAppliesOnlyTheReviewedPlan(t *testing.T) {
 			require.Regexp(t, `^plan-[0-9a-f]{32}$`, id)
 			require.Equal(t, id, s.world(t).check(s.module, s.create).get("plan_id"), "the same on another machine")
 
-			other := w.refused(s.module, expecting(s.update, id), "expect_plan: the plan is not", "+ create ", "Plan: 1 to create, 0 to change, 0 to delete.")
+			shows := []string{"expect_plan: the plan is not", "+ create ", "Plan: 1 to create, 0 to change, 0 to delete."}
+			if s.module.Name == ackNode.Name {
+				shows[1], shows[2] = "~ change ", "Plan: 0 to create, 1 to change, 0 to delete."
+			}
+			other := w.refused(s.module, expecting(lo.CoalesceMapOrEmpty(s.update, s.another), id), shows...)
 			require.NotEqual(t, id, other.get("plan_id"))
 			require.Contains(t, other.msg(), other.get("plan_id"))
 			w.refused(s.module, expecting(s.create, " "), "expect_plan: is empty")

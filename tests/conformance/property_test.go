@@ -42,7 +42,7 @@ func drawWish(r *rapid.T, s subject) object {
 }
 
 func TestCheckModePredictsAndAnAppliedPlanIsEmpty(t *testing.T) {
-	for _, s := range subjects() {
+	for _, s := range subjectsWithFields() {
 		t.Run(s.module.Name, func(t *testing.T) {
 			t.Parallel()
 			applied := 0
@@ -76,7 +76,7 @@ func TestCheckModePredictsAndAnAppliedPlanIsEmpty(t *testing.T) {
 }
 
 func TestAnExportChangesNothingAndMakesAnEqualResource(t *testing.T) {
-	for _, s := range subjects() {
+	for _, s := range subjectsWithFields() {
 		t.Run(s.module.Name, func(t *testing.T) {
 			t.Parallel()
 			exported := 0

@@ -69,7 +69,7 @@ Plan: 0 to create, 1 to change, 0 to delete.`, out.get("diff.prepared"))
 
 	for _, s := range subjects() {
 		out := s.world(t).check(s.module, with(s.create, object{"_ansible_diff": true}))
-		require.Contains(t, out.get("diff.after_header"), cmp.Or(s.create["name"], "logtail-ds"), s.module.Name)
+		require.Contains(t, out.get("diff.after_header"), cmp.Or(jsondoc.Text(s.create["name"]), s.label, "logtail-ds"), s.module.Name)
 	}
 }
 

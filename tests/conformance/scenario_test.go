@@ -23,7 +23,7 @@ func scenarios() map[string]scenario {
 	all := map[string]scenario{}
 	for _, s := range subjects() {
 		all[s.module.Name+"/create"], all[s.module.Name+"/delete"] = scenario{s, nil, s.create}, scenario{s, s.create, s.remove}
-		if !s.immutable {
+		if !s.immutable && s.update != nil {
 			all[s.module.Name+"/update"] = scenario{s, s.create, s.update}
 		}
 		if s.longCreate != nil {
@@ -37,6 +37,9 @@ func scenarios() map[string]scenario {
 }
 
 func (s scenario) bystander() object {
+	if s.another != nil {
+		return s.another
+	}
 	if s.create["addons"] != nil && s.create["name"] == nil {
 		return with(s.create, args(`addons: [{name: poseidon}]`))
 	}
@@ -65,6 +68,9 @@ func (s scenario) state(w *world) string {
 	w.FinishOperations()
 	w.same(s.module, s.task)
 	w.same(s.module, s.bystander())
+	if s.verify != nil {
+		s.verify(w)
+	}
 	out := w.run(fleet.Export, exportOf(s.module, s.create))
 	return madeUpID.ReplaceAllString(out.msg()+jsondoc.Format(out.get("tasks")), "ID")
 }

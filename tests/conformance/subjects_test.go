@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,6 +23,16 @@ type subject struct {
 	// longCreate takes several writes, and so does the way from the first task of longUpdate to its second.
 	longCreate object
 	longUpdate []object
+	// The rest is for a kind without name or update, which is only there or not. label is what its messages call it,
+	// another is a task about a second one, and verify checks what must hold after any run.
+	label   string
+	another object
+	verify  func(w *world)
+}
+
+// subjectsWithFields leaves out the kinds that have nothing to update.
+func subjectsWithFields() []subject {
+	return slices.DeleteFunc(subjects(), func(s subject) bool { return s.update == nil })
 }
 
 func subjects() []subject {
@@ -81,6 +92,8 @@ func subjects() []subject {
 				addons(`addons: [{name: logtail-ds, version: latest}, {name: ack-node-problem-detector}]`),
 			},
 		},
+		nodeSubject(),
+		permissionSubject(),
 	}
 }
 

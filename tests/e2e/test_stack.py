@@ -19,6 +19,8 @@ WRITERS = {
     "ali_cs_cluster": ACK_CLUSTER,
     "ali_cs_node_pool": ACK_POOL | {"cluster_name": "shop"},
     "ali_cs_cluster_addons": {"cluster_name": "shop", "addons": [{"name": "logtail-ds"}]},
+    "ali_cs_node": {"cluster_name": "shop", "nodepool_name": ACK_POOL["name"], "instance_ids": ["i-example"]},
+    "ali_cs_permission": {"cluster_name": "shop", "uid": 203456789012345679, "role_name": "dev"},
 }
 GKE_PATH = f"projects/demo-project/locations/{ZONE}/clusters/shop"
 # Each with its options, and what must hold of its result.
@@ -33,6 +35,8 @@ READERS = {
     "ali_cs_cluster_info": ({}, FOUND),
     "ali_cs_node_pool_info": ({"cluster_name": "shop"}, FOUND),
     "ali_cs_cluster_addons_info": ({"cluster_name": "shop"}, FOUND),
+    "ali_cs_node_info": ({"cluster_name": "shop"}, FOUND),
+    "ali_cs_permission_info": ({"uid": "203456789012345679"}, FOUND),
     "cluster_drift": ({"cluster": GKE_PATH, "spec": {}}, "result.drift == [] and 'web' in result.unlisted"),
     "cluster_export": ({"kind": "gcp_container_cluster", "name": GKE_PATH}, "result.tasks | length > 1"),
     "cluster_kubeconfig": ({"cluster": GKE_PATH}, "result.context == 'shop'"),

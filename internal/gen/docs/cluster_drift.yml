@@ -14,6 +14,8 @@ options:
   spec: What is wanted, as the parts of M(cloudkube.clusters.cluster_stack). It cannot name another cluster, and its C(management_policies) are ignored.
   spec.cluster: Options of the provider's cluster module.
   spec.node_pools: For each pool, options of the provider's pool module.
+  spec.nodes: For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of nodes.
+  spec.permissions: For ACK, the options of M(cloudkube.clusters.ali_cs_permission) for each grant.
   spec.addons: For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
   spec.addon_options: That module's other options.
   spec.node_templates: For GKE, the options of each sole-tenant node template.

@@ -10,9 +10,9 @@ fragments: [gcp, alicloud, profile]
 includes: [crosscloud]
 options:
   kind: The module that manages the resource.
-  name: The resource, as a name, a path, an ACK id or a registered result.
-  cluster: The cluster that holds a pool or add-ons, in the same forms.
-  children: Whether a cluster's pools and add-ons, or a node group's template, are exported with it.
+  name: The resource, as a name, a path, an ACK id or a registered result. For permissions it is the C(uid), all of whose grants on I(cluster) are exported.
+  cluster: The cluster that holds a pool, add-ons, attached nodes or permissions, in the same forms.
+  children: Whether a cluster's pools, attached nodes and add-ons, or a node group's template, are exported with it.
   as_stack: Whether to write one task of M(cloudkube.clusters.cluster_stack), in place of one for each resource.
   dest: A file to write the tasks to, for C(include_tasks). It is replaced if it differs. Text that could hold a template is marked C(!unsafe).
 examples: |

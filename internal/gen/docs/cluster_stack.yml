@@ -29,6 +29,8 @@ options:
   purge_node_pools: >-
     Whether pools that the task does not list are deleted, with their nodes. Those that the cloud made itself are kept.
     It needs at least one pool in I(node_pools) that stays.
+  nodes: For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of nodes to attach or remove, without the cluster.
+  permissions: For ACK, the options of M(cloudkube.clusters.ali_cs_permission) for each grant, without the cluster.
   addons: For ACK, the option C(addons) of M(cloudkube.clusters.ali_cs_cluster_addons).
   addon_options: That module's other options, such as C(wait_until).
   kubeconfig: The options of M(cloudkube.clusters.cluster_kubeconfig), without the cluster. Without this key, no credential is fetched.
@@ -92,7 +94,7 @@ returns:
   listed:
     type: dict
     returned: unless the options were refused
-    description: ['For each of C(node_templates), C(node_groups) and C(node_pools), the resources of its entries in their order.']
+    description: ['For each option that lists parts, such as C(node_pools), the resources of its entries in their order.']
   parts:
     type: dict
     returned: unless the options were refused

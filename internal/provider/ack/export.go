@@ -78,6 +78,9 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	for _, name := range lo.FindDuplicates(jsondoc.Pluck(pools, "nodepool_info.name")) {
 		c.warn(fmt.Sprintf("several pools are named %s, so their tasks will fail; rename all but one, by nodepool_id, and export again", name))
 	}
+	if err == nil {
+		tasks, err = c.withAttached(ctx, tasks, pools)
+	}
 	if len(managed) > 0 {
 		tasks = append(tasks, provider.ExportedTask{Kind: Addons, Ref: c.ref(""), Options: jsondoc.Object{"addons": managed}})
 	}

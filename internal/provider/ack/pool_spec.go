@@ -38,6 +38,7 @@ type poolSpec struct {
 	Parent      parentOptions      `option:",squash"`
 	id, name    string
 	replaced    *poolSpec // what Replaces names, or nil
+	keepsSize   bool      // the task enforces a desired size
 }
 
 func (o *poolSpec) Validate(r *provider.Request) (err error) {
@@ -58,6 +59,7 @@ func (o *poolSpec) Validate(r *provider.Request) (err error) {
 func (o *poolSpec) Bind(r *provider.Request) provider.Binding {
 	p := &pool{clusterScope: o.Parent.scope, options: o, poolID: o.id}
 	b := r.Single(p)
+	o.keepsSize = jsondoc.Get(r.Fields, sizePath) != nil && b.Targets[0].Policies.Update
 	if b.Targets[0].ReplaceAdvice = provider.ReplaceAdvice(p.Name()); o.replaced != nil && !r.Absent() {
 		scope := *p.clusterScope // its own, so that it never takes the id from the new pool's creation
 		p.replaces = r.Replace(&b, p, &pool{clusterScope: &scope, options: o.replaced, poolID: o.replaced.id, successor: p}, o.Drain)

@@ -48,6 +48,7 @@ Switch: {enabled: bool}
 Pair: {key: string, value: string}
 Addon: {config: document, disabled: bool, name: string, version: string}
 
+NodeSet: {instance_ids: [string]}
 AddonSet: {addons: [DesiredAddon]}
 DesiredAddon: {cleanup_cloud_resources: bool, config: document, name: string, version: string}
 

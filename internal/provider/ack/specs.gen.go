@@ -312,3 +312,9 @@ var inNodePool2 = []schema.Spec{
 }
 
 var specOfNodePool = &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool2}
+
+var inNodeSet = []schema.Spec{
+	{Name: "instance_ids", Option: "instance_ids", Kind: "list", Rule: &schema.Rule{Aliases: []string{"instances", "instance_id"}, Format: "lower", Set: true, Disrupts: "on_growth", Via: "attach", As: "instances", Rank: 1}, Elem: &schema.Spec{Kind: "string"}},
+}
+
+var specOfNodeSet = &schema.Spec{Kind: "block", Type: "NodeSet", Members: inNodeSet}

@@ -19,5 +19,7 @@ var Kinds = provider.Registry{
 	onprem.NodePool,
 	ack.Cluster,
 	ack.NodePool,
+	ack.Nodes,
 	ack.Addons,
+	ack.Permission,
 }

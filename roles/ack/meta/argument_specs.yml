@@ -21,6 +21,14 @@ argument_specs:
             type: list
             elements: dict
             description: Options of M(cloudkube.clusters.ali_cs_node_pool) for each pool, without the cluster.
+          nodes:
+            type: list
+            elements: dict
+            description: Options of M(cloudkube.clusters.ali_cs_node) for each set of nodes to attach or remove, without the cluster.
+          permissions:
+            type: list
+            elements: dict
+            description: Options of M(cloudkube.clusters.ali_cs_permission) for each grant, without the cluster.
           addons:
             type: list
             elements: dict

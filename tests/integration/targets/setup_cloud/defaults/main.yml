@@ -15,6 +15,10 @@ setup_cloud_ack_region: cn-shanghai
 setup_cloud_ack_vpc: vpc-example
 setup_cloud_ack_vswitch: vsw-example
 setup_cloud_ack_instance_type: ecs.g7.xlarge
+# Instances in that vSwitch whose system disks may be erased.
+setup_cloud_ack_instances: [i-example1, i-example2]
+# A RAM user's id. It is a number on purpose, and too large for a float.
+setup_cloud_ack_uid: 203456789012345679
 setup_cloud_ack_minors: ["1.32", "1.33"]
 
 # What every ACK cluster of the targets is created with.
