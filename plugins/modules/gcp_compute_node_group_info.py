@@ -10,7 +10,10 @@ version_added: 0.1.0
 author:
 - cloudkube.clusters maintainers (!UNKNOWN)
 description:
-- Returns the Compute Engine sole-tenant node groups of one zone, from all pages.
+- Returns the Compute Engine sole-tenant node groups of one zone or of all, from all
+  pages.
+- If a zone does not answer while all are listed, a warning names it, and the groups
+  of the others are returned.
 notes:
 - I(wait_timeout) defaults to 1800 seconds.
 extends_documentation_fragment:
@@ -27,9 +30,9 @@ attributes:
 options:
   zone:
     description:
-    - The zone to list.
-    - Required, unless a profile gives it. Takes a name, a path, a URL or a registered
-      result.
+    - The zone to list, or C(-) for all of them. The default is the profile's zone,
+      and without one all zones.
+    - Takes a name, a path, a URL or a registered result.
     type: raw
   include_nodes:
     description:
@@ -57,6 +60,11 @@ EXAMPLES = r"""
       - status = READY
     include_nodes: true
   register: node_groups
+
+- name: List the groups of every zone
+  cloudkube.clusters.gcp_compute_node_group_info:
+    project: my-project
+  register: all_groups
 """
 
 RETURN = r"""

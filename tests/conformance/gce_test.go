@@ -209,6 +209,32 @@ func TestComputeInfo(t *testing.T) {
 	require.Len(t, w.ok(gce.NodeTemplateInfo, args(`{region: us-central1, filters: [name = tmpl-b]}`)).get("resources"), 1)
 }
 
+func TestGroupInfoWithoutAZoneListsAllZones(t *testing.T) {
+	w := withTemplates(t)
+	for i := range 5 {
+		w.ok(gce.NodeGroup, group(fmt.Sprintf(`{name: g%d, size: %d, zone: us-central1-%c}`, i/2, i, 'a'+i%2)))
+	}
+	sizes := func(out outcome) []string { return jsondoc.Pluck(jsondoc.Objects(out.get("resources")), "size") }
+	for _, task := range []string{`{}`, `zone: "-"`} {
+		out := w.ok(gce.NodeGroupInfo, args(task))
+		require.ElementsMatch(t, []string{"0", "1", "2", "3", "4"}, sizes(out))
+		require.Nil(t, out.get("warnings"))
+	}
+	require.Contains(t, w.ok(gce.NodeGroupInfo, args(`zone: ""`)).warnings(), "all zones are listed")
+	require.ElementsMatch(t, []string{"3", "4"}, sizes(w.ok(gce.NodeGroupInfo, args(`filters: size > 2`))))
+
+	namesakes := w.ok(gce.NodeGroupInfo, args(`{name: g1, include_nodes: true}`))
+	require.ElementsMatch(t, []string{"2", "3"}, sizes(namesakes))
+	for _, found := range jsondoc.Objects(namesakes.get("resources")) {
+		require.Len(t, found["nodes"], int(jsondoc.Number(found["size"])))
+	}
+
+	w.SetZoneOut("us-central1-b", true)
+	partial := w.ok(gce.NodeGroupInfo, args(`include_nodes: true`))
+	require.ElementsMatch(t, []string{"0", "2", "4"}, sizes(partial))
+	require.Contains(t, partial.warnings(), "these zones did not answer: us-central1-b")
+}
+
 func TestEveryComputePath(t *testing.T) {
 	pathCases{
 		module: gce.NodeGroup,

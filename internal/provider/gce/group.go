@@ -19,7 +19,6 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
@@ -221,29 +220,4 @@ func (g *group) Export(ctx context.Context, observed reconcile.Observation, chil
 	}
 	first, err := used.Export(ctx, observed, false)
 	return append(first, tasks...), err
-}
-
-type groupQuery struct {
-	Zone         string `option:"zone" required:"true" format:"link_name" profile:"zone,location"`
-	IncludeNodes bool   `option:"include_nodes" default:"false"`
-	query        `option:",squash"`
-}
-
-func (q *groupQuery) Validate(d options.Decoded) error {
-	return q.validate(d, "zone", q.Zone, "nodeGroups")
-}
-
-func (q *groupQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
-	found, err := q.query.List(ctx)
-	if !q.IncludeNodes {
-		return found, err
-	}
-	for _, group := range found {
-		nodes, err := q.nodes(ctx, jsondoc.Text(group.Object["name"]))
-		if err != nil && cloud.KindOf(err) != cloud.NotFound {
-			return nil, err
-		}
-		group.Object["nodes"] = append([]jsondoc.Object{}, nodes...)
-	}
-	return found, err
 }

@@ -34,7 +34,7 @@ func (m *member) warnOfNamesakes(ctx context.Context) {
 	if m.seen {
 		return
 	}
-	all, _, _ := m.everywhere(ctx)
+	all, _, _ := m.everywhere(ctx, nil)
 	for _, other := range all {
 		if location := locationOf(other); other["name"] == m.name && location != m.Location {
 			m.Warn(fmt.Sprintf("%s was not found %s, so nothing was deleted; there is one of that name in %s", m.name, m.Where(), location))

@@ -69,14 +69,14 @@ func (c collection) read(ctx context.Context, name string) (reconcile.Observatio
 }
 
 // everywhere lists the resources of this kind in the whole project, and the locations that did not answer.
-func (c collection) everywhere(ctx context.Context) (found []jsondoc.Object, unreachable []string, err error) {
+func (c collection) everywhere(ctx context.Context, parameters url.Values) (found []jsondoc.Object, unreachable []string, err error) {
 	request := google.Request{
 		API: google.Compute, Method: http.MethodGet, Path: cloud.Path("projects", c.Project, "aggregated", c.resource),
-		Query: url.Values{"returnPartialSuccess": {"true"}},
+		Query: lo.Assign(parameters, url.Values{"returnPartialSuccess": {"true"}}),
 	}
 	pages, err := c.Pages(ctx, request)
 	if cloud.KindOf(err) == cloud.Invalid {
-		request.Query = nil // the discovery document does not list the parameter, so a server may refuse it
+		request.Query = parameters // the discovery document does not list the parameter, so a server may refuse it
 		pages, err = c.Pages(ctx, request)
 	}
 	for _, page := range pages {
@@ -120,6 +120,10 @@ type query struct {
 
 func (o *query) validate(d options.Decoded, option, location, resource string) (err error) {
 	o.collection, err = newCollection(d, o.Cloud, option, location, resource)
+	return errors.Join(o.readFilters(), err)
+}
+
+func (o *query) readFilters() (err error) {
 	given, isList := o.Filters.([]any)
 	if !isList && !jsondoc.IsZero(o.Filters) {
 		given = []any{o.Filters}
@@ -142,6 +146,10 @@ func (o *query) validate(d options.Decoded, option, location, resource string) (
 
 func (o *query) List(ctx context.Context) ([]reconcile.Observation, error) {
 	objects, err := o.Client.List(ctx, google.Request{API: google.Compute, Method: http.MethodGet, Path: o.path(), Query: o.parameters}, "items")
+	return o.named(objects), err
+}
+
+func (o *query) named(objects []jsondoc.Object) []reconcile.Observation {
 	objects = slices.DeleteFunc(objects, func(object jsondoc.Object) bool { return o.Name != "" && object["name"] != o.Name })
-	return reconcile.Observations(objects, observation), err
+	return reconcile.Observations(objects, observation)
 }

@@ -91,7 +91,7 @@ func (t *template) PlanDelete(ctx context.Context, _ reconcile.Observation) ([]r
 
 // users returns the groups that use the template. A caller who may not list them gets the server's own refusal later.
 func (t *template) users(ctx context.Context) (active, deleting []string, err error) {
-	groups, unreachable, err := collection{t.Scope, "nodeGroups"}.everywhere(ctx)
+	groups, unreachable, err := collection{t.Scope, "nodeGroups"}.everywhere(ctx, nil)
 	if t.usedBy = nil; cloud.KindOf(err) == cloud.Denied {
 		return nil, nil, nil
 	}

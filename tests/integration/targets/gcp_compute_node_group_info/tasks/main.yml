@@ -51,6 +51,19 @@
           - gcp_compute_node_group_info_filtered.resources | map(attribute='size') | list == [1]
           - gcp_compute_node_group_info_filtered.resources[0].nodes | map(attribute='status') | list == ['READY']
 
+    - name: List one of them without naming its zone
+      cloudkube.clusters.gcp_compute_node_group_info:
+        name: "{{ setup_cloud_prefix }}-c"
+        include_nodes: true
+      module_defaults:
+        cloudkube.clusters.gcp_compute_node_group_info: {}
+      register: gcp_compute_node_group_info_anywhere
+
+    - name: It is found as in its zone
+      ansible.builtin.assert:
+        that:
+          - gcp_compute_node_group_info_anywhere.resources == gcp_compute_node_group_info_filtered.resources
+
   always:
     - name: Leave no group behind
       cloudkube.clusters.gcp_compute_node_group:
