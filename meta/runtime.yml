@@ -32,6 +32,8 @@ action_groups:
     - gcp_gkeonprem_bare_metal_cluster_info
     - gcp_gkeonprem_bare_metal_node_pool
     - gcp_gkeonprem_bare_metal_node_pool_info
+    - gcp_gkeonprem_bare_metal_admin_cluster
+    - gcp_gkeonprem_bare_metal_admin_cluster_info
     - cluster_stack
     - cluster_drift
     - cluster_export

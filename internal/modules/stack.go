@@ -60,6 +60,7 @@ type stackLifecycle struct {
 	Policies        []string        `option:"management_policies" enum:"*,Observe,Create,Update,Delete,LateInitialize" default:"*"`
 	DeletionPolicy  string          `option:"deletion_policy" enum:"delete,unenroll,orphan" default:"delete"`
 	Enroll          bool            `option:"enroll" default:"false"`
+	IgnoreErrors    bool            `option:"ignore_errors" default:"false"`
 	ValidateOnly    bool            `option:"validate_only" default:"false"`
 }
 
@@ -102,6 +103,7 @@ func (s *stackSpec) bind(t *crossCloudTask) (*stack.Stack, error) {
 		}
 	}
 	refuseIfUnknown("enroll", s.Lifecycle.Enroll)
+	refuseIfUnknown("ignore_errors", s.Lifecycle.IgnoreErrors)
 	refuseIfUnknown("validate_only", s.Lifecycle.ValidateOnly)
 	// region is an alias of another cloud's option, which module_defaults may set for other tasks.
 	region := strings.TrimSpace(jsondoc.Text(t.args["region"]))
@@ -117,6 +119,12 @@ func (s *stackSpec) provider(t *crossCloudTask) (*provider.Provider, error) {
 	all := registry.Kinds.ClusterProviders()
 	if i := slices.Index(s.Provider.Choices(), string(s.Provider)); i >= 0 {
 		return all[i], nil
+	}
+	// A foundation, such as an admin cluster, is of one provider only.
+	for _, kind := range registry.Kinds {
+		if kind.InStack.Tier == provider.Foundation && s.Parts.Listed[kind.InStack.Option] != nil && t.args["provider"] == nil {
+			return kind.Provider, nil
+		}
 	}
 	if s.Parts.Fixed.Cluster == nil && t.args["provider"] == nil {
 		return all[0], nil

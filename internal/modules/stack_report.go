@@ -48,7 +48,7 @@ func reportStack(t *ansible.Task, s *stack.Stack, planID string) ansible.Result 
 		result["plan_id"] = planID
 	}
 	if done := s.Done(); t.Diff && len(done.Steps()) > 0 {
-		result["diff"] = jsondoc.Object{"prepared": "Plan id: " + planID + "\n\n" + done.Details() + describeUnlisted(s) + done.Count(!predicted)}
+		result["diff"] = jsondoc.Object{"prepared": "Plan id: " + planID + "\n\n" + done.Details() + describeOrder(s) + describeUnlisted(s) + done.Count(!predicted)}
 	}
 	return result
 }
@@ -61,6 +61,13 @@ func changesByPart(s *stack.Stack, pick func(reconcile.Result) []schema.Change) 
 		}
 	}
 	return changes
+}
+
+func describeOrder(s *stack.Stack) string {
+	if !s.Alternates() {
+		return ""
+	}
+	return "The parts take turns:\n  " + strings.Join(s.Steps(), "\n  ") + "\n\n"
 }
 
 func describeUnlisted(s *stack.Stack) string {

@@ -27,7 +27,7 @@ type upgradeInfoSpec struct {
 	Location       string       `option:"location" aliases:"zone" format:"lower"`
 	TargetVersion  string       `option:"target_version" format:"version"`
 	ReleaseChannel string       `option:"release_channel" format:"trimmed"`
-	Admin          string       `option:"admin_cluster_membership" format:"trimmed"`
+	Admin          string       `option:"admin_cluster_membership" format:"link_path"`
 }
 
 func (s *upgradeInfoSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {

@@ -44,6 +44,12 @@ type Cluster interface {
 	Holds(part reconcile.Resource) bool
 }
 
+// Carrier is a resource of the tier Foundation that is planned together with the cluster which stands on it.
+type Carrier interface {
+	// Carry is called once, before either is planned.
+	Carry(cluster reconcile.Target)
+}
+
 // ListedPool is a node pool that a cluster has.
 type ListedPool struct {
 	Name, ID string

@@ -64,7 +64,7 @@ func (r *Reconciler) converge(ctx context.Context, t *targetState, stale, awaitL
 				return errors.Join(t.record.unconfirmedFailure(), err)
 			}
 		}
-		if len(t.work.steps) == 0 {
+		if len(t.work.steps) == 0 || t.turnIsOver() {
 			break
 		}
 		if err := t.checkReviewed(); err != nil {

@@ -38,6 +38,9 @@ func forecastOf(ctx context.Context) *forecast {
 	return f
 }
 
+// Forecasting tells whether a stack is being planned, as opposed to applied.
+func Forecasting(ctx context.Context) bool { return forecastOf(ctx) != nil }
+
 // Predictions returns those about resources of the type R. Without a forecast there are none.
 func Predictions[R any](ctx context.Context) []Prediction[R] {
 	return lo.FilterMap(lo.FromPtr(forecastOf(ctx)), func(p Prediction[Resource], _ int) (Prediction[R], bool) {

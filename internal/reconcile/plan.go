@@ -39,6 +39,7 @@ type PlannedStep struct {
 	Disruptive bool // it recreates or removes nodes
 	Deferred   bool // ApplyDeferred takes it
 	Routine    bool // as in Step
+	Turn       int  // as in Step; ApplyTurn takes it
 	ByOwner    bool // it sends nothing, because a step of the resource's owner does its work
 }
 
@@ -66,7 +67,7 @@ func (r *Reconciler) Plan(ctx context.Context, job Job) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := r.snapshot()
-	r.planID = plan.ID()
+	r.planID, r.turns = plan.ID(), r.plannedTurns()
 	return plan, nil
 }
 
@@ -108,7 +109,7 @@ func (t *targetState) summarize(changes []schema.Change, steps []Step) TargetPla
 	planned.Phase, planned.UID = t.observed.Phase, t.observed.UID
 	for _, step := range steps {
 		planned.Steps = append(planned.Steps, PlannedStep{
-			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine, ByOwner: step.byOwner,
+			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine, Turn: step.Turn, ByOwner: step.byOwner,
 			Disruptive: !t.work.creates && len(t.disruptive(step.Changes)) > 0,
 			Deferred:   slices.ContainsFunc(t.deferred.steps, func(deferred Step) bool { return deferred.ID == step.ID }),
 		})

@@ -61,6 +61,7 @@ type Reconciler struct {
 	conditions      []Condition
 	conditionValues []any
 	planID          string
+	turns           map[int]turn
 	// stale tells that something was done since the plan was made.
 	stale bool
 }
@@ -73,8 +74,9 @@ type targetState struct {
 	deferred work        // what was planned for ApplyDeferred
 	reviewed *TargetPlan // if set, Apply stays within it
 	record   record
-	existed  bool // it was seen to exist, so if it is absent now, someone else deleted it
-	created  bool // by this task
+	through  string // during a turn, the id of the step that ends it
+	existed  bool   // it was seen to exist, so if it is absent now, someone else deleted it
+	created  bool   // by this task
 	// reverting tells that its deletion has failed, and what is planned puts it back into service.
 	reverting bool
 }

@@ -84,6 +84,10 @@ type Step struct {
 	ReadLag time.Duration
 	// NeedsFollowUp tells that more steps may follow, which cannot be planned before this one is done.
 	NeedsFollowUp bool
+	// Turn, if not zero, places the step among those of other jobs that must alternate with this one's. Turns come before all other steps.
+	Turn int
+	// Goal, for a step with a Turn, holds the desired fields that stand in for the target's own during that turn.
+	Goal jsondoc.Object
 	// Routine tells that the need for the step depends on the machine or the hour, as a kubeconfig's does. A plan's id leaves it out.
 	Routine bool
 	// ReadOnly tells that the step only waits for something, so taking it changes nothing.

@@ -33,7 +33,7 @@ func (f *Field) checkReferent(given any) error {
 	if result["cluster_id"] != nil || result["region_id"] != nil || result["nodepool_info"] != nil {
 		return fmt.Errorf("needs one of Google Cloud's %s, not the result of an Alibaba Cloud module", f.RefersTo)
 	}
-	if link, _ := readLinkPath(given); strings.HasPrefix(link, "projects/") && path.Base(path.Dir(link)) != f.RefersTo {
+	if link, _ := readLinkPath(given); strings.HasPrefix(link, "projects/") && !slices.Contains(strings.Split(f.RefersTo, " or "), path.Base(path.Dir(link))) {
 		return fmt.Errorf("needs one of Google Cloud's %s, not %.200q", f.RefersTo, link)
 	}
 	return nil

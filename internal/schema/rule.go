@@ -65,7 +65,7 @@ type Rule struct {
 	Enum      []string          `yaml:"enum"`
 	Format    string            `yaml:"format"`     // a key of formats; applies to the entries of a list or map
 	KeyFormat string            `yaml:"key_format"` // the same for a map's keys
-	RefersTo  string            `yaml:"refers_to"`  // the collection, as Google's paths spell it, that a reference must be in
+	RefersTo  string            `yaml:"refers_to"`  // the collection, as Google's paths spell it, that a reference must be in; "a or b" allows two
 	Min       *float64          `yaml:"min"`
 	Retired   map[string]string `yaml:"retired"`   // old values and their successors
 	Refuse    string            `yaml:"refuse"`    // why only an empty value is accepted

@@ -61,12 +61,12 @@ func (s *Stack) applyStage(ctx context.Context, st stage, followed bool) error {
 	group.SetLimit(width)
 	for i, p := range st.parts {
 		// wait: false skips only the waits that nothing else depends on.
-		if followed || i < len(st.parts)-width {
+		if (followed || i < len(st.parts)-width) && !st.isTurn() { // a turn always waits
 			p.reconciler.AwaitLast()
 		}
 		group.Go(func() error {
 			if !failed.Load() {
-				p.Err = s.applyPart(ctx, p, st.deferred)
+				p.Err = s.applyPart(ctx, p, st)
 				failed.CompareAndSwap(false, p.Err != nil)
 			}
 			return nil
@@ -76,14 +76,18 @@ func (s *Stack) applyStage(ctx context.Context, st stage, followed bool) error {
 	return errors.Join(lo.FilterMap(st.parts, func(p *Part, _ int) (error, bool) { return p.failure(), p.Err != nil })...)
 }
 
-func (s *Stack) applyPart(ctx context.Context, p *Part, deferred bool) (err error) {
+func (s *Stack) applyPart(ctx context.Context, p *Part, st stage) (err error) {
 	defer reconcile.Recover(&err)
-	if p.options.Mode == reconcile.ModeApply && (deferred || p != s.cluster) && slices.Contains(s.removals(), p) && p.needsOthersReady() {
+	if st.isTurn() {
+		p.Skipped = false
+		return p.reconciler.ApplyTurn(ctx, st.turn.Turn)
+	}
+	if p.options.Mode == reconcile.ModeApply && (st.deferred || p != s.cluster) && slices.Contains(s.removals(), p) && p.needsOthersReady() {
 		if err := s.awaitCapacity(ctx, p); err != nil {
 			return err
 		}
 	}
-	if deferred {
+	if st.deferred {
 		_, err = p.reconciler.ApplyDeferred(ctx)
 		return err
 	}

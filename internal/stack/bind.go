@@ -146,9 +146,12 @@ func (b *binder) bindList(option string, role provider.Role) {
 	for i, args := range entries {
 		p, own := b.newPart(kind, option, lo.Ternary(kind.InStack.Single, option, fmt.Sprintf("%s[%d]", option, i)), args)
 		var bound bool
-		if p.held() {
+		switch {
+		case p.held():
 			bound = b.bindMember(p, own)
-		} else {
+		case kind.InStack.Tier == provider.Foundation:
+			p.binding, bound = b.bind(p, kind, b.beneathCluster(kind, own)...)
+		default:
 			p.binding, bound = b.bind(p, kind, slices.Concat([]layer{own, b.place(kind)}, b.inherited)...)
 		}
 		if bound && !kind.InStack.Single {
@@ -160,9 +163,6 @@ func (b *binder) bindList(option string, role provider.Role) {
 // place returns the zone or region of a part that no cluster holds: the stack's option of that name, or else what its other places tell.
 func (b *binder) place(kind *provider.Kind) layer {
 	r := b.request
-	if kind.InStack.Place == nil {
-		return layer{args: kind.Address.Options(provider.Ref{Location: cmp.Or(b.address.Location, r.Location)})}
-	}
 	location := map[string]string{"zone": r.Zone, "region": r.Region}[kind.Address.Location]
 	for _, other := range []string{r.Zone, b.address.Location, r.Location} {
 		location = cmp.Or(location, kind.InStack.Place(other))
@@ -187,12 +187,13 @@ func (b *binder) name(p *Part) {
 	ref := b.ref(p)
 	p.Resource = fmt.Sprintf("%s/%s", p.role, cmp.Or(p.binding.PartName, ref.Name, ref.ID))
 	for _, other := range b.parts(p.role, func(other *Part) bool { return other != p }) {
-		if lo.Some(other.resourceNames(), p.resourceNames()) {
+		switch {
+		case lo.Some(other.resourceNames(), p.resourceNames()):
 			option := strings.TrimSuffix(p.prefix+p.kind.Address.Name, ".")
 			b.errs = append(b.errs, schema.OptionErrorf(option, "repeats %s", strings.TrimSuffix(other.prefix, ".")))
-		} else if other.Resource == p.Resource && p.binding.PartName != "" {
+		case other.Resource == p.Resource && p.binding.PartName != "":
 			p.Resource += fmt.Sprintf("@%d", len(b.parts(p.role))-1)
-		} else if other.Resource == p.Resource {
+		case other.Resource == p.Resource:
 			p.Resource += "@" + cmp.Or(ref.ID, ref.Project+"/"+ref.Location)
 		}
 	}

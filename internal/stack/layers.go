@@ -85,11 +85,14 @@ func (s *Stack) isCloudOption(key string) bool {
 	return options.Schema(nil, s.request.Provider.Cloud.NewOptions()).Member(key) != nil
 }
 
+// removalOptions say how a resource is removed.
+var removalOptions = []string{"deletion_policy", "ignore_errors"}
+
 // passedOn picks the cluster's options that reach its parts: else they could reach a namesake elsewhere, or outlive their protection.
 func (s *Stack) passedOn(l layer) layer {
 	cloudOptions := options.Schema(nil, s.request.Provider.Cloud.NewOptions())
 	l.own, l.args = false, lo.PickBy(l.args, func(key string, _ any) bool {
-		return cloudOptions.Member(key) != nil || lo.Contains([]string{options.ProfileOption, "deletion_policy", "validate_only"}, schema.SnakeCase(key))
+		return cloudOptions.Member(key) != nil || lo.Contains(append([]string{options.ProfileOption, "validate_only"}, removalOptions...), schema.SnakeCase(key))
 	})
 	return l
 }

@@ -34,10 +34,13 @@ func (s *Stack) Plan(ctx context.Context, o reconcile.Options) (reconcile.Plan, 
 	s.prepare()
 	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).present))
 	pl.planAll(ctx, s.tier(provider.Foundation, (*Part).present))
-	if s.cluster != nil {
+	// A cluster cannot be planned against a foundation whose own plan failed.
+	if s.cluster != nil && len(s.tier(provider.Foundation, (*Part).failed)) == 0 {
 		pl.planCluster(ctx)
 	}
-	pl.planAll(ctx, s.tier(provider.Foundation, (*Part).absent))
+	if s.cluster == nil || !s.cluster.failed() {
+		pl.planAll(ctx, s.tier(provider.Foundation, (*Part).absent))
+	}
 	// A group is planned after the pools, whose VMs may leave it.
 	pl.planAll(ctx, s.parts(provider.RoleNodeGroup))
 	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).absent))
@@ -67,6 +70,7 @@ func (s *Stack) prepare() {
 		// A cluster that is only validated must not lose or gain parts.
 		p.binding.ServerDryRun = p.binding.ServerDryRun || s.cluster.binding.ServerDryRun
 	}
+	s.introduceCluster()
 	if len(s.cluster.binding.Targets) == 0 || len(s.parts(provider.RoleNodePool, (*Part).present)) == 0 {
 		return
 	}

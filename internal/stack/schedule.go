@@ -14,7 +14,11 @@ type stage struct {
 	parts []*Part
 	// deferred tells that this is the turn of the steps that the part has deferred.
 	deferred bool
+	// turn, if set, is the last step that the part takes in this stage.
+	turn reconcile.PlannedStep
 }
+
+func (st stage) isTurn() bool { return st.turn.Turn != 0 }
 
 // together makes one stage of the parts that disturb no nodes, and then one of each other part.
 func together(parts []*Part) []stage {
@@ -57,6 +61,7 @@ func (s *Stack) schedule() []stage {
 	return slices.Concat(
 		together(planned(provider.RoleNodeTemplate, present)),
 		together(planned(provider.RoleNodeGroup, present, not(shrinks))),
+		s.turns(),
 		inTier(provider.Foundation, present),
 		inner,
 		inTier(provider.Foundation, absent),
@@ -67,9 +72,13 @@ func (s *Stack) schedule() []stage {
 	)
 }
 
-// steps returns those of a part's steps that belong to the stage.
+// steps returns those of a part's steps that belong to the stage, or to a turn before it.
 func (st stage) steps(plan reconcile.Plan) []reconcile.PlannedStep {
-	return lo.Filter(plan.Steps(), func(step reconcile.PlannedStep, _ int) bool { return step.Deferred == st.deferred })
+	steps := lo.Filter(plan.Steps(), func(step reconcile.PlannedStep, _ int) bool { return step.Deferred == st.deferred })
+	if st.isTurn() {
+		return steps[:slices.IndexFunc(steps, func(step reconcile.PlannedStep) bool { return step.ID == st.turn.ID })+1]
+	}
+	return steps
 }
 
 // hasWork also counts a kubeconfig that is only returned, which needs the cluster to be ready.
@@ -82,7 +91,7 @@ func (st stage) hasWork() bool {
 
 // Ordered returns the parts in the order in which they are applied, followed by those that are not.
 func (s *Stack) Ordered() []*Part {
-	return lo.Uniq(append(lo.FlatMap(s.stages, func(st stage, _ int) []*Part { return st.parts }), s.Parts...))
+	return lo.Uniq(append(lo.FlatMap(s.stages, func(st stage, _ int) []*Part { return lo.Ternary(st.isTurn(), nil, st.parts) }), s.Parts...))
 }
 
 // combine joins a plan of each part into one.
@@ -97,10 +106,14 @@ func (s *Stack) Done() reconcile.Plan {
 
 // Steps names each step that ended well, or in check mode would be taken, after its part.
 func (s *Stack) Steps() []string {
-	steps := []string{}
+	steps, inTurns := []string{}, map[*Part]int{}
 	for _, st := range s.stages {
 		for _, p := range st.parts {
-			for _, step := range st.steps(p.Outcome().Done) {
+			own := lo.Drop(st.steps(p.Outcome().Done), lo.Ternary(st.deferred, 0, inTurns[p]))
+			if st.isTurn() {
+				inTurns[p] += len(own)
+			}
+			for _, step := range own {
 				steps = append(steps, p.Resource+": "+step.Name+lo.Ternary(p.binding.ServerDryRun, " (validated only)", ""))
 			}
 		}

@@ -132,6 +132,8 @@ func (p *Part) held() bool {
 	return p.kind == nil || p.role == provider.RoleNodePool || p.role == provider.RoleAddons || p.kind.InStack.Tier == provider.Member
 }
 
+func (p *Part) failed() bool { return p.Err != nil }
+
 func (p *Part) planned() bool { return p.reconciler != nil }
 
 func (p *Part) goesWithCluster() bool { return p.kind.InStack.GoesWithCluster }

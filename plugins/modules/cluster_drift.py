@@ -94,6 +94,10 @@ options:
         elements: dict
         aliases:
         - templates
+      admin_cluster:
+        description:
+        - For bare metal, options of the admin cluster module.
+        type: dict
       nodes:
         description:
         - For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of

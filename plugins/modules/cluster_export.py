@@ -42,6 +42,7 @@ options:
     - gcp_compute_node_template
     - gcp_gkeonprem_bare_metal_cluster
     - gcp_gkeonprem_bare_metal_node_pool
+    - gcp_gkeonprem_bare_metal_admin_cluster
     - ali_cs_cluster
     - ali_cs_node_pool
     - ali_cs_node

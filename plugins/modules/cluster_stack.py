@@ -21,8 +21,8 @@ notes:
 - Pools of a GKE cluster that disturb no nodes change five at a time. Whatever recreates
   or removes nodes is done alone.
 - No pool is shrunk or deleted while a listed pool that stays is missing or in error.
-- The project, region, credentials, I(deletion_policy) and I(validate_only) inside
-  I(cluster) reach the other parts too.
+- The project, region, credentials and I(validate_only) inside I(cluster) reach the
+  other parts too. So do its I(deletion_policy) and I(ignore_errors), except for I(admin_cluster).
 - With a I(kubeconfig) that has no C(path), the result holds a secret. Give the task
   C(no_log).
 extends_documentation_fragment:
@@ -40,7 +40,8 @@ options:
   provider:
     description:
     - The kind of cluster. Without it, a project means C(gke) and an Alibaba region
-      C(ack), so bare metal always needs it, and so do a teardown and a purge on GKE.
+      C(ack), so bare metal needs it unless there is an I(admin_cluster), and so do
+      a teardown and a purge on GKE.
     type: str
     choices:
     - gke
@@ -94,6 +95,13 @@ options:
     elements: dict
     aliases:
     - templates
+  admin_cluster:
+    description:
+    - For bare metal, the options of M(cloudkube.clusters.gcp_gkeonprem_bare_metal_admin_cluster).
+      The cluster runs under it, and their upgrades alternate as the version rules
+      demand. Without a C(bare_metal_version), it is upgraded as far as the cluster's
+      version needs.
+    type: dict
   nodes:
     description:
     - For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of nodes
@@ -177,6 +185,13 @@ options:
       of being created.
     type: bool
     default: false
+  ignore_errors:
+    description:
+    - For bare metal, whether a deletion removes the cloud's records even if the hardware
+      is dead. This is an option of the module, not Ansible's task keyword of the
+      same name.
+    type: bool
+    default: false
   validate_only:
     description:
     - For bare metal, whether to have the server check the steps, and change nothing.
@@ -219,14 +234,23 @@ EXAMPLES = r"""
     node_pools:
       - {name: web-v2, node_count: 3}
       - {name: web, state: absent}
+
+- name: Upgrade a bare metal cluster, and its admin cluster wherever that must go first
+  cloudkube.clusters.cluster_stack:
+    provider: bare_metal
+    project: my-project
+    location: europe-west1
+    admin_cluster: {name: admin}
+    cluster: {name: factory, bare_metal_version: "1.34"}
 """
 
 RETURN = r"""
 changes:
   description:
   - What changed, or in check mode would change, as C(resource), C(path), C(before),
-    C(after) and C(recreates_nodes). C(resource) is C(cluster), C(node_pool/<name>),
-    C(addons), C(node_template/<name>), C(node_group/<name>) or C(kubeconfig).
+    C(after) and C(recreates_nodes). C(resource) is C(cluster), C(admin_cluster),
+    C(node_pool/<name>), C(addons), C(node_template/<name>), C(node_group/<name>)
+    or C(kubeconfig).
   returned: unless the options were refused
   type: list
   elements: dict

@@ -65,9 +65,10 @@ options:
     type: str
   admin_cluster_membership:
     description:
-    - For a new bare metal cluster, the fleet membership of its admin cluster, on
-      which the versions depend.
-    type: str
+    - For a new bare metal cluster, its admin cluster, on which the versions depend,
+      as a fleet membership, a path or a registered result.
+    - Takes a name, a path, a URL or a registered result.
+    type: raw
   wait_timeout:
     description:
     - The seconds that each read may take with its retries.

@@ -68,6 +68,14 @@ options:
       runs, in place of being created.
     type: bool
     default: false
+  ignore_errors:
+    description:
+    - For C(state=absent), whether the cloud's record is deleted even if the machines
+      or the admin cluster are dead. The cluster may then be left running. It has
+      no effect with C(deletion_policy=unenroll). This is an option of the module,
+      not Ansible's task keyword of the same name.
+    type: bool
+    default: false
   deletion_policy:
     description:
     - What C(state=absent) does. C(unenroll) removes only the cloud's record, and
@@ -88,7 +96,9 @@ options:
     - region
   admin_cluster_membership:
     description:
-    - The fleet membership of the admin cluster, as C(projects/PROJECT/locations/LOCATION/memberships/NAME).
+    - The admin cluster, as its fleet membership C(projects/PROJECT/locations/LOCATION/memberships/NAME),
+      its full resource name, or the registered result of M(cloudkube.clusters.gcp_gkeonprem_bare_metal_admin_cluster).
+      In a stack, the default is the stack's C(admin_cluster).
     - API field C(adminClusterMembership). Set at creation only; a later difference
       fails the task. A creation needs it. Takes a name, a path, a URL or a registered
       result.
@@ -107,8 +117,9 @@ options:
   bare_metal_version:
     description:
     - The oldest version that the cluster may run, in full or as short as C(1.33).
-      An older cluster is upgraded if the API offers that step; a newer one is left
-      alone. C(latest) takes as many upgrades as it needs.
+      An older cluster takes as many upgrades as it needs, and check mode shows each;
+      a newer one is left alone. C(latest) is the newest version that the admin cluster
+      allows.
     - API field C(bareMetalVersion). A change recreates or removes nodes. A creation
       needs it. Quote it, because YAML reads 1.30 as 1.3.
     type: str
@@ -831,6 +842,13 @@ EXAMPLES = r"""
         lvp_config: {path: /mnt/share, storage_class: shared}
       lvp_node_mounts_config: {path: /mnt/disks, storage_class: disks}
 
+- name: Delete a cluster whose hardware is gone
+  cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
+    name: my-project/europe-west1/factory
+    state: absent
+    force: true
+    ignore_errors: true
+
 - name: Stop managing a cluster, and leave it running
   cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
     name: my-project/europe-west1/factory
@@ -882,8 +900,8 @@ location:
   type: str
 name:
   description:
-  - The cluster's full resource name. Every other field of the API's BareMetalCluster
-    is returned beside it, as the API spells it.
+  - The cluster's full resource name. Every other field of the API's resource is returned
+    beside it, as the API spells it.
   returned: unless the options were refused
   type: str
 operation:

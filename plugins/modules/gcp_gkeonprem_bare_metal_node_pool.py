@@ -51,6 +51,14 @@ options:
       runs, in place of being created.
     type: bool
     default: false
+  ignore_errors:
+    description:
+    - For C(state=absent), whether the cloud's record is deleted even if the machines
+      or the admin cluster are dead. The pool may then be left running. It has no
+      effect with C(deletion_policy=unenroll). This is an option of the module, not
+      Ansible's task keyword of the same name.
+    type: bool
+    default: false
   deletion_policy:
     description:
     - What C(state=absent) does. C(unenroll) removes only the cloud's record, and

@@ -24,6 +24,7 @@ func TestAnotherKindsResultIsNoReference(t *testing.T) {
 	} {
 		for _, out := range []outcome{
 			w.refused(onprem.Cluster, with(site(`state: absent`), object{"name": other}), "name: needs"),
+			w.refused(onprem.Admin, with(adminTask(unenroll), object{"name": other}), "name: needs"),
 			w.refused(onprem.ClusterInfo, with(site(), object{"name": other}), "name: needs"),
 			w.refused(onprem.NodePool, with(workers(), object{"name": other}), "name: needs"),
 			w.refused(onprem.NodePool, with(workers(`location: us-west1`), object{"cluster": other}), "bare_metal_cluster: needs"),
@@ -98,6 +99,7 @@ func TestNoGoogleStatusBlocksAReadOrADeletion(t *testing.T) {
 		gce.NodeGroup.Name:    func(w *world) { w.EditNodeGroup(project, zone, "metal", status) },
 		gce.NodeTemplate.Name: func(w *world) { w.EditNodeTemplate(project, "us-central1", "tmpl-a", status) },
 		onprem.Cluster.Name:   func(w *world) { w.EditBareMetalCluster(project, region, "site", state) },
+		onprem.Admin.Name:     func(w *world) { w.EditBareMetalAdminCluster(project, region, "admin", state) },
 		onprem.NodePool.Name:  func(w *world) { w.EditBareMetalNodePool(project, region, "site", "workers", state) },
 	}
 	for _, s := range subjects() {

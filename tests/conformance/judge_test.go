@@ -163,8 +163,8 @@ func shown(w *world, s subject) object {
 		document = w.NodeGroup(emulator.Project, zone, "metal")
 	case gce.NodeTemplate.Name:
 		document = w.NodeTemplate(emulator.Project, "us-central1", "tmpl-a")
-	case onprem.Cluster.Name:
-		if document = viaJSON[object](w.BareMetalCluster(emulator.Project, "us-west1", "site")); document != nil {
+	case onprem.Cluster.Name, onprem.Admin.Name:
+		if document = viaJSON[object](lo.Ternary(s.module.Name == onprem.Admin.Name, w.admin(), w.site())); document != nil {
 			document["bareMetalVersion"] = jsondoc.Get(document, "status.version")
 		}
 	case onprem.NodePool.Name:

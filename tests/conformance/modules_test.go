@@ -17,7 +17,10 @@ func modulesOf(prefix string) clusterModules {
 // The modules under short names.
 var (
 	gke    = modulesOf("gcp_container")
-	onprem = modulesOf("gcp_gkeonprem_bare_metal")
+	onprem = struct {
+		clusterModules
+		Admin, AdminInfo ansible.Module
+	}{modulesOf("gcp_gkeonprem_bare_metal"), modules.Named("gcp_gkeonprem_bare_metal_admin_cluster"), modules.Named("gcp_gkeonprem_bare_metal_admin_cluster_info")}
 
 	ack = struct {
 		clusterModules

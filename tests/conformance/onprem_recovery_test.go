@@ -46,7 +46,28 @@ func TestADeletionWithoutTheAdminClusterNamesTheWayOut(t *testing.T) {
 	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError})
 	require.Nil(t, w.fails(onprem.NodePool, workers(`state: absent`)).get("warnings"))
 	w.SetAdminUnreachable(true)
-	require.Contains(t, w.fails(onprem.NodePool, workers(`state: absent`)).warnings(), "node-pools delete --ignore-errors")
-	out := w.fails(onprem.Cluster, site(`{state: absent, force: true}`), "out of reach")
-	require.Contains(t, out.warnings(), "ignoreErrors, which this module cannot send yet: use gcloud container bare-metal clusters delete --ignore-errors")
+	const wayOut, ignoring = "option ignore_errors: true", `{state: absent, ignore_errors: true}`
+	require.Contains(t, w.fails(onprem.NodePool, workers(`state: absent`), wayOut).warnings(), "the admin cluster of workers is gone or out of reach")
+	w.fails(onprem.Cluster, site(`{state: absent, force: true}`), "out of reach", wayOut)
+	out := w.fails(onprem.NodePool, workers(ignoring, unenroll), wayOut+" and deletion_policy: delete")
+	require.Contains(t, out.warnings(), "ignore_errors has no effect")
+	require.NotContains(t, out.writes()[0].Query, "ignoreErrors")
+
+	require.Contains(t, w.converge(onprem.NodePool, workers(ignoring)).warnings(), "may be left as they are")
+	w.converge(onprem.Cluster, site(ignoring))
+	require.Nil(t, w.site())
+	require.True(t, w.RunsOnPremises("site"))
+}
+
+func TestAStackOnDeadMachinesIsTakenDown(t *testing.T) {
+	for _, ignoring := range []string{`ignore_errors: true`, `cluster: {ignore_errors: true}`} {
+		w := withMetal(t)
+		w.ok(onprem.NodePool, workers())
+		w.KillMachine(emulator.Project, region, "site", "workers", "10.0.0.21")
+		w.BlockDeletionOnDeadMachines()
+		task := args(`{provider: bare_metal, location: us-west1, state: absent, cluster: {name: site}, node_pools: [{name: workers}]}`)
+		w.fails(fleet.Stack, task, "option ignore_errors: true")
+		w.convergeInSteps(fleet.Stack, deepMerge(task, args(ignoring)), "node_pool/workers: delete, ignoring errors", "cluster: delete, ignoring errors")
+	}
+	newWorld(t).refused(fleet.Stack, with(stacks()["gke"].base, args(`ignore_errors: true`)), "ignore_errors: does not apply to gke")
 }

@@ -168,7 +168,8 @@ func TestDrainingMachinesIsDisruptive(t *testing.T) {
 func TestBareMetalUpgrades(t *testing.T) {
 	w := withMetal(t, `bare_metal_version: "1.30"`)
 	w.SetAdminVersion("1.31.100-gke.100")
-	w.refused(onprem.Cluster, site(`bare_metal_version: "1.34"`), "nothing that matches 1.34 is on offer")
+	w.refused(onprem.Cluster, site(`bare_metal_version: "1.35"`), "nothing that matches 1.35 is on offer")
+	w.refused(onprem.Cluster, site(`bare_metal_version: "1.34"`), "1.34.200-gke.50 needs the admin cluster upgraded first", onprem.Admin.Name)
 	w.refused(onprem.Cluster, site(`{bare_metal_version: 1.31.200, description: later}`), "needs the admin cluster upgraded first", "from 1.31.100-gke.100")
 	w.refused(onprem.Cluster, site(`{bare_metal_version: "1.31", allow_disruption: false}`), "bare_metal_version")
 

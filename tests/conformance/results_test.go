@@ -77,10 +77,11 @@ func TestACrossplaneSpecWorksOnEveryModule(t *testing.T) {
 	for _, s := range subjects() {
 		w := s.world(t)
 		w.converge(s.module, object{"forProvider": s.create, "deletionPolicy": "Orphan", "managementPolicies": []any{"*"}})
-		kept := w.same(s.module, object{"forProvider": s.remove, "deletionPolicy": "Orphan"})
+		remove, removing := without(s.remove, "deletion_policy"), lo.ValueOr(s.remove, "deletion_policy", "Delete")
+		kept := w.same(s.module, object{"forProvider": remove, "deletionPolicy": "Orphan"})
 		require.Contains(t, kept.warnings(), "deletion_policy is orphan, so this is left as it is", s.module.Name)
 		require.Len(t, kept.get("drift"), 1, s.module.Name)
-		w.converge(s.module, object{"forProvider": s.remove, "deletionPolicy": "Delete"})
+		w.converge(s.module, object{"forProvider": remove, "deletionPolicy": removing})
 	}
 	newWorld(t).refused(gke.Cluster, cluster(`for_provider: {name: other}`), "name: is given twice")
 	newWorld(t).refused(gke.Cluster, cluster(`for_provider: text`), "for_provider: needs a mapping")

@@ -69,6 +69,11 @@ func subjects() []subject {
 			longUpdate: []object{metal(metalLB), metal(metalLB, `{description: new, bare_metal_version: "1.33"}`)},
 		},
 		{
+			module: onprem.Admin, prepare: nothing,
+			create: newAdmin(), update: newAdmin(`description: new`), remove: adminTask(unenroll), initial: args(`description: new`),
+			longUpdate: []object{newAdmin(), newAdmin(`{description: new, bare_metal_version: "1.34"}`)},
+		},
+		{
 			module: onprem.NodePool, prepare: func(w *world) { w.ok(onprem.Cluster, metal(metalLB)) },
 			create: workers(), update: workers(`display_name: new`), remove: workers(absent), initial: args(`display_name: new`),
 		},

@@ -8,12 +8,21 @@ from cloud import ZONE
 from specs import ACK_CLUSTER, ACK_POOL, BARE_METAL_CLUSTER, BARE_METAL_POOL, GKE_CLUSTER, GROUP, REGION, TEMPLATE
 from tools import MODULES
 
+BARE_METAL_ADMIN = {key: BARE_METAL_CLUSTER[key] for key in ("bare_metal_version", "network_config", "storage")} | {
+    "name": "admin",
+    "control_plane": {"control_plane_node_pool_config": {"node_pool_config": {"node_configs": ["192.0.2.1"]}}},
+    "load_balancer": {
+        "port_config": {"control_plane_load_balancer_port": 443},
+        "vip_config": {"control_plane_vip": "192.0.2.99"},
+    },
+}
 # In an order in which each finds what it needs.
 WRITERS = {
     "gcp_container_cluster": GKE_CLUSTER | {"location": ZONE},
     "gcp_container_node_pool": {"name": "web", "cluster": "shop", "location": ZONE},
     "gcp_compute_node_template": TEMPLATE | {"region": REGION},
     "gcp_compute_node_group": GROUP | {"zone": ZONE},
+    "gcp_gkeonprem_bare_metal_admin_cluster": BARE_METAL_ADMIN | {"location": REGION},
     "gcp_gkeonprem_bare_metal_cluster": BARE_METAL_CLUSTER | {"location": REGION},
     "gcp_gkeonprem_bare_metal_node_pool": BARE_METAL_POOL | {"bare_metal_cluster": "shop", "location": REGION},
     "ali_cs_cluster": ACK_CLUSTER,
@@ -30,6 +39,7 @@ READERS = {
     "gcp_container_node_pool_info": ({"cluster": GKE_PATH}, FOUND),
     "gcp_compute_node_template_info": ({"region": REGION}, FOUND),
     "gcp_compute_node_group_info": ({"zone": ZONE}, FOUND),
+    "gcp_gkeonprem_bare_metal_admin_cluster_info": ({"location": REGION}, FOUND),
     "gcp_gkeonprem_bare_metal_cluster_info": ({"location": REGION}, FOUND),
     "gcp_gkeonprem_bare_metal_node_pool_info": ({"bare_metal_cluster": "shop", "location": REGION}, FOUND),
     "ali_cs_cluster_info": ({}, FOUND),

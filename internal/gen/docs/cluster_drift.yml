@@ -12,6 +12,7 @@ options:
   cluster: The cluster, as a name, a path, an ACK id or a registered result.
   provider: Which kind of cluster it is. Needed for a bare metal cluster's bare name, or if both a project and an Alibaba region are set.
   spec: What is wanted, as the parts of M(cloudkube.clusters.cluster_stack). It cannot name another cluster, and its C(management_policies) are ignored.
+  spec.admin_cluster: For bare metal, options of the admin cluster module.
   spec.cluster: Options of the provider's cluster module.
   spec.node_pools: For each pool, options of the provider's pool module.
   spec.nodes: For ACK, the options of M(cloudkube.clusters.ali_cs_node) for each set of nodes.

@@ -9,17 +9,22 @@ description:
 notes:
   - Pools of a GKE cluster that disturb no nodes change five at a time. Whatever recreates or removes nodes is done alone.
   - No pool is shrunk or deleted while a listed pool that stays is missing or in error.
-  - The project, region, credentials, I(deletion_policy) and I(validate_only) inside I(cluster) reach the other parts too.
+  - >-
+    The project, region, credentials and I(validate_only) inside I(cluster) reach the other parts too. So do its I(deletion_policy) and
+    I(ignore_errors), except for I(admin_cluster).
   - With a I(kubeconfig) that has no C(path), the result holds a secret. Give the task C(no_log).
 fragments: [gcp, alicloud, profile]
 options:
   provider: >-
     The kind of cluster. Without it, a project means C(gke) and an Alibaba region C(ack),
-    so bare metal always needs it, and so do a teardown and a purge on GKE.
+    so bare metal needs it unless there is an I(admin_cluster), and so do a teardown and a purge on GKE.
   location: The cluster's zone or region.
   zone: The zone of the node groups, which also gives the region of the node templates. The default is the cluster's, if that is zonal.
   node_templates: For GKE, the options of M(cloudkube.clusters.gcp_compute_node_template) for each template.
   node_groups: For GKE, the options of M(cloudkube.clusters.gcp_compute_node_group) for each group.
+  admin_cluster: >-
+    For bare metal, the options of M(cloudkube.clusters.gcp_gkeonprem_bare_metal_admin_cluster). The cluster runs under it, and their upgrades
+    alternate as the version rules demand. Without a C(bare_metal_version), it is upgraded as far as the cluster's version needs.
   cluster: >-
     The options of M(cloudkube.clusters.gcp_container_cluster), M(cloudkube.clusters.ali_cs_cluster) or
     M(cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster). Pools, add-ons and a kubeconfig need it, with at least its name.
@@ -45,6 +50,9 @@ options:
   management_policies: What the task may do, as in each part's module. What it forbids comes back in C(drift) with a warning.
   deletion_policy: What C(state=absent) does. C(orphan) deletes nothing, and C(unenroll), for bare metal, removes only the cloud's records.
   enroll: For bare metal, whether a cluster or pool that has no record is adopted in place of being created.
+  ignore_errors: >-
+    For bare metal, whether a deletion removes the cloud's records even if the hardware is dead. This is an option of the module,
+    not Ansible's task keyword of the same name.
   validate_only: For bare metal, whether to have the server check the steps, and change nothing.
 examples: |
   - name: Keep a cluster with exactly these pools
@@ -73,6 +81,14 @@ examples: |
       node_pools:
         - {name: web-v2, node_count: 3}
         - {name: web, state: absent}
+
+  - name: Upgrade a bare metal cluster, and its admin cluster wherever that must go first
+    cloudkube.clusters.cluster_stack:
+      provider: bare_metal
+      project: my-project
+      location: europe-west1
+      admin_cluster: {name: admin}
+      cluster: {name: factory, bare_metal_version: "1.34"}
 returns:
   changes:
     type: list
@@ -81,7 +97,7 @@ returns:
     description:
       - >-
         What changed, or in check mode would change, as C(resource), C(path), C(before), C(after) and C(recreates_nodes). C(resource) is C(cluster),
-        C(node_pool/<name>), C(addons), C(node_template/<name>), C(node_group/<name>) or C(kubeconfig).
+        C(admin_cluster), C(node_pool/<name>), C(addons), C(node_template/<name>), C(node_group/<name>) or C(kubeconfig).
   drift: {type: list, elements: dict, returned: unless the options were refused, description: ['What a policy forbade mending, in the same form.']}
   steps_done: {type: list, elements: str, returned: outside check mode, description: ['The steps that ended well, each after its resource.']}
   steps_planned: {type: list, elements: str, returned: in check mode, description: ['The steps that a real run would take, in order.']}

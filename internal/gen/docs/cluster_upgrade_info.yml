@@ -13,7 +13,8 @@ options:
   provider: The kind of cluster. Needed for bare metal, unless I(cluster) is a path, or if both a project and an Alibaba region are set.
   target_version: A minimum version or C(latest), for which C(path) is worked out.
   release_channel: For a new GKE cluster, the channel whose versions are listed.
-  admin_cluster_membership: For a new bare metal cluster, the fleet membership of its admin cluster, on which the versions depend.
+  admin_cluster_membership: >-
+    For a new bare metal cluster, its admin cluster, on which the versions depend, as a fleet membership, a path or a registered result.
 examples: |
   - name: See whether the cluster can go to 1.34
     cloudkube.clusters.cluster_upgrade_info:

@@ -6,36 +6,26 @@ description:
     Creating one needs I(admin_cluster_membership), I(bare_metal_version), I(network_config), I(control_plane), I(load_balancer) and
     I(storage). A task that changes one needs only what it changes.
 fragments: [gcp, profile, lifecycle]
-includes: [onprem_common]
+includes: [onprem_common, onprem_cluster]
 options:
-  deletion_protection: >-
-    Whether C(state=absent) fails before any write. It lasts between tasks as the annotation C(cloudkube-deletion-protection),
-    which only this collection obeys. Turn it off in a task with C(state=present).
-  name: The cluster's id, its full resource name, C(LOCATION/ID) or C(PROJECT/LOCATION/ID).
-  allow_preflight_failure: >-
-    Whether the record is kept when a creation's preflight checks fail. The task still fails, and the next run tries the creation again.
   force: For C(state=absent), whether the cluster's node pools go with it. Otherwise a cluster that has pools fails the task before any write.
   local_name: With I(enroll), the cluster's name on its admin cluster, if that is not its id.
   local_namespace: With I(enroll), the cluster's namespace on its admin cluster.
-  admin_cluster_membership: The fleet membership of the admin cluster, as C(projects/PROJECT/locations/LOCATION/memberships/NAME).
+  admin_cluster_membership: >-
+    The admin cluster, as its fleet membership C(projects/PROJECT/locations/LOCATION/memberships/NAME), its full resource name, or the
+    registered result of M(cloudkube.clusters.gcp_gkeonprem_bare_metal_admin_cluster). In a stack, the default is the stack's C(admin_cluster).
   bare_metal_version: >-
-    The oldest version that the cluster may run, in full or as short as C(1.33). An older cluster is upgraded if the API offers that
-    step; a newer one is left alone. C(latest) takes as many upgrades as it needs.
-  binary_authorization: Whether images must pass the project's Binary Authorization policy.
-  cluster_operations: Whether the logs of workloads are collected too.
-  control_plane: The machines of the control plane, and flags for its API server.
-  description: Free text about the cluster.
+    The oldest version that the cluster may run, in full or as short as C(1.33). An older cluster takes as many upgrades as it
+    needs, and check mode shows each; a newer one is left alone. C(latest) is the newest version that the admin cluster allows.
   load_balancer: The cluster's virtual addresses, and exactly one of MetalLB, BGP and a load balancer of your own.
   BareMetalLoadBalancerAddressPool.addresses: IPv4 or IPv6 ranges, each as C(192.0.2.8/29) or C(192.0.2.8-192.0.2.15).
-  maintenance_config: Ranges or single addresses whose machines are cordoned and drained for maintenance.
-  network_config: The address ranges of pods and Services, and extra networking features.
   node_access_config: The user that the admin cluster logs in to the machines as.
   node_config: How many pods a machine may run, and its container runtime.
-  os_environment_config: Whether the package repository is left out when machines are set up.
-  proxy: The proxy through which the cluster reaches the internet.
   security_config: The users who are administrators of the cluster. An entry can be the bare name.
-  storage: The paths and storage classes of local volumes.
   upgrade_policy: Whether node pools are upgraded one after another or together.
+  ignore_errors: >-
+    For C(state=absent), whether the cloud's record is deleted even if the machines or the admin cluster are dead. The cluster may then be
+    left running. It has no effect with C(deletion_policy=unenroll). This is an option of the module, not Ansible's task keyword of the same name.
 examples: |
   - name: A cluster with MetalLB
     cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
@@ -65,24 +55,16 @@ examples: |
           lvp_config: {path: /mnt/share, storage_class: shared}
         lvp_node_mounts_config: {path: /mnt/disks, storage_class: disks}
 
+  - name: Delete a cluster whose hardware is gone
+    cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
+      name: my-project/europe-west1/factory
+      state: absent
+      force: true
+      ignore_errors: true
+
   - name: Stop managing a cluster, and leave it running
     cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
       name: my-project/europe-west1/factory
       state: absent
       deletion_policy: unenroll
       force: true
-returns:
-  name:
-    type: str
-    returned: unless the options were refused
-    description:
-      - The cluster's full resource name. Every other field of the API's BareMetalCluster is returned beside it, as the API spells it.
-  id: {type: str, returned: unless the options were refused, description: [The same as C(name).]}
-  project: {type: str, returned: unless the options were refused, description: [The cluster's project.]}
-  location: {type: str, returned: unless the options were refused, description: [The region of its record.]}
-  state: {type: str, returned: when the cluster exists, description: ['The cluster''s state, such as C(RUNNING).']}
-  status: {type: dict, returned: when the cluster exists, description: ['The version that runs, conditions, and any error.']}
-  endpoint: {type: str, returned: when the cluster exists, description: [The address of the API server.]}
-  fleet: {type: dict, returned: when the cluster exists, description: [The cluster's fleet membership.]}
-  etag: {type: str, returned: when the cluster exists, description: [A checksum that changes with the cluster.]}
-  validationCheck: {type: dict, returned: when checks have run, description: [The outcome of the last preflight checks.]}

@@ -10,6 +10,9 @@ options:
   display_name: The name that the console shows.
   node_pool_config: The pool's machines, with their labels, taints and kubelet settings.
   upgrade_policy: How many machines are upgraded at once, and how many must stay in service.
+  ignore_errors: >-
+    For C(state=absent), whether the cloud's record is deleted even if the machines or the admin cluster are dead. The pool may then be
+    left running. It has no effect with C(deletion_policy=unenroll). This is an option of the module, not Ansible's task keyword of the same name.
 examples: |
   - name: Two workers
     cloudkube.clusters.gcp_gkeonprem_bare_metal_node_pool:

@@ -3,7 +3,7 @@
 # Calls are made in the order of their lines. A setting that reaches machines, with no documented effect on them, counts as disruptive.
 
 name: {mode: output}
-adminClusterMembership: {mode: immutable, format: link_path, refers_to: memberships, to_create: true}
+adminClusterMembership: {mode: immutable, format: link_path, refers_to: memberships or bareMetalAdminClusters, to_create: true}
 networkConfig.islandModeCidr.podAddressCidrBlocks: {mode: immutable, set: true, format: network, to_create: true}
 
 # First, because newer settings can need it, and alone, because the server may refuse a mixture.
@@ -19,7 +19,6 @@ annotations:
   disrupts: by_nodes
 deletionProtection: {virtual: bool, via: patch, as: deletionProtection, group: the settings}
 binaryAuthorization: {via: patch, as: binaryAuthorization, group: the settings}
-binaryAuthorization.evaluationMode: {default: DISABLED}
 clusterOperations: {via: patch, as: clusterOperations, group: the settings}
 controlPlane: {via: patch, as: controlPlane, group: the settings, to_create: true}
 controlPlane.apiServerArgs: {keys: [argument], disrupts: always}
@@ -32,7 +31,6 @@ networkConfig.islandModeCidr.serviceAddressCidrBlocks: {set: true, format: netwo
 nodeAccessConfig: {via: patch, as: nodeAccessConfig, group: the settings}
 nodeAccessConfig.loginUser: {default: root}
 securityConfig: {via: patch, as: securityConfig, group: the settings}
-securityConfig.authorization.adminUsers: {keys: [username], named_by: username}
 upgradePolicy: {via: patch, as: upgradePolicy, group: the settings}
 upgradePolicy.policy: {default: SERIAL}
 
@@ -53,7 +51,6 @@ proxy: {via: patch, as: proxy, group: the settings, often_fixed: true, disrupts:
 proxy.noProxy: {set: true, aliases: [no_proxies, noProxies]}
 proxy.uri: {format: proxy_url, to_create: true}
 storage: {via: patch, as: storage, group: the settings, often_fixed: true, disrupts: always, to_create: true}
-storage.lvpShareConfig.sharedPathPvCount: {zero_is_auto: true}
 
 # Further fields that a creation needs.
 networkConfig.islandModeCidr: {to_create: true}
@@ -67,9 +64,4 @@ loadBalancer.bgpLbConfig.asn: {to_create: true}
 loadBalancer.bgpLbConfig.bgpPeerConfigs: {to_create: true}
 loadBalancer.bgpLbConfig.bgpPeerConfigs.asn: {to_create: true}
 storage.lvpShareConfig: {to_create: true}
-storage.lvpShareConfig.lvpConfig: {to_create: true}
-storage.lvpShareConfig.lvpConfig.path: {to_create: true}
-storage.lvpShareConfig.lvpConfig.storageClass: {to_create: true}
 storage.lvpNodeMountsConfig: {to_create: true}
-storage.lvpNodeMountsConfig.path: {to_create: true}
-storage.lvpNodeMountsConfig.storageClass: {to_create: true}

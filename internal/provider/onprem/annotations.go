@@ -22,7 +22,8 @@ const (
 
 // serverAnnotations are the keys that the server is known to set.
 var serverAnnotations = []string{
-	"onprem." + sharedDomain + "user-cluster-resource-link", "alpha." + bareMetalPrefix + "cluster-metrics-webhook",
+	"onprem." + sharedDomain + "user-cluster-resource-link", "onprem." + sharedDomain + "admin-cluster-resource-link",
+	"alpha." + bareMetalPrefix + "cluster-metrics-webhook",
 	bareMetalPrefix + "operation", bareMetalPrefix + "operation-id", bareMetalPrefix + "start-time",
 	bareMetalPrefix + "install-version", bareMetalPrefix + "upgrade-from-version", bareMetalPrefix + "version", bareMetalPrefix + "gke-version",
 	previewPrefix + "incremental-network-preflight-checks",

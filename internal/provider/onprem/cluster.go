@@ -4,26 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 	"time"
 
-	"cloudkube/clusters/internal/cloud/google"
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
-	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
-	"cloudkube/clusters/internal/semver"
 )
 
 // Cluster is a bare metal user cluster.
 var Cluster = &provider.Kind{
 	Module: "gcp_gkeonprem_bare_metal_cluster", Noun: "bare metal cluster", Provider: Provider, Role: provider.RoleCluster, Timeout: 2 * time.Hour,
 	Address:    provider.Address{Name: "name", Project: "project", Location: "location"},
-	ResultKeys: []string{"state", "status", "endpoint", "fleet", "etag", "validationCheck"},
+	ResultKeys: clusterResultKeys,
 	Fields:     sync.OnceValue(specOfBareMetalCluster.Build),
 	NewSpec:    func() provider.Spec { return &clusterSpec{} },
 	NewQuery:   func() provider.Query { return &clusterQuery{} },
@@ -38,15 +37,8 @@ type clusterSpec struct {
 	Common                commonSpec `option:",squash"`
 }
 
-const (
-	maxClusterIDLength                = 40
-	protection         gcp.Protection = "annotations"
-)
-
-func (o *clusterSpec) Validate(r *provider.Request) (err error) {
-	ref, nameErr := parseName("name", o.Name, clusters)
-	o.Common.ref, err = o.Common.Scope.locate(r.Decoded, "name", ref, clusters, ref.Name)
-	err = errors.Join(nameErr, checkID("name", ref.Name, maxClusterIDLength), err, r.ValidateFields(validateCluster), r.ValidateFields(protection.Validate))
+func (o *clusterSpec) Validate(r *provider.Request) error {
+	err := o.Common.validateCluster(r, o.Name, clusters)
 	if !o.Common.Enroll && o.LocalName+o.LocalNamespace != "" {
 		err = errors.Join(err, schema.OptionErrorf("enroll", "must be true for local_name and local_namespace to count"))
 	}
@@ -54,13 +46,18 @@ func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 }
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
-	return o.Common.bind(r, &cluster{record: newRecord(o.Common.ref, r), options: o})
+	c := &cluster{options: o}
+	c.clusterBase = clusterBase{record: newRecord(o.Common.ref, r), fields: Cluster.Fields(), upgrader: c, keepsFailed: o.AllowPreflightFailure}
+	return o.Common.bind(r, c)
 }
 
+// cluster is a user cluster.
 type cluster struct {
-	record
-	options     *clusterSpec
-	wantsLatest bool // the task's version is an alias
+	clusterBase
+	options *clusterSpec
+	admin   *adminCluster // that of the same stack, if any
+	// adminMissing tells that the task names an admin cluster which check mode assumes an earlier task to create.
+	adminMissing bool
 }
 
 func (c *cluster) String() string {
@@ -71,56 +68,64 @@ func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if then, known := c.predictedCluster(ctx); known {
 		return then, nil
 	}
-	observed, err := c.observe(ctx)
-	observed.Derived = jsondoc.Object{gcp.ProtectionField: protection.IsOn(observed.Object)}
-	// After an upgrade that failed, the field holds its target and the status what really runs.
-	if running := jsondoc.GetAs[string](observed.Object, "status.version"); running != "" && !semver.AtLeast(running, jsondoc.Text(observed.Object["bareMetalVersion"])) {
-		observed.Derived["bareMetalVersion"] = running
-	}
-	return observed, err
+	return c.clusterBase.Observe(ctx)
 }
 
 func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
-	c.resolve(Cluster.Fields(), desired, observed.Object)
-	if observed.Phase == reconcile.Absent {
-		return nil, nil
-	}
-	// The membership reads back with the project's number.
-	requested, live := schema.LinkParts(jsondoc.Text(desired["adminClusterMembership"])), schema.LinkParts(jsondoc.Text(observed.Object["adminClusterMembership"]))
-	if requested["memberships"] == live["memberships"] && requested["locations"] == live["locations"] && !google.ProjectsDiffer(requested["projects"], live["projects"]) {
-		delete(desired, "adminClusterMembership")
-	}
-	err := c.resolveAlias(ctx, desired, observed.Object)
-	if !neverInstalled(observed.Object) {
+	if err := c.resolveAdmin(ctx, desired, observed.Object); err != nil {
 		return nil, err
 	}
-	// No version runs, so there is always something to send, and any patch makes the server try again.
-	if desired[versionField] == nil {
-		desired[versionField] = observed.Object[versionField]
-	}
-	return jsondoc.Object{versionField: nil}, err
+	return c.clusterBase.Resolve(ctx, desired, observed)
 }
 
-// KubeconfigSource goes through Connect Gateway, because the API gives neither a credential nor a CA for the cluster's own address.
-func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.Access) (kube.KubeconfigSource, error) {
-	target := kube.Context{Resource: c.path()}
-	if membership := jsondoc.GetAs[string](observed.Object, "fleet.membership"); membership != "" {
-		target.Server = c.GatewayURL(membership)
+func (c *cluster) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
+	if c.options.Common.Enroll {
+		if jsondoc.IsZero(body[adminField]) {
+			return nil, schema.OptionErrorf(adminOption, missingAtCreation)
+		}
+		return []reconcile.Step{c.enroll(lo.OmitByValues(jsondoc.Object{
+			"bareMetalClusterId": c.id(), adminField: body[adminField], "localName": c.options.LocalName, "localNamespace": c.options.LocalNamespace,
+		}, []any{""}))}, nil
 	}
-	var err error
-	if access.Endpoint != "" {
-		err = schema.OptionErrorf("endpoint", "does not apply to a bare metal cluster, which is reached through Connect Gateway")
+	var balancerErr error
+	if balancerOf(body) == "" {
+		balancerErr = schema.OptionErrorf("load_balancer", "needs one of metal_lb_config, bgp_lb_config and manual_lb_config at creation")
 	}
-	return kube.TokenSource(target, access, c.Identity(), c.Token), err
+	if err := errors.Join(c.completeBody(desired, body), balancerErr); err != nil {
+		return nil, err
+	}
+	step, err := c.planCreation(ctx, "bareMetalClusterId", body)
+	if admin, planned := c.adminVersion(ctx); planned && err == nil {
+		if err = checkSkew(jsondoc.Text(body[versionField]), admin.then); admin.then != admin.now {
+			step.ServerDryRun = nil // the server would judge it by the admin cluster as it is now
+		}
+	}
+	return []reconcile.Step{step}, err
 }
 
-func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
-	source, _ := c.KubeconfigSource(observed, kube.Access{Plugin: true})
-	source.Name = strings.Join([]string{"connectgateway", c.Project, c.Location, c.id()}, "_")
-	return kube.ConnectionDetails{Names: []string{"gkeonprem:" + c.path()}, Data: map[string]string{
-		"id": c.path(), "endpoint": jsondoc.GetAs[string](observed.Object, "endpoint"),
-		"membership": jsondoc.GetAs[string](observed.Object, "fleet.membership"), "kubeconfig": source.Text(),
-	}}
+func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+	if annotationsOf(observed.Object)[preventDeletion] == "true" && !c.options.Common.unenrolls() {
+		return nil, fmt.Errorf(`its annotation %s forbids deletion; lift that first, in a task with purge_labels: false and annotations: {%[1]s: ""}`, preventDeletion)
+	}
+	if err := protection.CheckDeletion(c.task, observed); err != nil {
+		return nil, err
+	}
+	if err := c.checkUnderStacksAdmin(ctx, observed.Object); err != nil {
+		return nil, err
+	}
+	if c.options.Force {
+		return c.remove(c.options.Common, observed.Object, url.Values{"force": {"true"}}), nil
+	}
+	nodePools, err := c.Pools(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list its node pools: %w", err)
+	}
+	staying := lo.FilterMap(nodePools, func(pool provider.ListedPool, _ int) (string, bool) { return pool.Name, !c.leaves(ctx, pool.Name) })
+	if len(staying) > 0 {
+		return nil, fmt.Errorf("it has the node pools %s; give force: true for them to go with it", strings.Join(staying, ", "))
+	}
+	// A dry run leaves the pools that a real one would have deleted by now, so force stands in for that.
+	return c.remove(c.options.Common, observed.Object, lo.Ternary(len(nodePools) > 0 && c.options.Common.ValidateOnly, url.Values{"force": {"true"}}, url.Values{})), nil
 }
 
 func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
@@ -142,15 +147,10 @@ type clusterQuery struct {
 	lister
 }
 
-func (q *clusterQuery) Validate(d options.Decoded) (err error) {
-	var ref provider.Ref
-	var nameErr error
-	if q.Name != "" {
-		ref, nameErr = parseName("name", q.Name, clusters)
-	}
-	if q.only, q.query = ref.Name, allowMissing(); q.Filter != "" {
+func (q *clusterQuery) Validate(d options.Decoded) error {
+	err := q.locateClusters(d, q.Scope, q.Name, clusters)
+	if q.Filter != "" {
 		q.query.Set("filter", q.Filter)
 	}
-	q.resourceRef, err = q.Scope.locate(d, "name", ref, clusters)
-	return errors.Join(nameErr, err)
+	return err
 }

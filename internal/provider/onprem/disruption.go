@@ -74,7 +74,7 @@ func (r *record) AssessDisruption(ctx context.Context, changes []schema.Change, 
 			change.Effect, err = r.describeDrain(ctx, desired, live)
 			change.Disruptive = change.Effect != ""
 		case path == versionField:
-			change.Effect = "drains each machine of the cluster and of its pools in turn"
+			change.Effect = "drains each machine of the cluster" + lo.Ternary(r.isAdmin(), "", " and of its pools") + " in turn"
 		case path == "annotations":
 			change.Effect = "switches " + strings.Join(switchedFeatures(*change), ", ") + ", which may restart any machine"
 		case change.Field.Name == "nodeConfigs":

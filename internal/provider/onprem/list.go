@@ -1,8 +1,8 @@
 package onprem
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -14,6 +14,7 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
@@ -49,14 +50,32 @@ func (l lister) List(ctx context.Context) ([]reconcile.Observation, error) {
 	}), err
 }
 
-func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterList, error) {
-	found, unreachable, err := lister{resourceRef: resourceRef{everywhere, []string{clusters}}, query: allowMissing()}.read(ctx)
+// locateClusters prepares the list of an _info module, whose option name can be empty.
+func (l *lister) locateClusters(d options.Decoded, scope scopeOptions, name, collection string) (err error) {
+	var ref provider.Ref
+	var nameErr error
+	if name != "" {
+		ref, nameErr = parseName("name", name, collection)
+	}
+	l.only, l.query = ref.Name, allowMissing()
+	l.resourceRef, err = scope.locate(d, "name", ref, collection)
+	return errors.Join(nameErr, err)
+}
+
+// everywhere lists the admin clusters or the user clusters of the whole project.
+func everywhere(scope gcp.Scope, collection string) lister {
+	scope.Location = "-"
+	return lister{resourceRef: resourceRef{scope, []string{collection}}, query: allowMissing()}
+}
+
+func listClusters(ctx context.Context, scope gcp.Scope) (provider.ClusterList, error) {
+	found, unreachable, err := everywhere(scope, clusters).read(ctx)
 	list := provider.ClusterList{Unreachable: unreachable}
 	for _, observed := range found {
 		get := func(key string) string { return jsondoc.GetAs[string](observed.Object, key) }
 		list.Clusters = append(list.Clusters, provider.ClusterSummary{
-			Name: path.Base(get("name")), ID: get("name"), Project: everywhere.Project, Location: schema.LinkParts(get("name"))["locations"],
-			Version: cmp.Or(get("status.version"), get("bareMetalVersion")), Endpoint: get("endpoint"), Status: get("state"), Phase: observed.Phase,
+			Name: path.Base(get("name")), ID: get("name"), Project: scope.Project, Location: schema.LinkParts(get("name"))["locations"],
+			Version: runningVersion(observed.Object), Endpoint: get("endpoint"), Status: get("state"), Phase: observed.Phase,
 		})
 	}
 	return list, err

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
@@ -51,12 +53,12 @@ func (r *record) warnOfNamesakes(ctx context.Context) {
 	if r.seen {
 		return
 	}
-	everywhere := r.Scope
-	everywhere.Location = "-"
-	list, _ := listClusters(ctx, everywhere)
-	namesakes := slices.DeleteFunc(list.Clusters, func(other provider.ClusterSummary) bool { return other.Name != r.cluster().id() })
-	if len(namesakes) > 0 && !slices.ContainsFunc(namesakes, func(other provider.ClusterSummary) bool { return other.Location == r.Location }) {
-		r.Warn(fmt.Sprintf("the cluster %s was not found %s, so nothing was deleted; there is one of that name in %s",
-			r.cluster().id(), r.Where(), namesakes[0].Location))
+	found, _, _ := everywhere(r.Scope, r.segments[0]).read(ctx)
+	locations := lo.FilterMap(found, func(other reconcile.Observation, _ int) (string, bool) {
+		parts := schema.LinkParts(jsondoc.Text(other.Object["name"]))
+		return parts["locations"], parts[r.segments[0]] == r.cluster().id()
+	})
+	if len(locations) > 0 && !slices.Contains(locations, r.Location) {
+		r.Warn(fmt.Sprintf("the cluster %s was not found %s, so nothing was deleted; there is one of that name in %s", r.cluster().id(), r.Where(), locations[0]))
 	}
 }

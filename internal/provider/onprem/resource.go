@@ -1,4 +1,4 @@
-// Package onprem holds the kinds of the GKE On-Prem API: bare metal clusters and their node pools.
+// Package onprem holds the kinds of the GKE On-Prem API: bare metal admin clusters, user clusters and node pools.
 package onprem
 
 import (
@@ -22,15 +22,19 @@ var Provider = &provider.Provider{Name: "bare_metal", Cloud: gcp.Cloud, ParseRef
 func parseRef(given any) (provider.Ref, bool) {
 	link, parts := gcp.ParseLink(given)
 	role := lo.Ternary(parts[pools] != "", provider.RoleNodePool, provider.RoleCluster)
-	return provider.Ref{Role: role, Name: link, Location: parts["locations"]}, parts[clusters] != ""
+	if parts[adminClusters] != "" {
+		role = provider.RoleAdminCluster
+	}
+	return provider.Ref{Role: role, Name: link, Location: parts["locations"]}, parts[clusters]+parts[adminClusters] != ""
 }
 
 const (
-	clusters = "bareMetalClusters"
-	pools    = "bareMetalNodePools"
+	adminClusters = "bareMetalAdminClusters"
+	clusters      = "bareMetalClusters"
+	pools         = "bareMetalNodePools"
 )
 
-// resourceRef addresses a cluster or a pool. The API holds only a record of it; the machines are the user's.
+// resourceRef addresses a cluster of either kind, or a pool. The API holds only a record of it; the machines are the user's.
 type resourceRef struct {
 	gcp.Scope
 	segments []string // below the location: a collection and an id, once for a cluster and twice for a pool
@@ -39,6 +43,8 @@ type resourceRef struct {
 func (r resourceRef) id() string { return r.segments[len(r.segments)-1] }
 
 func (r resourceRef) isPool() bool { return r.segments[len(r.segments)-2] == pools }
+
+func (r resourceRef) isAdmin() bool { return r.segments[0] == adminClusters }
 
 func (r resourceRef) path() string       { return r.Path(r.segments...) }
 func (r resourceRef) collection() string { return r.Path(r.segments[:len(r.segments)-1]...) }
@@ -78,5 +84,8 @@ func (r resourceRef) cluster() resourceRef {
 }
 
 func (r resourceRef) pools(ctx context.Context) ([]jsondoc.Object, error) {
+	if r.isAdmin() {
+		return nil, nil
+	}
 	return r.List(ctx, google.Request{API: google.GKEOnPrem, Method: http.MethodGet, Path: r.cluster().path() + "/" + pools}, pools)
 }

@@ -21,10 +21,11 @@ type scopeOptions struct {
 	Cloud    gcp.Options `option:",squash"`
 }
 
-// commonSpec holds what the cluster and the pool module share.
+// commonSpec holds what all resource modules share.
 type commonSpec struct {
 	ValidateOnly   bool         `option:"validate_only" default:"false"`
 	Enroll         bool         `option:"enroll" default:"false"`
+	IgnoreErrors   bool         `option:"ignore_errors" default:"false"`
 	DeletionPolicy string       `option:"deletion_policy" enum:"delete,unenroll,orphan" default:"delete"`
 	Scope          scopeOptions `option:",squash"`
 	ref            resourceRef

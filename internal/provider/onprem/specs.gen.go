@@ -8,11 +8,11 @@ var inBinaryAuthorization = []schema.Spec{
 	{Name: "evaluationMode", Option: "evaluation_mode", Kind: "string", Rule: &schema.Rule{Enum: []string{"EVALUATION_MODE_UNSPECIFIED", "DISABLED", "PROJECT_SINGLETON_POLICY_ENFORCE"}, Default: "DISABLED"}},
 }
 
-var inBareMetalClusterOperationsConfig = []schema.Spec{
+var inBareMetalAdminClusterOperationsConfig = []schema.Spec{
 	{Name: "enableApplicationLogs", Option: "enable_application_logs", Kind: "bool"},
 }
 
-var inBareMetalApiServerArgument = []schema.Spec{
+var inBareMetalAdminApiServerArgument = []schema.Spec{
 	{Name: "argument", Option: "argument", Kind: "string", Rule: &schema.Rule{Required: true}},
 	{Name: "value", Option: "value", Kind: "string", Rule: &schema.Rule{Required: true}},
 }
@@ -42,6 +42,229 @@ var inBareMetalNodePoolConfig = []schema.Spec{
 	{Name: "taints", Option: "taints", Kind: "list", Rule: &schema.Rule{Keys: []string{"key", "effect"}, Whole: true, Disrupts: "on_eviction"}, Elem: &schema.Spec{Kind: "block", Type: "NodeTaint", Members: inNodeTaint}},
 }
 
+var inBareMetalAdminControlPlaneNodePoolConfig = []schema.Spec{
+	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalNodePoolConfig},
+}
+
+var inBareMetalAdminControlPlaneConfig = []schema.Spec{
+	{Name: "apiServerArgs", Option: "api_server_args", Kind: "list", Rule: &schema.Rule{Keys: []string{"argument"}, Disrupts: "always"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalAdminApiServerArgument", Members: inBareMetalAdminApiServerArgument}},
+	{Name: "controlPlaneNodePoolConfig", Option: "control_plane_node_pool_config", Kind: "block", Type: "BareMetalAdminControlPlaneNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalAdminControlPlaneNodePoolConfig},
+}
+
+var inFleet = []schema.Spec{
+	{Name: "membership", Option: "membership", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+}
+
+var inBareMetalAdminLoadBalancerAddressPool = []schema.Spec{
+	{Name: "addresses", Option: "addresses", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "address_range", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "avoidBuggyIps", Option: "avoid_buggy_ips", Kind: "bool"},
+	{Name: "manualAssign", Option: "manual_assign", Kind: "bool"},
+	{Name: "pool", Option: "pool", Kind: "string", Rule: &schema.Rule{Required: true}},
+}
+
+var inBareMetalAdminBgpPeerConfig = []schema.Spec{
+	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{ToCreate: true, Min: new(float64(1))}},
+	{Name: "controlPlaneNodes", Option: "control_plane_nodes", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "ipAddress", Option: "ip_address", Kind: "string", Rule: &schema.Rule{Required: true, Format: "ip"}},
+}
+
+var inBareMetalAdminLoadBalancerNodePoolConfig = []schema.Spec{
+	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Members: inBareMetalNodePoolConfig},
+}
+
+var inBareMetalAdminBgpLbConfig = []schema.Spec{
+	{Name: "addressPools", Option: "address_pools", Kind: "list", Rule: &schema.Rule{Keys: []string{"pool"}, NeverEmpty: true}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalAdminLoadBalancerAddressPool", Members: inBareMetalAdminLoadBalancerAddressPool}},
+	{Name: "asn", Option: "asn", Kind: "int64", Rule: &schema.Rule{ToCreate: true, Min: new(float64(1)), Disrupts: "always"}},
+	{Name: "bgpPeerConfigs", Option: "bgp_peer_configs", Kind: "list", Rule: &schema.Rule{ToCreate: true, Keys: []string{"ipAddress"}, NeverEmpty: true, Disrupts: "always"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalAdminBgpPeerConfig", Members: inBareMetalAdminBgpPeerConfig}},
+	{Name: "loadBalancerNodePoolConfig", Option: "load_balancer_node_pool_config", Kind: "block", Type: "BareMetalAdminLoadBalancerNodePoolConfig", Members: inBareMetalAdminLoadBalancerNodePoolConfig},
+}
+
+var inBareMetalAdminManualLbConfig = []schema.Spec{
+	{Name: "enabled", Option: "enabled", Kind: "bool"},
+}
+
+var inBareMetalAdminPortConfig = []schema.Spec{
+	{Name: "controlPlaneLoadBalancerPort", Option: "control_plane_load_balancer_port", Kind: "int", Rule: &schema.Rule{Min: new(float64(1))}},
+}
+
+var inBareMetalAdminVipConfig = []schema.Spec{
+	{Name: "controlPlaneVip", Option: "control_plane_vip", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "ip"}},
+}
+
+var inBareMetalAdminLoadBalancerConfig = []schema.Spec{
+	{Name: "bgpLbConfig", Option: "bgp_lb_config", Kind: "block", Type: "BareMetalAdminBgpLbConfig", Members: inBareMetalAdminBgpLbConfig},
+	{Name: "manualLbConfig", Option: "manual_lb_config", Kind: "block", Type: "BareMetalAdminManualLbConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always"}, Members: inBareMetalAdminManualLbConfig},
+	{Name: "portConfig", Option: "port_config", Kind: "block", Type: "BareMetalAdminPortConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always"}, Members: inBareMetalAdminPortConfig},
+	{Name: "vipConfig", Option: "vip_config", Kind: "block", Type: "BareMetalAdminVipConfig", Rule: &schema.Rule{ToCreate: true, OftenFixed: true, Disrupts: "always"}, Members: inBareMetalAdminVipConfig},
+}
+
+var inBareMetalAdminMaintenanceConfig = []schema.Spec{
+	{Name: "maintenanceAddressCidrBlocks", Option: "maintenance_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{Format: "ip_or_network", Set: true, Disrupts: "on_growth"}, Elem: &schema.Spec{Kind: "string"}},
+}
+
+var inBareMetalAdminDrainedMachine = []schema.Spec{
+	{Name: "nodeIp", Option: "node_ip", Kind: "string"},
+}
+
+var inBareMetalAdminDrainingMachine = []schema.Spec{
+	{Name: "nodeIp", Option: "node_ip", Kind: "string"},
+	{Name: "podCount", Option: "pod_count", Kind: "int"},
+}
+
+var inBareMetalAdminMachineDrainStatus = []schema.Spec{
+	{Name: "drainedMachines", Option: "drained_machines", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "BareMetalAdminDrainedMachine", Members: inBareMetalAdminDrainedMachine}},
+	{Name: "drainingMachines", Option: "draining_machines", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "BareMetalAdminDrainingMachine", Members: inBareMetalAdminDrainingMachine}},
+}
+
+var inBareMetalAdminMaintenanceStatus = []schema.Spec{
+	{Name: "machineDrainStatus", Option: "machine_drain_status", Kind: "block", Type: "BareMetalAdminMachineDrainStatus", Members: inBareMetalAdminMachineDrainStatus},
+}
+
+var inBareMetalAdminIslandModeCidrConfig = []schema.Spec{
+	{Name: "podAddressCidrBlocks", Option: "pod_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Mode: "immutable", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "serviceAddressCidrBlocks", Option: "service_address_cidr_blocks", Kind: "list", Rule: &schema.Rule{ToCreate: true, Format: "network", Set: true, NeverEmpty: true, OftenFixed: true}, Elem: &schema.Spec{Kind: "string"}},
+}
+
+var inBareMetalAdminMultipleNetworkInterfacesConfig = []schema.Spec{
+	{Name: "enabled", Option: "enabled", Kind: "bool"},
+}
+
+var inBareMetalAdminNetworkConfig = []schema.Spec{
+	{Name: "advancedNetworking", Option: "advanced_networking", Kind: "bool", Rule: &schema.Rule{OftenFixed: true}},
+	{Name: "islandModeCidr", Option: "island_mode_cidr", Kind: "block", Type: "BareMetalAdminIslandModeCidrConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalAdminIslandModeCidrConfig},
+	{Name: "multipleNetworkInterfacesConfig", Option: "multiple_network_interfaces_config", Kind: "block", Type: "BareMetalAdminMultipleNetworkInterfacesConfig", Rule: &schema.Rule{OftenFixed: true}, Members: inBareMetalAdminMultipleNetworkInterfacesConfig},
+}
+
+var inBareMetalAdminNodeAccessConfig = []schema.Spec{
+	{Name: "loginUser", Option: "login_user", Kind: "string", Rule: &schema.Rule{Default: "root"}},
+}
+
+var inBareMetalAdminWorkloadNodeConfig = []schema.Spec{
+	{Name: "maxPodsPerNode", Option: "max_pods_per_node", Kind: "int64", Rule: &schema.Rule{Min: new(float64(1)), Default: "110"}},
+}
+
+var inBareMetalAdminOsEnvironmentConfig = []schema.Spec{
+	{Name: "packageRepoExcluded", Option: "package_repo_excluded", Kind: "bool"},
+}
+
+var inBareMetalAdminProxyConfig = []schema.Spec{
+	{Name: "noProxy", Option: "no_proxy", Kind: "list", Rule: &schema.Rule{Aliases: []string{"no_proxies", "noProxies"}, Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "uri", Option: "uri", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "proxy_url"}},
+}
+
+var inClusterUser = []schema.Spec{
+	{Name: "username", Option: "username", Kind: "string", Rule: &schema.Rule{Required: true}},
+}
+
+var inAuthorization = []schema.Spec{
+	{Name: "adminUsers", Option: "admin_users", Kind: "list", Rule: &schema.Rule{NamedBy: "username", Keys: []string{"username"}}, Elem: &schema.Spec{Kind: "block", Type: "ClusterUser", Members: inClusterUser}},
+}
+
+var inBareMetalAdminSecurityConfig = []schema.Spec{
+	{Name: "authorization", Option: "authorization", Kind: "block", Type: "Authorization", Members: inAuthorization},
+}
+
+var inResourceCondition = []schema.Spec{
+	{Name: "lastTransitionTime", Option: "last_transition_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp"}},
+	{Name: "message", Option: "message", Kind: "string"},
+	{Name: "reason", Option: "reason", Kind: "string"},
+	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNSPECIFIED", "STATE_TRUE", "STATE_FALSE", "STATE_UNKNOWN"}}},
+	{Name: "type", Option: "type", Kind: "string"},
+}
+
+var inVersion = []schema.Spec{
+	{Name: "count", Option: "count", Kind: "int64"},
+	{Name: "version", Option: "version", Kind: "string"},
+}
+
+var inVersions = []schema.Spec{
+	{Name: "versions", Option: "versions", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "Version", Members: inVersion}},
+}
+
+var inResourceStatus = []schema.Spec{
+	{Name: "conditions", Option: "conditions", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ResourceCondition", Members: inResourceCondition}},
+	{Name: "errorMessage", Option: "error_message", Kind: "string"},
+	{Name: "version", Option: "version", Kind: "string"},
+	{Name: "versions", Option: "versions", Kind: "block", Type: "Versions", Members: inVersions},
+}
+
+var inBareMetalLvpConfig = []schema.Spec{
+	{Name: "path", Option: "path", Kind: "string", Rule: &schema.Rule{ToCreate: true}},
+	{Name: "storageClass", Option: "storage_class", Kind: "string", Rule: &schema.Rule{ToCreate: true}},
+}
+
+var inBareMetalLvpShareConfig = []schema.Spec{
+	{Name: "lvpConfig", Option: "lvp_config", Kind: "block", Type: "BareMetalLvpConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpConfig},
+	{Name: "sharedPathPvCount", Option: "shared_path_pv_count", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
+}
+
+var inBareMetalAdminStorageConfig = []schema.Spec{
+	{Name: "lvpNodeMountsConfig", Option: "lvp_node_mounts_config", Kind: "block", Type: "BareMetalLvpConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpConfig},
+	{Name: "lvpShareConfig", Option: "lvp_share_config", Kind: "block", Type: "BareMetalLvpShareConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpShareConfig},
+}
+
+var inValidationCheckResult = []schema.Spec{
+	{Name: "category", Option: "category", Kind: "string"},
+	{Name: "description", Option: "description", Kind: "string"},
+	{Name: "details", Option: "details", Kind: "string"},
+	{Name: "reason", Option: "reason", Kind: "string"},
+	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNKNOWN", "STATE_FAILURE", "STATE_SKIPPED", "STATE_FATAL", "STATE_WARNING"}}},
+}
+
+var inValidationCheckStatus = []schema.Spec{
+	{Name: "result", Option: "result", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ValidationCheckResult", Members: inValidationCheckResult}},
+}
+
+var inValidationCheck = []schema.Spec{
+	{Name: "option", Option: "option", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPTIONS_UNSPECIFIED", "SKIP_VALIDATION_CHECK_BLOCKING", "SKIP_VALIDATION_ALL"}}},
+	{Name: "scenario", Option: "scenario", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCENARIO_UNSPECIFIED", "CREATE", "UPDATE"}, Mode: "output"}},
+	{Name: "status", Option: "status", Kind: "block", Type: "ValidationCheckStatus", Rule: &schema.Rule{Mode: "output"}, Members: inValidationCheckStatus},
+}
+
+var inBareMetalAdminCluster = []schema.Spec{
+	{Name: "annotations", Option: "annotations", Kind: "map", Rule: &schema.Rule{KeyFormat: "annotation_key", Labels: true, CloudAdds: []string{"*cluster.gke.io/*", "cloudkube-deletion-protection"}, Disrupts: "by_nodes", Via: "patch", As: "annotations", Group: "the settings", Rank: 2}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "bareMetalVersion", Option: "bare_metal_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version", "anthos_bare_metal_version"}, ToCreate: true, Format: "version", Disrupts: "always", Via: "upgrade", As: "bareMetalVersion", Rank: 1}},
+	{Name: "binaryAuthorization", Option: "binary_authorization", Kind: "block", Type: "BinaryAuthorization", Rule: &schema.Rule{Via: "patch", As: "binaryAuthorization", Group: "the settings", Rank: 4}, Members: inBinaryAuthorization},
+	{Name: "clusterOperations", Option: "cluster_operations", Kind: "block", Type: "BareMetalAdminClusterOperationsConfig", Rule: &schema.Rule{Via: "patch", As: "clusterOperations", Group: "the settings", Rank: 5}, Members: inBareMetalAdminClusterOperationsConfig},
+	{Name: "controlPlane", Option: "control_plane", Kind: "block", Type: "BareMetalAdminControlPlaneConfig", Rule: &schema.Rule{ToCreate: true, Via: "patch", As: "controlPlane", Group: "the settings", Rank: 6}, Members: inBareMetalAdminControlPlaneConfig},
+	{Name: "createTime", Option: "create_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
+	{Name: "deleteTime", Option: "delete_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
+	{Name: "description", Option: "description", Kind: "string", Rule: &schema.Rule{Via: "patch", As: "description", Group: "the settings", Rank: 7}},
+	{Name: "endpoint", Option: "endpoint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "etag", Option: "etag", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "fleet", Option: "fleet", Kind: "block", Type: "Fleet", Rule: &schema.Rule{Mode: "output"}, Members: inFleet},
+	{Name: "loadBalancer", Option: "load_balancer", Kind: "block", Type: "BareMetalAdminLoadBalancerConfig", Rule: &schema.Rule{ToCreate: true, OneOf: [][]string{[]string{"bgpLbConfig"}, []string{"manualLbConfig"}}, Via: "patch", As: "loadBalancer", Group: "the settings", Rank: 8}, Members: inBareMetalAdminLoadBalancerConfig},
+	{Name: "localName", Option: "local_name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "maintenanceConfig", Option: "maintenance_config", Kind: "block", Type: "BareMetalAdminMaintenanceConfig", Rule: &schema.Rule{Via: "patch", As: "maintenanceConfig", Group: "the settings", Rank: 9}, Members: inBareMetalAdminMaintenanceConfig},
+	{Name: "maintenanceStatus", Option: "maintenance_status", Kind: "block", Type: "BareMetalAdminMaintenanceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inBareMetalAdminMaintenanceStatus},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "networkConfig", Option: "network_config", Kind: "block", Type: "BareMetalAdminNetworkConfig", Rule: &schema.Rule{ToCreate: true, Disrupts: "always", Via: "patch", As: "networkConfig", Group: "the settings", Rank: 10}, Members: inBareMetalAdminNetworkConfig},
+	{Name: "nodeAccessConfig", Option: "node_access_config", Kind: "block", Type: "BareMetalAdminNodeAccessConfig", Rule: &schema.Rule{Via: "patch", As: "nodeAccessConfig", Group: "the settings", Rank: 11}, Members: inBareMetalAdminNodeAccessConfig},
+	{Name: "nodeConfig", Option: "node_config", Kind: "block", Type: "BareMetalAdminWorkloadNodeConfig", Rule: &schema.Rule{Disrupts: "always", Via: "patch", As: "nodeConfig", Group: "the settings", Rank: 13}, Members: inBareMetalAdminWorkloadNodeConfig},
+	{Name: "osEnvironmentConfig", Option: "os_environment_config", Kind: "block", Type: "BareMetalAdminOsEnvironmentConfig", Rule: &schema.Rule{OftenFixed: true, Disrupts: "always", Via: "patch", As: "osEnvironmentConfig", Group: "the settings", Rank: 15}, Members: inBareMetalAdminOsEnvironmentConfig},
+	{Name: "proxy", Option: "proxy", Kind: "block", Type: "BareMetalAdminProxyConfig", Rule: &schema.Rule{Disrupts: "always", Via: "patch", As: "proxy", Group: "the settings", Rank: 14}, Members: inBareMetalAdminProxyConfig},
+	{Name: "reconciling", Option: "reconciling", Kind: "bool", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "securityConfig", Option: "security_config", Kind: "block", Type: "BareMetalAdminSecurityConfig", Rule: &schema.Rule{Via: "patch", As: "securityConfig", Group: "the settings", Rank: 12}, Members: inBareMetalAdminSecurityConfig},
+	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNSPECIFIED", "PROVISIONING", "RUNNING", "RECONCILING", "STOPPING", "ERROR", "DEGRADED"}, Mode: "output"}},
+	{Name: "status", Option: "status", Kind: "block", Type: "ResourceStatus", Rule: &schema.Rule{Mode: "output"}, Members: inResourceStatus},
+	{Name: "storage", Option: "storage", Kind: "block", Type: "BareMetalAdminStorageConfig", Rule: &schema.Rule{ToCreate: true, OftenFixed: true, Disrupts: "always", Via: "patch", As: "storage", Group: "the settings", Rank: 16}, Members: inBareMetalAdminStorageConfig},
+	{Name: "uid", Option: "uid", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "updateTime", Option: "update_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp", Mode: "output"}},
+	{Name: "validationCheck", Option: "validation_check", Kind: "block", Type: "ValidationCheck", Rule: &schema.Rule{Mode: "output"}, Members: inValidationCheck},
+	{Name: "deletionProtection", Option: "deletion_protection", Kind: "bool", Rule: &schema.Rule{Virtual: "bool", Via: "patch", As: "deletionProtection", Group: "the settings", Rank: 3}},
+}
+
+var specOfBareMetalAdminCluster = &schema.Spec{Kind: "block", Type: "BareMetalAdminCluster", Members: inBareMetalAdminCluster}
+
+var inBareMetalClusterOperationsConfig = []schema.Spec{
+	{Name: "enableApplicationLogs", Option: "enable_application_logs", Kind: "bool"},
+}
+
+var inBareMetalApiServerArgument = []schema.Spec{
+	{Name: "argument", Option: "argument", Kind: "string", Rule: &schema.Rule{Required: true}},
+	{Name: "value", Option: "value", Kind: "string", Rule: &schema.Rule{Required: true}},
+}
+
 var inBareMetalControlPlaneNodePoolConfig = []schema.Spec{
 	{Name: "nodePoolConfig", Option: "node_pool_config", Kind: "block", Type: "BareMetalNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalNodePoolConfig},
 }
@@ -49,10 +272,6 @@ var inBareMetalControlPlaneNodePoolConfig = []schema.Spec{
 var inBareMetalControlPlaneConfig = []schema.Spec{
 	{Name: "apiServerArgs", Option: "api_server_args", Kind: "list", Rule: &schema.Rule{Keys: []string{"argument"}, Disrupts: "always"}, Elem: &schema.Spec{Kind: "block", Type: "BareMetalApiServerArgument", Members: inBareMetalApiServerArgument}},
 	{Name: "controlPlaneNodePoolConfig", Option: "control_plane_node_pool_config", Kind: "block", Type: "BareMetalControlPlaneNodePoolConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalControlPlaneNodePoolConfig},
-}
-
-var inFleet = []schema.Spec{
-	{Name: "membership", Option: "membership", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 }
 
 var inBareMetalLoadBalancerAddressPool = []schema.Spec{
@@ -165,50 +384,8 @@ var inBareMetalProxyConfig = []schema.Spec{
 	{Name: "uri", Option: "uri", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "proxy_url"}},
 }
 
-var inClusterUser = []schema.Spec{
-	{Name: "username", Option: "username", Kind: "string", Rule: &schema.Rule{Required: true}},
-}
-
-var inAuthorization = []schema.Spec{
-	{Name: "adminUsers", Option: "admin_users", Kind: "list", Rule: &schema.Rule{NamedBy: "username", Keys: []string{"username"}}, Elem: &schema.Spec{Kind: "block", Type: "ClusterUser", Members: inClusterUser}},
-}
-
 var inBareMetalSecurityConfig = []schema.Spec{
 	{Name: "authorization", Option: "authorization", Kind: "block", Type: "Authorization", Members: inAuthorization},
-}
-
-var inResourceCondition = []schema.Spec{
-	{Name: "lastTransitionTime", Option: "last_transition_time", Kind: "string", Rule: &schema.Rule{Format: "timestamp"}},
-	{Name: "message", Option: "message", Kind: "string"},
-	{Name: "reason", Option: "reason", Kind: "string"},
-	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNSPECIFIED", "STATE_TRUE", "STATE_FALSE", "STATE_UNKNOWN"}}},
-	{Name: "type", Option: "type", Kind: "string"},
-}
-
-var inVersion = []schema.Spec{
-	{Name: "count", Option: "count", Kind: "int64"},
-	{Name: "version", Option: "version", Kind: "string"},
-}
-
-var inVersions = []schema.Spec{
-	{Name: "versions", Option: "versions", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "Version", Members: inVersion}},
-}
-
-var inResourceStatus = []schema.Spec{
-	{Name: "conditions", Option: "conditions", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ResourceCondition", Members: inResourceCondition}},
-	{Name: "errorMessage", Option: "error_message", Kind: "string"},
-	{Name: "version", Option: "version", Kind: "string"},
-	{Name: "versions", Option: "versions", Kind: "block", Type: "Versions", Members: inVersions},
-}
-
-var inBareMetalLvpConfig = []schema.Spec{
-	{Name: "path", Option: "path", Kind: "string", Rule: &schema.Rule{ToCreate: true}},
-	{Name: "storageClass", Option: "storage_class", Kind: "string", Rule: &schema.Rule{ToCreate: true}},
-}
-
-var inBareMetalLvpShareConfig = []schema.Spec{
-	{Name: "lvpConfig", Option: "lvp_config", Kind: "block", Type: "BareMetalLvpConfig", Rule: &schema.Rule{ToCreate: true}, Members: inBareMetalLvpConfig},
-	{Name: "sharedPathPvCount", Option: "shared_path_pv_count", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inBareMetalStorageConfig = []schema.Spec{
@@ -221,26 +398,8 @@ var inBareMetalClusterUpgradePolicy = []schema.Spec{
 	{Name: "policy", Option: "policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NODE_POOL_POLICY_UNSPECIFIED", "SERIAL", "CONCURRENT"}, Default: "SERIAL"}},
 }
 
-var inValidationCheckResult = []schema.Spec{
-	{Name: "category", Option: "category", Kind: "string"},
-	{Name: "description", Option: "description", Kind: "string"},
-	{Name: "details", Option: "details", Kind: "string"},
-	{Name: "reason", Option: "reason", Kind: "string"},
-	{Name: "state", Option: "state", Kind: "string", Rule: &schema.Rule{Enum: []string{"STATE_UNKNOWN", "STATE_FAILURE", "STATE_SKIPPED", "STATE_FATAL", "STATE_WARNING"}}},
-}
-
-var inValidationCheckStatus = []schema.Spec{
-	{Name: "result", Option: "result", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ValidationCheckResult", Members: inValidationCheckResult}},
-}
-
-var inValidationCheck = []schema.Spec{
-	{Name: "option", Option: "option", Kind: "string", Rule: &schema.Rule{Enum: []string{"OPTIONS_UNSPECIFIED", "SKIP_VALIDATION_CHECK_BLOCKING", "SKIP_VALIDATION_ALL"}}},
-	{Name: "scenario", Option: "scenario", Kind: "string", Rule: &schema.Rule{Enum: []string{"SCENARIO_UNSPECIFIED", "CREATE", "UPDATE"}, Mode: "output"}},
-	{Name: "status", Option: "status", Kind: "block", Type: "ValidationCheckStatus", Rule: &schema.Rule{Mode: "output"}, Members: inValidationCheckStatus},
-}
-
 var inBareMetalCluster = []schema.Spec{
-	{Name: "adminClusterMembership", Option: "admin_cluster_membership", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", RefersTo: "memberships", Mode: "immutable"}},
+	{Name: "adminClusterMembership", Option: "admin_cluster_membership", Kind: "string", Rule: &schema.Rule{ToCreate: true, Format: "link_path", RefersTo: "memberships or bareMetalAdminClusters", Mode: "immutable"}},
 	{Name: "adminClusterName", Option: "admin_cluster_name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "annotations", Option: "annotations", Kind: "map", Rule: &schema.Rule{KeyFormat: "annotation_key", Labels: true, CloudAdds: []string{"*cluster.gke.io/*", "cloudkube-deletion-protection"}, Disrupts: "by_nodes", Via: "patch", As: "annotations", Group: "the settings", Rank: 2}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "bareMetalVersion", Option: "bare_metal_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version", "anthos_bare_metal_version"}, ToCreate: true, Format: "version", Disrupts: "always", Via: "upgrade", As: "bareMetalVersion", Rank: 1}},

@@ -27,3 +27,10 @@ BareMetalLoadBalancerAddressPool.pool: {required: true}
 BareMetalApiServerArgument.argument: {required: true}
 BareMetalApiServerArgument.value: {required: true}
 ClusterUser.username: {required: true}
+Authorization.adminUsers: {keys: [username], named_by: username}
+BinaryAuthorization.evaluationMode: {default: DISABLED}
+
+BareMetalLvpShareConfig.lvpConfig: {to_create: true}
+BareMetalLvpShareConfig.sharedPathPvCount: {zero_is_auto: true}
+BareMetalLvpConfig.path: {to_create: true}
+BareMetalLvpConfig.storageClass: {to_create: true}

@@ -1,13 +1,14 @@
 package onprem
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -18,14 +19,18 @@ import (
 
 // Offered implements provider.Upgradable.
 func (c *cluster) Offered(ctx context.Context) ([]string, error) {
-	if jsondoc.IsZero(c.task["adminClusterMembership"]) {
-		return nil, schema.OptionErrorf("admin_cluster_membership", "is required without cluster, because the versions on offer depend on the admin cluster")
+	if jsondoc.IsZero(c.task[adminField]) {
+		return nil, schema.OptionErrorf(adminOption, "is required without cluster, because the versions on offer depend on the admin cluster")
 	}
-	offered, err := c.installable(ctx, c.task)
+	membership, err := c.toMembership(ctx, jsondoc.Text(c.task[adminField]))
+	if err != nil {
+		return nil, err
+	}
+	offered, err := c.installable(ctx, jsondoc.Object{adminField: membership})
 	return offered.ready(), err
 }
 
-// UpgradeInfo implements provider.Upgradable. The API gives no end of support, and no upgrade beyond the next.
+// UpgradeInfo implements provider.Upgradable. The API gives no end of support.
 func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observation, target string, _ time.Time) (info provider.UpgradeInfo, err error) {
 	live := observed.Object
 	info.Version, info.NodePools, info.InProgress = jsondoc.GetAs[string](live, "status.version"), []provider.PoolVersion{}, []provider.Upgrade{}
@@ -49,24 +54,21 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 	}
 	info.Available = slices.DeleteFunc(append([]string{}, offered.all()...), func(version string) bool { return semver.AtLeast(info.Version, version) })
 	if target != "" {
-		addPath(&info, offered, target, cmp.Or(info.Version, jsondoc.Text(live[versionField])))
+		err = c.addPath(ctx, &info, live, target)
 	}
-	return info, nil
+	return info, err
 }
 
-func addPath(info *provider.UpgradeInfo, offered versionCatalog, target, running string) {
-	if semver.AtLeast(running, target) || semver.IsAlias(target) && len(info.Available) == 0 {
-		info.Path = []string{}
-		return
+func (c *cluster) addPath(ctx context.Context, info *provider.UpgradeInfo, live jsondoc.Object, target string) error {
+	r, p, err := c.route(ctx, live, target)
+	if err != nil {
+		return err
 	}
-	next, err := offered.pick(target)
-	refusal, refused := errors.AsType[*schema.OptionError](err)
-	switch {
-	case !refused:
-		info.Path = []string{next}
-	case semver.IsAlias(target) || semver.Select(offered.all(), target, "") != "":
-		info.Block(provider.BlockerDependency, "%s", refusal.Message)
-	default:
-		info.Block(provider.BlockerNoPath, "%s", refusal.Message)
+	held, obstacle := r.obstacle(p)
+	if obstacle == nil || semver.IsAlias(target) && len(r.hops) > 0 {
+		info.Path = lo.Map(r.hops, func(h hop, _ int) string { return h.version })
+		return nil
 	}
+	info.Block(lo.Ternary(held, provider.BlockerDependency, provider.BlockerNoPath), "%s", strings.TrimPrefix(obstacle.Error(), versionOption+": "))
+	return nil
 }

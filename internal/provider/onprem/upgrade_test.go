@@ -30,9 +30,3 @@ func TestPickingAVersion(t *testing.T) {
 		}
 	}
 }
-
-func TestAFailedUpgradeIsRetriedWithItsOwnTarget(t *testing.T) {
-	version, err := new(cluster).upgradeTarget(t.Context(), "1.32", jsondoc.Object{"bareMetalVersion": "1.32.300-gke.1"})
-	require.NoError(t, err)
-	require.Equal(t, "1.32.300-gke.1", version)
-}

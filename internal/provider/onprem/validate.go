@@ -26,14 +26,14 @@ func addressPoolsOf(cluster jsondoc.Object) []jsondoc.Object {
 	return jsondoc.Objects(jsondoc.Get(jsondoc.Get(cluster, balancerOf(cluster)), "addressPools"))
 }
 
+// optionAt also serves an admin cluster, whose paths a user cluster has too.
 func optionAt(path string) string { return Cluster.Fields().Find(path).OptionPath() }
 
 // validateCluster applies the rules that hold for a part of a cluster too.
 func validateCluster(desired jsondoc.Object) error {
 	errs := []error{checkAnnotations(desired)}
-	membership := jsondoc.GetAs[string](desired, "adminClusterMembership")
-	if parts := schema.LinkParts(membership); membership != "" && (len(parts) != 3 || parts["projects"] == "" || parts["locations"] == "" || parts["memberships"] == "") {
-		errs = append(errs, schema.OptionErrorf("admin_cluster_membership", "needs the form projects/PROJECT/locations/LOCATION/memberships/NAME"))
+	if admin := jsondoc.GetAs[string](desired, adminField); admin != "" && !isLinkTo(admin, memberships) && !isLinkTo(admin, adminClusters) {
+		errs = append(errs, schema.OptionErrorf(adminOption, "needs the form %s, or an admin cluster's full resource name or registered result", membershipForm))
 	}
 	if jsondoc.Get(desired, "networkConfig.advancedNetworking") == false &&
 		(jsondoc.Get(desired, "loadBalancer.bgpLbConfig") != nil || jsondoc.GetAs[bool](desired, "networkConfig.multipleNetworkInterfacesConfig.enabled")) {
@@ -82,11 +82,11 @@ func checkAddressPools(cluster jsondoc.Object) error {
 }
 
 // checkUpdate judges the cluster that a patch would leave. A rule that the live cluster already breaks is left to the server.
-func checkUpdate(body, live jsondoc.Object) error {
+func checkUpdate(fields *schema.Field, body, live jsondoc.Object) error {
 	after := lo.Assign(live, body)
 	dropEmptyBlocks(after)
 	complete := func(cluster jsondoc.Object) error {
-		return Cluster.Fields().CheckCreatable(cluster, "is required, and the cluster would be left without it")
+		return fields.CheckCreatable(cluster, "is required, and the cluster would be left without it")
 	}
 	for _, check := range []func(jsondoc.Object) error{complete, checkCluster} {
 		if err := check(after); err != nil && check(live) == nil {
@@ -117,7 +117,7 @@ func oftenFixed(call schema.Call, live jsondoc.Object) []string {
 			return true
 		case change.Field.Name == "addressPools":
 			return !maps.EqualFunc(byName(live), lo.PickByKeys(byName(after), lo.Keys(byName(live))), slices.Equal)
-		case path == serviceRangesPath:
+		case path == serviceRangesPath && !change.Field.OftenFixed:
 			return !lo.EveryBy(networksAt(live, path), func(old netip.Prefix) bool { return within(old, networksAt(after, path)) })
 		case change.Field.Name == "nodeConfigs":
 			return jsondoc.IsZero(change.Before) // a load balancer's own machines, where the control plane has served

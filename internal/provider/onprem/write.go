@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -112,31 +111,5 @@ func dropEmptyBlocks(body jsondoc.Object) {
 		if lo.EveryBy(lo.Values(jsondoc.AsObject(body[name])), jsondoc.IsZero) {
 			delete(body, name)
 		}
-	}
-}
-
-// remove deletes the resource, or with unenroll only the cloud's record of it.
-func (r resourceRef) remove(o commonSpec, live jsondoc.Object, query url.Values) []reconcile.Step {
-	if etag := jsondoc.GetAs[string](live, "etag"); etag != "" {
-		query.Set("etag", etag)
-	}
-	w := write{Request: google.Request{Method: http.MethodDelete, Path: r.path(), Query: query}}
-	if o.unenrolls() {
-		w.Path += ":unenroll"
-		r.Warn(fmt.Sprintf("deletion_policy is unenroll: %s keeps running on its machines, and only the cloud's record of it goes", r.id()))
-		return []reconcile.Step{r.step("unenroll", "unenroll", w)}
-	}
-	step := r.step("delete", "delete", w)
-	step.Start = watch(step.Start, r.warnOfLostAdmin)
-	return []reconcile.Step{step}
-}
-
-// warnOfLostAdmin names the way out of a deletion that the admin cluster cannot carry out. The server's wording is not documented.
-func (r resourceRef) warnOfLostAdmin(news string) {
-	says := func(phrase string) bool { return strings.Contains(strings.ToLower(news), phrase) }
-	if says(google.Disconnected) || says("admin cluster") && slices.ContainsFunc([]string{"connect", "reach", "unavailable", "deleted", "not found"}, says) {
-		r.Warn(fmt.Sprintf("the admin cluster of %s is gone or out of reach. If it stays so, the deletion needs the API's ignoreErrors, which this "+
-			"module cannot send yet: use gcloud container bare-metal %s delete --ignore-errors, which can leave the machines running",
-			r.id(), lo.Ternary(r.isPool(), "node-pools", "clusters")))
 	}
 }

@@ -17,6 +17,7 @@ var Kinds = provider.Registry{
 	gce.NodeTemplate,
 	onprem.Cluster,
 	onprem.NodePool,
+	onprem.AdminCluster,
 	ack.Cluster,
 	ack.NodePool,
 	ack.Nodes,

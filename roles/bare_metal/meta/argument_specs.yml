@@ -13,6 +13,9 @@ argument_specs:
             choices: [present, absent]
             default: present
             description: Whether the stack should exist.
+          admin_cluster:
+            type: dict
+            description: Options of M(cloudkube.clusters.gcp_gkeonprem_bare_metal_admin_cluster), for the admin cluster that the cluster runs under.
           cluster:
             type: dict
             required: true
@@ -49,3 +52,4 @@ argument_specs:
           enroll: {type: bool, description: The module option of this name.}
           deletion_policy: {type: str, description: The module option of this name.}
           validate_only: {type: bool, description: The module option of this name.}
+          ignore_errors: {type: bool, description: The module option of this name.}

@@ -32,6 +32,7 @@
   always:
     - name: Register the result of each part
       ansible.builtin.set_fact:
+        bare_metal_admin_cluster_result: "{{ _bare_metal_parts.admin_cluster | default(_bare_metal_skipped) }}"
         bare_metal_cluster_result: "{{ _bare_metal_parts.cluster | default(bare_metal_stack_result) }}"
         bare_metal_node_pools_result:
           results: "{{ bare_metal_stack_result.listed.node_pools | default([]) | map('extract', _bare_metal_parts) | list }}"

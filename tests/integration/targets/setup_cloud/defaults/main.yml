@@ -30,6 +30,21 @@ setup_cloud_ack_cluster:
   addons:
     - name: flannel
 
+# What a bare metal admin cluster is created with. On real hardware it also needs a bootstrap cluster.
+setup_cloud_bare_metal_admin_cluster:
+  bare_metal_version: "1.31"
+  network_config: "{{ setup_cloud_bare_metal_cluster.network_config }}"
+  storage: "{{ setup_cloud_bare_metal_cluster.storage }}"
+  control_plane:
+    control_plane_node_pool_config:
+      node_pool_config:
+        node_configs: [192.0.2.1]
+  load_balancer:
+    port_config:
+      control_plane_load_balancer_port: 443
+    vip_config:
+      control_plane_vip: 192.0.2.99
+
 # What a bare metal cluster is created with, where its shape does not matter.
 setup_cloud_bare_metal_cluster:
   admin_cluster_membership: "{{ setup_cloud_admin_membership }}"
