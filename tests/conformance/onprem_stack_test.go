@@ -88,6 +88,13 @@ func TestAStackUpgradesNoAdminClusterAgainstItsTask(t *testing.T) {
 	w.convergeInSteps(fleet.Stack, siteStack(minimumOf(ofCluster, "1.32")), slices.Concat(upgradesTo(ofAdmin, 32), upgradesTo(ofCluster, 32))...)
 }
 
+func TestAStackWaitsForAnUpgradeOfItsClusterThatAnotherTaskStarted(t *testing.T) {
+	w := newWorld(t).addSite(33, 31)
+	w.ok(onprem.Cluster, site(`{bare_metal_version: "1.32", wait: false}`))
+	out := w.ok(fleet.Stack, siteStack(minimumOf(ofAdmin, "1.34")))
+	require.Equal(t, upgradesTo(ofAdmin, 34), jsondoc.Strings(out.get("steps_done")))
+}
+
 func TestAnAlternatingUpgradeResumes(t *testing.T) {
 	task := siteStack(minimumOf(ofCluster, "1.34"))
 	start := func() *world {

@@ -30,7 +30,7 @@ func (a *adminCluster) route(ctx context.Context, live jsondoc.Object, minimum s
 	}
 	s := lo.Ternary(reconcile.Forecasting(ctx), a.stacked, nil)
 	for _, user := range slices.DeleteFunc(users, neverInstalled) {
-		if s != nil && sameResource(user["name"], s.path()) {
+		if s != nil && sameResource(user["name"], s.path()) && s.minimum(user) != "" {
 			r.user = newProgress(user, s.minimum(user))
 		} else {
 			r.others = append(r.others, r.bystander(user))
@@ -71,7 +71,7 @@ func (c *cluster) installable(ctx context.Context, like jsondoc.Object) (version
 // route is the one that the stack's admin cluster has planned, if that is upgraded too.
 func (c *cluster) route(ctx context.Context, live jsondoc.Object, minimum string) (*route, *progress, error) {
 	if admin, planned := c.adminVersion(ctx); planned && admin.then != admin.now {
-		if joint := c.admin.stacked.joint; joint != nil && joint.user.minimum != "" {
+		if joint := c.admin.stacked.joint; joint != nil {
 			return joint, joint.user, nil
 		}
 	}
