@@ -19,6 +19,7 @@ PLATFORMS := linux_amd64 linux_arm64 darwin_arm64
 RELEASED := $(PLATFORMS:%=.tools/release/cloudkube_clusters_%)
 COLLECTIONS := $(TOOLS)/collections
 CHECK := scripts/if-installed.sh
+WITH_SDK = NODE_PATH="$(TOOLS)/acksdk/node_modules$${NODE_PATH:+:$$NODE_PATH}"
 
 .PHONY: build dist demo emulator generate bench clean \
 	test lint lint-go lint-python lint-ansible lint-shell types test-go sanity integration integration-live e2e \
@@ -44,7 +45,8 @@ demo: setup-ansible setup-kube build build-emulator collection-link
 emulator: build-emulator $(if $(filter -kube,$(ARGS)),setup-kube)
 	@cloudkube-emulator $(ARGS)
 
-generate: setup-go
+generate: setup-go setup-acksdk
+	shapes=$$($(WITH_SDK) node internal/gen/acksdk.js) && echo "$$shapes" >internal/provider/ack/sdk.gen.json
 	go run ./internal/gen specs
 	go run ./internal/gen plugins
 	go generate ./tests/emulator/...
@@ -78,7 +80,7 @@ types: setup-checks collection-link
 	$(CHECK) mypy
 
 test-go: setup-go setup-cloud setup-kube setup-acksdk
-	NODE_PATH="$(TOOLS)/acksdk/node_modules$${NODE_PATH:+:$$NODE_PATH}" go test -timeout 30m $(ARGS) ./...
+	$(WITH_SDK) go test -timeout 30m $(ARGS) ./...
 
 sanity: setup-checks
 	scripts/sanity.sh $(ARGS)

@@ -16,3 +16,18 @@ type Progress struct {
 	Failure error // set if it is done and has failed
 	Detail  string
 }
+
+// OnSuccess returns the operation with a function that is called once it has succeeded. For a nil operation, that is now.
+func (o *Operation) OnSuccess(done func()) *Operation {
+	if o == nil {
+		done()
+		return nil
+	}
+	return &Operation{ID: o.ID, Poll: func(ctx context.Context) (Progress, error) {
+		progress, err := o.Poll(ctx)
+		if progress.Done && progress.Failure == nil {
+			done()
+		}
+		return progress, err
+	}}
+}

@@ -3,12 +3,14 @@ package main
 import (
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/modules"
+	"cloudkube/clusters/tests/emulator/acksdktest"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
@@ -31,6 +33,15 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 			require.NotNil(t, expected[path], "%s belongs to no module", path)
 		}
 	}
+}
+
+func TestTheShapesOfAlibabasSDKAreCurrent(t *testing.T) {
+	acksdktest.Require(t)
+	fresh, err := exec.CommandContext(t.Context(), "node", "acksdk.js").Output()
+	require.NoError(t, err)
+	stored, err := os.ReadFile("../provider/ack/sdk.gen.json")
+	require.NoError(t, err)
+	require.Equal(t, string(fresh), string(stored), "run make generate")
 }
 
 func TestEachModuleHasItsOwnMain(t *testing.T) {

@@ -109,6 +109,7 @@ func (g *generator) schemaNotes(f *schema.Field) string {
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
 	add(f.Set || f.Keys != nil, "Order does not matter.")
 	add(f.Labels && f.Route != nil, "Entries that are not listed are removed, unless I(purge_labels) is false.")
+	add(f.Unreported && f.Route != nil && f.Kind != schema.Block, "The cloud does not report it, so a tag records what was sent, and a change that others make is not seen.")
 	add(f.NeverEmpty, "Once set, it cannot be cleared.")
 	add(f.AddOnly, "What has been turned on cannot be turned off.")
 	add(len(f.Env) > 0, "Falls back to the environment variable C(%s).", strings.Join(f.Env, ") or C("))
@@ -143,6 +144,8 @@ func updateEffect(f *schema.Field) string {
 	switch {
 	case f.NeverCompared:
 		return "Used at creation, and not compared afterwards."
+	case f.Mode == schema.Initial && f.Unreported:
+		return "Used at creation only; the cloud does not report it."
 	case f.Mode == schema.Initial:
 		return "Used at creation only; a later difference that the cloud shows draws a warning."
 	case f.Route == nil:
@@ -151,6 +154,8 @@ func updateEffect(f *schema.Field) string {
 		return "A change is sent and counts as recreating nodes, but most releases refuse it after creation."
 	case f.Disrupts == schema.Always:
 		return "A change recreates or removes nodes."
+	case f.Disrupts == schema.Restarts:
+		return "A change restarts a service on each node, which counts as a disruption."
 	case f.OftenFixed:
 		return "A change is sent, but most releases refuse it after creation."
 	case f.Disrupts == schema.OnEviction:

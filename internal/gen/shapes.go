@@ -20,21 +20,29 @@ import (
 // Shapes holds the members of an API's types, by type and name. A block only names its type; Compile fills in its members.
 type Shapes map[string]map[string]schema.Spec
 
-// readShapes reads a provider's shapes.yml: the types of its discovery document, if it names one, and then its own.
+// readShapes reads a provider's shapes.yml: the types of the document that it names, and then its own.
 func readShapes(path string) (Shapes, error) {
 	var file struct {
+		// Discovery is a path in the module google.golang.org/api, and SDK a file of the same form beside shapes.yml.
 		Discovery string                    `yaml:"discovery"`
+		SDK       string                    `yaml:"sdk"`
 		Types     map[string]map[string]any `yaml:",inline"`
 	}
 	data, err := os.ReadFile(path)
 	if err := cmp.Or(err, yaml.Unmarshal(data, &file)); err != nil {
 		return nil, err
 	}
-	shapes := Shapes{}
+	document := filepath.Join(filepath.Dir(path), file.SDK)
 	if file.Discovery != "" {
-		if shapes, err = readDiscovery(file.Discovery); err != nil {
-			return nil, err
+		folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
+		if err != nil {
+			return nil, fmt.Errorf("find google.golang.org/api: %w", err)
 		}
+		document = filepath.Join(strings.TrimSpace(string(folder)), file.Discovery)
+	}
+	shapes, err := readDiscovery(document)
+	if err != nil {
+		return nil, err
 	}
 	for name, members := range file.Types {
 		shapes[name] = lo.Assign(shapes[name], lo.MapValues(members, func(short any, _ string) schema.Spec { return fromShorthand(short) }))
@@ -42,14 +50,9 @@ func readShapes(path string) (Shapes, error) {
 	return shapes, nil
 }
 
-// readDiscovery reads the document at that path in the module google.golang.org/api.
 func readDiscovery(path string) (Shapes, error) {
-	folder, err := exec.CommandContext(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
-	if err != nil {
-		return nil, fmt.Errorf("find google.golang.org/api: %w", err)
-	}
 	var document struct{ Schemas map[string]property }
-	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), path))
+	data, err := os.ReadFile(path)
 	if err := cmp.Or(err, json.Unmarshal(data, &document)); err != nil {
 		return nil, err
 	}

@@ -60,6 +60,7 @@ type Node struct {
 	Status struct {
 		Conditions  conditions
 		Allocatable map[string]resource.Quantity
+		NodeInfo    struct{ KubeletVersion, ContainerRuntimeVersion string }
 	}
 }
 

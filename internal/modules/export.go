@@ -61,7 +61,7 @@ func (s *exportSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result
 	}
 	result := ansible.Result{}
 	if s.Dest != "" {
-		file, err := newTaskFile(s.Dest, tasks, omitted)
+		file, err := newTaskFile(s.Dest, tasks, comments(exported, omitted))
 		if err != nil {
 			return nil, err
 		}
@@ -152,4 +152,19 @@ func title(task provider.ExportedTask) string {
 		return fmt.Sprintf("Keep the %s of %s", task.Kind.Noun, task.Ref.ClusterName)
 	}
 	return fmt.Sprintf("Keep the %s %s", task.Kind.Noun, task.Ref.Name)
+}
+
+// comments says what the tasks lack.
+func comments(tasks []provider.ExportedTask, secrets []string) []string {
+	// Quoted, because a line break in a key would end the comment.
+	lines := lo.Map(secrets, func(path string, _ int) string {
+		return fmt.Sprintf("The add-on config %+q looks like a secret, and is left out.", path)
+	})
+	for _, task := range lo.UniqBy(tasks, func(task provider.ExportedTask) *provider.Kind { return task.Kind }) {
+		if len(task.Unreported) > 0 {
+			lines = append(lines, fmt.Sprintf("The cloud does not report these options of a %s, so add those that were set:", task.Kind.Noun))
+			lines = append(lines, lo.Map(task.Unreported, func(option string, _ int) string { return "  " + option })...)
+		}
+	}
+	return lines
 }

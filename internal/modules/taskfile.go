@@ -33,9 +33,9 @@ type taskFile struct {
 	earlier []byte
 }
 
-// newTaskFile renders the tasks, below a comment for each secret that was left out.
-func newTaskFile(path string, tasks []exportedTask, omitted []string) (taskFile, error) {
-	content, err := render(tasks, omitted, nodeBuilder{needsTag: hasActiveCharacter})
+// newTaskFile renders the tasks, below the lines of a comment.
+func newTaskFile(path string, tasks []exportedTask, comment []string) (taskFile, error) {
+	content, err := render(tasks, comment, nodeBuilder{needsTag: hasActiveCharacter})
 	if err != nil {
 		return taskFile{}, err
 	}
@@ -49,7 +49,7 @@ func hasTemplateMarker(text string) bool {
 }
 
 // render writes a task file, in which the options that name a resource come first.
-func render(tasks []exportedTask, omitted []string, b nodeBuilder) ([]byte, error) {
+func render(tasks []exportedTask, comment []string, b nodeBuilder) ([]byte, error) {
 	list := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, task := range tasks {
 		args := b.node(task.address)
@@ -63,9 +63,8 @@ func render(tasks []exportedTask, omitted []string, b nodeBuilder) ([]byte, erro
 		return nil, fmt.Errorf("encode the tasks: %w", err)
 	}
 	out := []byte("---\n")
-	for _, path := range omitted {
-		// Quoted, because a line break in a key would end the comment.
-		out = fmt.Appendf(out, "# The add-on config %+q looks like a secret, and is left out.\n", path)
+	for _, line := range comment {
+		out = fmt.Appendf(out, "# %s\n", line)
 	}
 	return append(out, bytes.ReplaceAll(body.Bytes(), []byte("\n- name: "), []byte("\n\n- name: "))...), nil
 }

@@ -107,9 +107,12 @@ type ExportedTask struct {
 	Options jsondoc.Object
 	// Omitted holds the paths of the secrets that were left out of the export.
 	Omitted []string
+	// Unreported holds the options that the cloud does not show, whether or not the resource has them.
+	Unreported []string
 }
 
 // Export makes the task that keeps a resource at the given fields, which are in the API's spelling.
 func (k *Kind) Export(ref Ref, fields jsondoc.Object) ExportedTask {
-	return ExportedTask{Kind: k, Ref: ref, Options: k.Fields().Options(fields)}
+	unreported := lo.Map(k.Fields().UnreportedFields(), func(f *schema.Field, _ int) string { return f.OptionPath() })
+	return ExportedTask{Kind: k, Ref: ref, Options: k.Fields().Options(fields), Unreported: unreported}
 }

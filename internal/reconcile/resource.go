@@ -55,6 +55,17 @@ type Dependent interface {
 // requestID stays the same while the same step is retried.
 type StartFunc func(ctx context.Context, requestID string) (*cloud.Operation, error)
 
+// Then returns the StartFunc with a function that is called once the work has succeeded. It is for a write that no read shows.
+func (start StartFunc) Then(done func()) StartFunc {
+	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
+		operation, err := start(ctx, requestID)
+		if err != nil {
+			return nil, err
+		}
+		return operation.OnSuccess(done), nil
+	}
+}
+
 // Synchronous is the StartFunc of a write that is done when it returns.
 func Synchronous(write func(ctx context.Context) error) StartFunc {
 	return func(ctx context.Context, _ string) (*cloud.Operation, error) { return nil, write(ctx) }
@@ -76,7 +87,7 @@ type Step struct {
 	Start   StartFunc
 	// ServerDryRun, if set, has the server validate the write without making it.
 	ServerDryRun StartFunc
-	// Cleanup, if set, undoes what earlier steps prepared for this one, once it has surely failed.
+	// Cleanup, if set, undoes what earlier steps prepared for this one, once it has surely failed. Its error joins the failure.
 	Cleanup func(ctx context.Context) error
 	// Adopts tells that a creation only registers something that already runs, so what follows is an update.
 	Adopts bool

@@ -115,7 +115,7 @@ func (d Differ) change(f *Field, desired, observed any) Change {
 	default:
 		c.shrinks = jsondoc.Number(desired) < jsondoc.Number(observed)
 	}
-	c.Disruptive = f.Disrupts == Always || f.Disrupts == OnShrink && c.shrinks ||
+	c.Disruptive = f.Disrupts == Always || f.Disrupts == Restarts || f.Disrupts == OnShrink && c.shrinks ||
 		f.Disrupts == OnGrowth && len(f.extraEntries(observed, after)) > 0 || f.Disrupts == OnEviction && evicts(observed, after)
 	return c
 }

@@ -22,6 +22,9 @@ func (d Differ) upToDate(f *Field, desired, observed any) bool {
 	if f.Mode == Initial && !d.initial || f.NeverCompared || f.ZeroIsAuto && f.isZero(desired) {
 		return true
 	}
+	if observed == nil && f.omittedIsUnknown() {
+		return false
+	}
 	desired, observed = f.orDefault(desired), f.orDefault(observed)
 	switch f.Kind {
 	case Block:
@@ -128,11 +131,19 @@ func (f *Field) orDefault(value any) any {
 	return value
 }
 
+// omittedIsUnknown tells that a read without the field says nothing of its value.
+func (f *Field) omittedIsUnknown() bool {
+	return f.Unreported && f.Kind != Block || f.Sparse && (f.Kind == Bool || f.Kind == Int)
+}
+
 // lacksEmptyForm tells that the API refuses an empty text for the field, which can only be left out.
 func (f *Field) lacksEmptyForm() bool { return f.Format == "duration" || f.Format == "timestamp" }
 
 // zero is how a change displays an omitted field.
 func (f *Field) zero() any {
+	if f.omittedIsUnknown() {
+		return nil
+	}
 	switch f.Kind {
 	case Bool:
 		return false

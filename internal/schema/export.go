@@ -57,9 +57,21 @@ func (f *Field) exportValue(live, serverDefault any) any {
 			value = f.sorted(entries)
 		}
 	}
-	empty := f.isZero(value)
+	empty := f.isZero(value) && (live == nil || !f.omittedIsUnknown())
 	if empty && (serverDefault == nil || f.ZeroIsAuto) || serverDefault != nil && (Differ{}).upToDate(f, serverDefault, live) {
 		return nil
 	}
 	return value
+}
+
+// UnreportedFields returns the outermost options that no read shows, and that an export therefore lacks.
+func (f *Field) UnreportedFields() (found []*Field) {
+	for _, child := range f.Fields {
+		if child.Unreported {
+			found = append(found, child)
+		} else {
+			found = append(found, child.UnreportedFields()...)
+		}
+	}
+	return found
 }

@@ -97,7 +97,7 @@ func (f *Field) path(name func(*Field) string) string {
 }
 
 // Writable tells whether a task may give the field.
-func (f *Field) Writable() bool { return f.Mode != Output }
+func (f *Field) Writable() bool { return f.Mode != Output && !f.Computed }
 
 // AppliedLater tells whether the field takes an update after the creation.
 func (f *Field) AppliedLater() bool { return f != nil && (f.Create != "" || f.Parent.AppliedLater()) }

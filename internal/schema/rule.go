@@ -17,6 +17,7 @@ type Disruption string
 const (
 	Never      Disruption = "never" // for a member of a block that disrupts
 	Always     Disruption = "always"
+	Restarts   Disruption = "restarts"    // a service on each node, which stays
 	OnGrowth   Disruption = "on_growth"   // when a list gains an entry
 	OnShrink   Disruption = "on_shrink"   // when a number falls or a list loses an entry
 	OnEviction Disruption = "on_eviction" // when a list of taints gains one with the effect NoExecute
@@ -80,6 +81,8 @@ type Rule struct {
 	Instead       string     `yaml:"instead"`        // the way out of a difference in an Immutable field, where that is not to replace the resource
 	Default       any        `yaml:"default"`        // what an omitted field, an unspecified enum or an empty duration means
 	ZeroIsAuto    bool       `yaml:"zero_is_auto"`   // an empty desired value leaves the choice to the cloud
+	Sparse        bool       `yaml:"sparse"`         // a number or boolean that was never set is omitted, and is not zero; members inherit it
+	Unreported    bool       `yaml:"unreported"`     // the cloud takes it, and no read shows it; members inherit it
 	Same          []string   `yaml:"same"`           // values that mean the same
 	Set           bool       `yaml:"set"`            // a list whose order means nothing
 	Keys          []string   `yaml:"keys"`           // the merge keys of a set of blocks
@@ -95,7 +98,8 @@ type Rule struct {
 	Disrupts      Disruption `yaml:"disrupts"`
 
 	// Writing.
-	Virtual   Kind        `yaml:"virtual"` // defines an option that the API's body lacks
+	Virtual   Kind        `yaml:"virtual"`  // defines an option that the API's body lacks
+	Computed  bool        `yaml:"computed"` // no option: the resource works out its desired value from the others
 	Create    Creation    `yaml:"create"`
 	Via       string      `yaml:"via"`     // the call, by a name that the resource knows
 	As        string      `yaml:"as"`      // the dotted path of the value in that call's body

@@ -57,6 +57,7 @@ func (f *Field) linkChild(child *Field) {
 	child.Parent = f
 	child.Secret = child.Secret || f.Secret
 	child.OftenFixed = child.OftenFixed || f.OftenFixed
+	child.Sparse, child.Unreported = child.Sparse || f.Sparse, child.Unreported || f.Unreported
 	child.Disrupts = cmp.Or(child.Disrupts, f.Disrupts)
 	switch {
 	case f.Mode == Output:

@@ -37,6 +37,42 @@ options:
       as a disruption.
     type: bool
     default: false
+  rolling_policy:
+    description:
+    - How ACK works through the nodes of each pool in an upgrade. In a stack, a pool's
+      own policy wins.
+    type: dict
+    suboptions:
+      max_parallelism:
+        description:
+        - How many nodes change at once, from 1 to 10. The default is a tenth of the
+          pool, within those limits.
+        type: int
+      max_failed_nodes:
+        description:
+        - How many nodes may fail before ACK stops. Its default is 0.
+        type: int
+      batch_interval:
+        description:
+        - The minutes between two batches of an upgrade, 0 or from 5 to 120. It cannot
+          go with a I(pause_policy) that pauses.
+        type: int
+      pause_policy:
+        description:
+        - Whether ACK pauses an upgrade after its first batch, or after each. The
+          task then fails, because the nodes are not done. M(cloudkube.clusters.cluster_upgrade)
+          resumes or cancels the upgrade.
+        type: str
+        choices:
+        - NotPause
+        - FirstBatch
+        - EveryBatch
+  ignore_warning_check:
+    description:
+    - Whether an upgrade goes on when ACK's pre-checks have only warnings. They are
+      then passed on as warnings.
+    type: bool
+    default: true
   delete_options:
     description:
     - For C(state=absent), what happens to each type of resource that ACK made. By
@@ -119,26 +155,42 @@ options:
   api_audiences:
     description:
     - The audiences of service account tokens, joined by commas.
-    - API field C(api_audiences). Used at creation only; a later difference that the
-      cloud shows draws a warning.
+    - API field C(api_audiences). Used at creation only; the cloud does not report
+      it.
+    type: str
+  api_server_eip_id:
+    description:
+    - An elastic IP address of yours for the public endpoint. It needs I(endpoint_public_access).
+    - API field C(api_server_eip_id). Changes in place. The cloud does not report
+      it, so a tag records what was sent, and a change that others make is not seen.
     type: str
   audit_log_config:
     description:
     - Sends the API server's audit log to Simple Log Service.
-    - API field C(audit_log_config). Used at creation only; a later difference that
-      the cloud shows draws a warning.
+    - API field C(audit_log_config). Changes in place.
     type: dict
     suboptions:
       enabled:
         description:
-        - API field C(enabled). Used at creation only; a later difference that the
-          cloud shows draws a warning.
+        - API field C(enabled). Changes in place.
         type: bool
       sls_project_name:
         description:
-        - API field C(sls_project_name). Used at creation only; a later difference
-          that the cloud shows draws a warning.
+        - The project that gets the log. By default ACK makes one that is named after
+          the cluster's id.
+        - API field C(sls_project_name). Changes in place.
         type: str
+  auto_mode:
+    description:
+    - Lets ACK run the nodes. It makes a pool of its own, which it sizes and upgrades.
+    - API field C(auto_mode). Set at creation only; a later difference fails the task.
+    type: dict
+    suboptions:
+      enable:
+        description:
+        - API field C(enable). Set at creation only; a later difference fails the
+          task.
+        type: bool
   cluster_domain:
     description:
     - The DNS domain inside the cluster.
@@ -163,24 +215,65 @@ options:
     - API field C(container_cidr). Set at creation only; a later difference fails
       the task.
     type: str
+  control_plane_endpoints_config:
+    description:
+    - The internal DNS name of the API server, and the load balancers in front of
+      it.
+    - API field C(control_plane_endpoints_config).
+    type: dict
+    suboptions:
+      internal_dns_config:
+        description:
+        - API field C(internal_dns_config).
+        type: dict
+        suboptions:
+          bind_vpcs:
+            description:
+            - API field C(bind_vpcs). Changes in place. Order does not matter.
+            type: list
+            elements: str
+          enabled:
+            description:
+            - API field C(enabled). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
+            type: bool
+      load_balancers_config:
+        description:
+        - API field C(load_balancers_config). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells. Order does not matter.
+        type: list
+        elements: dict
+        suboptions:
+          endpoint_type:
+            description:
+            - API field C(endpoint_type). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: str
+            required: true
+            choices:
+            - private
+            - public
+          load_balancer_id:
+            description:
+            - API field C(load_balancer_id). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: str
   controlplane_log_components:
     description:
-    - The control plane components whose logs are collected.
-    - API field C(controlplane_log_components). Used at creation only; a later difference
-      that the cloud shows draws a warning. Order does not matter.
+    - The control plane components whose logs are collected, such as C(apiserver)
+      and C(scheduler). C([]) turns that off.
+    - API field C(controlplane_log_components). Changes in place. Order does not matter.
     type: list
     elements: str
   controlplane_log_project:
     description:
     - The Simple Log Service project for those logs.
-    - API field C(controlplane_log_project). Used at creation only; a later difference
-      that the cloud shows draws a warning.
+    - API field C(controlplane_log_project). Changes in place.
     type: str
   controlplane_log_ttl:
     description:
-    - The days that those logs are kept.
-    - API field C(controlplane_log_ttl). Used at creation only; a later difference
-      that the cloud shows draws a warning.
+    - The days that those logs are kept, from 1 to 3000. ACK's default is 30.
+    - API field C(controlplane_log_ttl). Changes in place.
     type: str
   deletion_protection:
     description:
@@ -190,9 +283,9 @@ options:
     type: bool
   encryption_provider_key:
     description:
-    - The id of the KMS key that encrypts Secrets.
-    - API field C(encryption_provider_key). Used at creation only; a later difference
-      that the cloud shows draws a warning.
+    - The id of the KMS key that encrypts Secrets, in a Pro cluster. An empty one
+      changes nothing; I(disable_encryption) turns it off.
+    - API field C(encryption_provider_key). Changes in place.
     type: str
   endpoint_public_access:
     description:
@@ -201,9 +294,9 @@ options:
     type: bool
   extra_sans:
     description:
-    - More names for the API server's certificate.
-    - API field C(extra_sans). Used at creation only; a later difference that the
-      cloud shows draws a warning. Order does not matter.
+    - All further names and addresses in the API server's certificate. A change restarts
+      the API server.
+    - API field C(extra_sans). Changes in place. Order does not matter.
     type: list
     elements: str
   ip_stack:
@@ -214,14 +307,15 @@ options:
   is_enterprise_security_group:
     description:
     - Whether the security group that ACK makes is an advanced one.
-    - API field C(is_enterprise_security_group). Used at creation only; a later difference
-      that the cloud shows draws a warning.
+    - API field C(is_enterprise_security_group). Used at creation only; the cloud
+      does not report it.
     type: bool
   kubernetes_version:
     description:
     - The oldest version that the cluster may run, such as C(1.33), or C(latest).
-      An older cluster is upgraded through the steps that ACK allows, with its nodes
-      unless I(master_only) is true. A warning names each pool whose nodes trail.
+      An older cluster is upgraded through the steps that ACK allows, each after its
+      pre-check. Unless I(master_only) is true, each pool follows every step, and
+      one that is older is upgraded too.
     - API field C(kubernetes_version). Changes in place. Whether that disturbs nodes
       depends on the live state, and check mode tells. Quote it, because YAML reads
       1.30 as 1.3.
@@ -229,8 +323,8 @@ options:
   load_balancer_id:
     description:
     - An existing load balancer to put in front of the API server.
-    - API field C(load_balancer_id). Used at creation only; a later difference that
-      the cloud shows draws a warning.
+    - API field C(load_balancer_id). Used at creation only; the cloud does not report
+      it.
     type: str
   maintenance_window:
     description:
@@ -275,6 +369,17 @@ options:
     type: list
     elements: dict
     suboptions:
+      auto_mode:
+        description:
+        - API field C(auto_mode). Used at creation only; a later difference that the
+          cloud shows draws a warning.
+        type: dict
+        suboptions:
+          enable:
+            description:
+            - API field C(enable). Used at creation only; a later difference that
+              the cloud shows draws a warning.
+            type: bool
       auto_scaling:
         description:
         - API field C(auto_scaling). Used at creation only; a later difference that
@@ -392,6 +497,11 @@ options:
           the cloud shows draws a warning.
         type: dict
         suboptions:
+          auto_fault_diagnosis:
+            description:
+            - API field C(auto_fault_diagnosis). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: bool
           auto_repair:
             description:
             - API field C(auto_repair). Used at creation only; a later difference
@@ -408,6 +518,21 @@ options:
                 - API field C(approval_required). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: bool
+              auto_repair_policy_id:
+                description:
+                - API field C(auto_repair_policy_id). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
+              max_parallel_repairing_nodes:
+                description:
+                - API field C(max_parallel_repairing_nodes). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
+                type: str
+              max_unhealthy_nodes_threshold:
+                description:
+                - API field C(max_unhealthy_nodes_threshold). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
+                type: str
               restart_node:
                 description:
                 - API field C(restart_node). Used at creation only; a later difference
@@ -427,6 +552,16 @@ options:
               auto_upgrade_kubelet:
                 description:
                 - API field C(auto_upgrade_kubelet). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: bool
+              auto_upgrade_os:
+                description:
+                - API field C(auto_upgrade_os). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: bool
+              auto_upgrade_runtime:
+                description:
+                - API field C(auto_upgrade_runtime). Used at creation only; a later
                   difference that the cloud shows draws a warning.
                 type: bool
           auto_vul_fix:
@@ -455,11 +590,377 @@ options:
                 - API field C(vul_level). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: str
+          drift_enabled:
+            description:
+            - API field C(drift_enabled). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: bool
           enable:
             description:
             - API field C(enable). Used at creation only; a later difference that
               the cloud shows draws a warning.
             type: bool
+      node_components:
+        description:
+        - API field C(node_components). Used at creation only; a later difference
+          that the cloud shows draws a warning.
+        type: list
+        elements: dict
+        suboptions:
+          config:
+            description:
+            - API field C(config). Used at creation only; a later difference that
+              the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              custom_config:
+                description:
+                - API field C(custom_config). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: raw
+              envs:
+                description:
+                - API field C(envs). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: list
+                elements: dict
+                suboptions:
+                  name:
+                    description:
+                    - API field C(name). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
+                    type: str
+                  value:
+                    description:
+                    - API field C(value). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
+                    type: str
+          name:
+            description:
+            - API field C(name). Used at creation only; a later difference that the
+              cloud shows draws a warning.
+            type: str
+            required: true
+          version:
+            description:
+            - API field C(version). Used at creation only; a later difference that
+              the cloud shows draws a warning.
+            type: str
+      node_config:
+        description:
+        - API field C(node_config). Used at creation only; a later difference that
+          the cloud shows draws a warning.
+        type: dict
+        suboptions:
+          containerd_config:
+            description:
+            - Settings of containerd. A new pool gets them by an update after its
+              creation.
+            - API field C(containerd_config). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              ignore_image_defined_volume:
+                description:
+                - API field C(ignoreImageDefinedVolume). Used at creation only; a
+                  later difference that the cloud shows draws a warning.
+                type: bool
+              insecure_registries:
+                description:
+                - API field C(insecureRegistries). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: list
+                elements: str
+              limit_core:
+                description:
+                - API field C(limitCore). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              limit_mem_lock:
+                description:
+                - API field C(limitMemLock). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              limit_no_file:
+                description:
+                - API field C(limitNoFile). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              max_concurrent_downloads:
+                description:
+                - API field C(maxConcurrentDownloads). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: int
+              registry_mirrors:
+                description:
+                - Mirrors to pull through, each as C(registry.example=https://mirror.example).
+                - API field C(registryMirrors). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: list
+                elements: str
+          kubelet_configuration:
+            description:
+            - Settings of the kubelet, under Kubernetes' own names. A mapping that
+              is given replaces the pool's.
+            - API field C(kubelet_configuration). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              allowed_unsafe_sysctls:
+                description:
+                - API field C(allowedUnsafeSysctls). Used at creation only; a later
+                  difference that the cloud shows draws a warning. Order does not
+                  matter.
+                type: list
+                elements: str
+              cluster_dns:
+                description:
+                - API field C(clusterDNS). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: list
+                elements: str
+              container_log_max_files:
+                description:
+                - API field C(containerLogMaxFiles). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: int
+              container_log_max_size:
+                description:
+                - API field C(containerLogMaxSize). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
+              container_log_max_workers:
+                description:
+                - API field C(containerLogMaxWorkers). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: int
+              container_log_monitor_interval:
+                description:
+                - API field C(containerLogMonitorInterval). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
+                type: str
+              cpu_cfs_quota:
+                description:
+                - API field C(cpuCFSQuota). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: bool
+              cpu_cfs_quota_period:
+                description:
+                - API field C(cpuCFSQuotaPeriod). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+              cpu_manager_policy:
+                description:
+                - API field C(cpuManagerPolicy). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+                choices:
+                - none
+                - static
+              event_burst:
+                description:
+                - API field C(eventBurst). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              event_record_qps:
+                description:
+                - API field C(eventRecordQPS). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              eviction_hard:
+                description:
+                - API field C(evictionHard). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+              eviction_soft:
+                description:
+                - API field C(evictionSoft). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+              eviction_soft_grace_period:
+                description:
+                - API field C(evictionSoftGracePeriod). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: dict
+              feature_gates:
+                description:
+                - API field C(featureGates). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+              image_gc_high_threshold_percent:
+                description:
+                - API field C(imageGCHighThresholdPercent). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
+                type: int
+              image_gc_low_threshold_percent:
+                description:
+                - API field C(imageGCLowThresholdPercent). Used at creation only;
+                  a later difference that the cloud shows draws a warning.
+                type: int
+              kube_api_burst:
+                description:
+                - API field C(kubeAPIBurst). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              kube_api_qps:
+                description:
+                - API field C(kubeAPIQPS). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              kube_reserved:
+                description:
+                - API field C(kubeReserved). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+              max_pods:
+                description:
+                - API field C(maxPods). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              memory_manager_policy:
+                description:
+                - API field C(memoryManagerPolicy). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
+              pod_pids_limit:
+                description:
+                - API field C(podPidsLimit). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              read_only_port:
+                description:
+                - API field C(readOnlyPort). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              registry_burst:
+                description:
+                - API field C(registryBurst). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              registry_pull_qps:
+                description:
+                - API field C(registryPullQPS). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              reserved_memory:
+                description:
+                - API field C(reservedMemory). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: list
+                elements: dict
+                suboptions:
+                  limits:
+                    description:
+                    - API field C(limits). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
+                    type: dict
+                  numa_node:
+                    description:
+                    - API field C(numaNode). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
+                    type: int
+              serialize_image_pulls:
+                description:
+                - API field C(serializeImagePulls). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: bool
+              server_tls_bootstrap:
+                description:
+                - API field C(serverTLSBootstrap). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: bool
+              system_reserved:
+                description:
+                - API field C(systemReserved). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+              topology_manager_policy:
+                description:
+                - API field C(topologyManagerPolicy). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
+                choices:
+                - none
+                - best-effort
+                - restricted
+                - single-numa-node
+              tracing:
+                description:
+                - API field C(tracing). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+                suboptions:
+                  endpoint:
+                    description:
+                    - API field C(endpoint). Used at creation only; a later difference
+                      that the cloud shows draws a warning.
+                    type: str
+                  sampling_rate_per_million:
+                    description:
+                    - API field C(samplingRatePerMillion). Used at creation only;
+                      a later difference that the cloud shows draws a warning.
+                    type: int
+          node_os_config:
+            description:
+            - Settings of the kernel. A new pool gets them by an update after its
+              creation.
+            - API field C(node_os_config). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              hugepage:
+                description:
+                - API field C(hugepage). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: dict
+                suboptions:
+                  khugepaged_alloc_sleep_millisecs:
+                    description:
+                    - API field C(khugepagedAllocSleepMillisecs). Used at creation
+                      only; a later difference that the cloud shows draws a warning.
+                    type: int
+                  khugepaged_defrag:
+                    description:
+                    - API field C(khugepagedDefrag). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
+                    type: int
+                  khugepaged_pages_to_scan:
+                    description:
+                    - API field C(khugepagedPagesToScan). Used at creation only; a
+                      later difference that the cloud shows draws a warning.
+                    type: int
+                  khugepaged_scan_sleep_millisecs:
+                    description:
+                    - API field C(khugepagedScanSleepMillisecs). Used at creation
+                      only; a later difference that the cloud shows draws a warning.
+                    type: int
+                  transparent_defrag:
+                    description:
+                    - API field C(transparentDefrag). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
+                    type: str
+                    choices:
+                    - always
+                    - defer
+                    - defer+madvise
+                    - madvise
+                    - never
+                  transparent_enabled:
+                    description:
+                    - API field C(transparentEnabled). Used at creation only; a later
+                      difference that the cloud shows draws a warning.
+                    type: str
+                    choices:
+                    - always
+                    - madvise
+                    - never
+              sysctl:
+                description:
+                - All of the pool's own kernel parameters, by name. Once they are
+                  set, a task that changes I(hugepage) must give them too.
+                - API field C(sysctl). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: dict
       nodepool_info:
         description:
         - API field C(nodepool_info). Used at creation only; a later difference that
@@ -507,6 +1008,17 @@ options:
             - API field C(compensate_with_on_demand). Used at creation only; a later
               difference that the cloud shows draws a warning.
             type: bool
+          cpu_options:
+            description:
+            - API field C(cpu_options). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              nested_virtualization:
+                description:
+                - API field C(nested_virtualization). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
           data_disks:
             description:
             - The data disks of each node. A disk keeps the settings that its entry
@@ -520,12 +1032,27 @@ options:
                 description:
                 - Whether the disk is formatted and mounted. The API marks it as deprecated.
                 - API field C(auto_format). Used at creation only; a later difference
+                  that the cloud shows draws a warning. The API marks it as deprecated.
+                type: bool
+              auto_snapshot_policy_id:
+                description:
+                - API field C(auto_snapshot_policy_id). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
+              bursting_enabled:
+                description:
+                - API field C(bursting_enabled). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: bool
               category:
                 description:
                 - API field C(category). Used at creation only; a later difference
                   that the cloud shows draws a warning.
+                type: str
+              device:
+                description:
+                - API field C(device). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
                 type: str
               disk_name:
                 description:
@@ -541,7 +1068,7 @@ options:
                 description:
                 - The file system that I(auto_format) makes. The API marks it as deprecated.
                 - API field C(file_system). Used at creation only; a later difference
-                  that the cloud shows draws a warning.
+                  that the cloud shows draws a warning. The API marks it as deprecated.
                 type: str
               kms_key_id:
                 description:
@@ -552,13 +1079,20 @@ options:
                 description:
                 - Where I(auto_format) mounts the disk. The API marks it as deprecated.
                 - API field C(mount_target). Used at creation only; a later difference
-                  that the cloud shows draws a warning.
+                  that the cloud shows draws a warning. The API marks it as deprecated.
                 type: str
               performance_level:
                 description:
                 - API field C(performance_level). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: str
+              provisioned_iops:
+                description:
+                - The operations a second that the disk gets above its baseline, up
+                  to 50000. For C(cloud_auto) only.
+                - API field C(provisioned_iops). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
               size:
                 description:
                 - API field C(size). Used at creation only; a later difference that
@@ -582,6 +1116,44 @@ options:
             - API field C(desired_size). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: int
+          disk_init:
+            description:
+            - API field C(disk_init). Used at creation only; a later difference that
+              the cloud shows draws a warning.
+            type: list
+            elements: dict
+            suboptions:
+              disk_name:
+                description:
+                - API field C(disk_name). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+                required: true
+              local_disk:
+                description:
+                - API field C(local_disk). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: bool
+              mkfs_type:
+                description:
+                - API field C(mkfs_type). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+              mount_for_runtime:
+                description:
+                - API field C(mount_for_runtime). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: bool
+              mount_target:
+                description:
+                - API field C(mount_target). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+          enable_high_density_mode:
+            description:
+            - API field C(enable_high_density_mode). Used at creation only; a later
+              difference that the cloud shows draws a warning.
+            type: bool
           image_id:
             description:
             - API field C(image_id). Used at creation only; a later difference that
@@ -613,9 +1185,104 @@ options:
                 - API field C(http_tokens). Used at creation only; a later difference
                   that the cloud shows draws a warning.
                 type: str
+          instance_patterns:
+            description:
+            - Describes the instances by their size and kind, so that ACK chooses
+              the types.
+            - API field C(instance_patterns). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: list
+            elements: dict
+            suboptions:
+              cores:
+                description:
+                - API field C(cores). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: int
+              cpu_architectures:
+                description:
+                - API field C(cpu_architectures). Used at creation only; a later difference
+                  that the cloud shows draws a warning. Order does not matter.
+                type: list
+                elements: str
+              excluded_instance_types:
+                description:
+                - API field C(excluded_instance_types). Used at creation only; a later
+                  difference that the cloud shows draws a warning. Order does not
+                  matter.
+                type: list
+                elements: str
+              instance_categories:
+                description:
+                - API field C(instance_categories). Used at creation only; a later
+                  difference that the cloud shows draws a warning. Order does not
+                  matter.
+                type: list
+                elements: str
+              instance_family_level:
+                description:
+                - API field C(instance_family_level). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: str
+              instance_type_families:
+                description:
+                - API field C(instance_type_families). Used at creation only; a later
+                  difference that the cloud shows draws a warning. Order does not
+                  matter.
+                type: list
+                elements: str
+              max_cpu_cores:
+                description:
+                - API field C(max_cpu_cores). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              max_memory_size:
+                description:
+                - The most memory that an instance may have, in GiB.
+                - API field C(max_memory_size). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: float
+              maximum_gpu_amount:
+                description:
+                - API field C(maximum_gpu_amount). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: int
+              memory:
+                description:
+                - The memory of an instance, in GiB.
+                - API field C(memory). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: float
+              min_cpu_cores:
+                description:
+                - API field C(min_cpu_cores). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: int
+              min_memory_size:
+                description:
+                - The least memory that an instance may have, in GiB.
+                - API field C(min_memory_size). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: float
+              minimum_eni_ipv6_address_quantity:
+                description:
+                - API field C(minimum_eni_ipv6_address_quantity). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
+                type: int
+              minimum_eni_private_ip_address_quantity:
+                description:
+                - API field C(minimum_eni_private_ip_address_quantity). Used at creation
+                  only; a later difference that the cloud shows draws a warning.
+                type: int
+              minimum_eni_quantity:
+                description:
+                - API field C(minimum_eni_quantity). Used at creation only; a later
+                  difference that the cloud shows draws a warning.
+                type: int
           instance_types:
             description:
-            - The ECS instance types, best first. Required to create a pool.
+            - The ECS instance types, best first. A pool needs these or I(instance_patterns),
+              unless it is in auto mode.
             - API field C(instance_types). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: list
@@ -676,6 +1343,28 @@ options:
             - API field C(period_unit). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: str
+          private_pool_options:
+            description:
+            - Takes the instances from one reservation of capacity. It cannot go with
+              I(resource_pool_options).
+            - API field C(private_pool_options). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              id:
+                description:
+                - API field C(id). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: str
+              match_criteria:
+                description:
+                - API field C(match_criteria). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+                choices:
+                - None
+                - Open
+                - Target
           ram_role_name:
             description:
             - API field C(ram_role_name). Used at creation only; a later difference
@@ -687,6 +1376,29 @@ options:
               that the cloud shows draws a warning. Order does not matter.
             type: list
             elements: str
+          resource_pool_options:
+            description:
+            - Takes pay-as-you-go instances from several reservations, and says whether
+              public capacity may fill in.
+            - API field C(resource_pool_options). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: dict
+            suboptions:
+              private_pool_ids:
+                description:
+                - API field C(private_pool_ids). Used at creation only; a later difference
+                  that the cloud shows draws a warning. Order does not matter.
+                type: list
+                elements: str
+              strategy:
+                description:
+                - API field C(strategy). Used at creation only; a later difference
+                  that the cloud shows draws a warning.
+                type: str
+                choices:
+                - None
+                - PrivatePoolFirst
+                - PrivatePoolOnly
           scaling_policy:
             description:
             - API field C(scaling_policy). Used at creation only; a later difference
@@ -744,10 +1456,30 @@ options:
             - NoSpot
             - SpotWithPriceLimit
             - SpotAsPriceGo
+          system_disk_bursting_enabled:
+            description:
+            - Whether the system disk may exceed its provisioned speed for a while.
+              For C(cloud_auto) only.
+            - API field C(system_disk_bursting_enabled). Used at creation only; a
+              later difference that the cloud shows draws a warning.
+            type: bool
+          system_disk_categories:
+            description:
+            - Categories of the system disk, best first. ACK takes the next when one
+              is out of stock.
+            - API field C(system_disk_categories). Used at creation only; a later
+              difference that the cloud shows draws a warning.
+            type: list
+            elements: str
           system_disk_category:
             description:
             - API field C(system_disk_category). Used at creation only; a later difference
               that the cloud shows draws a warning.
+            type: str
+          system_disk_encrypt_algorithm:
+            description:
+            - API field C(system_disk_encrypt_algorithm). Used at creation only; a
+              later difference that the cloud shows draws a warning.
             type: str
           system_disk_encrypted:
             description:
@@ -764,11 +1496,23 @@ options:
             - API field C(system_disk_performance_level). Used at creation only; a
               later difference that the cloud shows draws a warning.
             type: str
+          system_disk_provisioned_iops:
+            description:
+            - The operations a second that the system disk gets above its baseline,
+              up to 50000. For C(cloud_auto) only.
+            - API field C(system_disk_provisioned_iops). Used at creation only; a
+              later difference that the cloud shows draws a warning.
+            type: int
           system_disk_size:
             description:
             - API field C(system_disk_size). Used at creation only; a later difference
               that the cloud shows draws a warning.
             type: int
+          system_disk_snapshot_policy_id:
+            description:
+            - API field C(system_disk_snapshot_policy_id). Used at creation only;
+              a later difference that the cloud shows draws a warning.
+            type: str
           tags:
             description:
             - Tags on each ECS instance.
@@ -783,6 +1527,17 @@ options:
               that the cloud shows draws a warning.
             type: list
             elements: str
+      tee_config:
+        description:
+        - API field C(tee_config). Used at creation only; a later difference that
+          the cloud shows draws a warning.
+        type: dict
+        suboptions:
+          tee_enable:
+            description:
+            - API field C(tee_enable). Used at creation only; a later difference that
+              the cloud shows draws a warning.
+            type: bool
   operation_policy:
     description:
     - Whether ACK upgrades the cluster by itself, and from which channel.
@@ -807,7 +1562,7 @@ options:
     - The vSwitches of the pods, for Terway. The API marks it as deprecated, in favour
       of C(PodVswitchId) in the add-on's config.
     - API field C(pod_vswitch_ids). Used at creation only; a later difference that
-      the cloud shows draws a warning.
+      the cloud shows draws a warning. The API marks it as deprecated.
     type: list
     elements: str
   cluster_profile:
@@ -845,8 +1600,8 @@ options:
   service_account_issuer:
     description:
     - The issuer that service account tokens name.
-    - API field C(service_account_issuer). Used at creation only; a later difference
-      that the cloud shows draws a warning.
+    - API field C(service_account_issuer). Used at creation only; the cloud does not
+      report it.
     type: str
   service_cidr:
     description:
@@ -857,9 +1612,25 @@ options:
   snat_entry:
     description:
     - Whether ACK sets up NAT so that nodes reach the internet.
-    - API field C(snat_entry). Used at creation only; a later difference that the
-      cloud shows draws a warning.
+    - API field C(snat_entry). Used at creation only; the cloud does not report it.
     type: bool
+  system_events_logging:
+    description:
+    - Keeps the cluster's system events in Simple Log Service.
+    - API field C(system_events_logging). Changes in place.
+    type: dict
+    suboptions:
+      enabled:
+        description:
+        - API field C(enabled). Changes in place. The cloud does not report it, so
+          a tag records what was sent, and a change that others make is not seen.
+        type: bool
+      logging_project:
+        description:
+        - API field C(logging_project). Changes in place. The cloud does not report
+          it, so a tag records what was sent, and a change that others make is not
+          seen.
+        type: str
   tags:
     description:
     - The cluster's tags. ACK's own, and those that mark add-ons as installed by this
@@ -877,8 +1648,7 @@ options:
   user_ca:
     description:
     - Your own certificate authority for the cluster.
-    - API field C(user_ca). Used at creation only; a later difference that the cloud
-      shows draws a warning.
+    - API field C(user_ca). Used at creation only; the cloud does not report it.
     type: str
   vpc_id:
     description:
@@ -894,8 +1664,7 @@ options:
   zone_ids:
     description:
     - The zones in which ACK makes a VPC, if none is given.
-    - API field C(zone_ids). Used at creation only; a later difference that the cloud
-      shows draws a warning.
+    - API field C(zone_ids). Used at creation only; the cloud does not report it.
     type: list
     elements: str
   name:
@@ -904,6 +1673,12 @@ options:
       cluster is renamed.
     - Changes in place.
     type: str
+  disable_encryption:
+    description:
+    - Whether the encryption of Secrets is turned off. ACK takes one change of the
+      encryption in five minutes, and the task waits for that.
+    - Changes in place.
+    type: bool
 """
 
 EXAMPLES = r"""

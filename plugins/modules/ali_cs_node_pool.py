@@ -12,8 +12,9 @@ author:
 description:
 - Brings a node pool of a Container Service for Kubernetes cluster to the given state,
   and changes an existing one in place.
-- Changes to machines, disks and the runtime reach new nodes only, and draw a warning
-  that says so.
+- Labels, taints, I(kubernetes_version) and I(node_config) reach the running nodes,
+  and with I(roll_nodes) so do the image and the runtime. Other changes reach new
+  nodes only, and draw a warning that says so.
 notes:
 - I(wait_timeout) defaults to 5400 seconds.
 extends_documentation_fragment:
@@ -38,6 +39,42 @@ options:
       change of taints that leaves a C(NoExecute) one then counts as a disruption.
     type: bool
     default: true
+  rolling_policy:
+    description:
+    - How ACK works through the nodes, for I(kubernetes_version), I(roll_nodes) and
+      I(node_config).
+    type: dict
+    suboptions:
+      max_parallelism:
+        description:
+        - How many nodes change at once, from 1 to 10. The default is a tenth of the
+          pool, within those limits.
+        type: int
+      max_failed_nodes:
+        description:
+        - How many nodes may fail before ACK stops. Its default is 0.
+        type: int
+      batch_interval:
+        description:
+        - The minutes between two batches of an upgrade, 0 or from 5 to 120. It cannot
+          go with a I(pause_policy) that pauses.
+        type: int
+      pause_policy:
+        description:
+        - Whether ACK pauses an upgrade after its first batch, or after each. The
+          task then fails, because the nodes are not done. M(cloudkube.clusters.cluster_upgrade)
+          resumes or cancels the upgrade.
+        type: str
+        choices:
+        - NotPause
+        - FirstBatch
+        - EveryBatch
+  ignore_warning_check:
+    description:
+    - Whether an upgrade or a roll goes on when ACK's pre-check has only warnings.
+      They are then passed on as warnings.
+    type: bool
+    default: false
   force:
     description:
     - For C(state=absent), whether a pool that has nodes is deleted with them. Otherwise
@@ -112,6 +149,18 @@ options:
     choices:
     - delete
     - orphan
+  auto_mode:
+    description:
+    - Lets ACK choose, size and replace the nodes. The cluster must be in auto mode
+      too.
+    - API field C(auto_mode). Set at creation only; a later difference fails the task.
+    type: dict
+    suboptions:
+      enable:
+        description:
+        - API field C(enable). Set at creation only; a later difference fails the
+          task.
+        type: bool
   auto_scaling:
     description:
     - Lets the autoscaler size the pool within limits.
@@ -225,9 +274,13 @@ options:
   management:
     description:
     - What ACK repairs, upgrades and patches by itself.
-    - API field C(management). Changes in place.
+    - API field C(management).
     type: dict
     suboptions:
+      auto_fault_diagnosis:
+        description:
+        - API field C(auto_fault_diagnosis). Changes in place.
+        type: bool
       auto_repair:
         description:
         - API field C(auto_repair). Changes in place.
@@ -241,6 +294,18 @@ options:
             description:
             - API field C(approval_required). Changes in place.
             type: bool
+          auto_repair_policy_id:
+            description:
+            - API field C(auto_repair_policy_id). Changes in place.
+            type: str
+          max_parallel_repairing_nodes:
+            description:
+            - API field C(max_parallel_repairing_nodes). Changes in place.
+            type: str
+          max_unhealthy_nodes_threshold:
+            description:
+            - API field C(max_unhealthy_nodes_threshold). Changes in place.
+            type: str
           restart_node:
             description:
             - API field C(restart_node). Changes in place.
@@ -257,6 +322,18 @@ options:
           auto_upgrade_kubelet:
             description:
             - API field C(auto_upgrade_kubelet). Changes in place.
+            type: bool
+          auto_upgrade_os:
+            description:
+            - API field C(auto_upgrade_os). Changes in place. The cloud does not report
+              it, so a tag records what was sent, and a change that others make is
+              not seen.
+            type: bool
+          auto_upgrade_runtime:
+            description:
+            - API field C(auto_upgrade_runtime). Changes in place. The cloud does
+              not report it, so a tag records what was sent, and a change that others
+              make is not seen.
             type: bool
       auto_vul_fix:
         description:
@@ -279,10 +356,382 @@ options:
             description:
             - API field C(vul_level). Changes in place.
             type: str
+      drift_enabled:
+        description:
+        - API field C(drift_enabled). Changes in place. Whether that disturbs nodes
+          depends on the live state, and check mode tells.
+        type: bool
       enable:
         description:
         - API field C(enable). Changes in place.
         type: bool
+  node_components:
+    description:
+    - The versions and settings of the programs on each node, such as the kubelet.
+      I(kubernetes_version) upgrades that later.
+    - API field C(node_components). Used at creation only; a later difference that
+      the cloud shows draws a warning. Order does not matter.
+    type: list
+    elements: dict
+    suboptions:
+      config:
+        description:
+        - API field C(config). Used at creation only; a later difference that the
+          cloud shows draws a warning.
+        type: dict
+        suboptions:
+          custom_config:
+            description:
+            - API field C(custom_config). Used at creation only; a later difference
+              that the cloud shows draws a warning.
+            type: raw
+          envs:
+            description:
+            - API field C(envs). Used at creation only; a later difference that the
+              cloud shows draws a warning.
+            type: list
+            elements: dict
+            suboptions:
+              name:
+                description:
+                - API field C(name). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: str
+              value:
+                description:
+                - API field C(value). Used at creation only; a later difference that
+                  the cloud shows draws a warning.
+                type: str
+      name:
+        description:
+        - API field C(name). Used at creation only; a later difference that the cloud
+          shows draws a warning.
+        type: str
+        required: true
+      version:
+        description:
+        - API field C(version). Used at creation only; a later difference that the
+          cloud shows draws a warning.
+        type: str
+  node_config:
+    description:
+    - Settings of the kubelet, containerd and the kernel. A change restarts the kubelet
+      or the runtime on each node.
+    - API field C(node_config). A change restarts a service on each node, which counts
+      as a disruption.
+    type: dict
+    suboptions:
+      containerd_config:
+        description:
+        - Settings of containerd. A new pool gets them by an update after its creation.
+        - API field C(containerd_config). A change restarts a service on each node,
+          which counts as a disruption.
+        type: dict
+        suboptions:
+          ignore_image_defined_volume:
+            description:
+            - API field C(ignoreImageDefinedVolume). A change restarts a service on
+              each node, which counts as a disruption.
+            type: bool
+          insecure_registries:
+            description:
+            - API field C(insecureRegistries). A change restarts a service on each
+              node, which counts as a disruption.
+            type: list
+            elements: str
+          limit_core:
+            description:
+            - API field C(limitCore). A change restarts a service on each node, which
+              counts as a disruption.
+            type: int
+          limit_mem_lock:
+            description:
+            - API field C(limitMemLock). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          limit_no_file:
+            description:
+            - API field C(limitNoFile). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          max_concurrent_downloads:
+            description:
+            - API field C(maxConcurrentDownloads). A change restarts a service on
+              each node, which counts as a disruption.
+            type: int
+          registry_mirrors:
+            description:
+            - Mirrors to pull through, each as C(registry.example=https://mirror.example).
+            - API field C(registryMirrors). A change restarts a service on each node,
+              which counts as a disruption.
+            type: list
+            elements: str
+      kubelet_configuration:
+        description:
+        - Settings of the kubelet, under Kubernetes' own names. A mapping that is
+          given replaces the pool's.
+        - API field C(kubelet_configuration). A change restarts a service on each
+          node, which counts as a disruption.
+        type: dict
+        aliases:
+        - kubelet_config
+        suboptions:
+          allowed_unsafe_sysctls:
+            description:
+            - API field C(allowedUnsafeSysctls). A change restarts a service on each
+              node, which counts as a disruption. Order does not matter.
+            type: list
+            elements: str
+          cluster_dns:
+            description:
+            - API field C(clusterDNS). A change restarts a service on each node, which
+              counts as a disruption.
+            type: list
+            elements: str
+          container_log_max_files:
+            description:
+            - API field C(containerLogMaxFiles). A change restarts a service on each
+              node, which counts as a disruption.
+            type: int
+          container_log_max_size:
+            description:
+            - API field C(containerLogMaxSize). A change restarts a service on each
+              node, which counts as a disruption.
+            type: str
+          container_log_max_workers:
+            description:
+            - API field C(containerLogMaxWorkers). A change restarts a service on
+              each node, which counts as a disruption.
+            type: int
+          container_log_monitor_interval:
+            description:
+            - API field C(containerLogMonitorInterval). A change restarts a service
+              on each node, which counts as a disruption.
+            type: str
+          cpu_cfs_quota:
+            description:
+            - API field C(cpuCFSQuota). A change restarts a service on each node,
+              which counts as a disruption.
+            type: bool
+          cpu_cfs_quota_period:
+            description:
+            - API field C(cpuCFSQuotaPeriod). A change restarts a service on each
+              node, which counts as a disruption.
+            type: str
+          cpu_manager_policy:
+            description:
+            - API field C(cpuManagerPolicy). A change restarts a service on each node,
+              which counts as a disruption.
+            type: str
+            choices:
+            - none
+            - static
+          event_burst:
+            description:
+            - API field C(eventBurst). A change restarts a service on each node, which
+              counts as a disruption.
+            type: int
+          event_record_qps:
+            description:
+            - API field C(eventRecordQPS). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          eviction_hard:
+            description:
+            - API field C(evictionHard). A change restarts a service on each node,
+              which counts as a disruption.
+            type: dict
+          eviction_soft:
+            description:
+            - API field C(evictionSoft). A change restarts a service on each node,
+              which counts as a disruption.
+            type: dict
+          eviction_soft_grace_period:
+            description:
+            - API field C(evictionSoftGracePeriod). A change restarts a service on
+              each node, which counts as a disruption.
+            type: dict
+          feature_gates:
+            description:
+            - API field C(featureGates). A change restarts a service on each node,
+              which counts as a disruption.
+            type: dict
+          image_gc_high_threshold_percent:
+            description:
+            - API field C(imageGCHighThresholdPercent). A change restarts a service
+              on each node, which counts as a disruption.
+            type: int
+          image_gc_low_threshold_percent:
+            description:
+            - API field C(imageGCLowThresholdPercent). A change restarts a service
+              on each node, which counts as a disruption.
+            type: int
+          kube_api_burst:
+            description:
+            - API field C(kubeAPIBurst). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          kube_api_qps:
+            description:
+            - API field C(kubeAPIQPS). A change restarts a service on each node, which
+              counts as a disruption.
+            type: int
+          kube_reserved:
+            description:
+            - API field C(kubeReserved). A change restarts a service on each node,
+              which counts as a disruption.
+            type: dict
+          max_pods:
+            description:
+            - API field C(maxPods). A change restarts a service on each node, which
+              counts as a disruption.
+            type: int
+          memory_manager_policy:
+            description:
+            - API field C(memoryManagerPolicy). A change restarts a service on each
+              node, which counts as a disruption.
+            type: str
+          pod_pids_limit:
+            description:
+            - API field C(podPidsLimit). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          read_only_port:
+            description:
+            - API field C(readOnlyPort). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          registry_burst:
+            description:
+            - API field C(registryBurst). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          registry_pull_qps:
+            description:
+            - API field C(registryPullQPS). A change restarts a service on each node,
+              which counts as a disruption.
+            type: int
+          reserved_memory:
+            description:
+            - API field C(reservedMemory). A change restarts a service on each node,
+              which counts as a disruption.
+            type: list
+            elements: dict
+            suboptions:
+              limits:
+                description:
+                - API field C(limits). A change restarts a service on each node, which
+                  counts as a disruption.
+                type: dict
+              numa_node:
+                description:
+                - API field C(numaNode). A change restarts a service on each node,
+                  which counts as a disruption.
+                type: int
+          serialize_image_pulls:
+            description:
+            - API field C(serializeImagePulls). A change restarts a service on each
+              node, which counts as a disruption.
+            type: bool
+          server_tls_bootstrap:
+            description:
+            - API field C(serverTLSBootstrap). A change restarts a service on each
+              node, which counts as a disruption.
+            type: bool
+          system_reserved:
+            description:
+            - API field C(systemReserved). A change restarts a service on each node,
+              which counts as a disruption.
+            type: dict
+          topology_manager_policy:
+            description:
+            - API field C(topologyManagerPolicy). A change restarts a service on each
+              node, which counts as a disruption.
+            type: str
+            choices:
+            - none
+            - best-effort
+            - restricted
+            - single-numa-node
+          tracing:
+            description:
+            - API field C(tracing). A change restarts a service on each node, which
+              counts as a disruption.
+            type: dict
+            suboptions:
+              endpoint:
+                description:
+                - API field C(endpoint). A change restarts a service on each node,
+                  which counts as a disruption.
+                type: str
+              sampling_rate_per_million:
+                description:
+                - API field C(samplingRatePerMillion). A change restarts a service
+                  on each node, which counts as a disruption.
+                type: int
+      node_os_config:
+        description:
+        - Settings of the kernel. A new pool gets them by an update after its creation.
+        - API field C(node_os_config). A change restarts a service on each node, which
+          counts as a disruption.
+        type: dict
+        aliases:
+        - os_config
+        suboptions:
+          hugepage:
+            description:
+            - API field C(hugepage). A change restarts a service on each node, which
+              counts as a disruption.
+            type: dict
+            suboptions:
+              khugepaged_alloc_sleep_millisecs:
+                description:
+                - API field C(khugepagedAllocSleepMillisecs). A change restarts a
+                  service on each node, which counts as a disruption.
+                type: int
+              khugepaged_defrag:
+                description:
+                - API field C(khugepagedDefrag). A change restarts a service on each
+                  node, which counts as a disruption.
+                type: int
+              khugepaged_pages_to_scan:
+                description:
+                - API field C(khugepagedPagesToScan). A change restarts a service
+                  on each node, which counts as a disruption.
+                type: int
+              khugepaged_scan_sleep_millisecs:
+                description:
+                - API field C(khugepagedScanSleepMillisecs). A change restarts a service
+                  on each node, which counts as a disruption.
+                type: int
+              transparent_defrag:
+                description:
+                - API field C(transparentDefrag). A change restarts a service on each
+                  node, which counts as a disruption.
+                type: str
+                choices:
+                - always
+                - defer
+                - defer+madvise
+                - madvise
+                - never
+              transparent_enabled:
+                description:
+                - API field C(transparentEnabled). A change restarts a service on
+                  each node, which counts as a disruption.
+                type: str
+                choices:
+                - always
+                - madvise
+                - never
+          sysctl:
+            description:
+            - All of the pool's own kernel parameters, by name. Once they are set,
+              a task that changes I(hugepage) must give them too.
+            - API field C(sysctl). A change restarts a service on each node, which
+              counts as a disruption. The cloud does not report it, so a tag records
+              what was sent, and a change that others make is not seen.
+            type: dict
   nodepool_info:
     description:
     - The pool's type and resource group.
@@ -320,6 +769,17 @@ options:
         description:
         - API field C(compensate_with_on_demand). Changes in place.
         type: bool
+      cpu_options:
+        description:
+        - API field C(cpu_options). Set at creation only; a later difference fails
+          the task.
+        type: dict
+        suboptions:
+          nested_virtualization:
+            description:
+            - API field C(nested_virtualization). Set at creation only; a later difference
+              fails the task.
+            type: str
       data_disks:
         description:
         - The data disks of each node. A disk keeps the settings that its entry omits.
@@ -332,12 +792,28 @@ options:
             description:
             - Whether the disk is formatted and mounted. The API marks it as deprecated.
             - API field C(auto_format). Changes in place. Whether that disturbs nodes
-              depends on the live state, and check mode tells.
+              depends on the live state, and check mode tells. The API marks it as
+              deprecated.
+            type: bool
+          auto_snapshot_policy_id:
+            description:
+            - API field C(auto_snapshot_policy_id). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells.
+            type: str
+          bursting_enabled:
+            description:
+            - API field C(bursting_enabled). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
             type: bool
           category:
             description:
             - API field C(category). Changes in place. Whether that disturbs nodes
               depends on the live state, and check mode tells.
+            type: str
+          device:
+            description:
+            - API field C(device). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
             type: str
           disk_name:
             description:
@@ -353,7 +829,8 @@ options:
             description:
             - The file system that I(auto_format) makes. The API marks it as deprecated.
             - API field C(file_system). Changes in place. Whether that disturbs nodes
-              depends on the live state, and check mode tells.
+              depends on the live state, and check mode tells. The API marks it as
+              deprecated.
             type: str
           kms_key_id:
             description:
@@ -364,13 +841,21 @@ options:
             description:
             - Where I(auto_format) mounts the disk. The API marks it as deprecated.
             - API field C(mount_target). Changes in place. Whether that disturbs nodes
-              depends on the live state, and check mode tells.
+              depends on the live state, and check mode tells. The API marks it as
+              deprecated.
             type: str
           performance_level:
             description:
             - API field C(performance_level). Changes in place. Whether that disturbs
               nodes depends on the live state, and check mode tells.
             type: str
+          provisioned_iops:
+            description:
+            - The operations a second that the disk gets above its baseline, up to
+              50000. For C(cloud_auto) only.
+            - API field C(provisioned_iops). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: int
           size:
             description:
             - API field C(size). Changes in place. Whether that disturbs nodes depends
@@ -393,6 +878,44 @@ options:
         - API field C(desired_size). Changes in place. Whether that disturbs nodes
           depends on the live state, and check mode tells.
         type: int
+      disk_init:
+        description:
+        - API field C(disk_init). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
+        type: list
+        elements: dict
+        suboptions:
+          disk_name:
+            description:
+            - API field C(disk_name). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
+            type: str
+            required: true
+          local_disk:
+            description:
+            - API field C(local_disk). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
+            type: bool
+          mkfs_type:
+            description:
+            - API field C(mkfs_type). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
+            type: str
+          mount_for_runtime:
+            description:
+            - API field C(mount_for_runtime). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: bool
+          mount_target:
+            description:
+            - API field C(mount_target). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
+            type: str
+      enable_high_density_mode:
+        description:
+        - API field C(enable_high_density_mode). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
+        type: bool
       image_id:
         description:
         - API field C(image_id). Changes in place. Whether that disturbs nodes depends
@@ -424,12 +947,108 @@ options:
             - API field C(http_tokens). Set at creation only; a later difference fails
               the task.
             type: str
+      instance_patterns:
+        description:
+        - Describes the instances by their size and kind, so that ACK chooses the
+          types.
+        - API field C(instance_patterns). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
+        type: list
+        elements: dict
+        suboptions:
+          cores:
+            description:
+            - API field C(cores). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
+            type: int
+          cpu_architectures:
+            description:
+            - API field C(cpu_architectures). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells. Order does not
+              matter.
+            type: list
+            elements: str
+          excluded_instance_types:
+            description:
+            - API field C(excluded_instance_types). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells. Order
+              does not matter.
+            type: list
+            elements: str
+          instance_categories:
+            description:
+            - API field C(instance_categories). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells. Order does not
+              matter.
+            type: list
+            elements: str
+          instance_family_level:
+            description:
+            - API field C(instance_family_level). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: str
+          instance_type_families:
+            description:
+            - API field C(instance_type_families). Changes in place. Whether that
+              disturbs nodes depends on the live state, and check mode tells. Order
+              does not matter.
+            type: list
+            elements: str
+          max_cpu_cores:
+            description:
+            - API field C(max_cpu_cores). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: int
+          max_memory_size:
+            description:
+            - The most memory that an instance may have, in GiB.
+            - API field C(max_memory_size). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: float
+          maximum_gpu_amount:
+            description:
+            - API field C(maximum_gpu_amount). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: int
+          memory:
+            description:
+            - The memory of an instance, in GiB.
+            - API field C(memory). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
+            type: float
+          min_cpu_cores:
+            description:
+            - API field C(min_cpu_cores). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: int
+          min_memory_size:
+            description:
+            - The least memory that an instance may have, in GiB.
+            - API field C(min_memory_size). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: float
+          minimum_eni_ipv6_address_quantity:
+            description:
+            - API field C(minimum_eni_ipv6_address_quantity). Changes in place. Whether
+              that disturbs nodes depends on the live state, and check mode tells.
+            type: int
+          minimum_eni_private_ip_address_quantity:
+            description:
+            - API field C(minimum_eni_private_ip_address_quantity). Changes in place.
+              Whether that disturbs nodes depends on the live state, and check mode
+              tells.
+            type: int
+          minimum_eni_quantity:
+            description:
+            - API field C(minimum_eni_quantity). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: int
       instance_types:
         description:
-        - The ECS instance types, best first. Required to create a pool.
+        - The ECS instance types, best first. A pool needs these or I(instance_patterns),
+          unless it is in auto mode.
         - API field C(instance_types). Changes in place. Whether that disturbs nodes
-          depends on the live state, and check mode tells. A creation needs it. Once
-          set, it cannot be cleared.
+          depends on the live state, and check mode tells.
         type: list
         elements: str
       internet_charge_type:
@@ -482,6 +1101,28 @@ options:
         description:
         - API field C(period_unit). Changes in place.
         type: str
+      private_pool_options:
+        description:
+        - Takes the instances from one reservation of capacity. It cannot go with
+          I(resource_pool_options).
+        - API field C(private_pool_options). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
+        type: dict
+        suboptions:
+          id:
+            description:
+            - API field C(id). Changes in place. Whether that disturbs nodes depends
+              on the live state, and check mode tells.
+            type: str
+          match_criteria:
+            description:
+            - API field C(match_criteria). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells.
+            type: str
+            choices:
+            - None
+            - Open
+            - Target
       ram_role_name:
         description:
         - API field C(ram_role_name). Set at creation only; a later difference fails
@@ -492,6 +1133,30 @@ options:
         - API field C(rds_instances). Changes in place. Order does not matter.
         type: list
         elements: str
+      resource_pool_options:
+        description:
+        - Takes pay-as-you-go instances from several reservations, and says whether
+          public capacity may fill in.
+        - API field C(resource_pool_options). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
+        type: dict
+        suboptions:
+          private_pool_ids:
+            description:
+            - API field C(private_pool_ids). Changes in place. Whether that disturbs
+              nodes depends on the live state, and check mode tells. Order does not
+              matter.
+            type: list
+            elements: str
+          strategy:
+            description:
+            - API field C(strategy). Changes in place. Whether that disturbs nodes
+              depends on the live state, and check mode tells.
+            type: str
+            choices:
+            - None
+            - PrivatePoolFirst
+            - PrivatePoolOnly
       scaling_policy:
         description:
         - API field C(scaling_policy). Changes in place.
@@ -546,10 +1211,30 @@ options:
         - NoSpot
         - SpotWithPriceLimit
         - SpotAsPriceGo
+      system_disk_bursting_enabled:
+        description:
+        - Whether the system disk may exceed its provisioned speed for a while. For
+          C(cloud_auto) only.
+        - API field C(system_disk_bursting_enabled). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
+        type: bool
+      system_disk_categories:
+        description:
+        - Categories of the system disk, best first. ACK takes the next when one is
+          out of stock.
+        - API field C(system_disk_categories). Changes in place. Whether that disturbs
+          nodes depends on the live state, and check mode tells.
+        type: list
+        elements: str
       system_disk_category:
         description:
         - API field C(system_disk_category). Changes in place. Whether that disturbs
           nodes depends on the live state, and check mode tells.
+        type: str
+      system_disk_encrypt_algorithm:
+        description:
+        - API field C(system_disk_encrypt_algorithm). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
         type: str
       system_disk_encrypted:
         description:
@@ -566,11 +1251,23 @@ options:
         - API field C(system_disk_performance_level). Changes in place. Whether that
           disturbs nodes depends on the live state, and check mode tells.
         type: str
+      system_disk_provisioned_iops:
+        description:
+        - The operations a second that the system disk gets above its baseline, up
+          to 50000. For C(cloud_auto) only.
+        - API field C(system_disk_provisioned_iops). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
+        type: int
       system_disk_size:
         description:
         - API field C(system_disk_size). Changes in place. Whether that disturbs nodes
           depends on the live state, and check mode tells.
         type: int
+      system_disk_snapshot_policy_id:
+        description:
+        - API field C(system_disk_snapshot_policy_id). Changes in place. Whether that
+          disturbs nodes depends on the live state, and check mode tells.
+        type: str
       tags:
         description:
         - Tags on each ECS instance.
@@ -586,12 +1283,38 @@ options:
           set, it cannot be cleared.
         type: list
         elements: str
+  tee_config:
+    description:
+    - Runs the nodes in a trusted execution environment.
+    - API field C(tee_config). Changes in place. Whether that disturbs nodes depends
+      on the live state, and check mode tells.
+    type: dict
+    suboptions:
+      tee_enable:
+        description:
+        - API field C(tee_enable). Changes in place. Whether that disturbs nodes depends
+          on the live state, and check mode tells.
+        type: bool
   name:
     description:
     - The pool's exact name. This or I(nodepool_id) is required; with both, the pool
       is renamed.
     - Changes in place.
     type: str
+  kubernetes_version:
+    description:
+    - The oldest version that the nodes may run, such as C(1.33), or C(latest) for
+      the control plane's. Older nodes are upgraded in place, after ACK's pre-check.
+      ACK takes them to the control plane's version, so that must be upgraded first.
+    - A change recreates or removes nodes. Quote it, because YAML reads 1.30 as 1.3.
+    type: str
+  roll_nodes:
+    description:
+    - Whether running nodes get the pool's image and runtime. A new image replaces
+      each node's system disk, and what was on it is lost. Without this, a task that
+      names the image or the runtime warns of the nodes that differ.
+    - A change recreates or removes nodes.
+    type: bool
 """
 
 EXAMPLES = r"""
@@ -607,6 +1330,20 @@ EXAMPLES = r"""
     kubernetes_config:
       labels:
         tier: web
+
+- name: Bring a patched image and a limit on pods to the running nodes, two at a time
+  cloudkube.clusters.ali_cs_node_pool:
+    alicloud_region: cn-hangzhou
+    cluster_name: shop
+    name: web
+    scaling_group:
+      image_id: aliyun_3_x64_20G_alibase_20250629.vhd
+    roll_nodes: true
+    node_config:
+      kubelet_configuration:
+        max_pods: 64
+    rolling_policy:
+      max_parallelism: 2
 
 - name: Move to another RAM role without downtime
   cloudkube.clusters.ali_cs_node_pool:

@@ -5,13 +5,16 @@
 
 DOCUMENTATION = r"""
 module: cluster_upgrade
-short_description: Complete, roll back or cancel an upgrade that is under way
+short_description: Complete, roll back, pause, resume or cancel an upgrade that is
+  under way
 version_added: 0.2.0
 author:
 - cloudkube.clusters maintainers (!UNKNOWN)
 description:
 - Steers the upgrade of a GKE node pool, or an upgrade of the control plane in two
   steps. The cluster and pool modules start upgrades.
+- On ACK it pauses, resumes and cancels the tasks that upgrade a cluster or work through
+  a pool's nodes.
 - With nothing under way, it changes nothing.
 notes:
 - After a rollback, lower the version in the task that started the upgrade, or its
@@ -39,7 +42,7 @@ options:
     - cluster_name
   provider:
     description:
-    - The kind of cluster. Only the upgrades of C(gke) can be steered.
+    - The kind of cluster. The upgrades of C(gke) and C(ack) can be steered.
     type: str
     choices:
     - gke
@@ -54,16 +57,18 @@ options:
     - zone
   node_pool:
     description:
-    - The pool whose upgrade is meant. Without it, C(completed) and C(rolled_back)
-      mean the control plane, and C(cancelled) every pool.
+    - The pool whose upgrade is meant. Without it, on GKE C(completed) and C(rolled_back)
+      mean the control plane, and C(cancelled) every pool. On ACK it then means whichever
+      upgrade is under way.
     - Takes a name, a path, a URL or a registered result.
     type: raw
   state:
     description:
     - C(completed) ends the soak. C(rolled_back) returns to the version before, and
       first cancels a pool's upgrade that still runs. C(cancelled) stops a pool's
-      upgrade where it is. GKE has neither C(paused) nor C(resumed), and the task
-      refuses them.
+      upgrade where it is. C(paused) and C(resumed) hold an upgrade and let it go
+      on. GKE has the first three and ACK the last three, and the task refuses the
+      others.
     type: str
     required: true
     choices:
@@ -98,6 +103,13 @@ EXAMPLES = r"""
   cloudkube.clusters.cluster_upgrade:
     cluster: projects/my-project/locations/europe-west1/clusters/shop
     state: rolled_back
+
+- name: Let an ACK pool go on after its first batch
+  cloudkube.clusters.cluster_upgrade:
+    alicloud_region: cn-hangzhou
+    cluster: shop
+    node_pool: web
+    state: resumed
 """
 
 RETURN = r"""

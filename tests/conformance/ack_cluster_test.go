@@ -73,20 +73,6 @@ func TestACKTags(t *testing.T) {
 	w.refused(ack.Cluster, args(`{name: shop, tags: {"acs:x": y}}`), `tags["acs:x"]`)
 }
 
-func TestACKUpgrade(t *testing.T) {
-	w := newWorld(t)
-	w.ok(ack.Cluster, ackCluster(`kubernetes_version: "1.30"`))
-	w.ok(ack.NodePool, ackPool(`scaling_group: {desired_size: 1}`))
-	task := args(`{name: shop, kubernetes_version: "1.33"}`)
-	w.refused(ack.Cluster, with(task, args(`allow_disruption: false`)), "kubernetes_version")
-	w.refused(ack.Cluster, args(`{name: shop, kubernetes_version: "1.40"}`), "no way from")
-	steps := []any{"upgrade to 1.31.1-aliyun.1", "upgrade to 1.32.7-aliyun.1", "upgrade to 1.33.3-aliyun.1"}
-	require.Equal(t, steps, w.check(ack.Cluster, task).get("steps_planned"))
-	require.Equal(t, steps, w.converge(ack.Cluster, with(task, args(`{allow_disruption: false, master_only: true}`))).get("steps_done"))
-	w.same(ack.Cluster, args(`{name: shop, kubernetes_version: "1.31"}`))
-	require.Equal(t, "1.34.1-aliyun.1", w.converge(ack.Cluster, args(`{name: shop, kubernetes_version: latest}`)).get("current_version"))
-}
-
 func TestACKBasicBecomesPro(t *testing.T) {
 	w := newWorld(t)
 	w.ok(ack.Cluster, ackCluster(`cluster_spec: ack.standard`))
@@ -187,49 +173,6 @@ func TestACKWritesWaitForTheCluster(t *testing.T) {
 	w.ok(ack.Cluster, ackCluster(`wait: false`))
 	require.Len(t, w.ok(ack.NodePool, ackPool(`wait: false`)).writes(), 1)
 	require.Len(t, w.ok(ack.Addons, addons(`addons: [{name: poseidon}]`)).writes(), 1)
-}
-
-func TestEveryACKPath(t *testing.T) {
-	const prePaid = `scaling_group: {instance_charge_type: PrePaid}`
-	pathCases{
-		module: ack.Cluster,
-		start:  func(t *testing.T) (*world, object) { t.Helper(); return newWorld(t), ackCluster() },
-		setups: map[string]string{"kubernetes_version": `kubernetes_version: "1.33"`},
-		changes: map[string]string{
-			"kubernetes_version":                            `kubernetes_version: "1.34"`,
-			"cluster_spec":                                  `cluster_spec: ack.pro.small`,
-			"maintenance_window.duration":                   `maintenance_window: {duration: 4h}`,
-			"maintenance_window.recurrence":                 `maintenance_window: {recurrence: FREQ=WEEKLY;BYDAY=MO}`,
-			"maintenance_window.weekly_period":              `maintenance_window: {weekly_period: Monday}`,
-			"operation_policy.cluster_auto_upgrade.channel": `operation_policy: {cluster_auto_upgrade: {channel: rapid}}`,
-		},
-		elsewhere: []string{"name"},
-	}.run(t)
-	pathCases{
-		module: ack.NodePool,
-		start: func(t *testing.T) (*world, object) {
-			t.Helper()
-			w, _ := withACK(t)
-			return w, ackPool()
-		},
-		setups: map[string]string{
-			"auto_scaling":             `auto_scaling: {max_instances: 5}`,
-			"scaling_group.auto_renew": prePaid, "scaling_group.auto_renew_period": prePaid, "scaling_group.period": prePaid, "scaling_group.period_unit": prePaid,
-			"scaling_group.scaling_policy":                `auto_scaling: {enable: true, max_instances: 5}`,
-			"scaling_group.system_disk_performance_level": `scaling_group: {system_disk_category: cloud_essd}`,
-		},
-		changes: map[string]string{
-			"kubernetes_config.runtime":                   `kubernetes_config: {runtime: Sandboxed-Container.runv}`,
-			"management.auto_vul_fix_policy.vul_level":    `management: {auto_vul_fix_policy: {vul_level: later}}`,
-			"scaling_group.data_disks":                    `scaling_group: {data_disks: [{category: cloud_essd, size: 100}]}`,
-			"scaling_group.internet_charge_type":          `scaling_group: {internet_charge_type: PayByTraffic}`,
-			"scaling_group.period_unit":                   `scaling_group: {period_unit: Week}`,
-			"scaling_group.scaling_policy":                `scaling_group: {scaling_policy: recycle}`,
-			"scaling_group.system_disk_category":          `scaling_group: {system_disk_category: cloud_ssd}`,
-			"scaling_group.system_disk_performance_level": `scaling_group: {system_disk_performance_level: PL1}`,
-		},
-		elsewhere: []string{"name"},
-	}.run(t)
 }
 
 func TestTheCredentialsProfileIsNotTheClustersProfile(t *testing.T) {

@@ -53,7 +53,7 @@ func TestAnACKPoolAtWorkOnItsNodesIsWaitedFor(t *testing.T) {
 }
 
 func TestHowAnACKTaskCanStop(t *testing.T) {
-	for state, message := range map[string]string{"timeout": "its state is timeout: The task stopped", "paused": "/resume", "a_new_state": "wait_timeout"} {
+	for state, message := range map[string]string{"timeout": "its state is timeout: The task stopped", "paused": "cluster_upgrade the state resumed", "a_new_state": "wait_timeout"} {
 		w, id := withACK(t)
 		w.SetACKQuirks(emulator.ACKQuirks{NextTaskState: map[string]string{"InstallClusterAddons": state}})
 		out := w.fails(ack.Addons, addons(`{installed_ignore: true, addons: [poseidon], wait_timeout: 600}`), message)
@@ -103,7 +103,7 @@ func TestARerunNamesThePausedACKTask(t *testing.T) {
 		w, _, _ := withACKPool(t)
 		w.SetACKQuirks(emulator.ACKQuirks{NextTaskState: map[string]string{action: "paused"}})
 		id := jsondoc.Text(w.fails(task.module, task.args, "paused").get("operation"))
-		w.refused(task.module, task.args, "the task "+id+" is paused", "/resume")
+		w.refused(task.module, task.args, "the task "+id+" is paused", "cluster_upgrade the state resumed")
 		w.check(task.module, task.args)
 		if action == "UpgradeCluster" {
 			w.refused(ack.NodePool, ackPool(`management: {enable: true}`), id)

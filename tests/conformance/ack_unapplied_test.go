@@ -9,53 +9,12 @@ import (
 	"cloudkube/clusters/tests/emulator"
 )
 
-func TestACKOptionsThatOnlyACreationApplies(t *testing.T) {
-	w := newWorld(t)
-	task := ackCluster(`{cluster_spec: ack.pro.small, pod_vswitch_ids: [vsw-2], extra_sans: [a.example, b.example], encryption_provider_key: key-1,
-		audit_log_config: {enabled: true}, controlplane_log_ttl: 30}`)
-	created := w.converge(ack.Cluster, task)
-	require.Empty(t, created.get("warnings"))
-
-	again := w.same(ack.Cluster, with(task, args(`extra_sans: [b.example, a.example]`)))
-	require.Len(t, again.get("warnings"), 2)
-	require.Contains(t, again.warnings(), "audit_log_config is not checked or applied on an existing cluster")
-	require.Contains(t, again.warnings(), "controlplane_log_ttl is not checked or applied")
-	require.Empty(t, w.same(ack.Cluster, ackCluster(`init_provider: {audit_log_config: {enabled: true}}`)).get("warnings"))
-
-	other := w.same(ack.Cluster, ackCluster(`{extra_sans: [c.example], encryption_provider_key: key-2}`)).warnings()
-	require.Regexp(t, `extra_sans counts at creation only.*a.example.*c.example`, other)
-	require.Regexp(t, `encryption_provider_key counts at creation only.*key-1.*key-2`, other)
-
-	w.EditACKCluster(jsondoc.Text(created.get("cluster_id")), patchWith(`meta_data: '{"AuditProjectName": "", "ControlPlaneLogConfig": {"log_ttl": "30"}}'`))
-	reported := w.same(ack.Cluster, ackCluster(`{audit_log_config: {enabled: true}, controlplane_log_ttl: 30}`))
-	require.Len(t, reported.get("warnings"), 1)
-	require.Contains(t, reported.warnings(), "enabled (have false, want true)")
-}
-
 func TestANewPasswordForAnACKPoolWarns(t *testing.T) {
 	w, _ := withACK(t)
 	require.Empty(t, w.converge(ack.NodePool, ackPool(`scaling_group: {login_password: MARKER-pw1}`)).get("warnings"))
 	out := w.same(ack.NodePool, ackPool(`scaling_group: {login_password: MARKER-pw2}`))
 	require.Contains(t, out.warnings(), "login_password is not checked or applied on an existing pool")
 	require.NotContains(t, jsondoc.Format(out.result), "MARKER")
-}
-
-func TestACKNodesThatTrailTheControlPlane(t *testing.T) {
-	for _, masterOnly := range []bool{true, false} {
-		w := newWorld(t)
-		w.SetACKQuirks(emulator.ACKQuirks{NodesStayBehind: true})
-		w.ok(ack.Cluster, ackCluster(`kubernetes_version: "1.30"`))
-		w.ok(ack.NodePool, ackPool(`scaling_group: {desired_size: 1}`))
-		require.Empty(t, w.same(ack.Cluster, ackCluster(`kubernetes_version: "1.30"`)).get("warnings"))
-
-		task := ackCluster(`kubernetes_version: "1.33"`)
-		for _, out := range []outcome{w.converge(ack.Cluster, with(task, object{"master_only": masterOnly})), w.same(ack.Cluster, task)} {
-			require.Len(t, out.get("warnings"), 1)
-			require.Contains(t, out.warnings(), "the pool web run 1.30.1-aliyun.1, behind the control plane's 1.33.3-aliyun.1")
-		}
-		w.Inject(emulator.Fault{Action: "DescribeClusterNodePools", Kind: emulator.Fault403, Times: -1})
-		require.Contains(t, w.same(ack.Cluster, task).warnings(), "pools could not be checked")
-	}
 }
 
 func TestAnExactACKVersionThatIsNotOnOffer(t *testing.T) {

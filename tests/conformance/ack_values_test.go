@@ -102,7 +102,7 @@ func TestAnOldACKCluster(t *testing.T) {
 	require.Len(t, out.get("warnings"), 1)
 	require.Contains(t, out.warnings(), "cluster_domain is not checked")
 	w.refused(ack.Cluster, ackCluster(`service_cidr: 172.22.0.0/20`), `have "172.21.0.0/20"`)
-	require.Equal(t, []string{"MigrateCluster", "UpgradeCluster"}, w.converge(ack.Cluster, args(`{name: shop, cluster_spec: ack.pro.small, kubernetes_version: "1.33"}`)).actions())
+	require.Equal(t, []string{"MigrateCluster", "RunClusterCheck", "UpgradeCluster"}, w.converge(ack.Cluster, args(`{name: shop, cluster_spec: ack.pro.small, kubernetes_version: "1.33"}`)).actions())
 }
 
 func TestAnACKMaintenanceWindowInEverySpelling(t *testing.T) {

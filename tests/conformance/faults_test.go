@@ -115,13 +115,13 @@ func TestEveryOperationEndsInErrorOrNever(t *testing.T) {
 				failed := w.fails(s.module, s.task, "the true cause")
 				require.Equal(t, at+1, failed.operations(), "it went on after operation %d", at)
 				leftNothing := s.before == nil && strings.HasPrefix(s.module.Name, "gcp_") && len(shown(w, s.subject)) == 0
-				require.Equal(t, !leftNothing, failed.changed(), "operation %d", at)
+				require.Equal(t, !leftNothing && accepted(failed.requests) > 0, failed.changed(), "operation %d", at)
 
 				w = s.start(t)
 				w.Inject(emulator.Fault{Kind: emulator.FaultOperationStuck, Skip: at})
 				stuck := w.fails(s.module, with(s.task, object{"wait_timeout": 600}), "wait_timeout of 600 s")
 				require.Equal(t, at+1, stuck.operations(), "it went on after operation %d", at)
-				require.True(t, stuck.changed())
+				require.Equal(t, accepted(stuck.requests) > 0, stuck.changed())
 				w.FinishOperations()
 				w.ok(s.module, s.task)
 				require.Equal(t, clean.state, s.state(w), "operation %d", at)

@@ -32,6 +32,9 @@ func scenarios() map[string]scenario {
 		if s.longUpdate != nil {
 			all[s.module.Name+"/long update"] = scenario{s, s.longUpdate[0], s.longUpdate[1]}
 		}
+		for name, tasks := range s.moreUpdates {
+			all[s.module.Name+"/long "+name] = scenario{s, tasks[0], tasks[1]}
+		}
 	}
 	return all
 }
@@ -75,10 +78,11 @@ func (s scenario) state(w *world) string {
 	return madeUpID.ReplaceAllString(out.msg()+jsondoc.Format(out.get("tasks")), "ID")
 }
 
+// accepted counts the writes that took. A pre-check changes nothing, however often it runs.
 func accepted(requests []emulator.Request) int {
 	count := 0
 	for _, request := range requests {
-		if request.Write && request.Status == http.StatusOK {
+		if request.Write && request.Status == http.StatusOK && request.Action != "RunClusterCheck" {
 			count++
 		}
 	}

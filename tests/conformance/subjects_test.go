@@ -23,6 +23,8 @@ type subject struct {
 	// longCreate takes several writes, and so does the way from the first task of longUpdate to its second.
 	longCreate object
 	longUpdate []object
+	// moreUpdates are further pairs of that kind, by name.
+	moreUpdates map[string][2]object
 	// The rest is for a kind without name or update, which is only there or not. label is what its messages call it,
 	// another is a task about a second one, and verify checks what must hold after any run.
 	label   string
@@ -81,12 +83,20 @@ func subjects() []subject {
 			module: ack.Cluster, prepare: nothing,
 			create: ackCluster(), update: ackCluster(`timezone: Asia/Tokyo`), remove: ackCluster(absent), initial: args(`timezone: Asia/Tokyo`),
 			longUpdate: []object{ackCluster(`kubernetes_version: "1.32"`), ackCluster(`{kubernetes_version: "1.33", timezone: Asia/Tokyo, tags: {a: b}}`)},
+			moreUpdates: map[string][2]object{
+				"upgrade": {ackCluster(`kubernetes_version: "1.32"`, nestedPool), ackCluster(`kubernetes_version: "1.33"`)},
+				"logs":    {ackCluster(pro), ackCluster(auditedACK)},
+			},
 		},
 		{
 			module: ack.NodePool, prepare: ackParent,
 			create: ackPool(), update: ackPool(`scaling_group: {desired_size: 4}`), remove: ackPool(absent, `force: true`),
 			initial:    args(`scaling_group: {desired_size: 4}`),
 			longUpdate: []object{ackPool(), ackPool(`{scaling_group: {desired_size: 4}, kubernetes_config: {labels: {a: b}}}`)},
+			moreUpdates: map[string][2]object{"roll": {
+				ackPool(`scaling_group: {desired_size: 2}`),
+				ackPool(`{scaling_group: {image_id: ` + newImage + `}, roll_nodes: true, node_config: {kubelet_configuration: {max_pods: 64}}}`),
+			}},
 		},
 		{
 			module: ack.Addons, prepare: ackParent,

@@ -25,6 +25,19 @@ var (
 	describeTasks      = Action{"DescribeClusterTasks", http.MethodGet, "/clusters/%s/tasks"}
 	describeNodes      = Action{"DescribeClusterNodes", http.MethodGet, "/clusters/%s/nodes"}
 
+	runCheck = Action{"RunClusterCheck", http.MethodPost, "/clusters/%s/checks"}
+	getCheck = Action{"GetClusterCheck", http.MethodGet, "/clusters/%s/checks/%s"}
+
+	PauseTask  = Action{"PauseTask", http.MethodPost, "/tasks/%s/pause"}
+	ResumeTask = Action{"ResumeTask", http.MethodPost, "/tasks/%s/resume"}
+	CancelTask = Action{"CancelTask", http.MethodPost, "/tasks/%s/cancel"}
+
+	GetAuditLog           = Action{"GetClusterAuditProject", http.MethodGet, "/clusters/%s/audit"}
+	UpdateAuditLog        = Action{"UpdateClusterAuditLogConfig", http.MethodPut, "/clusters/%s/audit_log"}
+	GetControlPlaneLog    = Action{"CheckControlPlaneLogEnable", http.MethodGet, "/clusters/%s/controlplanelog"}
+	UpdateControlPlaneLog = Action{"UpdateControlPlaneLog", http.MethodPut, "/clusters/%s/controlplanelog"}
+	UpdateEncryption      = Action{"UpdateKMSEncryption", http.MethodPut, "/clusters/%s/kms"}
+
 	DescribeCluster   = Action{"DescribeClusterDetail", http.MethodGet, "/clusters/%s"}
 	DescribeResources = Action{"DescribeClusterResources", http.MethodGet, "/clusters/%s/resources"}
 	DescribeVersions  = Action{"DescribeKubernetesVersionMetadata", http.MethodGet, "/api/v1/metadata/versions"}
@@ -40,6 +53,8 @@ var (
 	DescribeNodePool = Action{"DescribeClusterNodePoolDetail", http.MethodGet, "/clusters/%s/nodepools/%s"}
 	CreateNodePool   = Action{"CreateClusterNodePool", http.MethodPost, "/clusters/%s/nodepools"}
 	ModifyNodePool   = Action{"ModifyClusterNodePool", http.MethodPut, "/clusters/%s/nodepools/%s"}
+	UpgradeNodePool  = Action{"UpgradeClusterNodepool", http.MethodPost, "/clusters/%s/nodepools/%s/upgrade"}
+	ModifyNodeConfig = Action{"ModifyNodePoolNodeConfig", http.MethodPut, "/clusters/%s/nodepools/%s/node_config"}
 	DeleteNodePool   = Action{"DeleteClusterNodepool", http.MethodDelete, "/clusters/%s/nodepools/%s"}
 
 	ListAddons         = Action{"ListAddons", http.MethodGet, "/addons"}

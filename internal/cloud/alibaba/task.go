@@ -14,7 +14,10 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-var failedTaskStates = []string{"fail", "failed", "error", "timeout", "canceled", "cancelled"}
+var (
+	succeededTaskStates = []string{"success", "succeeded"}
+	failedTaskStates    = []string{"fail", "failed", "error", "timeout", "canceled", "cancelled"}
+)
 
 // Start sends a write. It returns the reply, and the task that the write started, if any.
 // warn is told of a task that succeeds though parts of it failed.
@@ -39,14 +42,14 @@ func (c *Client) pollTask(ctx context.Context, id string, warn func(string)) (cl
 	}
 	state, cause := strings.ToLower(jsondoc.Text(task["state"])), jsondoc.GetAs[string](task, "error.message")
 	switch {
-	case state == "success" || state == "succeeded":
+	case slices.Contains(succeededTaskStates, state):
 		failed := lo.Filter(jsondoc.Objects(task["task_result"]), func(part jsondoc.Object, _ int) bool { return part["status"] == "failed" })
 		if len(failed) > 0 {
 			warn(fmt.Sprintf("the task %s ended, but it failed for %s", id, strings.Join(jsondoc.Pluck(failed, "data"), ", ")))
 		}
 		return cloud.Progress{Done: true}, nil
 	case state == "paused":
-		return cloud.Progress{}, errPaused("it", id, cause)
+		return cloud.Progress{}, errPaused("it", cause)
 	case slices.Contains(failedTaskStates, state), cause != "" && state != "running" && state != "pending":
 		message := strings.TrimSuffix("its state is "+state+": "+cause, ": ")
 		return cloud.Progress{Done: true, Failure: &cloud.Error{Kind: cloud.Invalid, Code: jsondoc.Text(jsondoc.Get(task, "error.code")), Message: message}}, nil
@@ -54,9 +57,20 @@ func (c *Client) pollTask(ctx context.Context, id string, warn func(string)) (cl
 	return cloud.Progress{Detail: strings.TrimSuffix(state+", "+jsondoc.Text(task["current_stage"]), ", ")}, nil
 }
 
-func errPaused(subject, id, cause string) error {
-	return fmt.Errorf("%s, and keeps the cluster busy. Resume or cancel it in the console, or with: aliyun cs POST /tasks/%s/resume",
-		strings.TrimSuffix(subject+" is paused: "+cause, ": "), id)
+func errPaused(subject, cause string) error {
+	return fmt.Errorf("%s, and keeps the cluster busy. Give cluster_upgrade the state resumed or cancelled, and then run this task again",
+		strings.TrimSuffix(subject+" is paused: "+cause, ": "))
+}
+
+// TaskEnded tells whether an entry of Tasks has succeeded or failed.
+func TaskEnded(task jsondoc.Object) bool {
+	return slices.Contains(slices.Concat(succeededTaskStates, failedTaskStates), strings.ToLower(jsondoc.Text(task["state"])))
+}
+
+// TaskTarget returns the id of the cluster or pool that a task is about, which the list of tasks lacks.
+func (c *Client) TaskTarget(ctx context.Context, id string) (string, error) {
+	task, err := c.Get(ctx, describeTask.Request(nil, id))
+	return jsondoc.GetAs[string](task, "target.id"), err
 }
 
 // Tasks lists the latest tasks of a cluster.
@@ -64,13 +78,13 @@ func (c *Client) Tasks(ctx context.Context, clusterID string) ([]jsondoc.Object,
 	return c.List(ctx, describeTasks.Request(jsondoc.Object{"page_size": 100}, clusterID), "tasks")
 }
 
-// PausedTask returns an error that describes a paused task of the cluster, or nil. It only spares a wait, so a failed read gives nil.
-func (c *Client) PausedTask(ctx context.Context, clusterID string) error {
-	tasks, _ := c.Tasks(ctx, clusterID)
+// PausedTask returns as paused an error that describes a paused task of the cluster, or nil.
+func (c *Client) PausedTask(ctx context.Context, clusterID string) (paused, err error) {
+	tasks, err := c.Tasks(ctx, clusterID)
 	for _, task := range tasks {
-		if id := jsondoc.Text(task["task_id"]); strings.EqualFold(jsondoc.Text(task["state"]), "paused") {
-			return errPaused("the task "+id, id, jsondoc.GetAs[string](task, "error.message"))
+		if strings.EqualFold(jsondoc.Text(task["state"]), "paused") {
+			return errPaused("the task "+jsondoc.Text(task["task_id"]), jsondoc.GetAs[string](task, "error.message")), nil
 		}
 	}
-	return nil
+	return nil, err
 }

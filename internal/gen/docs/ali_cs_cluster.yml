@@ -4,11 +4,13 @@ description:
   - Brings a cluster of Alibaba Cloud's Container Service for Kubernetes to the given state, and changes an existing one in place.
   - A creation whose reply was lost is looked for by name, and never made twice.
 fragments: [alicloud, profile, lifecycle]
-includes: [ack_nodes, orphan]
+includes: [ack_nodes, ack_rolling, orphan]
 options:
   name: The cluster's exact name. This or I(cluster_id) is required; with both, the cluster is renamed.
   cluster_id: The id of an existing cluster, or a registered result that holds it.
   master_only: Whether an upgrade leaves the nodes at their version. It then does not count as a disruption.
+  rolling_policy: How ACK works through the nodes of each pool in an upgrade. In a stack, a pool's own policy wins.
+  ignore_warning_check: Whether an upgrade goes on when ACK's pre-checks have only warnings. They are then passed on as warnings.
   delete_options: For C(state=absent), what happens to each type of resource that ACK made. By default it deletes C(SLB) and keeps the rest.
   delete_options.resource_type: The type of resource.
   delete_options.delete_mode: Whether those go with the cluster.
@@ -21,23 +23,29 @@ options:
   Addon.disabled: Whether to leave out an add-on that ACK installs by default.
   api_audiences: The audiences of service account tokens, joined by commas.
   audit_log_config: Sends the API server's audit log to Simple Log Service.
+  AuditLogConfig.sls_project_name: The project that gets the log. By default ACK makes one that is named after the cluster's id.
+  api_server_eip_id: An elastic IP address of yours for the public endpoint. It needs I(endpoint_public_access).
+  auto_mode: Lets ACK run the nodes. It makes a pool of its own, which it sizes and upgrades.
+  control_plane_endpoints_config: The internal DNS name of the API server, and the load balancers in front of it.
+  disable_encryption: Whether the encryption of Secrets is turned off. ACK takes one change of the encryption in five minutes, and the task waits for that.
+  system_events_logging: Keeps the cluster's system events in Simple Log Service.
   cluster_domain: The DNS domain inside the cluster.
   cluster_spec: C(ack.standard) for Basic, or a Pro size such as C(ack.pro.small). Basic can become Pro, but not the reverse.
   cluster_type: The kind of cluster. A new one is C(ManagedKubernetes) unless this says otherwise.
   cluster_profile: The API's C(profile), such as C(Default) or C(Edge). The option I(profile) names credentials.
   container_cidr: The address range of the pods, for Flannel.
-  controlplane_log_components: The control plane components whose logs are collected.
+  controlplane_log_components: The control plane components whose logs are collected, such as C(apiserver) and C(scheduler). C([]) turns that off.
   controlplane_log_project: The Simple Log Service project for those logs.
-  controlplane_log_ttl: The days that those logs are kept.
+  controlplane_log_ttl: The days that those logs are kept, from 1 to 3000. ACK's default is 30.
   deletion_protection: Whether ACK refuses to delete the cluster. While it is on, C(state=absent) fails before any write.
-  encryption_provider_key: The id of the KMS key that encrypts Secrets.
+  encryption_provider_key: The id of the KMS key that encrypts Secrets, in a Pro cluster. An empty one changes nothing; I(disable_encryption) turns it off.
   endpoint_public_access: Whether the API server has a public address.
-  extra_sans: More names for the API server's certificate.
+  extra_sans: All further names and addresses in the API server's certificate. A change restarts the API server.
   ip_stack: C(ipv4), or C(dual) for IPv6 as well.
   is_enterprise_security_group: Whether the security group that ACK makes is an advanced one.
   kubernetes_version: >-
     The oldest version that the cluster may run, such as C(1.33), or C(latest). An older cluster is upgraded through the steps that
-    ACK allows, with its nodes unless I(master_only) is true. A warning names each pool whose nodes trail.
+    ACK allows, each after its pre-check. Unless I(master_only) is true, each pool follows every step, and one that is older is upgraded too.
   load_balancer_id: An existing load balancer to put in front of the API server.
   maintenance_window: When ACK may do maintenance.
   node_cidr_mask: The prefix length of each node's pod range, for Flannel.

@@ -1,8 +1,9 @@
 ---
-summary: Complete, roll back or cancel an upgrade that is under way
+summary: Complete, roll back, pause, resume or cancel an upgrade that is under way
 version_added: 0.2.0
 description:
   - Steers the upgrade of a GKE node pool, or an upgrade of the control plane in two steps. The cluster and pool modules start upgrades.
+  - On ACK it pauses, resumes and cancels the tasks that upgrade a cluster or work through a pool's nodes.
   - With nothing under way, it changes nothing.
 notes:
   - After a rollback, lower the version in the task that started the upgrade, or its next run starts it again.
@@ -10,11 +11,14 @@ fragments: [gcp, alicloud, profile]
 includes: [crosscloud]
 options:
   cluster: The cluster, as a name, a path, an ACK id or a registered result.
-  provider: The kind of cluster. Only the upgrades of C(gke) can be steered.
-  node_pool: The pool whose upgrade is meant. Without it, C(completed) and C(rolled_back) mean the control plane, and C(cancelled) every pool.
+  provider: The kind of cluster. The upgrades of C(gke) and C(ack) can be steered.
+  node_pool: >-
+    The pool whose upgrade is meant. Without it, on GKE C(completed) and C(rolled_back) mean the control plane, and C(cancelled) every pool.
+    On ACK it then means whichever upgrade is under way.
   state: >-
     C(completed) ends the soak. C(rolled_back) returns to the version before, and first cancels a pool's upgrade that still runs.
-    C(cancelled) stops a pool's upgrade where it is. GKE has neither C(paused) nor C(resumed), and the task refuses them.
+    C(cancelled) stops a pool's upgrade where it is. C(paused) and C(resumed) hold an upgrade and let it go on.
+    GKE has the first three and ACK the last three, and the task refuses the others.
   respect_pdb: Whether the rollback of a pool honours PodDisruptionBudgets. GKE's own default is not to.
   wait_timeout: The seconds that the whole task may take. Work in the cloud goes on after that.
 examples: |
@@ -28,6 +32,13 @@ examples: |
     cloudkube.clusters.cluster_upgrade:
       cluster: projects/my-project/locations/europe-west1/clusters/shop
       state: rolled_back
+
+  - name: Let an ACK pool go on after its first batch
+    cloudkube.clusters.cluster_upgrade:
+      alicloud_region: cn-hangzhou
+      cluster: shop
+      node_pool: web
+      state: resumed
 returns:
   changes:
     type: list

@@ -3,12 +3,15 @@
 # Calls are made in the order of their lines.
 
 nodepool_info.name: {mode: output}  # the option name sets it
-scaling_group.login_password: {mode: initial, never_compared: true}  # ACK does not report it
+scaling_group.login_password: {mode: initial, never_compared: true, unreported: true}
+node_components: {mode: initial, keys: [name]}
 
 # Fixed at creation.
+auto_mode: {mode: immutable}
 auto_scaling.type: {mode: immutable, format: lower, zero_is_auto: true}
 kubernetes_config.node_name_mode: {mode: immutable, zero_is_auto: true}
 nodepool_info.type: {mode: immutable, default: ess}
+scaling_group.cpu_options: {mode: immutable}
 scaling_group.instance_metadata_options: {mode: immutable}
 scaling_group.login_as_non_root: {mode: immutable}
 scaling_group.ram_role_name: {mode: immutable, zero_is_auto: true}
@@ -20,9 +23,13 @@ name: {virtual: string, format: trimmed, via: modify, as: nodepool_info.name, gr
 nodepool_info.resource_group_id: {via: modify, as: nodepool_info.resource_group_id, group: the settings, zero_is_auto: true}
 kubernetes_config: {via: modify, as: kubernetes_config, send: changed, group: the settings, disrupts: by_nodes}
 scaling_group: {via: modify, as: scaling_group, send: changed, group: the settings, to_create: true, disrupts: by_nodes}
-scaling_group.instance_types: {to_create: true, never_empty: true}
 scaling_group.vswitch_ids: {to_create: true, never_empty: true}
 management: {via: modify, as: management, group: the settings}
+management.auto_repair_policy.auto_repair_policy_id: {create: later}
+management.auto_upgrade_policy.auto_upgrade_os: {unreported: true}
+management.auto_upgrade_policy.auto_upgrade_runtime: {unreported: true}
+management.drift_enabled: {disrupts: by_nodes}
+tee_config: {via: modify, as: tee_config, group: the settings, disrupts: by_nodes}
 
 auto_scaling: {disrupts: by_nodes, known_as: [scaling_config]}
 auto_scaling.enable:
@@ -33,8 +40,17 @@ auto_scaling.max_instances:
   {via: modify, as: auto_scaling.max_instances, group: auto_scaling, with: [auto_scaling.enable, auto_scaling.min_instances]}
 scaling_group.scaling_policy: {via: modify, as: scaling_group.scaling_policy, disrupts: never}  # it needs autoscaling
 
-# Last, so that new nodes get the new settings and the autoscaler is off by then.
+# After those, so that new nodes get the new settings and the autoscaler is off by then.
 scaling_group.desired_size: {via: modify, as: scaling_group.desired_size}
+
+# These reach the running nodes batch by batch, so they come when the pool has the size that it keeps.
+kubernetes_version: {virtual: string, format: version, zero_is_auto: true, via: upgrade, as: version, group: the nodes, disrupts: always, known_as: [version]}
+roll_nodes: {virtual: bool, via: upgrade, as: roll, group: the nodes, disrupts: always, known_as: [use_replace]}
+node_config.kubelet_configuration:
+  {via: configure, as: kubelet_config, group: node_config, sparse: true, disrupts: restarts, aliases: [kubelet_config]}
+node_config.containerd_config: {via: configure, as: containerd_config, group: node_config, create: later, sparse: true, disrupts: restarts}
+node_config.node_os_config: {via: configure, as: os_config, group: node_config, create: later, sparse: true, disrupts: restarts, aliases: [os_config]}
+node_config.node_os_config.sysctl: {unreported: true}
 
 # These leave running nodes alone even in a pool that replaces them after a change of its settings.
 kubernetes_config.labels: {disrupts: never}

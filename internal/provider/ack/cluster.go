@@ -18,15 +18,21 @@ const (
 	managedType = "ManagedKubernetes"
 	basicSpec   = "ack.standard"
 	firstPro    = "ack.pro.small"
+
+	autoModePath = "auto_mode.enable"
+	publicPath   = "endpoint_public_access"
+	addressPath  = "api_server_eip_id"
 )
 
 type cluster struct {
 	*clusterScope
 	options  *clusterSpec
 	retained []any // what the planned deletion leaves behind
-	// creating and upgradeTarget tell what this task has planned.
-	creating      bool
-	upgradeTarget string
+	// creating tells that this task has planned the creation.
+	creating bool
+	upgrade  clusterUpgrade
+	receipts receipts
+	account  string // as the control plane's logs name it
 	// firstPools is the option nodepools.
 	firstPools []jsondoc.Object
 	// Each of these checks costs requests, and is made once.
@@ -48,23 +54,42 @@ func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 
 func (c *cluster) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
 	if observed.Phase == reconcile.Absent {
-		return nil, nil
+		return nil, c.resolveEncryption(desired, nil)
 	}
 	if err := c.resolveAlias(ctx, desired, observed.Object); err != nil || observed.Phase == reconcile.Creating {
 		return nil, err
 	}
-	c.skipUnreported(desired, observed.Comparable())
+	live := jsondoc.Clone(observed.Comparable())
+	c.skipUnreported(desired, live)
+	if jsondoc.Effective(desired, live, publicPath) != true {
+		c.ignore(desired, "is ignored while "+publicPath+" is off", addressPath)
+	}
+	c.receipts.resolve(Cluster.Fields(), desired, live, tagsOf(live))
+	logs, err := c.resolveLogs(ctx, desired)
+	if err := cmp.Or(err, c.resolveEncryption(desired, live)); err != nil {
+		return nil, err
+	}
+	if live[poolVersionsPath], err = c.resolvePoolVersions(ctx, desired, observed.Object); err != nil {
+		return nil, err
+	}
 	if err := c.warnOfAddons(ctx, jsondoc.GetAs[[]any](desired, "addons")); err != nil {
 		return nil, err
 	}
-	return nil, c.warnOfPools(ctx, desired, observed)
+	return lo.Assign(live, logs), c.warnOfNestedPools(ctx, jsondoc.Objects(desired["nodepools"]), observed)
 }
 
-// AssessDisruption implements reconcile.DisruptionAssessor. Only an upgrade reaches the nodes.
+// AssessDisruption implements reconcile.DisruptionAssessor.
 func (c *cluster) AssessDisruption(_ context.Context, changes []schema.Change, _ jsondoc.Object, observed reconcile.Observation) error {
+	private := func(balancers any) any {
+		return jsondoc.Find(jsondoc.Objects(balancers), "endpoint_type", "private")["load_balancer_id"]
+	}
 	for i, change := range changes {
-		if change.Field.Disrupts == schema.ByNodes && !c.options.MasterOnly && mayHaveNodes(observed.Object) {
-			changes[i].Disruptive, changes[i].Effect = true, "upgrades the nodes of every pool; master_only leaves them alone"
+		switch {
+		case change.Path == versionPath || change.Path == poolVersionsPath:
+			c.assessUpgrade(&changes[i], observed.Object)
+		case change.Field.Disrupts != schema.ByNodes || !mayHaveNodes(observed.Object):
+		case change.Field.Kind != schema.List || private(change.Before) != private(change.After):
+			changes[i].Disruptive, changes[i].Effect = true, "changes the address at which every node reaches the API server"
 		}
 	}
 	return nil
@@ -83,7 +108,7 @@ func (c *cluster) PlanUpdate(ctx context.Context, observed reconcile.Observation
 		}
 		steps = append(steps, planned...)
 	}
-	return steps, nil
+	return c.receipts.settle(steps, func(tags []any) reconcile.StartFunc { return c.start(c.tag(tags...)) })
 }
 
 func (c *cluster) planCall(ctx context.Context, call schema.Call, live jsondoc.Object) ([]reconcile.Step, error) {
@@ -94,6 +119,15 @@ func (c *cluster) planCall(ctx context.Context, call schema.Call, live jsondoc.O
 		return c.planUpgrade(ctx, call, live)
 	case "resize":
 		return c.planResize(call, live)
+	case "audit":
+		return []reconcile.Step{c.planAudit(call)}, nil
+	case "logs":
+		return []reconcile.Step{c.planControlPlaneLogs(call)}, checkClusterValues(jsondoc.Object{logDaysPath: call.Body["log_ttl"]}, nil)
+	case "encryption":
+		return []reconcile.Step{c.planEncryption(call)}, nil
+	case "names":
+		jsondoc.Put(call.Body, "api_server_custom_cert_sans.action", "overwrite")
+		c.warn("the API server restarts briefly for the change of extra_sans")
 	case "restart":
 		paths := strings.Join(schema.Paths(call.Changes), ", ")
 		call.Name = "update " + paths

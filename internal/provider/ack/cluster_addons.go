@@ -99,7 +99,7 @@ func (c *cluster) checkNetwork(body jsondoc.Object, enabled []jsondoc.Object, na
 	switch eniip := jsondoc.Find(enabled, "name", terway); {
 	case eniip != nil && has(flannel):
 		return schema.OptionErrorf("addons", "holds both %s and %s; a cluster has one network add-on", flannel, terway)
-	case namesKnown && !has(flannel) && !has("terway") && !ownPlugin:
+	case namesKnown && !has(flannel) && !has("terway") && !ownPlugin && jsondoc.Get(body, autoModePath) != true:
 		return schema.OptionErrorf("addons", "must hold a network add-on to create a cluster: %s or %s", flannel, terway)
 	case eniip != nil && jsondoc.IsZero(body["pod_vswitch_ids"]) && jsondoc.IsZero(jsondoc.Get(eniip, "config.PodVswitchId")):
 		c.warn("ACK may refuse " + terway + " without vSwitches for the pods; give them as PodVswitchId in its config")

@@ -13,7 +13,6 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
-	"cloudkube/clusters/internal/semver"
 )
 
 // liveOptions returns the values that a cluster reports under other names, or that an older one has only in its parameters or meta_data.
@@ -39,34 +38,24 @@ func liveOptions(cluster jsondoc.Object) jsondoc.Object {
 	if meta != nil && cluster["extra_sans"] == nil && live["extra_sans"] == nil {
 		live["extra_sans"] = []any{}
 	}
-	if capabilities := jsondoc.AsObject(meta["Capabilities"]); capabilities != nil {
-		live["encryption_provider_key"] = lo.Ternary(capabilities["DisableEncryption"] == true, "", jsondoc.Text(capabilities["EncryptionKMSKeyId"]))
-	}
-	if project, reported := meta["AuditProjectName"].(string); reported {
-		live["audit_log_config"] = jsondoc.Object{"enabled": project != "", "sls_project_name": project}
-	}
-	if logs := jsondoc.AsObject(meta["ControlPlaneLogConfig"]); logs != nil {
-		live["controlplane_log_components"] = append([]any{}, jsondoc.AsList(logs["components"])...)
-		live["controlplane_log_project"], live["controlplane_log_ttl"] = jsondoc.Text(logs["log_project"]), jsondoc.Text(logs["log_ttl"])
+	if meta != nil {
+		key := lo.Ternary(jsondoc.Get(meta, "Capabilities.DisableEncryption") == true, "", jsondoc.GetAs[string](meta, "Capabilities.EncryptionKMSKeyId"))
+		live[keyPath], live[unencryptedPath] = key, key == ""
 	}
 	return live
 }
 
-// changeableElsewhere are the options of a creation that the console can change later, and this module cannot.
-var changeableElsewhere = []string{
-	"audit_log_config", "controlplane_log_components", "controlplane_log_project", "controlplane_log_ttl", "encryption_provider_key", "extra_sans",
-}
+// fromMetadata are the changeable options that a cluster without meta_data does not report.
+var fromMetadata = []string{keyPath, unencryptedPath, "extra_sans"}
 
-// skipUnreported warns of the options that the reply gives nothing to compare with, and takes the fixed ones out of desired.
+// skipUnreported takes the options that the reply gives nothing to compare with out of desired, with a warning.
 func (c *cluster) skipUnreported(desired, live jsondoc.Object) {
 	for _, f := range Cluster.Fields().Fields {
-		switch {
-		case jsondoc.IsZero(desired[f.Name]):
-		case f.Mode == schema.Immutable && jsondoc.IsZero(live[f.Name]):
-			c.warn(fmt.Sprintf("%s is not checked, because ACK does not report it for this cluster", f.Option))
+		if f.Mode == schema.Immutable && f.Kind != schema.Block && jsondoc.IsZero(live[f.Name]) || slices.Contains(fromMetadata, f.Name) && live[f.Name] == nil {
+			if !jsondoc.IsZero(desired[f.Name]) {
+				c.warn(fmt.Sprintf("%s is not checked, because ACK does not report it for this cluster", f.Option))
+			}
 			delete(desired, f.Name)
-		case slices.Contains(changeableElsewhere, f.Name) && live[f.Name] == nil && !c.creating:
-			c.warn(f.Option + " is not checked or applied on an existing cluster; change it in the console, and give it under init_provider to end this warning")
 		}
 	}
 }
@@ -96,12 +85,9 @@ func (c *cluster) warnOfAddons(ctx context.Context, addons []any) error {
 	return nil
 }
 
-// warnOfPools warns where the pools differ from the option nodepools, or trail a control plane that has reached the task's version.
-func (c *cluster) warnOfPools(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) error {
-	requested, minimum := jsondoc.Objects(desired["nodepools"]), jsondoc.Text(desired["kubernetes_version"])
-	running := bareVersion(observed.Object["current_version"])
-	versioned := minimum != "" && !c.creating && mayHaveNodes(observed.Object)
-	if c.poolsChecked || observed.Phase.Changing() || len(requested) == 0 && !versioned || versioned && !semver.AtLeast(running, minimum) {
+// warnOfNestedPools warns where the pools differ from the option nodepools, which is used only at creation.
+func (c *cluster) warnOfNestedPools(ctx context.Context, requested []jsondoc.Object, observed reconcile.Observation) error {
+	if c.poolsChecked || observed.Phase.Changing() || len(requested) == 0 {
 		return nil
 	}
 	pools, err := c.poolsNamed(ctx, "")
@@ -114,24 +100,13 @@ func (c *cluster) warnOfPools(ctx context.Context, desired jsondoc.Object, obser
 	for _, entry := range requested {
 		c.compareNestedPool(entry, pools)
 	}
-	for _, live := range pools {
-		name, version := jsondoc.Get(live, "nodepool_info.name"), kubeletVersion(live)
-		switch {
-		case !versioned || nodeCount(live) == 0:
-		case version == "" && c.upgradeTarget != "":
-			c.warn(fmt.Sprintf("ACK does not report the version of the pool %s, whose nodes may trail the control plane's %s; check them in the console", name, running))
-		case version != "" && trails(version, running):
-			c.warn(fmt.Sprintf("the nodes of the pool %s run %s, behind the control plane's %s; this module cannot upgrade them alone, so do that in the console",
-				name, version, running))
-		}
-	}
 	return nil
 }
 
 func (c *cluster) compareNestedPool(entry jsondoc.Object, pools []jsondoc.Object) {
-	name := jsondoc.GetAs[string](entry, "nodepool_info.name")
+	name := jsondoc.GetAs[string](entry, poolNamePath)
 	differences := []string{"it does not exist"}
-	if live := jsondoc.Find(pools, "nodepool_info.name", name); live != nil {
+	if live := jsondoc.Find(pools, poolNamePath, name); live != nil {
 		if failed := failedNodes(live); failed != "" {
 			c.warn(fmt.Sprintf("in the pool %s, %s", name, failed))
 		}

@@ -19,17 +19,23 @@ import (
 var notInNestedPools = []string{
 	"kubernetes_config.pre_user_data", "kubernetes_config.unschedulable", "scaling_group.security_hardening_os", "scaling_group.soc_enabled",
 	"management.auto_repair_policy.approval_required", "management.auto_vul_fix_policy.exclude_packages",
+	"auto_mode", "management.auto_repair_policy.auto_repair_policy_id",
+	"management.auto_upgrade_policy.auto_upgrade_os", "management.auto_upgrade_policy.auto_upgrade_runtime",
+	"node_config.containerd_config", "node_config.node_os_config", "scaling_group.enable_high_density_mode", "scaling_group.system_disk_snapshot_policy_id",
 }
 
-func (c *cluster) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+func (c *cluster) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
 	if !c.byName {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a cluster, give name without cluster_id")
 	}
 	c.creating = true
 	dropAutomatic(Cluster.Fields(), body)
+	if !jsondoc.IsZero(desired[addressPath]) {
+		delete(body, publicPath) // a creation would make an address of its own
+	}
 	body["name"], body["region_id"] = c.name, c.Region
 	body["cluster_type"] = cmp.Or(jsondoc.GetAs[string](body, "cluster_type"), managedType)
-	errs := []error{checkNewName("name", c.name), checkRanges(body), checkClusterValues(body, nil), checkClusterTags(jsondoc.Objects(body["tags"]), nil)}
+	errs := []error{checkNewName("name", c.name), checkRanges(body), checkAutoMode(body), checkClusterValues(body, nil), checkClusterTags(jsondoc.Objects(body["tags"]), nil)}
 	for i, nested := range jsondoc.Objects(body["nodepools"]) {
 		errs = append(errs, c.prepareNestedPool(fmt.Sprintf("nodepools[%d].", i), nested))
 	}
@@ -65,6 +71,13 @@ func dropAutomatic(f *schema.Field, value any) {
 	}
 }
 
+func checkAutoMode(body jsondoc.Object) error {
+	if jsondoc.Get(body, autoModePath) == true && !isProSpec(jsondoc.Text(body["cluster_spec"])) {
+		return schema.OptionErrorf("cluster_spec", "must be a Pro one, such as %s, for auto_mode", firstPro)
+	}
+	return nil
+}
+
 func checkRanges(body jsondoc.Object) error {
 	// A range that is not given overlaps nothing.
 	pods, _ := netip.ParsePrefix(jsondoc.Text(body["container_cidr"]))
@@ -76,10 +89,10 @@ func checkRanges(body jsondoc.Object) error {
 }
 
 func (c *cluster) prepareNestedPool(prefix string, body jsondoc.Object) error {
-	name := jsondoc.GetAs[string](body, "nodepool_info.name")
-	errs := []error{checkNewName("nodepool_info.name", name)}
+	name := jsondoc.GetAs[string](body, poolNamePath)
+	errs := []error{checkNewName(poolNamePath, name)}
 	if name == "" {
-		errs = append(errs, schema.OptionErrorf("nodepool_info.name", "is required to create a pool"))
+		errs = append(errs, schema.OptionErrorf(poolNamePath, "is required to create a pool"))
 	}
 	for _, path := range notInNestedPools {
 		if !jsondoc.IsZero(jsondoc.Get(body, path)) {

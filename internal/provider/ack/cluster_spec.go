@@ -28,6 +28,8 @@ var Cluster = &provider.Kind{
 type clusterSpec struct {
 	ClusterID          any            `option:"cluster_id"`
 	MasterOnly         bool           `option:"master_only" default:"false"`
+	RollingPolicy      *rollingPolicy `option:"rolling_policy"`
+	IgnoreWarningCheck bool           `option:"ignore_warning_check" default:"true"`
 	DeleteOptions      []deleteOption `option:"delete_options"`
 	RetainAllResources bool           `option:"retain_all_resources" default:"false"`
 	RetainResources    []string       `option:"retain_resources" format:"trimmed"`
@@ -45,7 +47,7 @@ func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 	if o.scope.byName && r.Absent() {
 		o.scope.name = cmp.Or(o.scope.name, registeredName(o.ClusterID))
 	}
-	errs := []error{checkName(o.scope.name, o.scope.id, "cluster_id"), err, r.ValidateFields(checkTags)}
+	errs := []error{checkName(o.scope.name, o.scope.id, "cluster_id"), err, r.ValidateFields(checkTags), o.RollingPolicy.validate()}
 	if o.RetainAllResources && slices.ContainsFunc(o.DeleteOptions, func(d deleteOption) bool { return d.DeleteMode == "delete" }) {
 		errs = append(errs, schema.OptionErrorf("delete_options", "asks to delete what retain_all_resources keeps"))
 	}
@@ -54,6 +56,7 @@ func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
 	c := &cluster{clusterScope: o.scope, options: o, firstPools: jsondoc.Objects(r.Fields["nodepools"])}
+	c.upgrade = clusterUpgrade{assumed: map[string]string{}, ownOptions: map[string]*poolSpec{}}
 	b := r.Single(c)
 	b.AddFacts = func(facts jsondoc.Object, outcome reconcile.Result) {
 		if r.Absent() && schema.HasPath(outcome.Changes, "state") {

@@ -3,6 +3,7 @@ package ack
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -34,6 +35,12 @@ var valueRules = []struct {
 	{"operation_policy.cluster_auto_upgrade.channel", "patch, stable or rapid", func(channel string) bool {
 		return slices.Contains([]string{"patch", "stable", "rapid"}, strings.ToLower(channel))
 	}},
+	{logDaysPath, "a number of days from 1 to 3000", isLogDays},
+}
+
+func isLogDays(text string) bool {
+	days, err := strconv.Atoi(text)
+	return err == nil && days >= 1 && days <= 3000
 }
 
 // checkClusterValues refuses new values in a write's body that ACK would, perhaps only after earlier steps. live is nil for a creation.

@@ -53,6 +53,19 @@ func (c *cluster) KubeconfigSource(observed reconcile.Observation, access kube.A
 	}}, err
 }
 
+// IssueKubeconfig implements provider.ReplaceablePool.
+func (s *clusterScope) IssueKubeconfig(ctx context.Context, endpoint string) (kube.Context, error) {
+	parent := s.last
+	if s.forecast != nil {
+		parent = s.forecast.Now // the route is needed before the cluster changes
+	}
+	source, err := (&cluster{clusterScope: s}).KubeconfigSource(parent, kube.Access{Endpoint: endpoint, Lifetime: minKubeconfigLifetime})
+	if err != nil {
+		return kube.Context{}, schema.Below("drain.", err)
+	}
+	return source.Issue(ctx)
+}
+
 func (c *cluster) ConnectionDetails(observed reconcile.Observation) kube.ConnectionDetails {
 	source, _ := c.KubeconfigSource(observed, kube.Access{Lifetime: maxKubeconfigLifetime})
 	return kube.ConnectionDetails{

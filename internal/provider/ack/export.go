@@ -36,9 +36,19 @@ func networkEntry(name string, facts jsondoc.Object) jsondoc.Object {
 }
 
 func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, children bool) ([]provider.ExportedTask, error) {
-	desired := Cluster.Fields().Export(observed.Comparable(), jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(serverDefaults), "Cluster"))
+	logs, denied, err := c.readLogs(ctx, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	desired := Cluster.Fields().Export(lo.Assign(observed.Comparable(), logs), jsondoc.GetAs[jsondoc.Object](jsondoc.MustParseYAML(serverDefaults), "Cluster"))
 	desired["kubernetes_version"] = semver.Series(jsondoc.Text(desired["kubernetes_version"]))
-	delete(desired, "name")
+	jsondoc.Remove(desired, "name", unencryptedPath)
+	// ACK names the project that it makes after the cluster, so a copy of the cluster must get its own.
+	for _, path := range []string{auditPath + ".sls_project_name", logProjectPath} {
+		if jsondoc.Get(desired, path) == "k8s-log-"+c.id {
+			jsondoc.Remove(desired, path)
+		}
+	}
 
 	described, err := c.describeAddons(ctx, &addonsQuery{})
 	if err != nil {
@@ -67,6 +77,7 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	}
 	desired["addons"] = atCreation
 	tasks := []provider.ExportedTask{Cluster.Export(c.ref(jsondoc.Text(observed.Object["name"])), desired)}
+	tasks[0].Unreported = append(tasks[0].Unreported, denied...)
 	if !children {
 		return tasks, nil
 	}
@@ -75,7 +86,7 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	for _, live := range pools {
 		tasks = append(tasks, c.exportPool(live))
 	}
-	for _, name := range lo.FindDuplicates(jsondoc.Pluck(pools, "nodepool_info.name")) {
+	for _, name := range lo.FindDuplicates(jsondoc.Pluck(pools, poolNamePath)) {
 		c.warn(fmt.Sprintf("several pools are named %s, so their tasks will fail; rename all but one, by nodepool_id, and export again", name))
 	}
 	if err == nil {
@@ -104,7 +115,7 @@ func (s *clusterScope) exportPool(live jsondoc.Object) provider.ExportedTask {
 	if jsondoc.GetAs[bool](live, "auto_scaling.enable") {
 		jsondoc.Remove(desired, "scaling_group.desired_size")
 	}
-	name := jsondoc.GetAs[string](live, "nodepool_info.name")
+	name := poolNameOf(live)
 	for _, script := range []string{"kubernetes_config.user_data", "kubernetes_config.pre_user_data"} {
 		if jsondoc.Get(desired, script) != nil {
 			s.warn(fmt.Sprintf("the pool %s has %s, which is exported as it is; check it for secrets", name, script))

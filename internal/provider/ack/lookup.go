@@ -49,7 +49,7 @@ func newClusterScope(env cloud.Env, o cloudOptions, reference any, name string) 
 	if region := jsondoc.GetAs[string](reference, "region_id"); clientErr == nil && name == "" && region != "" && region != client.Region {
 		idErr = schema.OptionErrorf("alicloud_region", "is %s, but the cluster is in %s", client.Region, region)
 	}
-	return &clusterScope{Client: client, id: id, name: name, byName: id == "", warn: env.Warn}, errors.Join(idErr, clientErr)
+	return &clusterScope{Client: client, id: id, name: name, byName: id == "", env: env, warn: env.Warn}, errors.Join(idErr, clientErr)
 }
 
 // readID takes an id, or a registered result that holds one.

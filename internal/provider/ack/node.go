@@ -17,8 +17,6 @@ import (
 	"cloudkube/clusters/internal/reconcile"
 )
 
-const poolIDPath = "nodepool_info.nodepool_id"
-
 // nodeSet is the nodes that one task names.
 type nodeSet struct {
 	*clusterScope
@@ -69,8 +67,6 @@ func describeNodes(nodes []jsondoc.Object) string {
 }
 
 func instanceIDs(nodes []jsondoc.Object) []string { return jsondoc.Pluck(nodes, "instance_id") }
-
-func poolNameOf(live jsondoc.Object) string { return jsondoc.GetAs[string](live, "nodepool_info.name") }
 
 func (n *nodeSet) String() string {
 	listed, holder := n.options.listed(), n.clusterScope.String()

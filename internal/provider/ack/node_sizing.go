@@ -31,7 +31,7 @@ func (n *nodeSet) predictedPool(ctx context.Context) jsondoc.Object {
 	if !n.unborn() {
 		return nil
 	}
-	return jsondoc.Find(jsondoc.Objects(n.last.Object["nodepools"]), "nodepool_info.name", n.options.Pool.name)
+	return jsondoc.Find(jsondoc.Objects(n.last.Object["nodepools"]), poolNamePath, n.options.Pool.name)
 }
 
 // checkResize looks at what else sets the size of a pool that gains or loses nodes, and so would undo that.

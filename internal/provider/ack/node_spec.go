@@ -56,7 +56,7 @@ type poolOptions struct {
 func (o *poolOptions) validate(d options.Decoded) (err error) {
 	o.id, err = readID("nodepool_id", o.NodePoolID)
 	if o.id == "" {
-		o.name = cmp.Or(o.NodePoolName, jsondoc.GetAs[string](o.NodePoolID, "nodepool_info.name")) // a pool that is only predicted has no id
+		o.name = cmp.Or(o.NodePoolName, jsondoc.GetAs[string](o.NodePoolID, poolNamePath)) // a pool that is only predicted has no id
 	}
 	switch {
 	case o.id != "" && o.NodePoolName != "":

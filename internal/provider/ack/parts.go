@@ -37,11 +37,11 @@ func (c *cluster) Pools(ctx context.Context) ([]provider.ListedPool, error) {
 	}
 	pools, err := c.poolsNamed(ctx, "")
 	return lo.Map(pools, func(live jsondoc.Object, _ int) provider.ListedPool {
-		name := jsondoc.GetAs[string](live, "nodepool_info.name")
+		name := poolNameOf(live)
 		return provider.ListedPool{
-			Name: name, ID: jsondoc.GetAs[string](live, "nodepool_info.nodepool_id"),
-			CloudMade:     jsondoc.GetAs[bool](live, "nodepool_info.is_default") || jsondoc.GetAs[bool](live, "auto_mode.enable"),
-			InClusterTask: jsondoc.Find(c.firstPools, "nodepool_info.name", name) != nil,
+			Name: name, ID: jsondoc.GetAs[string](live, poolIDPath),
+			CloudMade:     jsondoc.GetAs[bool](live, "nodepool_info.is_default") || jsondoc.GetAs[bool](live, autoModePath),
+			InClusterTask: jsondoc.Find(c.firstPools, poolNamePath, name) != nil,
 		}
 	}), err
 }

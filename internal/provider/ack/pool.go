@@ -11,7 +11,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -20,6 +19,8 @@ import (
 )
 
 const (
+	poolIDPath      = "nodepool_info.nodepool_id"
+	poolNamePath    = "nodepool_info.name"
 	sizePath        = "scaling_group.desired_size"
 	passwordPath    = "scaling_group.login_password"
 	disksPath       = "scaling_group.data_disks"
@@ -42,6 +43,10 @@ type pool struct {
 	// replaces is the pool that this one succeeds, and successor the one that succeeds it. Each can be nil.
 	replaces  *provider.Replacement
 	successor *pool
+	receipts  receipts
+	outdated  outdatedNodes
+	// rolledRuntime tells that this task has brought the runtime to the nodes, for when no read shows it.
+	rolledRuntime bool
 }
 
 var poolPhases = map[string]reconcile.Phase{
@@ -59,7 +64,7 @@ var poolPhases = map[string]reconcile.Phase{
 func poolObservation(object jsondoc.Object, err error) (reconcile.Observation, error) {
 	failed := failedNodes(object)
 	observed, err := reconcile.NewObservation(object, err, "status.state", poolPhases, failed)
-	if observed.UID = jsondoc.GetAs[string](object, "nodepool_info.nodepool_id"); observed.Phase == reconcile.Ready && failed != "" {
+	if observed.UID = jsondoc.GetAs[string](object, poolIDPath); observed.Phase == reconcile.Ready && failed != "" {
 		observed.Phase = reconcile.Degraded
 	}
 	return observed, err
@@ -80,6 +85,8 @@ func failedNodes(live jsondoc.Object) string {
 func nodeCount(live jsondoc.Object) int {
 	return int(jsondoc.Number(cmp.Or(jsondoc.Get(live, "status.total_nodes"), jsondoc.Get(live, sizePath))))
 }
+
+func poolNameOf(live jsondoc.Object) string { return jsondoc.GetAs[string](live, poolNamePath) }
 
 func number(n int) json.Number { return json.Number(strconv.Itoa(n)) }
 
@@ -106,7 +113,7 @@ func (p *pool) NameFacts() jsondoc.Object {
 // poolsNamed filters the list itself, because whether ACK's own filter is exact is not documented.
 func (s *clusterScope) poolsNamed(ctx context.Context, name string) ([]jsondoc.Object, error) {
 	listed, err := s.List(ctx, alibaba.ListNodePools.Request(nil, s.id), "nodepools")
-	return slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return name != "" && jsondoc.Get(p, "nodepool_info.name") != name }), err
+	return slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return name != "" && jsondoc.Get(p, poolNamePath) != name }), err
 }
 
 func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
@@ -121,26 +128,29 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 		if err != nil {
 			return poolObservation(nil, err)
 		}
-		if p.poolID, err = uniqueID(matches, "nodepool_info.nodepool_id", "nodepool_id"); p.poolID == "" {
+		if p.poolID, err = uniqueID(matches, poolIDPath, "nodepool_id"); p.poolID == "" {
 			return reconcile.Observation{Phase: reconcile.Absent}, err
 		}
 	}
 	detail, err := p.Get(ctx, alibaba.DescribeNodePool.Request(nil, p.id, p.poolID))
 	observed, err := poolObservation(detail, err)
 	observed.Stalled = p.stalled(ctx, observed)
-	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, "nodepool_info.name")}); observed.Phase == reconcile.Absent && p.options.id == "" {
+	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, poolNamePath)}); observed.Phase == reconcile.Absent && p.options.id == "" {
 		p.poolID = ""
 	}
 	return observed, err
 }
 
-func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
+func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
 	p.given, p.creating = jsondoc.Clone(desired), p.creating || observed.Predicted
 	for _, note := range dropIneffective(desired, observed.Object) {
 		p.warn(note)
 	}
 	if observed.Object == nil {
 		return nil, nil
+	}
+	if p.forecast != nil {
+		p.forecast.Resource.upgrade.ownOptions[p.poolID] = p.options
 	}
 	if !p.creating && !jsondoc.IsZero(jsondoc.Get(desired, passwordPath)) {
 		p.warn(passwordPath + " is not checked or applied on an existing pool; change it in the console, and give it under init_provider to end this warning")
@@ -150,90 +160,44 @@ func (p *pool) Resolve(_ context.Context, desired jsondoc.Object, observed recon
 	if size != nil && jsondoc.EqualNumbers(size, jsondoc.Get(live, sizePath)) && int(jsondoc.Number(size)) != nodes && !observed.Phase.Changing() {
 		p.warn(fmt.Sprintf("%s is %v, as the task says, but the pool has %d nodes", sizePath, size, nodes))
 	}
-	return jsondoc.Object{"scaling_group": live["scaling_group"]}, nil
+	p.receipts.resolve(NodePool.Fields(), desired, live, tagsOf(jsondoc.AsObject(live["scaling_group"])))
+	var err error
+	if live[versionPath], err = p.resolveVersion(ctx, desired, observed.Object); err == nil {
+		live[rollPath], err = p.resolveRoll(ctx, desired, observed.Object)
+	}
+	return live, err
 }
 
-func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconcile.Step, error) {
+func (p *pool) PlanCreate(ctx context.Context, desired, body jsondoc.Object) ([]reconcile.Step, error) {
 	if p.options.id != "" {
 		return nil, errors.New("it does not exist, and ACK chooses ids itself; to create a pool, give name without nodepool_id")
 	}
 	if err := errors.Join(checkNewName("name", p.options.name), prepareNewPool(body)); err != nil {
 		return nil, err
 	}
-	if jsondoc.Get(body, autoscaledPath) == true && jsondoc.Get(body, maximumPath) == nil {
+	autoMode := jsondoc.Get(body, autoModePath) == true
+	if autoMode && !p.missing() && jsondoc.Get(p.last.Object, autoModePath) != true {
+		return nil, schema.OptionErrorf(autoModePath, "needs a cluster that was created in auto mode")
+	}
+	if !autoMode && jsondoc.Get(body, autoscaledPath) == true && jsondoc.Get(body, maximumPath) == nil {
 		p.warn(fmt.Sprintf("the new pool %s can get no nodes; give %s", p.options.name, maximumPath))
 	}
 	p.creating = true
-	jsondoc.Put(body, "nodepool_info.name", p.options.name)
+	jsondoc.Put(body, poolNamePath, p.options.name)
 	steps := []reconcile.Step{{ID: "create", Name: "create", Preview: body, ReadLag: readLag, Start: p.startWhenIdle(alibaba.CreateNodePool.Request(body, p.id))}}
 	if p.missing() {
 		return steps, p.errMissing()
 	}
+	steps[0].NeedsFollowUp = jsondoc.Get(body, "management.auto_upgrade_policy") != nil // it may need a receipt
 	if p.replaces != nil {
-		return steps, p.inheritSize(ctx, &steps[0], body)
-	}
-	return steps, nil
-}
-
-func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
-	if err := errors.Join(checkMaximumKnown(p.given, observed.Object), p.checkRename(ctx, observed)); err != nil {
-		return nil, err
-	}
-	steps := make([]reconcile.Step, len(calls))
-	for i, call := range calls {
-		if err := errors.Join(checkNewName("name", jsondoc.GetAs[string](call.Body, "nodepool_info.name")), checkPool(call.Body, observed.Object)); err != nil {
+		if err := p.inheritSize(ctx, &steps[0], body); err != nil {
 			return nil, err
 		}
-		for j := range call.Changes {
-			p.complete(call.Body, &call.Changes[j], observed.Object)
-			p.warnOfReach(call.Changes[j], observed.Object)
-		}
-		steps[i] = reconcile.StepFor(call, p.whenIdle(p.ifUnchanged(observed.Object, alibaba.ModifyNodePool.Request(call.Body, p.id, p.poolID))))
 	}
-	return steps, nil
+	return steps, p.checkControlPlane(jsondoc.Text(desired[versionPath]))
 }
 
-// complete adds to a call's body what a change needs and the overlay cannot say.
-func (p *pool) complete(body jsondoc.Object, change *schema.Change, live jsondoc.Object) {
-	switch change.Path {
-	case labelsPath, taintsPath:
-		body["update_nodes"] = p.options.UpdateNodes
-	case poolTagsPath:
-		// ACK keeps its reserved tags, and refuses a request that holds one.
-		jsondoc.Put(body, poolTagsPath, lo.Reject(jsondoc.GetAs[[]any](body, poolTagsPath), func(tag any, _ int) bool {
-			return isReserved(jsondoc.GetAs[string](tag, "key"))
-		}))
-	case disksPath:
-		disks := mergeDisks(change.Field.Elem, jsondoc.Objects(jsondoc.Get(p.given, disksPath)), jsondoc.Objects(jsondoc.Get(live, disksPath)))
-		p.warnOfPlainDisks(disks, live)
-		jsondoc.Put(body, disksPath, disks)
-		change.After = change.Field.AsOptions(disks)
-	case autoscaledPath:
-		if wanted := jsondoc.GetAs[string](p.given, scalingTypePath); wanted != "" && change.After == true && jsondoc.IsZero(jsondoc.Get(live, scalingTypePath)) {
-			jsondoc.Put(body, scalingTypePath, wanted)
-		}
-	}
-}
-
-// ifUnchanged reads the pool again just before a write. ACK takes no etag, and the request holds lists and blocks from the earlier read.
-func (p *pool) ifUnchanged(before jsondoc.Object, request alibaba.Request) reconcile.StartFunc {
-	return func(ctx context.Context, requestID string) (*cloud.Operation, error) {
-		now, err := p.Get(ctx, alibaba.DescribeNodePool.Request(nil, p.id, p.poolID))
-		if cloud.KindOf(err) == cloud.NotFound {
-			return nil, err
-		} else if err != nil {
-			return nil, cloud.BeforeSend("check the pool", err)
-		}
-		for _, path := range []string{"auto_scaling", "kubernetes_config", "management", "scaling_group", "status.total_nodes"} {
-			if !jsondoc.Equal(jsondoc.Get(before, path), jsondoc.Get(now, path)) {
-				return nil, &cloud.Error{Kind: cloud.Stale, Message: "the pool changed after it was read"}
-			}
-		}
-		return p.start(request)(ctx, requestID)
-	}
-}
-
-func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
+func (p *pool) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
 	if live := observed.Derived["name"]; p.options.name != "" && live != p.options.name {
 		return nil, schema.OptionErrorf("name", "is %s, but that pool is named %s; nothing was deleted", p.options.name, live)
 	}
@@ -244,6 +208,9 @@ func (p *pool) PlanDelete(_ context.Context, observed reconcile.Observation) ([]
 		return nil, fmt.Errorf("it has %v nodes; give force: true to delete them with it, or scale it to 0 first", nodes)
 	}
 	p.warnOfSubscription(observed.Object)
+	if err := p.warnOfAttached(ctx, observed.Object); err != nil {
+		return nil, err
+	}
 	request := alibaba.DeleteNodePool.Request(jsondoc.Object{"force": p.options.Force}, p.id, p.poolID)
 	return []reconcile.Step{{ID: "delete", Name: "delete", Start: p.startWhenIdle(request)}}, nil
 }

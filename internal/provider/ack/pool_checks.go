@@ -19,7 +19,11 @@ const (
 	chargePath = "scaling_group.instance_charge_type"
 	prePaid    = "PrePaid"
 	essd       = "cloud_essd"
+	autoPL     = "cloud_auto"
 )
+
+// diskSettings are those that only one category of disk has.
+var diskSettings = []struct{ name, category string }{{"performance_level", essd}, {"provisioned_iops", autoPL}, {"bursting_enabled", autoPL}}
 
 // dropIneffective takes out of desired the settings that mean nothing beside the others, and that ACK may not report back.
 // It returns a note for each that differs from the live pool, which is nil for a new one.
@@ -39,13 +43,16 @@ func dropIneffective(desired, live jsondoc.Object) (notes []string) {
 	}
 	const categoryPath = "scaling_group.system_disk_category"
 	category := cmp.Or(jsondoc.GetAs[string](desired, categoryPath), jsondoc.GetAs[string](live, categoryPath))
-	if category != "" && category != essd && !slices.Contains(jsondoc.Strings(jsondoc.Get(live, "scaling_group.system_disk_categories")), essd) {
-		drop("is ignored, because system_disk_category is not "+essd, "scaling_group.system_disk_performance_level")
-	}
-	for i, disk := range jsondoc.Objects(jsondoc.Get(desired, disksPath)) {
-		if category := jsondoc.Text(disk["category"]); category != "" && category != essd && !jsondoc.IsZero(disk["performance_level"]) {
-			notes = append(notes, fmt.Sprintf("%s[%d].performance_level is ignored, because the disk's category is not %s", disksPath, i, essd))
-			delete(disk, "performance_level")
+	fallbacks := jsondoc.Strings(jsondoc.Effective(desired, live, "scaling_group.system_disk_categories"))
+	for _, setting := range diskSettings {
+		if category != "" && category != setting.category && !slices.Contains(fallbacks, setting.category) {
+			drop("is ignored, because system_disk_category is not "+setting.category, "scaling_group.system_disk_"+setting.name)
+		}
+		for i, disk := range jsondoc.Objects(jsondoc.Get(desired, disksPath)) {
+			if category := jsondoc.Text(disk["category"]); category != "" && category != setting.category && !jsondoc.IsZero(disk[setting.name]) {
+				notes = append(notes, fmt.Sprintf("%s[%d].%s is ignored, because the disk's category is not %s", disksPath, i, setting.name, setting.category))
+				delete(disk, setting.name)
+			}
 		}
 	}
 	if jsondoc.Effective(desired, live, autoscaledPath) == true {
@@ -65,7 +72,8 @@ func dropIneffective(desired, live jsondoc.Object) (notes []string) {
 // prepareNewPool checks the body of a pool's creation, and adds what ACK needs in it.
 func prepareNewPool(body jsondoc.Object) error {
 	dropAutomatic(NodePool.Fields(), body)
-	if err := errors.Join(NodePool.Fields().CheckCreatable(body, "is required to create a pool"), checkPool(body, nil)); err != nil {
+	if err := errors.Join(NodePool.Fields().CheckCreatable(body, "is required to create a pool"), checkMachines(body, nil), checkPool(body, nil),
+		checkNodeConfig(NodePool.Fields().CreationChanges(body))); err != nil {
 		return err
 	}
 	if jsondoc.Get(body, chargePath) == nil {
@@ -94,7 +102,7 @@ func checkPool(body, live jsondoc.Object) error {
 		}
 	}
 	minimum, maximum := jsondoc.Number(jsondoc.Get(body, minimumPath)), jsondoc.Number(jsondoc.Get(body, maximumPath))
-	if minimum > maximum {
+	if minimum > maximum && (jsondoc.Get(body, maximumPath) != nil || jsondoc.Get(body, autoModePath) != true) {
 		errs = append(errs, schema.OptionErrorf(minimumPath, "would be %v, which is above max_instances (%v)", minimum, maximum))
 	}
 	for _, limit := range poolLimits {
@@ -107,6 +115,28 @@ func checkPool(body, live jsondoc.Object) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// checkMachines refuses a pool that would not say which instances it gets, or would take them from two kinds of private pool.
+func checkMachines(desired, live jsondoc.Object) error {
+	const types, patterns = "scaling_group.instance_types", "scaling_group.instance_patterns"
+	has := func(path string) bool {
+		value := jsondoc.Effective(desired, live, path)
+		return !jsondoc.IsZero(value) && value != "None"
+	}
+	names := func(paths ...string) bool {
+		return live == nil || lo.SomeBy(paths, func(path string) bool { return jsondoc.Get(desired, path) != nil })
+	}
+	const private, resource = "scaling_group.private_pool_options", "scaling_group.resource_pool_options"
+	switch {
+	case names(types, patterns) && !has(types) && !has(patterns) && !has(autoModePath):
+		return schema.OptionErrorf(types, "%s, unless instance_patterns is given", lo.Ternary(live == nil, "is required to create a pool", "cannot be cleared"))
+	case names(private, resource) && (has(private+".match_criteria") || has(private+".id")) && (has(resource+".strategy") || has(resource+".private_pool_ids")):
+		return schema.OptionErrorf(resource, "cannot be set together with private_pool_options; give one of them None and no ids")
+	case names(private) && jsondoc.Effective(desired, live, private+".match_criteria") == "Target" && !has(private+".id"):
+		return schema.OptionErrorf(private+".id", "is required, because match_criteria is Target")
+	}
+	return nil
 }
 
 // checkMaximumKnown refuses to turn autoscaling on with a maximum that nobody chose, which is 0 and would remove every node.
@@ -124,7 +154,7 @@ func (p *pool) checkRename(ctx context.Context, observed reconcile.Observation) 
 		return nil
 	}
 	namesakes, err := p.poolsNamed(ctx, p.options.name)
-	if others := lo.Without(jsondoc.Pluck(namesakes, "nodepool_info.nodepool_id"), p.poolID); len(others) > 0 {
+	if others := lo.Without(jsondoc.Pluck(namesakes, poolIDPath), p.poolID); len(others) > 0 {
 		return schema.OptionErrorf("name", "%s is taken by the pool %s", p.options.name, others[0])
 	}
 	return err

@@ -18,7 +18,7 @@ func mergeDisks(disk *schema.Field, desired, live []jsondoc.Object) []any {
 		if entry["category"] != nil && entry["category"] != essd {
 			delete(entry, "performance_level")
 		}
-		if entry["category"] != base["category"] && entry["category"] != "cloud_auto" {
+		if entry["category"] != base["category"] && entry["category"] != autoPL {
 			jsondoc.Remove(entry, "provisioned_iops", "bursting_enabled")
 		}
 		if entry["encrypted"] != "true" && base["encrypted"] == "true" && desired[i]["kms_key_id"] == nil {

@@ -3,6 +3,7 @@ package ack
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -12,11 +13,13 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
+const driftPath = "management.drift_enabled"
+
 // AssessDisruption implements reconcile.DisruptionAssessor.
 func (p *pool) AssessDisruption(_ context.Context, changes []schema.Change, desired jsondoc.Object, observed reconcile.Observation) error {
 	for i, change := range changes {
-		if change.Field.Disrupts == schema.ByNodes && nodeCount(observed.Object) > 0 {
-			changes[i].Effect = p.effectOf(change, changes, desired, observed.Object)
+		if change.Field.Disrupts == schema.ByNodes || change.Disruptive {
+			changes[i].Effect = lo.Ternary(nodeCount(observed.Object) > 0, p.effectOf(change, changes, desired, observed.Object), "")
 			changes[i].Disruptive = changes[i].Effect != ""
 		}
 	}
@@ -43,7 +46,18 @@ func (p *pool) effectOf(change schema.Change, changes []schema.Change, desired, 
 		if keys := evictingTaints(change.After); keys != "" && p.options.UpdateNodes {
 			return fmt.Sprintf("evicts from its %d nodes the pods that do not tolerate %s; update_nodes: false leaves those nodes alone", nodes, keys)
 		}
+	case versionPath:
+		return fmt.Sprintf("upgrades its %d nodes", nodes)
+	case rollPath:
+		return p.outdated.effect(nodes)
+	case driftPath:
+		if change.After == true && jsondoc.Get(live, autoModePath) == true {
+			return fmt.Sprintf("replaces those of its %d nodes that differ from the pool", nodes)
+		}
 	default:
+		if change.Field.Disrupts == schema.Restarts {
+			return fmt.Sprintf("restarts the kubelet or the runtime on its %d nodes", nodes)
+		}
 		if rotates(live) {
 			return fmt.Sprintf("replaces its %d nodes, because the pool is in auto mode", nodes)
 		}
@@ -59,20 +73,21 @@ func evictingTaints(taints any) string {
 
 // rotates tells whether ACK replaces the pool's nodes when they no longer match its settings.
 func rotates(live jsondoc.Object) bool {
-	return jsondoc.Get(live, "auto_mode.enable") == true && jsondoc.Get(live, "management.drift_enabled") != false
+	return jsondoc.Get(live, autoModePath) == true && jsondoc.Get(live, driftPath) != false
 }
 
 // warnOfReach says what a user may not expect of a change.
 func (p *pool) warnOfReach(change schema.Change, live jsondoc.Object) {
 	switch path := change.Path; {
 	case change.Disruptive && (path == sizePath || strings.HasPrefix(path, "auto_scaling.")):
-		p.warn("ACK chooses the nodes that a smaller pool loses, and may not drain them; to have them drained, remove them in the console first")
+		p.warn("ACK chooses the nodes that a smaller pool loses, and may not drain them; to have them drained, remove them with ali_cs_node first")
 		p.warnOfSubscription(live)
 	case path == labelsPath:
 		if keys := evictingTaints(jsondoc.Effective(p.given, live, taintsPath)); keys != "" && p.options.UpdateNodes && nodeCount(live) > 0 {
 			p.warn("update_nodes may also put the pool's NoExecute taints on nodes that lack them, which evicts pods: " + keys)
 		}
 	case change.Disruptive || path == sizePath || path == taintsPath:
+	case slices.Contains(rolledPaths, path): // the nodes that differ are counted, or rolled
 	case strings.HasPrefix(path, "scaling_group.") || strings.HasPrefix(path, "kubernetes_config."):
 		p.warn(path + " reaches new nodes only; those that run keep their setting")
 	}
@@ -82,6 +97,22 @@ func (p *pool) warnOfReach(change schema.Change, live jsondoc.Object) {
 func (s *clusterScope) warnOfSubscription(live jsondoc.Object) {
 	if jsondoc.Get(live, chargePath) == prePaid && nodeCount(live) > 0 {
 		s.warn(fmt.Sprintf("the nodes of the pool %s are on a subscription, so ACK does not release those that go, and they are still billed; release them in ECS",
-			jsondoc.Get(live, "nodepool_info.name")))
+			jsondoc.Get(live, poolNamePath)))
 	}
+}
+
+// warnOfAttached is for a pool that is about to be deleted.
+func (p *pool) warnOfAttached(ctx context.Context, live jsondoc.Object) error {
+	if nodeCount(live) == 0 {
+		return nil
+	}
+	nodes, err := p.Nodes(ctx, p.id, jsondoc.Object{"nodepool_id": p.poolID})
+	if err != nil {
+		return p.doWithout(ctx, err)
+	}
+	if attached := lo.Filter(nodes, func(node jsondoc.Object, _ int) bool { return isAttached(node) }); len(attached) > 0 {
+		p.warn(fmt.Sprintf("the pool %s holds the attached instances %s, which ACK may release with it; those that ali_cs_node removes first are kept",
+			poolNameOf(live), strings.Join(instanceIDs(attached), ", ")))
+	}
+	return nil
 }

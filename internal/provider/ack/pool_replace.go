@@ -8,7 +8,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/reconcile"
@@ -17,9 +16,9 @@ import (
 
 // replacedPool reads the option replaces: a name, an id or a registered result. It returns nil if that is not given.
 func (o *poolSpec) replacedPool() (*poolSpec, error) {
-	given, id := o.Replaces, jsondoc.GetAs[string](o.Replaces, "nodepool_info.nodepool_id")
+	given, id := o.Replaces, jsondoc.GetAs[string](o.Replaces, poolIDPath)
 	if jsondoc.Get(given, "nodepool_info") != nil {
-		given = cmp.Or(jsondoc.GetAs[string](given, "nodepool_info.name"), id)
+		given = cmp.Or(jsondoc.GetAs[string](given, poolNamePath), id)
 	}
 	decoded := NodePool.Fields().Decode(jsondoc.Object{"name": given}, nil)
 	old := &poolSpec{Force: true, id: id, name: jsondoc.GetAs[string](decoded.Value, "name")}
@@ -39,7 +38,7 @@ func (p *pool) Name() string { return cmp.Or(p.options.name, p.options.id) }
 
 // NodeLabels implements provider.ReplaceablePool.
 func (*pool) NodeLabels(observed reconcile.Observation) kube.PoolLabels {
-	return kube.PoolLabels{"alibabacloud.com/nodepool-id": observed.UID, "node.alibabacloud.com/nodepool-id": observed.UID}
+	return poolLabels(observed.UID)
 }
 
 // NodeTemplate implements provider.ReplaceablePool.
@@ -70,20 +69,7 @@ func (*pool) Autoscaling(observed reconcile.Observation) jsondoc.Object {
 // SetAutoscaling implements provider.ReplaceablePool. The limits are always sent along, or ACK would read them as zero.
 func (p *pool) SetAutoscaling(observed reconcile.Observation, settings jsondoc.Object) reconcile.StartFunc {
 	body := jsondoc.Object{"auto_scaling": lo.Assign(p.Autoscaling(observed), settings, jsondoc.Object{"enable": settings != nil})}
-	return p.whenIdle(p.ifUnchanged(observed.Object, alibaba.ModifyNodePool.Request(body, p.id, p.poolID)))
-}
-
-// IssueKubeconfig implements provider.ReplaceablePool.
-func (p *pool) IssueKubeconfig(ctx context.Context, endpoint string) (kube.Context, error) {
-	parent := p.last
-	if p.forecast != nil {
-		parent = p.forecast.Now // the route is needed before the cluster changes
-	}
-	source, err := (&cluster{clusterScope: p.clusterScope}).KubeconfigSource(parent, kube.Access{Endpoint: endpoint, Lifetime: minKubeconfigLifetime})
-	if err != nil {
-		return kube.Context{}, schema.Below("drain.", err)
-	}
-	return source.Issue(ctx)
+	return p.modify(body, observed.Object)
 }
 
 // inheritSize starts a pool that the task gives no size at that of the pool which it replaces, within its own limits.

@@ -30,29 +30,31 @@ var NodePool = &provider.Kind{
 }
 
 type poolSpec struct {
-	NodePoolID  any                `option:"nodepool_id"`
-	UpdateNodes bool               `option:"update_nodes" default:"true"`
-	Force       bool               `option:"force" default:"false"`
-	Replaces    any                `option:"replaces"`
-	Drain       *kube.DrainOptions `option:"drain"`
-	Parent      parentOptions      `option:",squash"`
-	id, name    string
-	replaced    *poolSpec // what Replaces names, or nil
-	keepsSize   bool      // the task enforces a desired size
+	NodePoolID         any                `option:"nodepool_id"`
+	UpdateNodes        bool               `option:"update_nodes" default:"true"`
+	RollingPolicy      *rollingPolicy     `option:"rolling_policy"`
+	IgnoreWarningCheck bool               `option:"ignore_warning_check" default:"false"`
+	Force              bool               `option:"force" default:"false"`
+	Replaces           any                `option:"replaces"`
+	Drain              *kube.DrainOptions `option:"drain"`
+	Parent             parentOptions      `option:",squash"`
+	id, name           string
+	replaced           *poolSpec // what Replaces names, or nil
+	keepsSize          bool      // the task enforces a desired size
 }
 
 func (o *poolSpec) Validate(r *provider.Request) (err error) {
 	o.name = jsondoc.GetAs[string](r.Fields, "name")
 	o.id, err = readID("nodepool_id", o.NodePoolID)
 	if o.id == "" && r.Absent() {
-		o.name = cmp.Or(o.name, jsondoc.GetAs[string](o.NodePoolID, "nodepool_info.name")) // the result of a deletion has no id
+		o.name = cmp.Or(o.name, jsondoc.GetAs[string](o.NodePoolID, poolNamePath)) // the result of a deletion has no id
 	}
 	var replacesErr error
 	if o.replaced, replacesErr = o.replacedPool(); replacesErr == nil {
 		old := lo.FromPtr(o.replaced)
 		replacesErr = r.ValidateReplacement(o.name, cmp.Or(old.name, old.id), o.Drain)
 	}
-	return errors.Join(err, replacesErr, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env),
+	return errors.Join(err, replacesErr, checkName(o.name, o.id, "nodepool_id"), o.Parent.validate(r.Env), o.RollingPolicy.validate(),
 		r.ValidateRange("auto_scaling.min_instances", "auto_scaling.max_instances"))
 }
 
@@ -91,6 +93,6 @@ func (q *poolQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
 		return nil, err
 	}
 	listed, err := q.Parent.scope.poolsNamed(ctx, q.Name)
-	listed = slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return q.ID != "" && jsondoc.Get(p, "nodepool_info.nodepool_id") != q.ID })
+	listed = slices.DeleteFunc(listed, func(p jsondoc.Object) bool { return q.ID != "" && jsondoc.Get(p, poolIDPath) != q.ID })
 	return reconcile.Observations(listed, poolObservation), err
 }

@@ -24,7 +24,7 @@ func (c *cluster) Predict(_ context.Context, observed reconcile.Observation, cha
 		case "endpoint_public_access":
 			public = lo.Ternary(change.After == true, unknownEndpoint, "")
 		case "kubernetes_version":
-			then["current_version"] = lo.Ternary[any](observed.Predicted, then["kubernetes_version"], c.upgradeTarget)
+			then["current_version"] = lo.Ternary[any](observed.Predicted, then["kubernetes_version"], c.upgrade.target)
 		}
 	}
 	then["master_url"] = jsondoc.Format(jsondoc.Object{"api_server_endpoint": public, "intranet_api_server_endpoint": cmp.Or(private, unknownEndpoint)})
@@ -74,7 +74,7 @@ func (a *addon) predictInstance(ctx context.Context) (reconcile.Observation, err
 
 // predictNested returns the pool as the creation of its cluster will make it, if that lists it.
 func (p *pool) predictNested() reconcile.Observation {
-	nested := jsondoc.Find(jsondoc.Objects(p.last.Object["nodepools"]), "nodepool_info.name", p.options.name)
+	nested := jsondoc.Find(jsondoc.Objects(p.last.Object["nodepools"]), poolNamePath, p.options.name)
 	if nested == nil {
 		return reconcile.Observation{Phase: reconcile.Absent}
 	}

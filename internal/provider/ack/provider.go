@@ -43,7 +43,7 @@ func parseRef(given any) (provider.Ref, bool) {
 	switch text := strings.TrimSpace(get("")); {
 	case jsondoc.Get(given, "nodepool_info") != nil:
 		return provider.Ref{
-			Role: provider.RoleNodePool, Name: get("nodepool_info.name"), ID: get("nodepool_info.nodepool_id"), Location: get("nodepool_info.region_id"),
+			Role: provider.RoleNodePool, Name: get(poolNamePath), ID: get(poolIDPath), Location: get("nodepool_info.region_id"),
 		}, true
 	case get("cluster_id") != "" || get("region_id") != "":
 		return provider.Ref{Role: provider.RoleCluster, Name: get("name"), ID: get("cluster_id"), Location: get("region_id")}, true

@@ -9,6 +9,7 @@ import (
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -22,6 +23,7 @@ type clusterScope struct {
 	*alibaba.Client
 	id, name string
 	byName   bool
+	env      cloud.Env
 	warn     func(string)
 	// last is the latest read. It is reused until the task has written something.
 	last      reconcile.Observation
@@ -37,6 +39,12 @@ type clusterScope struct {
 	// forecast is set while last comes from a stack's plan, and tornDown once that has the cluster deleted.
 	forecast *reconcile.Prediction[*cluster]
 	tornDown bool
+	// prechecked holds the ids of the pre-checks that have passed. upgradedLately is nil until the tasks are read.
+	prechecked     []string
+	upgradedLately *bool
+	// kubeContext is for reading the nodes from Kubernetes, until that has failed.
+	kubeContext    kube.Context
+	kubeUnreadable bool
 }
 
 func (s *clusterScope) String() string {
@@ -103,7 +111,11 @@ func (s *clusterScope) stalled(ctx context.Context, observed reconcile.Observati
 		return nil
 	}
 	if s.busyReads++; s.busyReads%every == 1 {
-		s.paused = s.PausedTask(ctx, s.id)
+		var err error
+		// The look only spares a wait, so it may fail, as long as a request to slow down is obeyed.
+		if s.paused, err = s.PausedTask(ctx, s.id); cloud.KindOf(err) == cloud.Throttled {
+			return err
+		}
 	}
 	return s.paused
 }

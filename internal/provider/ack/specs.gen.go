@@ -26,7 +26,27 @@ var inAddon = []schema.Spec{
 
 var inAuditLogConfig = []schema.Spec{
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
-	{Name: "sls_project_name", Option: "sls_project_name", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "sls_project_name", Option: "sls_project_name", Kind: "string", Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true}},
+}
+
+var inAutoMode = []schema.Spec{
+	{Name: "enable", Option: "enable", Kind: "bool"},
+}
+
+var inInternalDnsConfig = []schema.Spec{
+	{Name: "bind_vpcs", Option: "bind_vpcs", Kind: "list", Rule: &schema.Rule{ZeroIsAuto: true, Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes", Create: "later"}},
+}
+
+var inLoadBalancersConfig = []schema.Spec{
+	{Name: "endpoint", Option: "endpoint", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
+	{Name: "endpoint_type", Option: "endpoint_type", Kind: "string", Rule: &schema.Rule{Required: true, Enum: []string{"private", "public"}}},
+	{Name: "load_balancer_id", Option: "load_balancer_id", Kind: "string", Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true}},
+}
+
+var inControlPlaneEndpointsConfig = []schema.Spec{
+	{Name: "internal_dns_config", Option: "internal_dns_config", Kind: "block", Type: "InternalDnsConfig", Members: inInternalDnsConfig},
+	{Name: "load_balancers_config", Option: "load_balancers_config", Kind: "list", Rule: &schema.Rule{ZeroIsAuto: true, Keys: []string{"endpoint_type"}, Disrupts: "by_nodes"}, Elem: &schema.Spec{Kind: "block", Type: "LoadBalancersConfig", Members: inLoadBalancersConfig}},
 }
 
 var inMaintenanceWindow = []schema.Spec{
@@ -44,7 +64,7 @@ var inAutoScaling = []schema.Spec{
 	{Name: "type", Option: "type", Kind: "string"},
 }
 
-var inPair = []schema.Spec{
+var inTag = []schema.Spec{
 	{Name: "key", Option: "key", Kind: "string", Rule: &schema.Rule{Required: true}},
 	{Name: "value", Option: "value", Kind: "string"},
 }
@@ -58,7 +78,7 @@ var inTaint = []schema.Spec{
 var inKubernetesConfig = []schema.Spec{
 	{Name: "cms_enabled", Option: "cms_enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"install_cloud_monitor"}}},
 	{Name: "cpu_policy", Option: "cpu_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}, Default: "none"}},
-	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*", "k8s.aliyun.com"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*", "k8s.aliyun.com"}}, Elem: &schema.Spec{Kind: "block", Type: "Tag", Members: inTag}},
 	{Name: "node_name_mode", Option: "node_name_mode", Kind: "string"},
 	{Name: "pre_user_data", Option: "pre_user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
 	{Name: "runtime", Option: "runtime", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"runtime_name"}, ZeroIsAuto: true}},
@@ -68,55 +88,197 @@ var inKubernetesConfig = []schema.Spec{
 	{Name: "user_data", Option: "user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
 }
 
-var inRepairPolicy = []schema.Spec{
+var inAutoRepairPolicy = []schema.Spec{
 	{Name: "approval_required", Option: "approval_required", Kind: "bool"},
+	{Name: "auto_repair_policy_id", Option: "auto_repair_policy_id", Kind: "string"},
+	{Name: "max_parallel_repairing_nodes", Option: "max_parallel_repairing_nodes", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "max_unhealthy_nodes_threshold", Option: "max_unhealthy_nodes_threshold", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "restart_node", Option: "restart_node", Kind: "bool"},
 }
 
-var inUpgradePolicy = []schema.Spec{
+var inAutoUpgradePolicy = []schema.Spec{
 	{Name: "auto_upgrade_kubelet", Option: "auto_upgrade_kubelet", Kind: "bool"},
+	{Name: "auto_upgrade_os", Option: "auto_upgrade_os", Kind: "bool"},
+	{Name: "auto_upgrade_runtime", Option: "auto_upgrade_runtime", Kind: "bool"},
 }
 
-var inVulnerabilityPolicy = []schema.Spec{
+var inAutoVulFixPolicy = []schema.Spec{
 	{Name: "exclude_packages", Option: "exclude_packages", Kind: "string"},
 	{Name: "restart_node", Option: "restart_node", Kind: "bool"},
 	{Name: "vul_level", Option: "vul_level", Kind: "string", Rule: &schema.Rule{Format: "comma_set", ZeroIsAuto: true}},
 }
 
 var inManagement = []schema.Spec{
+	{Name: "auto_fault_diagnosis", Option: "auto_fault_diagnosis", Kind: "bool"},
 	{Name: "auto_repair", Option: "auto_repair", Kind: "bool"},
-	{Name: "auto_repair_policy", Option: "auto_repair_policy", Kind: "block", Type: "RepairPolicy", Members: inRepairPolicy},
+	{Name: "auto_repair_policy", Option: "auto_repair_policy", Kind: "block", Type: "AutoRepairPolicy", Members: inAutoRepairPolicy},
 	{Name: "auto_upgrade", Option: "auto_upgrade", Kind: "bool"},
-	{Name: "auto_upgrade_policy", Option: "auto_upgrade_policy", Kind: "block", Type: "UpgradePolicy", Members: inUpgradePolicy},
+	{Name: "auto_upgrade_policy", Option: "auto_upgrade_policy", Kind: "block", Type: "AutoUpgradePolicy", Members: inAutoUpgradePolicy},
 	{Name: "auto_vul_fix", Option: "auto_vul_fix", Kind: "bool"},
-	{Name: "auto_vul_fix_policy", Option: "auto_vul_fix_policy", Kind: "block", Type: "VulnerabilityPolicy", Members: inVulnerabilityPolicy},
+	{Name: "auto_vul_fix_policy", Option: "auto_vul_fix_policy", Kind: "block", Type: "AutoVulFixPolicy", Members: inAutoVulFixPolicy},
+	{Name: "drift_enabled", Option: "drift_enabled", Kind: "bool"},
 	{Name: "enable", Option: "enable", Kind: "bool"},
 }
 
-var inNodePoolInfo = []schema.Spec{
+var inEnvs = []schema.Spec{
+	{Name: "name", Option: "name", Kind: "string"},
+	{Name: "value", Option: "value", Kind: "string"},
+}
+
+var inConfig = []schema.Spec{
+	{Name: "custom_config", Option: "custom_config", Kind: "document"},
+	{Name: "envs", Option: "envs", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "Envs", Members: inEnvs}},
+}
+
+var inNodeComponents = []schema.Spec{
+	{Name: "config", Option: "config", Kind: "block", Type: "Config", Members: inConfig},
+	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Required: true}},
+	{Name: "version", Option: "version", Kind: "string"},
+}
+
+var inContainerdConfig = []schema.Spec{
+	{Name: "ignoreImageDefinedVolume", Option: "ignore_image_defined_volume", Kind: "bool"},
+	{Name: "insecureRegistries", Option: "insecure_registries", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "limitCore", Option: "limit_core", Kind: "int"},
+	{Name: "limitMemLock", Option: "limit_mem_lock", Kind: "int"},
+	{Name: "limitNoFile", Option: "limit_no_file", Kind: "int"},
+	{Name: "maxConcurrentDownloads", Option: "max_concurrent_downloads", Kind: "int"},
+	{Name: "registryMirrors", Option: "registry_mirrors", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
+}
+
+var inReservedMemory = []schema.Spec{
+	{Name: "limits", Option: "limits", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "numaNode", Option: "numa_node", Kind: "int"},
+}
+
+var inTracing = []schema.Spec{
+	{Name: "endpoint", Option: "endpoint", Kind: "string"},
+	{Name: "samplingRatePerMillion", Option: "sampling_rate_per_million", Kind: "int"},
+}
+
+var inKubeletConfig = []schema.Spec{
+	{Name: "allowedUnsafeSysctls", Option: "allowed_unsafe_sysctls", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "clusterDNS", Option: "cluster_dns", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "containerLogMaxFiles", Option: "container_log_max_files", Kind: "int"},
+	{Name: "containerLogMaxSize", Option: "container_log_max_size", Kind: "string"},
+	{Name: "containerLogMaxWorkers", Option: "container_log_max_workers", Kind: "int"},
+	{Name: "containerLogMonitorInterval", Option: "container_log_monitor_interval", Kind: "string", Rule: &schema.Rule{Format: "go_duration"}},
+	{Name: "cpuCFSQuota", Option: "cpu_cfs_quota", Kind: "bool"},
+	{Name: "cpuCFSQuotaPeriod", Option: "cpu_cfs_quota_period", Kind: "string", Rule: &schema.Rule{Format: "go_duration"}},
+	{Name: "cpuManagerPolicy", Option: "cpu_manager_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}}},
+	{Name: "eventBurst", Option: "event_burst", Kind: "int"},
+	{Name: "eventRecordQPS", Option: "event_record_qps", Kind: "int"},
+	{Name: "evictionHard", Option: "eviction_hard", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "evictionSoft", Option: "eviction_soft", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "evictionSoftGracePeriod", Option: "eviction_soft_grace_period", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "featureGates", Option: "feature_gates", Kind: "map", Elem: &schema.Spec{Kind: "bool"}},
+	{Name: "imageGCHighThresholdPercent", Option: "image_gc_high_threshold_percent", Kind: "int"},
+	{Name: "imageGCLowThresholdPercent", Option: "image_gc_low_threshold_percent", Kind: "int"},
+	{Name: "kubeAPIBurst", Option: "kube_api_burst", Kind: "int"},
+	{Name: "kubeAPIQPS", Option: "kube_apiqps", Kind: "int", Rule: &schema.Rule{Rename: "kube_api_qps"}},
+	{Name: "kubeReserved", Option: "kube_reserved", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "maxPods", Option: "max_pods", Kind: "int"},
+	{Name: "memoryManagerPolicy", Option: "memory_manager_policy", Kind: "string"},
+	{Name: "podPidsLimit", Option: "pod_pids_limit", Kind: "int"},
+	{Name: "readOnlyPort", Option: "read_only_port", Kind: "int"},
+	{Name: "registryBurst", Option: "registry_burst", Kind: "int"},
+	{Name: "registryPullQPS", Option: "registry_pull_qps", Kind: "int"},
+	{Name: "reservedMemory", Option: "reserved_memory", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "ReservedMemory", Members: inReservedMemory}},
+	{Name: "serializeImagePulls", Option: "serialize_image_pulls", Kind: "bool"},
+	{Name: "serverTLSBootstrap", Option: "server_tls_bootstrap", Kind: "bool"},
+	{Name: "systemReserved", Option: "system_reserved", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+	{Name: "topologyManagerPolicy", Option: "topology_manager_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "best-effort", "restricted", "single-numa-node"}}},
+	{Name: "tracing", Option: "tracing", Kind: "block", Type: "Tracing", Members: inTracing},
+}
+
+var inHugepage = []schema.Spec{
+	{Name: "khugepagedAllocSleepMillisecs", Option: "khugepaged_alloc_sleep_millisecs", Kind: "int"},
+	{Name: "khugepagedDefrag", Option: "khugepaged_defrag", Kind: "int"},
+	{Name: "khugepagedPagesToScan", Option: "khugepaged_pages_to_scan", Kind: "int"},
+	{Name: "khugepagedScanSleepMillisecs", Option: "khugepaged_scan_sleep_millisecs", Kind: "int"},
+	{Name: "transparentDefrag", Option: "transparent_defrag", Kind: "string", Rule: &schema.Rule{Enum: []string{"always", "defer", "defer+madvise", "madvise", "never"}}},
+	{Name: "transparentEnabled", Option: "transparent_enabled", Kind: "string", Rule: &schema.Rule{Enum: []string{"always", "madvise", "never"}}},
+}
+
+var inOsConfig = []schema.Spec{
+	{Name: "hugepage", Option: "hugepage", Kind: "block", Type: "Hugepage", Members: inHugepage},
+	{Name: "sysctl", Option: "sysctl", Kind: "map", Elem: &schema.Spec{Kind: "string"}},
+}
+
+var inNodeConfig = []schema.Spec{
+	{Name: "containerd_config", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Members: inContainerdConfig},
+	{Name: "kubelet_configuration", Option: "kubelet_configuration", Kind: "block", Type: "KubeletConfig", Members: inKubeletConfig},
+	{Name: "node_os_config", Option: "node_os_config", Kind: "block", Type: "OsConfig", Members: inOsConfig},
+}
+
+var inNodepoolInfo = []schema.Spec{
 	{Name: "name", Option: "name", Kind: "string"},
 	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string"},
 	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"ess", "edge", "lingjun", "hybrid"}}},
 }
 
+var inCpuOptions = []schema.Spec{
+	{Name: "nested_virtualization", Option: "nested_virtualization", Kind: "string", Rule: &schema.Rule{Format: "lower", Default: "disabled", ZeroIsAuto: true}},
+}
+
 var inDataDisk = []schema.Spec{
-	{Name: "auto_format", Option: "auto_format", Kind: "bool"},
+	{Name: "auto_format", Option: "auto_format", Kind: "bool", Deprecated: true},
+	{Name: "auto_snapshot_policy_id", Option: "auto_snapshot_policy_id", Kind: "string"},
+	{Name: "bursting_enabled", Option: "bursting_enabled", Kind: "bool"},
 	{Name: "category", Option: "category", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
+	{Name: "device", Option: "device", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "disk_name", Option: "disk_name", Kind: "string"},
 	{Name: "encrypted", Option: "encrypted", Kind: "string", Rule: &schema.Rule{Format: "lower", Same: []string{"false", ""}}},
-	{Name: "file_system", Option: "file_system", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "file_system", Option: "file_system", Kind: "string", Deprecated: true, Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "kms_key_id", Option: "kms_key_id", Kind: "string"},
-	{Name: "mount_target", Option: "mount_target", Kind: "string"},
+	{Name: "mount_target", Option: "mount_target", Kind: "string", Deprecated: true},
 	{Name: "performance_level", Option: "performance_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "provisioned_iops", Option: "provisioned_iops", Kind: "int"},
 	{Name: "size", Option: "size", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "snapshot_id", Option: "snapshot_id", Kind: "string"},
 }
 
-var inMetadataOptions = []schema.Spec{
+var inDiskInit = []schema.Spec{
+	{Name: "disk_name", Option: "disk_name", Kind: "string", Rule: &schema.Rule{Required: true}},
+	{Name: "local_disk", Option: "local_disk", Kind: "bool"},
+	{Name: "mkfs_type", Option: "mkfs_type", Kind: "string"},
+	{Name: "mount_for_runtime", Option: "mount_for_runtime", Kind: "bool"},
+	{Name: "mount_target", Option: "mount_target", Kind: "string"},
+}
+
+var inInstanceMetadataOptions = []schema.Spec{
 	{Name: "http_tokens", Option: "http_tokens", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
-var inSpotPrice = []schema.Spec{
+var inInstancePatterns = []schema.Spec{
+	{Name: "cores", Option: "cores", Kind: "int"},
+	{Name: "cpu_architectures", Option: "cpu_architectures", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "excluded_instance_types", Option: "excluded_instance_types", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "instance_categories", Option: "instance_categories", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "instance_family_level", Option: "instance_family_level", Kind: "string"},
+	{Name: "instance_type_families", Option: "instance_type_families", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "max_cpu_cores", Option: "max_cpu_cores", Kind: "int"},
+	{Name: "max_memory_size", Option: "max_memory_size", Kind: "float"},
+	{Name: "maximum_gpu_amount", Option: "maximum_gpu_amount", Kind: "int"},
+	{Name: "memory", Option: "memory", Kind: "float"},
+	{Name: "min_cpu_cores", Option: "min_cpu_cores", Kind: "int"},
+	{Name: "min_memory_size", Option: "min_memory_size", Kind: "float"},
+	{Name: "minimum_eni_ipv6_address_quantity", Option: "minimum_eni_ipv6_address_quantity", Kind: "int"},
+	{Name: "minimum_eni_private_ip_address_quantity", Option: "minimum_eni_private_ip_address_quantity", Kind: "int"},
+	{Name: "minimum_eni_quantity", Option: "minimum_eni_quantity", Kind: "int"},
+}
+
+var inPrivatePoolOptions = []schema.Spec{
+	{Name: "id", Option: "id", Kind: "string", Rule: &schema.Rule{Format: "trimmed"}},
+	{Name: "match_criteria", Option: "match_criteria", Kind: "string", Rule: &schema.Rule{Enum: []string{"None", "Open", "Target"}, Default: "None"}},
+}
+
+var inResourcePoolOptions = []schema.Spec{
+	{Name: "private_pool_ids", Option: "private_pool_ids", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "strategy", Option: "strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"None", "PrivatePoolFirst", "PrivatePoolOnly"}, Default: "None"}},
+}
+
+var inSpotPriceLimit = []schema.Spec{
 	{Name: "instance_type", Option: "instance_type", Kind: "string"},
 	{Name: "price_limit", Option: "price_limit", Kind: "string", Rule: &schema.Rule{Format: "decimal"}},
 }
@@ -125,13 +287,17 @@ var inScalingGroup = []schema.Spec{
 	{Name: "auto_renew", Option: "auto_renew", Kind: "bool"},
 	{Name: "auto_renew_period", Option: "auto_renew_period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "compensate_with_on_demand", Option: "compensate_with_on_demand", Kind: "bool"},
+	{Name: "cpu_options", Option: "cpu_options", Kind: "block", Type: "CpuOptions", Members: inCpuOptions},
 	{Name: "data_disks", Option: "data_disks", Kind: "list", Rule: &schema.Rule{ByPosition: true}, Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
 	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"deployment_set_id"}}},
 	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"node_count"}, Min: new(float64(0))}},
+	{Name: "disk_init", Option: "disk_init", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "DiskInit", Members: inDiskInit}},
+	{Name: "enable_high_density_mode", Option: "enable_high_density_mode", Kind: "bool"},
 	{Name: "image_id", Option: "image_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"platform"}, Format: "any_case", ZeroIsAuto: true}},
 	{Name: "instance_charge_type", Option: "instance_charge_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"PostPaid", "PrePaid"}}},
-	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "MetadataOptions", Members: inMetadataOptions},
+	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "InstanceMetadataOptions", Members: inInstanceMetadataOptions},
+	{Name: "instance_patterns", Option: "instance_patterns", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "InstancePatterns", Members: inInstancePatterns}},
 	{Name: "instance_types", Option: "instance_types", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
 	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "internet_max_bandwidth_out", Option: "internet_max_bandwidth_out", Kind: "int"},
@@ -143,85 +309,111 @@ var inScalingGroup = []schema.Spec{
 	{Name: "on_demand_percentage_above_base_capacity", Option: "on_demand_percentage_above_base_capacity", Kind: "int"},
 	{Name: "period", Option: "period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "period_unit", Option: "period_unit", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "private_pool_options", Option: "private_pool_options", Kind: "block", Type: "PrivatePoolOptions", Members: inPrivatePoolOptions},
 	{Name: "ram_role_name", Option: "ram_role_name", Kind: "string"},
 	{Name: "rds_instances", Option: "rds_instances", Kind: "list", Rule: &schema.Rule{Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "resource_pool_options", Option: "resource_pool_options", Kind: "block", Type: "ResourcePoolOptions", Members: inResourcePoolOptions},
 	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "security_group_ids", Option: "security_group_ids", Kind: "list", Rule: &schema.Rule{ZeroIsAuto: true, Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "security_hardening_os", Option: "security_hardening_os", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"cis_enabled"}}},
 	{Name: "soc_enabled", Option: "soc_enabled", Kind: "bool"},
 	{Name: "spot_instance_pools", Option: "spot_instance_pools", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "spot_instance_remedy", Option: "spot_instance_remedy", Kind: "bool"},
-	{Name: "spot_price_limit", Option: "spot_price_limit", Kind: "list", Rule: &schema.Rule{Keys: []string{"instance_type"}}, Elem: &schema.Spec{Kind: "block", Type: "SpotPrice", Members: inSpotPrice}},
+	{Name: "spot_price_limit", Option: "spot_price_limit", Kind: "list", Rule: &schema.Rule{Keys: []string{"instance_type"}}, Elem: &schema.Spec{Kind: "block", Type: "SpotPriceLimit", Members: inSpotPriceLimit}},
 	{Name: "spot_strategy", Option: "spot_strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"}, Default: "NoSpot"}},
+	{Name: "system_disk_bursting_enabled", Option: "system_disk_bursting_enabled", Kind: "bool"},
+	{Name: "system_disk_categories", Option: "system_disk_categories", Kind: "list", Rule: &schema.Rule{Format: "lower"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "system_disk_category", Option: "system_disk_category", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
+	{Name: "system_disk_encrypt_algorithm", Option: "system_disk_encrypt_algorithm", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "system_disk_encrypted", Option: "system_disk_encrypted", Kind: "bool"},
 	{Name: "system_disk_kms_key_id", Option: "system_disk_kms_key_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"system_disk_kms_key"}}},
 	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "system_disk_provisioned_iops", Option: "system_disk_provisioned_iops", Kind: "int"},
 	{Name: "system_disk_size", Option: "system_disk_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(20))}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*", "aliyun*", "k8s.aliyun.com", "k8s.io/cluster-autoscaler*"}}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "system_disk_snapshot_policy_id", Option: "system_disk_snapshot_policy_id", Kind: "string"},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*", "aliyun*", "k8s.aliyun.com", "k8s.io/cluster-autoscaler*", "cloudkube-sent.*"}}, Elem: &schema.Spec{Kind: "block", Type: "Tag", Members: inTag}},
 	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
 }
 
+var inTeeConfig = []schema.Spec{
+	{Name: "tee_enable", Option: "tee_enable", Kind: "bool"},
+}
+
 var inNodePool = []schema.Spec{
+	{Name: "auto_mode", Option: "auto_mode", Kind: "block", Type: "AutoMode", Members: inAutoMode},
 	{Name: "auto_scaling", Option: "auto_scaling", Kind: "block", Type: "AutoScaling", Members: inAutoScaling},
 	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Members: inKubernetesConfig},
 	{Name: "management", Option: "management", Kind: "block", Type: "Management", Members: inManagement},
-	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodePoolInfo", Members: inNodePoolInfo},
+	{Name: "node_components", Option: "node_components", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "NodeComponents", Members: inNodeComponents}},
+	{Name: "node_config", Option: "node_config", Kind: "block", Type: "NodeConfig", Members: inNodeConfig},
+	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodepoolInfo", Members: inNodepoolInfo},
 	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Members: inScalingGroup},
+	{Name: "tee_config", Option: "tee_config", Kind: "block", Type: "TeeConfig", Members: inTeeConfig},
 }
 
-var inAutoUpgrade = []schema.Spec{
+var inClusterAutoUpgrade = []schema.Spec{
 	{Name: "channel", Option: "channel", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "enabled", Option: "enabled", Kind: "bool"},
 }
 
 var inOperationPolicy = []schema.Spec{
-	{Name: "cluster_auto_upgrade", Option: "cluster_auto_upgrade", Kind: "block", Type: "AutoUpgrade", Members: inAutoUpgrade},
+	{Name: "cluster_auto_upgrade", Option: "cluster_auto_upgrade", Kind: "block", Type: "ClusterAutoUpgrade", Members: inClusterAutoUpgrade},
 }
 
-var inSwitch = []schema.Spec{
-	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"enable_rrsa"}, Via: "modify", As: "enable_rrsa", EarlyWhen: &schema.Condition{Is: false}, Rank: 7}},
+var inRrsaConfig = []schema.Spec{
+	{Name: "enabled", Option: "enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"enable_rrsa"}, Via: "modify", As: "enable_rrsa", EarlyWhen: &schema.Condition{Is: false}, Rank: 10}},
+}
+
+var inSystemEventsLogging = []schema.Spec{
+	{Name: "enabled", Option: "enabled", Kind: "bool"},
+	{Name: "logging_project", Option: "logging_project", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 }
 
 var inCluster = []schema.Spec{
 	{Name: "addons", Option: "addons", Kind: "list", Rule: &schema.Rule{NamedBy: "name", Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "Addon", Members: inAddon}},
-	{Name: "api_audiences", Option: "api_audiences", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "audit_log_config", Option: "audit_log_config", Kind: "block", Type: "AuditLogConfig", Rule: &schema.Rule{Mode: "initial"}, Members: inAuditLogConfig},
+	{Name: "api_audiences", Option: "api_audiences", Kind: "string", Rule: &schema.Rule{Mode: "initial", Unreported: true}},
+	{Name: "api_server_eip_id", Option: "api_server_eip_id", Kind: "string", Rule: &schema.Rule{Format: "trimmed", ZeroIsAuto: true, Unreported: true, Create: "later", Via: "modify", As: "api_server_eip_id", Group: "the public endpoint", With: []string{"endpoint_public_access"}, Rank: 6}},
+	{Name: "audit_log_config", Option: "audit_log_config", Kind: "block", Type: "AuditLogConfig", Rule: &schema.Rule{Via: "audit", As: "config", Rank: 17}, Members: inAuditLogConfig},
+	{Name: "auto_mode", Option: "auto_mode", Kind: "block", Type: "AutoMode", Rule: &schema.Rule{Mode: "immutable"}, Members: inAutoMode},
 	{Name: "cluster_domain", Option: "cluster_domain", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "cluster_spec", Option: "cluster_spec", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true, Via: "resize", As: "cluster_spec", Rank: 4}},
 	{Name: "cluster_type", Option: "cluster_type", Kind: "string", Rule: &schema.Rule{Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "container_cidr", Option: "container_cidr", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"pod_cidr"}, Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "controlplane_log_components", Option: "controlplane_log_components", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_components"}, Mode: "initial", Set: true}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "controlplane_log_project", Option: "controlplane_log_project", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_project"}, Mode: "initial", ZeroIsAuto: true}},
-	{Name: "controlplane_log_ttl", Option: "controlplane_log_ttl", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_ttl"}, Mode: "initial", ZeroIsAuto: true}},
+	{Name: "control_plane_endpoints_config", Option: "control_plane_endpoints_config", Kind: "block", Type: "ControlPlaneEndpointsConfig", Rule: &schema.Rule{Via: "modify", As: "control_plane_endpoints_config", Rank: 7}, Members: inControlPlaneEndpointsConfig},
+	{Name: "controlplane_log_components", Option: "controlplane_log_components", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_components"}, Set: true, Via: "logs", As: "components", Group: "the control plane logs", With: []string{"controlplane_log_project", "controlplane_log_ttl"}, Rank: 18}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "controlplane_log_project", Option: "controlplane_log_project", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_project"}, ZeroIsAuto: true, Via: "logs", As: "log_project", Group: "the control plane logs", With: []string{"controlplane_log_components", "controlplane_log_ttl"}, Rank: 19}},
+	{Name: "controlplane_log_ttl", Option: "controlplane_log_ttl", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"control_plane_log_ttl"}, ZeroIsAuto: true, Via: "logs", As: "log_ttl", Group: "the control plane logs", With: []string{"controlplane_log_components", "controlplane_log_project"}, Rank: 20}},
 	{Name: "deletion_protection", Option: "deletion_protection", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "deletion_protection", Rank: 1}},
-	{Name: "encryption_provider_key", Option: "encryption_provider_key", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "endpoint_public_access", Option: "endpoint_public_access", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"slb_internet_enabled", "api_server_eip"}, Via: "modify", As: "api_server_eip", Rank: 5}},
-	{Name: "extra_sans", Option: "extra_sans", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"custom_san"}, Mode: "initial", Set: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "encryption_provider_key", Option: "encryption_provider_key", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"kms_key_id"}, Format: "trimmed", ZeroIsAuto: true, Via: "encryption", As: "kms_key_id", Group: "the encryption", Rank: 21}},
+	{Name: "endpoint_public_access", Option: "endpoint_public_access", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"slb_internet_enabled", "api_server_eip"}, Via: "modify", As: "api_server_eip", Group: "the public endpoint", With: []string{"api_server_eip_id"}, Rank: 5}},
+	{Name: "extra_sans", Option: "extra_sans", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"custom_san", "api_server_custom_cert_sans"}, Format: "lower", Set: true, Via: "names", As: "api_server_custom_cert_sans.subject_alternative_names", Rank: 8}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "ip_stack", Option: "ip_stack", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "is_enterprise_security_group", Option: "is_enterprise_security_group", Kind: "bool", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version"}, Format: "version", ZeroIsAuto: true, Disrupts: "by_nodes", Via: "upgrade", As: "next_version", Rank: 13}},
-	{Name: "load_balancer_id", Option: "load_balancer_id", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
-	{Name: "maintenance_window", Option: "maintenance_window", Kind: "block", Type: "MaintenanceWindow", Rule: &schema.Rule{Via: "modify", As: "maintenance_window", Rank: 11}, Members: inMaintenanceWindow},
+	{Name: "is_enterprise_security_group", Option: "is_enterprise_security_group", Kind: "bool", Rule: &schema.Rule{Mode: "initial", Unreported: true}},
+	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version"}, Format: "version", ZeroIsAuto: true, Disrupts: "by_nodes", Via: "upgrade", As: "next_version", Group: "the version", Rank: 23}},
+	{Name: "load_balancer_id", Option: "load_balancer_id", Kind: "string", Rule: &schema.Rule{Mode: "initial", Unreported: true}},
+	{Name: "maintenance_window", Option: "maintenance_window", Kind: "block", Type: "MaintenanceWindow", Rule: &schema.Rule{Via: "modify", As: "maintenance_window", Rank: 14}, Members: inMaintenanceWindow},
 	{Name: "node_cidr_mask", Option: "node_cidr_mask", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
+	{Name: "node_pool_versions", Option: "node_pool_versions", Kind: "map", Rule: &schema.Rule{Disrupts: "by_nodes", Computed: true, Via: "upgrade", As: "pools", Group: "the version", Rank: 24}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "nodepools", Option: "nodepools", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"node_pools", "worker_number", "worker_instance_types"}, Mode: "initial"}, Elem: &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool}},
-	{Name: "operation_policy", Option: "operation_policy", Kind: "block", Type: "OperationPolicy", Rule: &schema.Rule{Via: "modify", As: "operation_policy", Rank: 12}, Members: inOperationPolicy},
-	{Name: "pod_vswitch_ids", Option: "pod_vswitch_ids", Kind: "list", Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "operation_policy", Option: "operation_policy", Kind: "block", Type: "OperationPolicy", Rule: &schema.Rule{Via: "modify", As: "operation_policy", Rank: 15}, Members: inOperationPolicy},
+	{Name: "pod_vswitch_ids", Option: "pod_vswitch_ids", Kind: "list", Deprecated: true, Rule: &schema.Rule{Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "profile", Option: "profile", Kind: "string", Rule: &schema.Rule{Rename: "cluster_profile", Format: "any_case", Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "proxy_mode", Option: "proxy_mode", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "resource_group_id", Rank: 6}},
-	{Name: "rrsa_config", Option: "rrsa_config", Kind: "block", Type: "Switch", Members: inSwitch},
-	{Name: "security_group_id", Option: "security_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "restart", As: "security_group_id", Group: "the control plane", Rank: 8}},
-	{Name: "service_account_issuer", Option: "service_account_issuer", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
+	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "resource_group_id", Rank: 9}},
+	{Name: "rrsa_config", Option: "rrsa_config", Kind: "block", Type: "RrsaConfig", Members: inRrsaConfig},
+	{Name: "security_group_id", Option: "security_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "restart", As: "security_group_id", Group: "the control plane", Rank: 11}},
+	{Name: "service_account_issuer", Option: "service_account_issuer", Kind: "string", Rule: &schema.Rule{Mode: "initial", Unreported: true}},
 	{Name: "service_cidr", Option: "service_cidr", Kind: "string", Rule: &schema.Rule{Format: "cidr", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "snat_entry", Option: "snat_entry", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"new_nat_gateway"}, Mode: "initial"}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.playeraccount", "acs:*", "aliyun*", "ansible-addon.*"}, Via: "tags", As: "tags", Rank: 3}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
-	{Name: "timezone", Option: "timezone", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "restart", As: "timezone", Group: "the control plane", Rank: 9}},
-	{Name: "user_ca", Option: "user_ca", Kind: "string", Rule: &schema.Rule{Mode: "initial"}},
+	{Name: "snat_entry", Option: "snat_entry", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"new_nat_gateway"}, Mode: "initial", Unreported: true}},
+	{Name: "system_events_logging", Option: "system_events_logging", Kind: "block", Type: "SystemEventsLogging", Rule: &schema.Rule{Unreported: true, Create: "later", Via: "modify", As: "system_events_logging", Rank: 16}, Members: inSystemEventsLogging},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.playeraccount", "acs:*", "aliyun*", "ansible-addon.*", "cloudkube-sent.*"}, Via: "tags", As: "tags", Rank: 3}, Elem: &schema.Spec{Kind: "block", Type: "Tag", Members: inTag}},
+	{Name: "timezone", Option: "timezone", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "restart", As: "timezone", Group: "the control plane", Rank: 12}},
+	{Name: "user_ca", Option: "user_ca", Kind: "string", Rule: &schema.Rule{Mode: "initial", Unreported: true}},
 	{Name: "vpcid", Option: "vpcid", Kind: "string", Rule: &schema.Rule{Rename: "vpc_id", Format: "trimmed", Mode: "immutable", ZeroIsAuto: true}},
-	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"worker_vswitch_ids"}, ZeroIsAuto: true, Set: true, Via: "restart", As: "vswitch_ids", Group: "the control plane", Rank: 10}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "zone_ids", Option: "zone_ids", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"availability_zone", "zone_id"}, Mode: "initial"}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"worker_vswitch_ids"}, ZeroIsAuto: true, Set: true, Via: "restart", As: "vswitch_ids", Group: "the control plane", Rank: 13}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "zone_ids", Option: "zone_ids", Kind: "list", Rule: &schema.Rule{KnownAs: []string{"availability_zone", "zone_id"}, Mode: "initial", Unreported: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"cluster_name", "name_prefix"}, Format: "trimmed", Virtual: "string", Via: "modify", As: "cluster_name", Rank: 2}},
+	{Name: "disable_encryption", Option: "disable_encryption", Kind: "bool", Rule: &schema.Rule{Virtual: "bool", Via: "encryption", As: "disable_encryption", Group: "the encryption", Rank: 22}},
 }
 
 var specOfCluster = &schema.Spec{Kind: "block", Type: "Cluster", Members: inCluster}
@@ -236,16 +428,16 @@ var inDesiredAddon2 = []schema.Spec{
 var specOfDesiredAddon = &schema.Spec{Kind: "block", Type: "DesiredAddon", Members: inDesiredAddon2}
 
 var inAutoScaling2 = []schema.Spec{
-	{Name: "enable", Option: "enable", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "auto_scaling.enable", Group: "auto_scaling", With: []string{"auto_scaling.min_instances", "auto_scaling.max_instances"}, Rank: 6}},
-	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"max_size"}, Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}, Rank: 8}},
-	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"min_size"}, Min: new(float64(0)), Via: "modify", As: "auto_scaling.min_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.max_instances"}, Rank: 7}},
+	{Name: "enable", Option: "enable", Kind: "bool", Rule: &schema.Rule{Via: "modify", As: "auto_scaling.enable", Group: "auto_scaling", With: []string{"auto_scaling.min_instances", "auto_scaling.max_instances"}, Rank: 7}},
+	{Name: "max_instances", Option: "max_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"max_size"}, Min: new(float64(0)), Via: "modify", As: "auto_scaling.max_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.min_instances"}, Rank: 9}},
+	{Name: "min_instances", Option: "min_instances", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"min_size"}, Min: new(float64(0)), Via: "modify", As: "auto_scaling.min_instances", Group: "auto_scaling", With: []string{"auto_scaling.enable", "auto_scaling.max_instances"}, Rank: 8}},
 	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Format: "lower", Mode: "immutable", ZeroIsAuto: true}},
 }
 
 var inKubernetesConfig2 = []schema.Spec{
 	{Name: "cms_enabled", Option: "cms_enabled", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"install_cloud_monitor"}}},
 	{Name: "cpu_policy", Option: "cpu_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"none", "static"}, Default: "none"}},
-	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*", "k8s.aliyun.com"}, Disrupts: "never"}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "labels", Option: "labels", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "alibabacloud.com/*", "k8s.aliyun.com"}, Disrupts: "never"}, Elem: &schema.Spec{Kind: "block", Type: "Tag", Members: inTag}},
 	{Name: "node_name_mode", Option: "node_name_mode", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "pre_user_data", Option: "pre_user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
 	{Name: "runtime", Option: "runtime", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"runtime_name"}, ZeroIsAuto: true}},
@@ -255,7 +447,44 @@ var inKubernetesConfig2 = []schema.Spec{
 	{Name: "user_data", Option: "user_data", Kind: "string", Rule: &schema.Rule{Format: "base64"}},
 }
 
-var inNodePoolInfo2 = []schema.Spec{
+var inAutoRepairPolicy2 = []schema.Spec{
+	{Name: "approval_required", Option: "approval_required", Kind: "bool"},
+	{Name: "auto_repair_policy_id", Option: "auto_repair_policy_id", Kind: "string", Rule: &schema.Rule{Create: "later"}},
+	{Name: "max_parallel_repairing_nodes", Option: "max_parallel_repairing_nodes", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "max_unhealthy_nodes_threshold", Option: "max_unhealthy_nodes_threshold", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "restart_node", Option: "restart_node", Kind: "bool"},
+}
+
+var inAutoUpgradePolicy2 = []schema.Spec{
+	{Name: "auto_upgrade_kubelet", Option: "auto_upgrade_kubelet", Kind: "bool"},
+	{Name: "auto_upgrade_os", Option: "auto_upgrade_os", Kind: "bool", Rule: &schema.Rule{Unreported: true}},
+	{Name: "auto_upgrade_runtime", Option: "auto_upgrade_runtime", Kind: "bool", Rule: &schema.Rule{Unreported: true}},
+}
+
+var inManagement2 = []schema.Spec{
+	{Name: "auto_fault_diagnosis", Option: "auto_fault_diagnosis", Kind: "bool"},
+	{Name: "auto_repair", Option: "auto_repair", Kind: "bool"},
+	{Name: "auto_repair_policy", Option: "auto_repair_policy", Kind: "block", Type: "AutoRepairPolicy", Members: inAutoRepairPolicy2},
+	{Name: "auto_upgrade", Option: "auto_upgrade", Kind: "bool"},
+	{Name: "auto_upgrade_policy", Option: "auto_upgrade_policy", Kind: "block", Type: "AutoUpgradePolicy", Members: inAutoUpgradePolicy2},
+	{Name: "auto_vul_fix", Option: "auto_vul_fix", Kind: "bool"},
+	{Name: "auto_vul_fix_policy", Option: "auto_vul_fix_policy", Kind: "block", Type: "AutoVulFixPolicy", Members: inAutoVulFixPolicy},
+	{Name: "drift_enabled", Option: "drift_enabled", Kind: "bool", Rule: &schema.Rule{Disrupts: "by_nodes"}},
+	{Name: "enable", Option: "enable", Kind: "bool"},
+}
+
+var inOsConfig2 = []schema.Spec{
+	{Name: "hugepage", Option: "hugepage", Kind: "block", Type: "Hugepage", Members: inHugepage},
+	{Name: "sysctl", Option: "sysctl", Kind: "map", Rule: &schema.Rule{Unreported: true}, Elem: &schema.Spec{Kind: "string"}},
+}
+
+var inNodeConfig2 = []schema.Spec{
+	{Name: "containerd_config", Option: "containerd_config", Kind: "block", Type: "ContainerdConfig", Rule: &schema.Rule{Sparse: true, Disrupts: "restarts", Create: "later", Via: "configure", As: "containerd_config", Group: "node_config", Rank: 15}, Members: inContainerdConfig},
+	{Name: "kubelet_configuration", Option: "kubelet_configuration", Kind: "block", Type: "KubeletConfig", Rule: &schema.Rule{Aliases: []string{"kubelet_config"}, Sparse: true, Disrupts: "restarts", Via: "configure", As: "kubelet_config", Group: "node_config", Rank: 14}, Members: inKubeletConfig},
+	{Name: "node_os_config", Option: "node_os_config", Kind: "block", Type: "OsConfig", Rule: &schema.Rule{Aliases: []string{"os_config"}, Sparse: true, Disrupts: "restarts", Create: "later", Via: "configure", As: "os_config", Group: "node_config", Rank: 16}, Members: inOsConfig2},
+}
+
+var inNodepoolInfo2 = []schema.Spec{
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{Mode: "output"}},
 	{Name: "resource_group_id", Option: "resource_group_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Via: "modify", As: "nodepool_info.resource_group_id", Group: "the settings", Rank: 2}},
 	{Name: "type", Option: "type", Kind: "string", Rule: &schema.Rule{Enum: []string{"ess", "edge", "lingjun", "hybrid"}, Mode: "immutable", Default: "ess"}},
@@ -265,50 +494,67 @@ var inScalingGroup2 = []schema.Spec{
 	{Name: "auto_renew", Option: "auto_renew", Kind: "bool", Rule: &schema.Rule{Disrupts: "never"}},
 	{Name: "auto_renew_period", Option: "auto_renew_period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
 	{Name: "compensate_with_on_demand", Option: "compensate_with_on_demand", Kind: "bool", Rule: &schema.Rule{Disrupts: "never"}},
+	{Name: "cpu_options", Option: "cpu_options", Kind: "block", Type: "CpuOptions", Rule: &schema.Rule{Mode: "immutable"}, Members: inCpuOptions},
 	{Name: "data_disks", Option: "data_disks", Kind: "list", Rule: &schema.Rule{ByPosition: true}, Elem: &schema.Spec{Kind: "block", Type: "DataDisk", Members: inDataDisk}},
 	{Name: "deploymentset_id", Option: "deploymentset_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"deployment_set_id"}}},
-	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"node_count"}, Min: new(float64(0)), Via: "modify", As: "scaling_group.desired_size", Rank: 10}},
+	{Name: "desired_size", Option: "desired_size", Kind: "int", Rule: &schema.Rule{KnownAs: []string{"node_count"}, Min: new(float64(0)), Via: "modify", As: "scaling_group.desired_size", Rank: 11}},
+	{Name: "disk_init", Option: "disk_init", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "DiskInit", Members: inDiskInit}},
+	{Name: "enable_high_density_mode", Option: "enable_high_density_mode", Kind: "bool"},
 	{Name: "image_id", Option: "image_id", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "image_type", Option: "image_type", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"platform"}, Format: "any_case", ZeroIsAuto: true}},
 	{Name: "instance_charge_type", Option: "instance_charge_type", Kind: "string", Rule: &schema.Rule{Enum: []string{"PostPaid", "PrePaid"}}},
-	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "MetadataOptions", Rule: &schema.Rule{Mode: "immutable"}, Members: inMetadataOptions},
-	{Name: "instance_types", Option: "instance_types", Kind: "list", Rule: &schema.Rule{ToCreate: true, NeverEmpty: true}, Elem: &schema.Spec{Kind: "string"}},
+	{Name: "instance_metadata_options", Option: "instance_metadata_options", Kind: "block", Type: "InstanceMetadataOptions", Rule: &schema.Rule{Mode: "immutable"}, Members: inInstanceMetadataOptions},
+	{Name: "instance_patterns", Option: "instance_patterns", Kind: "list", Elem: &schema.Spec{Kind: "block", Type: "InstancePatterns", Members: inInstancePatterns}},
+	{Name: "instance_types", Option: "instance_types", Kind: "list", Elem: &schema.Spec{Kind: "string"}},
 	{Name: "internet_charge_type", Option: "internet_charge_type", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
 	{Name: "internet_max_bandwidth_out", Option: "internet_max_bandwidth_out", Kind: "int"},
 	{Name: "key_pair", Option: "key_pair", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"key_name"}}},
 	{Name: "login_as_non_root", Option: "login_as_non_root", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
-	{Name: "login_password", Option: "login_password", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"password"}, Conflicts: "scaling_group.key_pair", Secret: true, Mode: "initial", NeverCompared: true}},
+	{Name: "login_password", Option: "login_password", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"password"}, Conflicts: "scaling_group.key_pair", Secret: true, Mode: "initial", NeverCompared: true, Unreported: true}},
 	{Name: "multi_az_policy", Option: "multi_az_policy", Kind: "string", Rule: &schema.Rule{Enum: []string{"PRIORITY", "COST_OPTIMIZED", "BALANCE"}, Default: "PRIORITY", Disrupts: "never"}},
 	{Name: "on_demand_base_capacity", Option: "on_demand_base_capacity", Kind: "int", Rule: &schema.Rule{Disrupts: "never"}},
 	{Name: "on_demand_percentage_above_base_capacity", Option: "on_demand_percentage_above_base_capacity", Kind: "int", Rule: &schema.Rule{Disrupts: "never"}},
 	{Name: "period", Option: "period", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
 	{Name: "period_unit", Option: "period_unit", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
+	{Name: "private_pool_options", Option: "private_pool_options", Kind: "block", Type: "PrivatePoolOptions", Members: inPrivatePoolOptions},
 	{Name: "ram_role_name", Option: "ram_role_name", Kind: "string", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true}},
 	{Name: "rds_instances", Option: "rds_instances", Kind: "list", Rule: &schema.Rule{Set: true, Disrupts: "never"}, Elem: &schema.Spec{Kind: "string"}},
-	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never", Via: "modify", As: "scaling_group.scaling_policy", Rank: 9}},
+	{Name: "resource_pool_options", Option: "resource_pool_options", Kind: "block", Type: "ResourcePoolOptions", Members: inResourcePoolOptions},
+	{Name: "scaling_policy", Option: "scaling_policy", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never", Via: "modify", As: "scaling_group.scaling_policy", Rank: 10}},
 	{Name: "security_group_ids", Option: "security_group_ids", Kind: "list", Rule: &schema.Rule{Mode: "immutable", ZeroIsAuto: true, Set: true}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "security_hardening_os", Option: "security_hardening_os", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"cis_enabled"}, Mode: "immutable"}},
 	{Name: "soc_enabled", Option: "soc_enabled", Kind: "bool", Rule: &schema.Rule{Mode: "immutable"}},
 	{Name: "spot_instance_pools", Option: "spot_instance_pools", Kind: "int", Rule: &schema.Rule{ZeroIsAuto: true, Disrupts: "never"}},
 	{Name: "spot_instance_remedy", Option: "spot_instance_remedy", Kind: "bool", Rule: &schema.Rule{Disrupts: "never"}},
-	{Name: "spot_price_limit", Option: "spot_price_limit", Kind: "list", Rule: &schema.Rule{Keys: []string{"instance_type"}}, Elem: &schema.Spec{Kind: "block", Type: "SpotPrice", Members: inSpotPrice}},
+	{Name: "spot_price_limit", Option: "spot_price_limit", Kind: "list", Rule: &schema.Rule{Keys: []string{"instance_type"}}, Elem: &schema.Spec{Kind: "block", Type: "SpotPriceLimit", Members: inSpotPriceLimit}},
 	{Name: "spot_strategy", Option: "spot_strategy", Kind: "string", Rule: &schema.Rule{Enum: []string{"NoSpot", "SpotWithPriceLimit", "SpotAsPriceGo"}, Default: "NoSpot"}},
+	{Name: "system_disk_bursting_enabled", Option: "system_disk_bursting_enabled", Kind: "bool"},
+	{Name: "system_disk_categories", Option: "system_disk_categories", Kind: "list", Rule: &schema.Rule{Format: "lower"}, Elem: &schema.Spec{Kind: "string"}},
 	{Name: "system_disk_category", Option: "system_disk_category", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
+	{Name: "system_disk_encrypt_algorithm", Option: "system_disk_encrypt_algorithm", Kind: "string", Rule: &schema.Rule{Format: "lower", ZeroIsAuto: true}},
 	{Name: "system_disk_encrypted", Option: "system_disk_encrypted", Kind: "bool"},
 	{Name: "system_disk_kms_key_id", Option: "system_disk_kms_key_id", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"system_disk_kms_key"}}},
 	{Name: "system_disk_performance_level", Option: "system_disk_performance_level", Kind: "string", Rule: &schema.Rule{ZeroIsAuto: true}},
+	{Name: "system_disk_provisioned_iops", Option: "system_disk_provisioned_iops", Kind: "int"},
 	{Name: "system_disk_size", Option: "system_disk_size", Kind: "int", Rule: &schema.Rule{Min: new(float64(20))}},
-	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*", "aliyun*", "k8s.aliyun.com", "k8s.io/cluster-autoscaler*"}, Disrupts: "never"}, Elem: &schema.Spec{Kind: "block", Type: "Pair", Members: inPair}},
+	{Name: "system_disk_snapshot_policy_id", Option: "system_disk_snapshot_policy_id", Kind: "string"},
+	{Name: "tags", Option: "tags", Kind: "list", Rule: &schema.Rule{Pairs: true, Keys: []string{"key"}, Whole: true, Labels: true, CloudAdds: []string{"ack.aliyun.com", "ack.alibabacloud.com/*", "acs:*", "aliyun*", "k8s.aliyun.com", "k8s.io/cluster-autoscaler*", "cloudkube-sent.*"}, Disrupts: "never"}, Elem: &schema.Spec{Kind: "block", Type: "Tag", Members: inTag}},
 	{Name: "vswitch_ids", Option: "vswitch_ids", Kind: "list", Rule: &schema.Rule{ToCreate: true, NeverEmpty: true}, Elem: &schema.Spec{Kind: "string"}},
 }
 
 var inNodePool2 = []schema.Spec{
+	{Name: "auto_mode", Option: "auto_mode", Kind: "block", Type: "AutoMode", Rule: &schema.Rule{Mode: "immutable"}, Members: inAutoMode},
 	{Name: "auto_scaling", Option: "auto_scaling", Kind: "block", Type: "AutoScaling", Rule: &schema.Rule{KnownAs: []string{"scaling_config"}, Disrupts: "by_nodes"}, Members: inAutoScaling2},
 	{Name: "kubernetes_config", Option: "kubernetes_config", Kind: "block", Type: "KubernetesConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "modify", As: "kubernetes_config", Send: "changed", Group: "the settings", Rank: 3}, Members: inKubernetesConfig2},
-	{Name: "management", Option: "management", Kind: "block", Type: "Management", Rule: &schema.Rule{Via: "modify", As: "management", Group: "the settings", Rank: 5}, Members: inManagement},
-	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodePoolInfo", Members: inNodePoolInfo2},
+	{Name: "management", Option: "management", Kind: "block", Type: "Management", Rule: &schema.Rule{Via: "modify", As: "management", Group: "the settings", Rank: 5}, Members: inManagement2},
+	{Name: "node_components", Option: "node_components", Kind: "list", Rule: &schema.Rule{Mode: "initial", Keys: []string{"name"}}, Elem: &schema.Spec{Kind: "block", Type: "NodeComponents", Members: inNodeComponents}},
+	{Name: "node_config", Option: "node_config", Kind: "block", Type: "NodeConfig", Members: inNodeConfig2},
+	{Name: "nodepool_info", Option: "nodepool_info", Kind: "block", Type: "NodepoolInfo", Members: inNodepoolInfo2},
 	{Name: "scaling_group", Option: "scaling_group", Kind: "block", Type: "ScalingGroup", Rule: &schema.Rule{ToCreate: true, Disrupts: "by_nodes", Via: "modify", As: "scaling_group", Send: "changed", Group: "the settings", Rank: 4}, Members: inScalingGroup2},
+	{Name: "tee_config", Option: "tee_config", Kind: "block", Type: "TeeConfig", Rule: &schema.Rule{Disrupts: "by_nodes", Via: "modify", As: "tee_config", Group: "the settings", Rank: 6}, Members: inTeeConfig},
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"node_pool_name", "nodepool_name"}, Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings", Rank: 1}},
+	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version"}, Format: "version", ZeroIsAuto: true, Disrupts: "always", Virtual: "string", Via: "upgrade", As: "version", Group: "the nodes", Rank: 12}},
+	{Name: "roll_nodes", Option: "roll_nodes", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"use_replace"}, Disrupts: "always", Virtual: "bool", Via: "upgrade", As: "roll", Group: "the nodes", Rank: 13}},
 }
 
 var specOfNodePool = &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool2}

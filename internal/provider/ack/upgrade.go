@@ -7,11 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
 )
@@ -101,20 +98,4 @@ func upgradePath(running, minimum string, upgradesFrom func(running string) ([]s
 		path, running = append(path, next), next
 	}
 	return path, nil
-}
-
-func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) (steps []reconcile.Step, err error) {
-	upgradesFrom := func(running string) ([]string, error) { return c.offered(ctx, live, running) }
-	minimum := jsondoc.Text(call.Body["next_version"])
-	path, err := upgradePath(bareVersion(live["current_version"]), minimum, upgradesFrom)
-	c.upgradeTarget = lo.LastOrEmpty(path)
-	c.warnOfOvershoot(c.upgradeTarget, minimum)
-	for i, version := range path {
-		request := alibaba.UpgradeCluster.Request(jsondoc.Object{"next_version": version, "master_only": c.options.MasterOnly}, c.id)
-		steps = append(steps, c.step("upgrade/"+version, "upgrade to "+version, call, request))
-		if i < len(path)-1 {
-			steps[i].Changes = schema.WithAfter(call.Changes, version)
-		}
-	}
-	return steps, err
 }

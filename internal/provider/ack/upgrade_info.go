@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
@@ -37,7 +37,7 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 		return info, fmt.Errorf("list its node pools: %w", err)
 	}
 	for _, pool := range pools {
-		name, version := jsondoc.GetAs[string](pool, "nodepool_info.name"), kubeletVersion(pool)
+		name, version := poolNameOf(pool), kubeletVersion(pool)
 		info.NodePools = append(info.NodePools, provider.PoolVersion{Name: name, Version: version, Status: jsondoc.GetAs[string](pool, "status.state")})
 		state, _ := poolObservation(pool, nil)
 		if info.BlockIfDegraded("the pool "+name, state); version != "" && nodeCount(pool) > 0 && trails(semver.Series(version), semver.Series(info.Version)) {
@@ -49,11 +49,7 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 			return info, err
 		}
 	}
-	return info, c.addTasks(ctx, &info)
-}
-
-func kubeletVersion(pool jsondoc.Object) string {
-	return bareVersion(jsondoc.Find(jsondoc.Objects(pool["node_components"]), "name", "kubelet")["version"])
+	return info, c.addTasks(ctx, &info, pools)
 }
 
 func (c *cluster) addPath(ctx context.Context, info *provider.UpgradeInfo, live jsondoc.Object, target string) error {
@@ -70,18 +66,12 @@ func (c *cluster) addPath(ctx context.Context, info *provider.UpgradeInfo, live 
 	return err
 }
 
-// addTasks finds the upgrades of the cluster and its pools. ACK's list of tasks does not say which pool one is about.
-func (c *cluster) addTasks(ctx context.Context, info *provider.UpgradeInfo) error {
-	tasks, err := c.Tasks(ctx, c.id)
+// addTasks finds the upgrades of the cluster and its pools.
+func (c *cluster) addTasks(ctx context.Context, info *provider.UpgradeInfo, pools []jsondoc.Object) error {
+	tasks, err := c.openTasks(ctx, pools)
 	if err != nil {
 		return c.skipCheck(ctx, "in_progress", err)
 	}
-	info.InProgress = []provider.Upgrade{}
-	for _, task := range tasks {
-		state := strings.ToLower(jsondoc.Text(task["state"]))
-		if slices.Contains([]string{"cluster_upgrade", "nodepool_upgrade"}, jsondoc.Text(task["task_type"])) && slices.Contains([]string{"pending", "running", "paused"}, state) {
-			info.InProgress = append(info.InProgress, provider.Upgrade{Phase: state, Operation: jsondoc.Text(task["task_id"])})
-		}
-	}
+	info.InProgress = lo.FilterMap(tasks, func(task openTask, _ int) (provider.Upgrade, bool) { return task.Upgrade, task.upgrades })
 	return nil
 }
