@@ -66,9 +66,12 @@ func (b *binder) checkStates() {
 	if isAbsent(r.Shared["state"]) && !b.teardown {
 		b.refuse("cluster.state", "contradicts state: absent, which would take the whole stack down; take one of the two out")
 	}
-	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.entries(poolsOption), func(pool map[string]any) bool { return !isAbsent(pool["state"]) })
+	keepsParts := !jsondoc.IsZero(r.Addons) || slices.ContainsFunc(r.Kinds.Listed(), func(kind *provider.Kind) bool {
+		held := kind.Role == provider.RoleNodePool || kind.InStack.Tier == provider.Member
+		return held && slices.ContainsFunc(r.entries(kind.InStack.Option), func(part jsondoc.Object) bool { return !isAbsent(part["state"]) })
+	})
 	if b.teardown && !isAbsent(r.Shared["state"]) && r.Pinned == nil && keepsParts {
-		b.refuse("cluster.state", "would delete the cluster with the pools and add-ons that the task keeps; to take it all down, give state: absent beside the parts")
+		b.refuse("cluster.state", "would delete the cluster with the parts that the task keeps; to take it all down, give state: absent beside the parts")
 	}
 }
 

@@ -93,3 +93,14 @@ func TestAnExportKeepsAttachedNodes(t *testing.T) {
 	w.Inject(emulator.Fault{Kind: emulator.Fault403, Action: "DescribeClusterNodes", Times: -1})
 	require.Contains(t, w.ok(fleet.Export, object{"kind": ack.Cluster.Name, "name": "shop"}).warnings(), "has attached nodes could not be checked")
 }
+
+func TestAMisplacedStateDoesNotDeleteAClusterWithItsGrants(t *testing.T) {
+	w, _ := withACK(t)
+	w.refused(fleet.Stack, args(`{provider: ack, cluster: {name: shop, state: absent}, permissions: [{uid: "12345", role_name: dev}]}`), "cluster.state: would delete the cluster")
+}
+
+func TestDeletingAPoolNamesItsAttachedInstances(t *testing.T) {
+	w, _, _ := withACKPool(t)
+	w.ok(ack.Node, args(`{cluster_name: shop, nodepool_name: web, instance_ids: [i-mine]}`))
+	require.Contains(t, w.check(ack.NodePool, ackPool(`{state: absent, force: true}`)).warnings(), "holds the attached instances i-mine")
+}
