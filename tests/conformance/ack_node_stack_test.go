@@ -101,6 +101,6 @@ func TestAMisplacedStateDoesNotDeleteAClusterWithItsGrants(t *testing.T) {
 
 func TestDeletingAPoolNamesItsAttachedInstances(t *testing.T) {
 	w, _, _ := withACKPool(t)
-	w.ok(ack.Node, args(`{cluster_name: shop, nodepool_name: web, instance_ids: [i-mine]}`))
+	w.ok(ackNode, args(`{cluster_name: shop, nodepool_name: web, instance_ids: [i-mine]}`))
 	require.Contains(t, w.check(ack.NodePool, ackPool(`{state: absent, force: true}`)).warnings(), "holds the attached instances i-mine")
 }
