@@ -60,9 +60,7 @@ func TestAlibabasSDKAndTheModulesSendTheSameWrites(t *testing.T) {
 		return reply
 	}
 	// before sends a write that the next task makes first.
-	before := func(method string, arguments ...any) object {
-		return acksdktest.Call(t, theirs.url, method, arguments...)
-	}
+	before := func(method string, arguments ...any) { acksdktest.Call(t, theirs.url, method, arguments...) }
 
 	id := agree(ack.Cluster, ackCluster(`{kubernetes_version: "1.33", cluster_spec: ack.standard, addons: [{name: terway-eniip, config: {MaxPoolSize: 5}}]}`),
 		"createCluster", args(`{name: shop, region_id: cn-hangzhou, cluster_type: ManagedKubernetes, cluster_spec: ack.standard, kubernetes_version: 1.33.3-aliyun.1,

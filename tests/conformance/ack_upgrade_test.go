@@ -66,7 +66,7 @@ func TestAnACKUpgradeTakesTheControlPlaneAndThenEachPool(t *testing.T) {
 	require.Equal(t, steps, out.get("steps_done"))
 	require.Equal(t, []string{"kubernetes_version", "node_pool_versions"}, out.paths())
 	require.Equal(t, true, jsondoc.Get(sent(out, "UpgradeCluster")[0], "master_only"))
-	require.EqualValues(t, 2, jsondoc.Number(jsondoc.Get(sent(out, "UpgradeClusterNodepool")[0], "rolling_policy.max_parallelism")))
+	require.Equal(t, "2", jsondoc.Text(jsondoc.Get(sent(out, "UpgradeClusterNodepool")[0], "rolling_policy.max_parallelism")))
 	require.Equal(t, map[any]int{ack133: 3}, c.versions())
 
 	c.same(ack.Cluster, args(`{name: shop, kubernetes_version: "1.31"}`))
@@ -189,7 +189,7 @@ func TestAnACKStackUpgradesEachPoolUnderItsOwnPolicy(t *testing.T) {
 	c.refused(fleet.Stack, stack(``, `kubernetes_version: "1.33"`), "node_pool/web", "kubernetes_version", "newer than the control plane")
 	out := c.converge(fleet.Stack, stack(`rolling_policy: {max_parallelism: 2}`, `kubernetes_version: latest, rolling_policy: {max_parallelism: 3}`))
 	require.Len(t, sent(out, "UpgradeClusterNodepool"), 1)
-	require.EqualValues(t, 3, jsondoc.Number(jsondoc.Get(sent(out, "UpgradeClusterNodepool")[0], "rolling_policy.max_parallelism")))
+	require.Equal(t, "3", jsondoc.Text(jsondoc.Get(sent(out, "UpgradeClusterNodepool")[0], "rolling_policy.max_parallelism")))
 
 	further := args(`{provider: ack, cluster: {name: shop, kubernetes_version: "1.33", master_only: true}, node_pools: [{name: web, kubernetes_version: "1.33"}]}`)
 	c.converge(fleet.Stack, further)

@@ -122,10 +122,12 @@ func (s *steering) tasks(ctx context.Context) ([]openTask, error) {
 // step is followed by another read, which shows that it took.
 func (s *steering) step(task openTask) reconcile.Step {
 	verb, action := "cancel", alibaba.CancelTask
-	if s.State == provider.UpgradePaused {
+	switch s.State {
+	case provider.UpgradePaused:
 		verb, action = "pause", alibaba.PauseTask
-	} else if s.State == provider.UpgradeResumed {
+	case provider.UpgradeResumed:
 		verb, action = "resume", alibaba.ResumeTask
+	default:
 	}
 	change := schema.Change{
 		Path:   lo.Ternary(task.NodePool == "", "control_plane", "node_pools."+task.NodePool) + ".upgrade",
