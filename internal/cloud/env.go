@@ -21,8 +21,10 @@ type Env struct {
 	Now func() time.Time
 	// RequestTimeout bounds one request, so that a hung request is retried.
 	RequestTimeout time.Duration
-	// OneConnection keeps requests that run side by side on one connection to each host, also where it cannot carry them at once.
-	OneConnection bool
+	// MaxConnections bounds those to each host, also where one cannot carry several requests at once. Zero means no bound.
+	MaxConnections int
+	// Pacer, which can be nil, is shared by all clients.
+	Pacer *Pacer
 	// Clients caches the task's clients, so that its resources share tokens and connections.
 	Clients *sync.Map
 }

@@ -33,8 +33,8 @@ func NewTransport(env Env) http.RoundTripper {
 		ForceAttemptHTTP2:   true,
 		// Without pings, every retry would reuse an HTTP/2 connection that has gone dead.
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: connectTimeout, PingTimeout: connectTimeout},
-		MaxIdleConnsPerHost: 64,
-		MaxConnsPerHost:     lo.Ternary(env.OneConnection, 1, 0),
+		MaxIdleConnsPerHost: max(64, env.MaxConnections),
+		MaxConnsPerHost:     env.MaxConnections,
 	})
 }
 

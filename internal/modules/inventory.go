@@ -196,6 +196,7 @@ func (s *inventorySpec) hosts(src *source) []jsondoc.Object {
 			"host": host, "provider": src.provider, "name": c.Name, "id": c.ID, "project": c.Project, "location": c.Location,
 			"version": c.Version, "status": cmp.Or(statusWords[c.Phase], "unknown"), "provider_status": c.Status,
 			"labels": jsondoc.Clone(c.Labels), "endpoint": c.Endpoint,
+			"channel": lo.EmptyableToPtr(c.Channel), "node_pools": lo.Ternary(c.NodePools == nil, nil, poolList(c.NodePools)),
 		})
 	}
 	slices.SortFunc(hosts, func(a, b jsondoc.Object) int {

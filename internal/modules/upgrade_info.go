@@ -77,14 +77,18 @@ func oldestFirst(versions []string) []string {
 	return versions
 }
 
+func poolList(pools []provider.PoolVersion) []any {
+	return lo.Map(pools, func(p provider.PoolVersion, _ int) any {
+		return jsondoc.Object{"name": p.Name, "version": lo.EmptyableToPtr(p.Version), "status": lo.EmptyableToPtr(p.Status)}
+	})
+}
+
 func reportUpgradeInfo(info provider.UpgradeInfo, targeted bool) ansible.Result {
 	known := lo.EmptyableToPtr[string]
 	result := ansible.Result{
 		"version": known(info.Version), "end_of_support": known(info.EndOfSupport), "available": oldestFirst(info.Available), "in_progress": nil,
-		"node_pools": lo.Map(info.NodePools, func(p provider.PoolVersion, _ int) any {
-			return jsondoc.Object{"name": p.Name, "version": known(p.Version), "status": known(p.Status)}
-		}),
-		"blockers": lo.Map(info.Blockers, func(b provider.Blocker, _ int) any { return jsondoc.Object{"kind": b.Kind, "msg": b.Message} }),
+		"node_pools": poolList(info.NodePools),
+		"blockers":   lo.Map(info.Blockers, func(b provider.Blocker, _ int) any { return jsondoc.Object{"kind": b.Kind, "msg": b.Message} }),
 	}
 	if info.InProgress != nil {
 		result["in_progress"] = lo.Map(info.InProgress, func(u provider.Upgrade, _ int) any {

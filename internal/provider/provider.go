@@ -63,6 +63,9 @@ type ClusterSummary struct {
 	Version, Status, Endpoint   string
 	Phase                       reconcile.Phase
 	Labels                      jsondoc.Object
+	// Channel is "" and NodePools nil where the list call lacks them.
+	Channel   string
+	NodePools []PoolVersion
 }
 
 // Registry is a list of kinds. Their providers and clouds follow from it.

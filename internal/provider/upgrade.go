@@ -26,7 +26,11 @@ type UpgradeInfo struct {
 }
 
 // PoolVersion is what one pool runs.
-type PoolVersion struct{ Name, Version, Status string }
+type PoolVersion struct {
+	Name, Version, Status string
+	// Automatic tells that only the cloud upgrades the pool.
+	Automatic bool
+}
 
 // Upgrade is one that is under way, of a pool or without one of the control plane.
 type Upgrade struct{ NodePool, Phase, TargetVersion, Operation string }

@@ -27,7 +27,7 @@ type binder struct {
 // Bind validates and binds every part, and reports all bad options together. It sends no request.
 func Bind(r Request) (*Stack, error) {
 	b := &binder{Stack: &Stack{request: r}}
-	b.request.Env.OneConnection = true
+	b.request.Env.MaxConnections = max(1, r.Env.MaxConnections)
 	if r.Cluster != nil || r.Pinned != nil {
 		b.bindCluster()
 	}

@@ -25,6 +25,7 @@ type Client struct {
 	Region      string
 	endpoint    endpoint
 	credentials *cloud.CredentialCache
+	pacer       *cloud.Pacer
 }
 
 // New checks the options and reads any profile; it sends nothing. The client is not nil even after an error.
@@ -33,7 +34,7 @@ func New(o Options, env cloud.Env) (*Client, error) { return cloud.Shared(o, env
 func newClient(o Options, env cloud.Env) (*Client, error) {
 	r := &resolver{Options: o, env: env, transport: cloud.NewTransport(env)}
 	provider, credentialsErr := r.resolve()
-	c := &Client{Region: cmp.Or(o.Region, r.hosts.Region), credentials: cloud.NewCredentialCache(provider, "get credentials", env)}
+	c := &Client{Region: cmp.Or(o.Region, r.hosts.Region), credentials: cloud.NewCredentialCache(provider, "get credentials", env), pacer: env.Pacer}
 	env.WarnOfEmptyCredentials(actor(c.Identity()), credentialOptions...)
 
 	var err, stsErr error
@@ -57,8 +58,10 @@ func (c *Client) Identity() string { return c.credentials.Identity() }
 // call sends a request. If ACK reports an expired security token, it retries once with renewed credentials.
 func (c *Client) call(ctx context.Context, r Request) (any, error) {
 	isExpired := func(e *cloud.Error) bool { return e.Code == "InvalidSecurityToken.Expired" }
-	return cloud.WithCredential(ctx, c.credentials, isExpired, func(credential *cloud.Credential) (any, error) {
-		return c.send(ctx, credential, r)
+	return cloud.Paced(ctx, c.pacer, func() (any, error) {
+		return cloud.WithCredential(ctx, c.credentials, isExpired, func(credential *cloud.Credential) (any, error) {
+			return c.send(ctx, credential, r)
+		})
 	})
 }
 

@@ -37,6 +37,7 @@ type Client struct {
 	tokens                            *cloud.CredentialCache
 	transport                         http.RoundTripper
 	timeout                           time.Duration
+	pacer                             *cloud.Pacer
 }
 
 // New checks the options and reads the credentials; it sends nothing.
@@ -49,7 +50,7 @@ func newClient(o Options, env cloud.Env, transport http.RoundTripper) (*Client, 
 	creds, credsErr := resolver{o, env, transport}.resolve()
 	c := &Client{
 		Project: cmp.Or(o.Project, creds.project), universe: cmp.Or(creds.universe, defaultUniverse),
-		userAgent: strings.TrimSpace("cloudkube.clusters " + o.EnvType), transport: transport, timeout: env.RequestTimeout,
+		userAgent: strings.TrimSpace("cloudkube.clusters " + o.EnvType), transport: transport, timeout: env.RequestTimeout, pacer: env.Pacer,
 	}
 	var endpointsErr error
 	c.baseURLs, endpointsErr = o.APIEndpoints.baseURLs(c.universe)
@@ -128,6 +129,15 @@ func (c *Client) Get(ctx context.Context, api API, path string) (map[string]any,
 
 // Do sends a request once. Its errors are classified.
 func (c *Client) Do(ctx context.Context, r Request) (map[string]any, error) {
+	data, err := c.send(ctx, r)
+	document := jsondoc.AsObject(jsondoc.ParseOrNil(data))
+	if err != nil || document == nil {
+		return nil, cloud.FromNetwork(cmp.Or(err, errNotJSON), r.API.option())
+	}
+	return document, nil
+}
+
+func (c *Client) send(ctx context.Context, r Request) ([]byte, error) {
 	var body io.Reader
 	if r.Body != nil {
 		encoded, err := json.Marshal(r.Body)
@@ -144,12 +154,9 @@ func (c *Client) Do(ctx context.Context, r Request) (map[string]any, error) {
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	data, err := cloud.Send(cloud.NewClient(c.authTransport(r.API.classify), c.timeout), request, r.API.option())
-	document := jsondoc.AsObject(jsondoc.ParseOrNil(data))
-	if err != nil || document == nil {
-		return nil, cloud.FromNetwork(cmp.Or(err, errNotJSON), r.API.option())
-	}
-	return document, nil
+	return cloud.Paced(ctx, c.pacer, func() ([]byte, error) {
+		return cloud.Send(cloud.NewClient(c.authTransport(r.API.classify), c.timeout), request, r.API.option())
+	})
 }
 
 // Pages returns every page of a list.

@@ -28,7 +28,7 @@ func (c *Client) newGKEService() (*container.Service, error) {
 type gkeLocations = *container.ProjectsLocationsService
 
 // callGKE makes a typed call about the resource at an escaped path, and classifies its error.
-func callGKE[T any](c *Client, path string, call func(api gkeLocations, name string) (*T, error)) (*T, error) {
+func callGKE[T any](ctx context.Context, c *Client, path string, call func(api gkeLocations, name string) (*T, error)) (*T, error) {
 	// The library does the escaping, but leaves slashes and dots as they are.
 	name, err := url.PathUnescape(path)
 	if err != nil || !fs.ValidPath(name) || strings.Count(name, "/") != strings.Count(path, "/") {
@@ -38,7 +38,7 @@ func callGKE[T any](c *Client, path string, call func(api gkeLocations, name str
 	if err != nil {
 		return nil, &cloud.Error{Kind: cloud.Invalid, Message: "set up the GKE client: " + err.Error()}
 	}
-	reply, err := call(service.Projects.Locations, name)
+	reply, err := cloud.Paced(ctx, c.pacer, func() (*T, error) { return call(service.Projects.Locations, name) })
 	if err == nil && reply == nil {
 		err = errNotJSON
 	}
@@ -48,23 +48,25 @@ func callGKE[T any](c *Client, path string, call func(api gkeLocations, name str
 // Versions is what GKE offers in one location.
 type Versions = container.ServerConfig
 
-// GKEVersions reads the server config of a location, given as an escaped path.
+// GKEVersions reads the server config of a location, given as an escaped path. Callers may share the result.
 func (c *Client) GKEVersions(ctx context.Context, location string) (*Versions, error) {
-	return callGKE(c, location, func(api gkeLocations, name string) (*Versions, error) {
-		return api.GetServerConfig(name).Context(ctx).Do()
+	return cloud.ReadOnce(ctx, c.readKey(Container, location+"/serverConfig"), func() (*Versions, error) {
+		return callGKE(ctx, c, location, func(api gkeLocations, name string) (*Versions, error) {
+			return api.GetServerConfig(name).Context(ctx).Do()
+		})
 	})
 }
 
 // DeleteCluster deletes a GKE cluster. As in Start, location is an escaped path.
 func (c *Client) DeleteCluster(ctx context.Context, location, cluster string) (*cloud.Operation, error) {
-	return c.startGKE(location, cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*container.Operation, error) {
+	return c.startGKE(ctx, location, cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Clusters.Delete(name).Context(ctx).Do()
 	})
 }
 
 // DeleteNodePool deletes a pool of a GKE cluster.
 func (c *Client) DeleteNodePool(ctx context.Context, location, cluster, pool string) (*cloud.Operation, error) {
-	return c.startGKE(location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
+	return c.startGKE(ctx, location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Clusters.NodePools.Delete(name).Context(ctx).Do()
 	})
 }
@@ -72,13 +74,13 @@ func (c *Client) DeleteNodePool(ctx context.Context, location, cluster, pool str
 // SetNodePoolSize sets the number of nodes in each of a pool's zones.
 func (c *Client) SetNodePoolSize(ctx context.Context, location, cluster, pool string, size int64) (*cloud.Operation, error) {
 	request := &container.SetNodePoolSizeRequest{NodeCount: size, ForceSendFields: []string{"NodeCount"}}
-	return c.startGKE(location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
+	return c.startGKE(ctx, location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Clusters.NodePools.SetSize(name, request).Context(ctx).Do()
 	})
 }
 
-func (c *Client) startGKE(location, resource string, call func(gkeLocations, string) (*container.Operation, error)) (*cloud.Operation, error) {
-	operation, err := callGKE(c, location+"/"+resource, call)
+func (c *Client) startGKE(ctx context.Context, location, resource string, call func(gkeLocations, string) (*container.Operation, error)) (*cloud.Operation, error) {
+	operation, err := callGKE(ctx, c, location+"/"+resource, call)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ type ClusterUpgradeInfo = container.ClusterUpgradeInfo
 
 // FetchClusterUpgradeInfo reads that. As in Start, location is an escaped path.
 func (c *Client) FetchClusterUpgradeInfo(ctx context.Context, location, cluster string) (*ClusterUpgradeInfo, error) {
-	return callGKE(c, location+"/"+cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*ClusterUpgradeInfo, error) {
+	return callGKE(ctx, c, location+"/"+cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*ClusterUpgradeInfo, error) {
 		return api.Clusters.FetchClusterUpgradeInfo(name).Context(ctx).Do()
 	})
 }
@@ -34,7 +34,7 @@ func (o UpgradeOperation) Running() bool { return o.Status != "DONE" }
 
 // UpgradeOperations lists a cluster's, the oldest first.
 func (c *Client) UpgradeOperations(ctx context.Context, location, cluster string) ([]UpgradeOperation, error) {
-	reply, err := callGKE(c, location, func(api gkeLocations, name string) (*container.ListOperationsResponse, error) {
+	reply, err := callGKE(ctx, c, location, func(api gkeLocations, name string) (*container.ListOperationsResponse, error) {
 		return api.Operations.List(name).Context(ctx).Do()
 	})
 	if err != nil {
@@ -54,7 +54,7 @@ func (c *Client) UpgradeOperations(ctx context.Context, location, cluster string
 
 // CancelOperation stops one of GKE's operations, and returns the wait for its end. That it then reports an error is no failure.
 func (c *Client) CancelOperation(ctx context.Context, location, id string) (*cloud.Operation, error) {
-	_, err := callGKE(c, location+"/"+cloud.Path("operations", id), func(api gkeLocations, name string) (*container.Empty, error) {
+	_, err := callGKE(ctx, c, location+"/"+cloud.Path("operations", id), func(api gkeLocations, name string) (*container.Empty, error) {
 		return api.Operations.Cancel(name, &container.CancelOperationRequest{}).Context(ctx).Do()
 	})
 	if err != nil {
@@ -69,7 +69,7 @@ func (c *Client) CancelOperation(ctx context.Context, location, id string) (*clo
 
 // CompleteNodePoolUpgrade ends a blue-green upgrade's soak. GKE starts no operation for that, so it returns the upgrade's own.
 func (c *Client) CompleteNodePoolUpgrade(ctx context.Context, location, cluster, pool, operation string) (*cloud.Operation, error) {
-	_, err := callGKE(c, location+"/"+cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Empty, error) {
+	_, err := callGKE(ctx, c, location+"/"+cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Empty, error) {
 		return api.Clusters.NodePools.CompleteUpgrade(name, &container.CompleteNodePoolUpgradeRequest{}).Context(ctx).Do()
 	})
 	if err != nil {
@@ -80,14 +80,14 @@ func (c *Client) CompleteNodePoolUpgrade(ctx context.Context, location, cluster,
 
 // RollbackNodePoolUpgrade undoes an upgrade that was cancelled or failed. GKE would ignore disruption budgets unless told not to.
 func (c *Client) RollbackNodePoolUpgrade(ctx context.Context, location, cluster, pool string, respectPDB bool) (*cloud.Operation, error) {
-	return c.startGKE(location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
+	return c.startGKE(ctx, location, cloud.Path("clusters", cluster, "nodePools", pool), func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Clusters.NodePools.Rollback(name, &container.RollbackNodePoolUpgradeRequest{RespectPdb: respectPDB}).Context(ctx).Do()
 	})
 }
 
 // CompleteControlPlaneUpgrade takes the second step of an upgrade in two.
 func (c *Client) CompleteControlPlaneUpgrade(ctx context.Context, location, cluster string) (*cloud.Operation, error) {
-	return c.startGKE(location, cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*container.Operation, error) {
+	return c.startGKE(ctx, location, cloud.Path("clusters", cluster), func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Clusters.CompleteControlPlaneUpgrade(name, &container.CompleteControlPlaneUpgradeRequest{}).Context(ctx).Do()
 	})
 }

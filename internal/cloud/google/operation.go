@@ -45,7 +45,7 @@ func (c *Client) operation(api API, location, name string) (*cloud.Operation, er
 }
 
 func (c *Client) pollGKE(ctx context.Context, path string) (cloud.Progress, error) {
-	operation, err := callGKE(c, path, func(api gkeLocations, name string) (*container.Operation, error) {
+	operation, err := callGKE(ctx, c, path, func(api gkeLocations, name string) (*container.Operation, error) {
 		return api.Operations.Get(name).Context(ctx).Do()
 	})
 	switch {

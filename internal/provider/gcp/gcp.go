@@ -111,6 +111,12 @@ func (s Scope) Path(below ...string) string {
 	return cloud.Path(append([]string{"projects", s.Project, s.Collection, s.Location}, below...)...)
 }
 
+// Everywhere widens the scope to all locations of its project, for a list.
+func (s Scope) Everywhere() Scope {
+	s.Location = "-"
+	return s
+}
+
 // Where names the scope in messages.
 func (s Scope) Where() string { return fmt.Sprintf("in %s of project %s", s.Location, s.Project) }
 

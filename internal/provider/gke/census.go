@@ -54,8 +54,9 @@ func (s *locationScope) readSizes(ctx context.Context, pool jsondoc.Object) (zon
 	var sizes zoneSizes
 	for _, link := range jsondoc.Strings(pool["instanceGroupUrls"]) {
 		parts := schema.LinkParts(link)
-		group, err := s.Get(ctx, google.Compute,
-			cloud.Path("projects", parts["projects"], "zones", parts["zones"], "instanceGroupManagers", parts["instanceGroupManagers"]))
+		groups, name := cloud.Path("projects", parts["projects"], "zones", parts["zones"], "instanceGroupManagers"), parts["instanceGroupManagers"]
+		group, err := s.GetListed(ctx, google.Request{API: google.Compute, Path: groups + "/" + cloud.Path(name)},
+			google.Listing{Path: groups, Key: "items", ID: google.EntryID{Name: name}})
 		if cloud.KindOf(err) == cloud.NotFound {
 			continue
 		}

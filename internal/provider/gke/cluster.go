@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/cloud"
+	"cloudkube/clusters/internal/cloud/google"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider/gcp"
 	"cloudkube/clusters/internal/reconcile"
@@ -45,7 +46,9 @@ func (c *cluster) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if p, known := reconcile.PredictionOf(ctx, func(other *cluster) bool { return other.is(c.locationScope, c.id) }); known {
 		return p.ForParts(), nil
 	}
-	observed, err := c.observe(ctx, c.Path("clusters", c.id))
+	observed, err := observation(c.GetListed(ctx, google.Request{API: google.Container, Path: c.Path("clusters", c.id)}, google.Listing{
+		Path: c.Everywhere().Path("clusters"), Key: "clusters", ID: google.EntryID{Name: c.id, Location: c.Location},
+	}))
 	if observed.Object != nil {
 		observed.Derived = deriveCluster(observed.Object)
 	}

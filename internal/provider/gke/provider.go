@@ -128,7 +128,7 @@ func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterLi
 	reply, err := everywhere.Do(ctx, google.Request{
 		API: google.Container, Method: http.MethodGet, Path: everywhere.Path("clusters"),
 		// A whole cluster is some 6 kB, of which an inventory needs a few words.
-		Query: url.Values{"fields": {"clusters(name,location,currentMasterVersion,status,resourceLabels,endpoint),missingZones"}},
+		Query: url.Values{"fields": {"clusters(name,location,currentMasterVersion,status,resourceLabels,endpoint,releaseChannel,nodePools(name,version,status)),missingZones"}},
 	})
 	list := provider.ClusterList{Unreachable: jsondoc.Strings(reply["missingZones"])}
 	for _, object := range jsondoc.Objects(reply["clusters"]) {
@@ -137,6 +137,7 @@ func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterLi
 			Name: get("name"), ID: strings.Join([]string{"projects", everywhere.Project, "locations", get("location"), "clusters", get("name")}, "/"),
 			Project: everywhere.Project, Location: get("location"), Version: get("currentMasterVersion"), Endpoint: get("endpoint"),
 			Status: get("status"), Phase: phases[get("status")], Labels: jsondoc.GetAs[jsondoc.Object](object, "resourceLabels"),
+			Channel: lo.Ternary(inChannel(object), get(channelPath), ""), NodePools: describePools(object),
 		})
 	}
 	return list, err
@@ -144,9 +145,7 @@ func listClusters(ctx context.Context, everywhere gcp.Scope) (provider.ClusterLi
 
 // warnIfElsewhere is for a deletion that found nothing, which a wrong zone or region would also give. It never fails the task.
 func (s *locationScope) warnIfElsewhere(ctx context.Context, cluster string) {
-	everywhere := s.Scope
-	everywhere.Location = "-"
-	list, err := listClusters(ctx, everywhere)
+	list, err := listClusters(ctx, s.Everywhere())
 	locations := lo.FilterMap(list.Clusters, func(c provider.ClusterSummary, _ int) (string, bool) { return c.Location, c.Name == cluster })
 	switch {
 	case err != nil:

@@ -36,7 +36,7 @@ func (c *cluster) Offered(ctx context.Context) ([]string, error) {
 // UpgradeInfo implements provider.Upgradable.
 func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observation, target string, now time.Time) (info provider.UpgradeInfo, err error) {
 	live := observed.Object
-	info.Version, info.NodePools = jsondoc.Text(live["currentMasterVersion"]), []provider.PoolVersion{}
+	info.Version, info.NodePools = jsondoc.Text(live["currentMasterVersion"]), describePools(live)
 	offered, err := c.catalog(ctx, c.desiredChannel(live))
 	if err != nil {
 		return info, err
@@ -44,10 +44,8 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 	info.Available = lo.Filter(offered.valid, func(version string, _ int) bool { return !semver.AtLeast(info.Version, version) })
 	info.BlockIfDegraded("the cluster", observed)
 	for _, pool := range poolsOf(live) {
-		name := jsondoc.Text(pool["name"])
-		info.NodePools = append(info.NodePools, provider.PoolVersion{Name: name, Version: jsondoc.Text(pool["version"]), Status: jsondoc.Text(pool["status"])})
 		state, _ := observation(pool, nil)
-		info.BlockIfDegraded("the pool "+name, state)
+		info.BlockIfDegraded("the pool "+jsondoc.Text(pool["name"]), state)
 	}
 	blockOnExclusions(&info, live, now)
 	if emulatedVersion(live) != "" {
@@ -67,6 +65,14 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 		info.InProgress = upgradesUnderWay(live, operations)
 	}
 	return info, errors.Join(c.unknownIfDenied("end_of_support", err), c.unknownIfDenied("in_progress", listErr))
+}
+
+func describePools(cluster jsondoc.Object) []provider.PoolVersion {
+	return lo.Map(poolsOf(cluster), func(pool jsondoc.Object, _ int) provider.PoolVersion {
+		return provider.PoolVersion{
+			Name: jsondoc.Text(pool["name"]), Version: jsondoc.Text(pool["version"]), Status: jsondoc.Text(pool["status"]), Automatic: isAutopilot(cluster),
+		}
+	})
 }
 
 // unknownIfDenied lets a caller who lacks a further permission have the rest of the answer.

@@ -64,8 +64,7 @@ func (l *lister) locateClusters(d options.Decoded, scope scopeOptions, name, col
 
 // everywhere lists the admin clusters or the user clusters of the whole project.
 func everywhere(scope gcp.Scope, collection string) lister {
-	scope.Location = "-"
-	return lister{resourceRef: resourceRef{scope, []string{collection}}, query: allowMissing()}
+	return lister{resourceRef: resourceRef{scope.Everywhere(), []string{collection}}, query: allowMissing()}
 }
 
 func listClusters(ctx context.Context, scope gcp.Scope) (provider.ClusterList, error) {

@@ -71,11 +71,12 @@ func observation(object jsondoc.Object, err error) (reconcile.Observation, error
 func allowMissing() url.Values { return url.Values{"allowMissing": {"true"}} }
 
 func (r resourceRef) read(ctx context.Context) (reconcile.Observation, error) {
-	request := google.Request{API: google.GKEOnPrem, Method: http.MethodGet, Path: r.path()}
+	request := google.Request{API: google.GKEOnPrem, Path: r.path()}
+	listing := google.Listing{Path: r.collection(), Key: r.segments[len(r.segments)-2], ID: google.EntryID{Name: r.path()}}
 	if !r.isPool() {
-		request.Query = allowMissing()
+		request.Query, listing.Path = allowMissing(), r.Everywhere().Path(listing.Key)
 	}
-	return observation(r.Do(ctx, request))
+	return observation(r.GetListed(ctx, request, listing))
 }
 
 func (r resourceRef) cluster() resourceRef {
