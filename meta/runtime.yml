@@ -14,6 +14,7 @@ action_groups:
     - ali_cs_permission
     - ali_cs_permission_info
     - cluster_stack
+    - cluster_fleet
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig
@@ -35,6 +36,7 @@ action_groups:
     - gcp_gkeonprem_bare_metal_admin_cluster
     - gcp_gkeonprem_bare_metal_admin_cluster_info
     - cluster_stack
+    - cluster_fleet
     - cluster_drift
     - cluster_export
     - cluster_kubeconfig

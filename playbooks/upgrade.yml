@@ -1,54 +1,102 @@
 ---
-# Rolls upgrade_version across the clusters of the inventory. See docs/fleet.md.
+# Rolls upgrade_version across the clusters of the inventory, ring by ring. See docs/rollouts.md.
 - name: Check the inventory
   ansible.builtin.import_playbook: plays/fleet.yml
 
-- name: Find the clusters
+- name: Look at every cluster before the first upgrade
   hosts: all
-  gather_facts: false
-  tasks:
-    - name: Pick the hosts that are clusters
-      ansible.builtin.group_by:
-        key: cloudkube_clusters
-      when: cluster_provider is defined
-      changed_when: false
-
-- name: Check every cluster's variables before the first upgrade
-  hosts: cloudkube_clusters
-  gather_facts: false
-  any_errors_fatal: true
-  tasks:
-    - name: Require a version as text
-      ansible.builtin.assert:
-        that:
-          - upgrade_version is defined
-          - upgrade_version is string
-          - upgrade_version is match('[0-9]+[.][0-9]+([.][0-9][-.0-9a-z]*)?$')
-        fail_msg: Set upgrade_version to a version such as '1.33'. Quote it, because YAML reads 1.30 as the number 1.3.
-        quiet: true
-
-    - name: Require a known provider, and a batch size
-      ansible.builtin.assert:
-        that:
-          - cluster_provider in ['gke', 'bare_metal', 'ack']
-          # Ansible takes a batch of 0 or less to mean all hosts at once.
-          - upgrade_batch | default(1) | string is match('[1-9][0-9]*%?$')
-        fail_msg: cluster_provider is gke, bare_metal or ack, and upgrade_batch a number from 1 or a percentage.
-        quiet: true
-
-- name: Upgrade a batch
-  # group_by adds hosts in the order in which their forks end. all keeps the inventory's.
-  hosts: all:&cloudkube_clusters
   connection: local
   gather_facts: false
-  serial: "{{ upgrade_batch | default(1) }}"
+  run_once: true  # noqa: run-once[play] one process does the work of all hosts
   any_errors_fatal: true
   module_defaults:
+    cloudkube.clusters.playbook_step: &step
+      host_variables:
+        - cluster_provider
+        - cluster_id
+        - cluster_name
+        - cluster_project
+        - cluster_location
+        - cluster_auth
+        - upgrade_version
+        - upgrade_ring
+        - upgrade_soak
+        - upgrade_require
+        - upgrade_before
+        - upgrade_after
+        - upgrade_endpoint
+        - upgrade_nodes_timeout
+  tasks:
+    - name: Find each cluster's path, and check its gates
+      cloudkube.clusters.playbook_step:
+        step: survey
+        upgrade_batch: "{{ upgrade_batch | default(1) }}"
+      register: upgrade_survey
+
+    - name: Print the table
+      ansible.builtin.debug:
+        msg: "{{ upgrade_survey.lines }}"
+
+    - name: Fail if a cluster cannot be upgraded
+      ansible.builtin.fail:
+        msg: "{{ upgrade_survey.problem }}"
+      when: upgrade_survey.problem is defined
+
+    # The next play has no hosts yet when it needs this.
+    - name: Keep the order of the rollout
+      ansible.builtin.set_fact:
+        upgrade_rollout: "{{ upgrade_survey.rollout }}"
+      delegate_to: localhost
+      delegate_facts: true
+
+- name: Upgrade a batch
+  hosts: "{{ hostvars.localhost.upgrade_rollout.hosts | default([]) }}"
+  serial: "{{ hostvars.localhost.upgrade_rollout.batches | default([]) }}"
+  gather_facts: false
+  any_errors_fatal: true
+  module_defaults:
+    cloudkube.clusters.playbook_step: *step
     group/cloudkube.clusters.gcp: "{{ cluster_auth | default({}) }}"
     group/cloudkube.clusters.alicloud: "{{ cluster_auth | default({}) }}"
   vars:
     # Without Create, what has vanished since the listing comes back as drift, which fails its task.
     upgrade_policies: [Observe, Update]
   tasks:
+    # As a keyword of the play, it would also hold for the hosts that upgrade_before and upgrade_after delegate to.
+    - name: Work on the controller
+      ansible.builtin.set_fact:
+        ansible_connection: "{{ hostvars[inventory_hostname].ansible_connection | default('local') }}"
+
+    - name: Let the earlier rings soak, and check them again
+      vars:
+        upgrade_soaks: "{{ hostvars.localhost.upgrade_rollout.soaks }}"
+      cloudkube.clusters.playbook_step:
+        step: gates
+        soak: "{{ upgrade_soaks[inventory_hostname].seconds }}"
+        hosts: "{{ upgrade_soaks[inventory_hostname].hosts }}"
+      when: inventory_hostname in upgrade_soaks
+
+    - name: Check the gates before the upgrade
+      cloudkube.clusters.playbook_step:
+        step: gates
+        hosts: ["{{ inventory_hostname }}"]
+      register: upgrade_step
+
+    - name: Run upgrade_before
+      ansible.builtin.include_tasks: "{{ upgrade_step.before }}"
+      when: upgrade_step.before | length > 0 and upgrade_step.pending
+
     - name: Upgrade
       ansible.builtin.include_tasks: tasks/upgrade_{{ cluster_provider }}.yml
+
+    - name: Check the gates after the upgrade
+      cloudkube.clusters.playbook_step:
+        step: gates
+        hosts: ["{{ inventory_hostname }}"]
+        upgraded: true
+      when: upgrade_step.pending and not ansible_check_mode
+
+    # Also for a cluster that is up to date, or a rerun would pass one whose tests failed.
+    - name: Run upgrade_after
+      ansible.builtin.include_tasks: "{{ upgrade_step.after }}"
+      when: upgrade_step.after | length > 0

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/reconcile"
@@ -27,26 +29,50 @@ type Environment struct {
 // Task is one run of a module. It is safe for concurrent use.
 type Task struct {
 	CheckMode, Diff bool
+	// Warn adds a warning to the result, once.
+	Warn func(text string)
+	*session
+}
 
-	env      Environment
-	clients  sync.Map
+// session is what a task shares with the tasks that it runs inside itself.
+type session struct {
+	env            Environment
+	clients        sync.Map
+	maxConnections int
+	pacer          *cloud.Pacer
+
 	mu       sync.Mutex
 	warnings []string
 	secrets  []string
 }
 
-// Warn adds a warning to the result, once.
-func (t *Task) Warn(text string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !slices.Contains(t.warnings, text) {
-		t.warnings = append(t.warnings, text)
-	}
+func newTask(env Environment) *Task {
+	s := &session{env: env}
+	return &Task{session: s, Warn: func(text string) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.warnings = append(s.warnings, text)
+	}}
+}
+
+// WithWarnings returns a task that shares all with this one, but hands its warnings to warn.
+func (t *Task) WithWarnings(warn func(text string)) *Task {
+	inner := *t
+	inner.Warn = warn
+	return &inner
+}
+
+// ShareClients prepares for work on many clusters, over that many connections to each host and at one pace. It must come before any client is made.
+func (t *Task) ShareClients(connections int) {
+	t.maxConnections, t.pacer = connections, &cloud.Pacer{Now: t.env.Clock.Now, Sleep: t.env.Clock.Sleep}
 }
 
 // Env is what the task's clients need of it.
 func (t *Task) Env() cloud.Env {
-	return cloud.Env{Getenv: t.env.Getenv, Conceal: t.conceal, Warn: t.Warn, Now: t.env.Clock.Now, RequestTimeout: t.env.RequestTimeout, Clients: &t.clients}
+	return cloud.Env{
+		Getenv: t.env.Getenv, Conceal: t.conceal, Warn: t.Warn, Now: t.env.Clock.Now, RequestTimeout: t.env.RequestTimeout,
+		Clients: &t.clients, MaxConnections: t.maxConnections, Pacer: t.pacer,
+	}
 }
 
 // ReconcileOptions is what the reconcile loop needs of the task.
@@ -75,10 +101,13 @@ func (t *Task) conceal(secret string) {
 	if len(secret) < shortest {
 		return
 	}
-	escaped, _ := json.Marshal(secret)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.secrets = append(t.secrets, secret, strings.Trim(string(escaped), `"`))
+	if slices.Contains(t.secrets, secret) {
+		return
+	}
+	escaped, _ := json.Marshal(secret)
+	t.secrets = append(t.secrets, lo.Uniq([]string{secret, strings.Trim(string(escaped), `"`), strings.Trim(jsondoc.Format(secret), `"`)})...)
 	slices.SortFunc(t.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 }
 
@@ -110,7 +139,8 @@ type Result = map[string]any
 
 // Execute runs the module on a task's args. It always returns a result, even after a panic.
 func (m Module) Execute(ctx context.Context, args jsondoc.Object, env Environment) Result {
-	t := &Task{env: env, CheckMode: switchedOn(args, "check_mode"), Diff: switchedOn(args, "diff")}
+	t := newTask(env)
+	t.CheckMode, t.Diff = switchedOn(args, "check_mode"), switchedOn(args, "diff")
 	return t.finish(func() (result Result, err error) {
 		defer reconcile.Recover(&err)
 		return m.Run(ctx, t, userOptions(args))
@@ -131,10 +161,10 @@ func (t *Task) finish(result Result, err error) Result {
 	if crash, ok := errors.AsType[*reconcile.PanicError](err); ok {
 		result["exception"] = string(crash.Stack)
 	}
-	for i, warning := range t.warnings {
-		t.warnings[i], result["warnings"] = t.Printable(warning), t.warnings
+	if len(t.warnings) > 0 {
+		result["warnings"] = lo.Map(lo.Uniq(t.warnings), func(warning string, _ int) string { return t.Printable(warning) })
 	}
 	return result
 }
 
-func failure(err error) Result { return new(Task).finish(nil, err) }
+func failure(err error) Result { return newTask(Environment{}).finish(nil, err) }

@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode"
 )
@@ -28,6 +29,15 @@ func ExpandOutputPath(path string, getenv func(string) string) (string, error) {
 		return "", errs[0]
 	}
 	return strings.Join(entries, ":"), nil
+}
+
+// Same tells whether two paths lead to one file, which need not exist.
+func Same(a, b string) bool {
+	resolve := func(path string) string {
+		absolute, _ := filepath.Abs(path)
+		return followLinks(absolute)
+	}
+	return resolve(a) == resolve(b)
 }
 
 // CheckReplaceable refuses a path that is not a regular file, which Replace would put a file in the place of.

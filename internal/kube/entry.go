@@ -63,6 +63,11 @@ type KubeconfigEntry struct {
 
 func (k *KubeconfigEntry) String() string { return k.Option }
 
+// Destination says what the entry writes.
+func (k *KubeconfigEntry) Destination() string {
+	return fmt.Sprintf("the context %s of %s", k.Context, k.Path)
+}
+
 // Validate reports a file that cannot be merged into, so that a task fails before it touches the cloud.
 func (k *KubeconfigEntry) Validate() error {
 	if k.Path == "" {

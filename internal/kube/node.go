@@ -98,6 +98,16 @@ func (s *Session) Nodes(ctx context.Context, pool PoolLabels) (Nodes, error) {
 	return slices.CompactFunc(nodes, func(a, b Node) bool { return a.Metadata.Name == b.Metadata.Name }), nil
 }
 
+// UnreadyNodes says which of the cluster's nodes are not Ready, or returns "".
+func (s *Session) UnreadyNodes(ctx context.Context) (string, error) {
+	nodes, err := list[Node](ctx, s, nodeRef(""), nil)
+	unready := lo.Reject(Nodes(nodes), func(node Node, _ int) bool { return node.Status.Conditions.ready() })
+	if len(unready) == 0 {
+		return "", err
+	}
+	return fmt.Sprintf("%d of %d nodes are not Ready: %s", len(unready), len(nodes), some(unready.names(), 5, ", ")), nil
+}
+
 func (n Nodes) names() []string {
 	return lo.Map(n, func(node Node, _ int) string { return node.Metadata.Name })
 }

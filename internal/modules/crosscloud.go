@@ -48,46 +48,73 @@ type crossCloudOptions struct {
 	Profile     *options.ProfileRef `option:"provider_config_ref"`
 }
 
-// crossCloudModule completes a module, whose options are those of every cloud and of the structs from newSpec. The first of those runs the task.
-func crossCloudModule(m ansible.Module, newSpec func() (crossCloudSpec, []any)) ansible.Module {
-	structs := func(t *crossCloudTask, common *crossCloudOptions) (crossCloudSpec, []any) {
-		spec, all := newSpec()
-		t.clouds = map[*provider.Cloud]provider.CloudOptions{}
-		for _, c := range registry.Kinds.Clouds() {
-			t.clouds[c] = c.NewOptions()
-			all = append(all, t.clouds[c])
-		}
-		return spec, slices.Concat([]any{spec}, all, []any{common})
-	}
-	m.Schema = sync.OnceValue(func() *schema.Field {
-		_, all := structs(&crossCloudTask{}, &crossCloudOptions{})
+// decoder reads the options of a module that works on every cloud: those of each cloud, and of the structs from newSpec.
+type decoder[S crossCloudSpec] struct {
+	newSpec func() (S, []any)
+	timeout time.Duration // the default of wait_timeout, or zero if each part has its own
+	schema  func() *schema.Field
+}
+
+func newDecoder[S crossCloudSpec](timeout time.Duration, newSpec func() (S, []any)) *decoder[S] {
+	d := &decoder[S]{newSpec: newSpec, timeout: timeout}
+	d.schema = sync.OnceValue(func() *schema.Field {
+		_, all := d.structs(&crossCloudTask{}, &crossCloudOptions{})
 		return options.Schema(nil, all...)
 	})
+	return d
+}
+
+func (d *decoder[S]) structs(t *crossCloudTask, common *crossCloudOptions) (S, []any) {
+	spec, all := d.newSpec()
+	t.clouds = map[*provider.Cloud]provider.CloudOptions{}
+	for _, c := range registry.Kinds.Clouds() {
+		t.clouds[c] = c.NewOptions()
+		all = append(all, t.clouds[c])
+	}
+	return spec, slices.Concat([]any{spec}, all, []any{common})
+}
+
+// decode leaves the errors in the task's decoded.
+func (d *decoder[S]) decode(task *ansible.Task, args jsondoc.Object) (S, *crossCloudTask) {
+	t, common := &crossCloudTask{Task: task, schema: d.schema(), args: args}, &crossCloudOptions{}
+	spec, all := d.structs(t, common)
+	t.decoded = options.Decode(t.schema, args, task.Env(), all...)
+	t.options = task.ReconcileOptions(options.Seconds(common.WaitTimeout, d.timeout))
+	t.shared = jsondoc.Object{"wait_timeout": strconv.Itoa(int(t.options.Timeout.Seconds()))}
+	for key, value := range args {
+		f := t.schema.Member(key)
+		if f == nil {
+			continue
+		}
+		if options.ProfileKeys(f) != nil || f.Option == options.ProfileOption {
+			t.shared[f.Option] = value
+		}
+		if slices.Contains(f.Aliases, "region") {
+			t.region = strings.ToLower(strings.TrimSpace(jsondoc.Text(value)))
+		}
+	}
+	return spec, t
+}
+
+func (t *crossCloudTask) badOptions() error { return options.Join(t.decoded.Errors...) }
+
+// module completes a module, whose task the spec runs.
+func (d *decoder[S]) module(m ansible.Module) ansible.Module {
+	m.Schema, m.Timeout = d.schema, d.timeout
 	m.ActionGroups = lo.Map(registry.Kinds.Clouds(), func(c *provider.Cloud, _ int) string { return c.ActionGroup })
 	m.Run = func(ctx context.Context, task *ansible.Task, args jsondoc.Object) (ansible.Result, error) {
-		t, common := &crossCloudTask{Task: task, schema: m.Schema(), args: args}, &crossCloudOptions{}
-		spec, all := structs(t, common)
-		t.decoded = options.Decode(m.Schema(), args, task.Env(), all...)
-		if _, itself := spec.(interface{ reportsBadOptions() }); !itself && options.Join(t.decoded.Errors...) != nil {
-			return nil, options.Join(t.decoded.Errors...)
-		}
-		t.options = task.ReconcileOptions(options.Seconds(common.WaitTimeout, m.Timeout))
-		t.shared = jsondoc.Object{"wait_timeout": strconv.Itoa(int(t.options.Timeout.Seconds()))}
-		for key, value := range args {
-			f := m.Schema().Member(key)
-			if f == nil {
-				continue
-			}
-			if options.ProfileKeys(f) != nil || f.Option == options.ProfileOption {
-				t.shared[f.Option] = value
-			}
-			if f == m.Schema().Member("region") {
-				t.region = strings.ToLower(strings.TrimSpace(jsondoc.Text(value)))
-			}
+		spec, t := d.decode(task, args)
+		if _, itself := any(spec).(interface{ reportsBadOptions() }); !itself && t.badOptions() != nil {
+			return nil, t.badOptions()
 		}
 		return spec.run(ctx, t)
 	}
 	return m
+}
+
+// crossCloudModule is for a module whose options nothing else decodes.
+func crossCloudModule(m ansible.Module, newSpec func() (crossCloudSpec, []any)) ansible.Module {
+	return newDecoder(m.Timeout, newSpec).module(m)
 }
 
 // providerName is the option provider.

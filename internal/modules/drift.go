@@ -7,12 +7,13 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/stack"
 )
 
+var driftDecoder = newDecoder(defaultReadTimeout, func() (*driftSpec, []any) { return &driftSpec{}, nil })
+
 func driftModule() ansible.Module {
-	return crossCloudModule(ansible.Module{Name: "cluster_drift", ReadOnly: true, Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) { return &driftSpec{}, nil })
+	return driftDecoder.module(ansible.Module{Name: "cluster_drift", ReadOnly: true})
 }
 
 type driftSpec struct {
@@ -24,21 +25,29 @@ type driftSpec struct {
 
 // run plans a stack that may only observe.
 func (s *driftSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result, error) {
-	cluster, err := t.clusterRef(s.Cluster, s.Provider, s.Location, false)
-	if err != nil {
-		return nil, err
-	}
-	s.Spec.Fixed.Kubeconfig = nil // a file of this machine's is no drift
-	bound, err := stack.Bind(stack.Request{
-		Spec: s.Spec.spec(), Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster,
-		Shared: t.shared, Overrides: jsondoc.Object{"management_policies": "Observe"}, Env: t.Env(),
-	})
+	bound, err := s.bind(t, true)
 	if err != nil {
 		return nil, err
 	}
 	o := t.options
 	o.Mode, o.ExpectDrift = reconcile.ModeCheck, true
 	_, err = bound.Plan(ctx, o)
-	drift := changesByPart(bound, func(outcome reconcile.Result) []schema.Change { return outcome.Drift })
-	return ansible.Result{"drift": drift, "unlisted": append([]string{}, bound.Unlisted...)}, err
+	outcome := bound.Outcome()
+	return ansible.Result{"drift": partChangeList(outcome.Drift), "unlisted": outcome.Unlisted}, err
+}
+
+// bind binds the spec to the cluster that the task names, whatever the spec says.
+func (s *driftSpec) bind(t *crossCloudTask, onlyObserve bool) (*stack.Stack, error) {
+	cluster, err := t.clusterRef(s.Cluster, s.Provider, s.Location, false)
+	if err != nil {
+		return nil, err
+	}
+	r := stack.Request{Spec: s.Spec.spec(), Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster, Shared: t.shared, Env: t.Env()}
+	if onlyObserve {
+		// A file of this machine's is no drift.
+		r.Kubeconfig, r.Overrides = nil, jsondoc.Object{"management_policies": "Observe"}
+	} else if t.args["wait_timeout"] == nil {
+		delete(r.Shared, "wait_timeout") // that default is for reads
+	}
+	return stack.Bind(r)
 }

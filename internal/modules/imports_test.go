@@ -18,12 +18,12 @@ const ours = "cloudkube/clusters/"
 // layers lists the packages from the bottom up. Each may import only those of the lines before its own.
 var layers = [][]string{
 	{"internal/jsondoc", "internal/semver", "internal/files", "internal/startup"},
-	{"internal/schema", "internal/cloud"},
+	{"internal/schema", "internal/cloud", "internal/secrets"},
 	{"internal/cloud/*", "internal/reconcile"},
 	{"internal/options", "internal/ansible"},
 	{"internal/kube"},
 	{"internal/provider"},
-	{"internal/provider/gcp", "internal/stack"},
+	{"internal/provider/gcp", "internal/stack", "internal/rollout"},
 	{"internal/provider/*"},
 	{"internal/provider/registry"},
 	{"internal/modules"},

@@ -24,11 +24,11 @@ func All() []ansible.Module {
 	all := lo.FlatMap(registry.Kinds, func(kind *provider.Kind, _ int) []ansible.Module {
 		return []ansible.Module{resourceModule(kind), infoModule(kind)}
 	})
-	return append(all, stackModule(), driftModule(), exportModule(), kubeconfigModule(), upgradeModule(), upgradeInfoModule())
+	return append(all, stackModule(), fleetModule(), driftModule(), exportModule(), kubeconfigModule(), upgradeModule(), upgradeInfoModule())
 }
 
-// EntryPoints returns all that the executable can run: the modules, and what the inventory plugin calls.
-func EntryPoints() []ansible.Module { return append(All(), inventoryModule()) }
+// EntryPoints returns all that the executable can run: the modules, and what the inventory plugin and the playbooks call.
+func EntryPoints() []ansible.Module { return append(All(), inventoryModule(), playbookModule()) }
 
 // Named returns one entry point, and panics on an unknown name.
 func Named(name string) ansible.Module {

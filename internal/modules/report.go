@@ -39,13 +39,15 @@ func withDiff(t *ansible.Task, result ansible.Result, outcome reconcile.Result) 
 }
 
 func changeList(changes []schema.Change) []any {
-	return lo.Map(changes, func(c schema.Change, _ int) any {
-		entry := jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disruptive}
-		if c.Effect != "" {
-			entry["effect"] = c.Effect
-		}
-		return entry
-	})
+	return lo.Map(changes, func(c schema.Change, _ int) any { return changeEntry(c) })
+}
+
+func changeEntry(c schema.Change) jsondoc.Object {
+	entry := jsondoc.Object{"path": c.Path, "before": c.Before, "after": c.After, "recreates_nodes": c.Disruptive}
+	if c.Effect != "" {
+		entry["effect"] = c.Effect
+	}
+	return entry
 }
 
 func diffOf(outcome reconcile.Result) jsondoc.Object {

@@ -21,10 +21,9 @@ import (
 
 const stackName = "cluster_stack"
 
-func stackModule() ansible.Module {
-	// It has no timeout, as each part has its own.
-	return crossCloudModule(ansible.Module{Name: stackName}, func() (crossCloudSpec, []any) { return &stackSpec{}, nil })
-}
+var stackDecoder = newDecoder(0, func() (*stackSpec, []any) { return &stackSpec{}, nil })
+
+func stackModule() ansible.Module { return stackDecoder.module(ansible.Module{Name: stackName}) }
 
 type stackSpec struct {
 	Provider  providerName    `option:"provider"`
@@ -75,8 +74,7 @@ func (s *stackSpec) run(ctx context.Context, t *crossCloudTask) (ansible.Result,
 	plan, err := bound.Plan(ctx, t.options)
 	planID := lo.Ternary(err == nil, plan.ID(), "")
 	if expected := s.Review.ExpectPlan; err == nil && expected != "" {
-		err = plan.Expect(expected)
-		bound.Restrict()
+		err = bound.Expect(expected)
 	}
 	if err == nil {
 		err = bound.Apply(ctx)

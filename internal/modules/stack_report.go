@@ -1,28 +1,24 @@
 package modules
 
 import (
-	"strings"
-
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
-	"cloudkube/clusters/internal/reconcile"
-	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/stack"
 )
 
 // reportStack returns the stack's result, which holds each part's own.
 func reportStack(t *ansible.Task, s *stack.Stack, planID string) ansible.Result {
-	parts, changed := jsondoc.Object{}, false
+	parts := jsondoc.Object{}
 	listed := lo.FilterSliceToMap(registry.Kinds, func(kind *provider.Kind) (string, any, bool) {
 		return kind.InStack.Option, []string{}, kind.InStack.Option != "" && !kind.InStack.Single
 	})
 	for _, p := range s.Parts {
 		outcome := p.Outcome()
-		outcome.PlanID, changed = "", changed || outcome.Changed
+		outcome.PlanID = ""
 		result := report(p.Facts(), outcome)
 		result["drift"], result["failed"] = changeList(outcome.Drift), p.Err != nil
 		if p.Err != nil {
@@ -37,42 +33,28 @@ func reportStack(t *ansible.Task, s *stack.Stack, planID string) ansible.Result 
 			listed[p.Option] = append(jsondoc.GetAs[[]string](listed, p.Option), p.Resource)
 		}
 	}
-	predicted := t.CheckMode || s.Validating()
-	result := ansible.Result{
-		"changed": changed, "parts": parts, "listed": listed, "unlisted": append([]string{}, s.Unlisted...),
-		"changes": changesByPart(s, func(o reconcile.Result) []schema.Change { return o.Changes }),
-		"drift":   changesByPart(s, func(o reconcile.Result) []schema.Change { return o.Drift }),
-		lo.Ternary(predicted, "steps_planned", "steps_done"): s.Steps(),
-	}
-	if planID != "" {
-		result["plan_id"] = planID
-	}
-	if done := s.Done(); t.Diff && len(done.Steps()) > 0 {
-		result["diff"] = jsondoc.Object{"prepared": "Plan id: " + planID + "\n\n" + done.Details() + describeOrder(s) + describeUnlisted(s) + done.Count(!predicted)}
+	outcome, predicted := s.Outcome(), t.CheckMode || s.Validating()
+	result := lo.Assign(reportOutcome(outcome, planID, predicted), jsondoc.Object{"parts": parts, "listed": listed})
+	if t.Diff && len(outcome.Done.Steps()) > 0 {
+		result["diff"] = jsondoc.Object{"prepared": "Plan id: " + planID + "\n\n" + outcome.Details() + outcome.Done.Count(!predicted)}
 	}
 	return result
 }
 
-func changesByPart(s *stack.Stack, pick func(reconcile.Result) []schema.Change) []any {
-	changes := []any{}
-	for _, p := range s.Ordered() {
-		for _, change := range changeList(pick(p.Outcome())) {
-			changes = append(changes, jsondoc.Overlay(jsondoc.Object{"resource": p.Resource}, change))
-		}
+// reportOutcome returns what a stack's result holds, alone and in a fleet.
+func reportOutcome(o stack.Outcome, planID string, predicted bool) ansible.Result {
+	result := ansible.Result{
+		"changed": o.Changed, "changes": partChangeList(o.Changes), "drift": partChangeList(o.Drift), "unlisted": append([]string{}, o.Unlisted...),
+		lo.Ternary(predicted, "steps_planned", "steps_done"): append([]string{}, o.Steps...),
 	}
-	return changes
+	if planID != "" {
+		result["plan_id"] = planID
+	}
+	return result
 }
 
-func describeOrder(s *stack.Stack) string {
-	if !s.Alternates() {
-		return ""
-	}
-	return "The parts take turns:\n  " + strings.Join(s.Steps(), "\n  ") + "\n\n"
-}
-
-func describeUnlisted(s *stack.Stack) string {
-	if len(s.Unlisted) == 0 {
-		return ""
-	}
-	return "Pools that the task does not list: " + strings.Join(s.Unlisted, ", ") + "\n"
+func partChangeList(changes []stack.PartChange) []any {
+	return lo.Map(changes, func(c stack.PartChange, _ int) any {
+		return lo.Assign(changeEntry(c.Change), jsondoc.Object{"resource": c.Resource})
+	})
 }

@@ -17,8 +17,10 @@ import (
 	"cloudkube/clusters/internal/semver"
 )
 
+var upgradeInfoDecoder = newDecoder(defaultReadTimeout, func() (*upgradeInfoSpec, []any) { return &upgradeInfoSpec{}, nil })
+
 func upgradeInfoModule() ansible.Module {
-	return crossCloudModule(ansible.Module{Name: "cluster_upgrade_info", ReadOnly: true, Timeout: defaultReadTimeout}, func() (crossCloudSpec, []any) { return &upgradeInfoSpec{}, nil })
+	return upgradeInfoDecoder.module(ansible.Module{Name: "cluster_upgrade_info", ReadOnly: true})
 }
 
 type upgradeInfoSpec struct {
@@ -53,8 +55,8 @@ func (s *upgradeInfoSpec) run(ctx context.Context, t *crossCloudTask) (ansible.R
 	if err != nil {
 		return nil, err
 	}
-	cluster, _ := binding.Resource.(provider.Upgradable)
 	if s.Cluster == nil {
+		cluster, _ := binding.Resource.(provider.Upgradable)
 		offered, err := reconcile.Retry(ctx, t.options, cluster.Offered)
 		return ansible.Result{"available": oldestFirst(append([]string{}, offered...))}, err
 	}
@@ -62,13 +64,22 @@ func (s *upgradeInfoSpec) run(ctx context.Context, t *crossCloudTask) (ansible.R
 	if err != nil {
 		return nil, err
 	}
-	info, err := reconcile.Retry(ctx, t.options, func(ctx context.Context) (provider.UpgradeInfo, error) {
-		return cluster.UpgradeInfo(ctx, observed, s.TargetVersion, t.options.Clock.Now())
-	})
+	info, err := t.upgradeInfo(ctx, binding.Resource, observed, s.TargetVersion)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", binding.Resource, err)
+		return nil, err
 	}
 	return reportUpgradeInfo(info, s.TargetVersion != ""), nil
+}
+
+func (t *crossCloudTask) upgradeInfo(ctx context.Context, resource provider.Managed, observed reconcile.Observation, target string) (provider.UpgradeInfo, error) {
+	cluster, _ := resource.(provider.Upgradable)
+	info, err := reconcile.Retry(ctx, t.options, func(ctx context.Context) (provider.UpgradeInfo, error) {
+		return cluster.UpgradeInfo(ctx, observed, target, t.options.Clock.Now())
+	})
+	if err != nil {
+		err = fmt.Errorf("%s: %w", resource, err)
+	}
+	return info, err
 }
 
 // oldestFirst keeps nil, which stands for unknown.

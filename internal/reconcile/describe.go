@@ -39,7 +39,7 @@ func (p Plan) String() string { return "Plan id: " + p.ID() + "\n\n" + p.Details
 // Details shows each target that has steps, with its changes and those steps.
 func (p Plan) Details() string {
 	var out strings.Builder
-	for _, t := range p.withSteps() {
+	for _, t := range p.WithSteps().Targets {
 		fmt.Fprintf(&out, "%s %s %s\n", t.action().sign, t.action().verb, t.Name)
 		for _, c := range t.Changes {
 			switch mark := lo.Ternary(c.Disruptive, NodesMark, ""); {
@@ -63,14 +63,15 @@ func (p Plan) Details() string {
 	return out.String()
 }
 
-func (p Plan) withSteps() []TargetPlan {
-	return lo.Filter(p.Targets, func(t TargetPlan, _ int) bool { return len(t.Steps)+len(t.Changes) > 0 })
+// WithSteps leaves out the targets that stay as they are.
+func (p Plan) WithSteps() Plan {
+	return Plan{lo.Filter(p.Targets, func(t TargetPlan, _ int) bool { return len(t.Steps)+len(t.Changes) > 0 })}
 }
 
 // Count says how many targets would be created, changed and deleted, or with done how many were.
 func (p Plan) Count(done bool) string {
 	counts := map[action]int{}
-	for _, t := range p.withSteps() {
+	for _, t := range p.WithSteps().Targets {
 		// A change such as remove_default_node_pool deletes another resource.
 		others := lo.CountBy(t.Changes, schema.Change.DeletesOther)
 		if t.action() == update {

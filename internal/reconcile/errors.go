@@ -25,7 +25,7 @@ var ErrDependencyMissing error = &PreconditionError{Err: errors.New("does not ex
 // WarnInCheckMode turns a PreconditionError into a warning, unless the mode writes. It returns any other error.
 func (o Options) WarnInCheckMode(err error) error {
 	precondition, ok := errors.AsType[*PreconditionError](err)
-	if !ok || o.Mode == ModeApply || o.Strict && !errors.Is(err, ErrDependencyMissing) {
+	if !ok || o.Mode == ModeApply || o.Strict && (o.Conclusive || !errors.Is(err, ErrDependencyMissing)) {
 		return err
 	}
 	o.Warn(err.Error() + "; check mode assumes that an earlier task " + precondition.Remedy)

@@ -36,6 +36,10 @@ type Options struct {
 	ExpectDrift bool
 	// Strict makes check mode fail on a PreconditionError too, unless that is about something missing. A stack holds all else that it depends on.
 	Strict bool
+	// Conclusive makes a Strict check fail on what is missing too, because no earlier task will make it.
+	Conclusive bool
+	// MinPollInterval keeps many jobs that run side by side from polling too often together.
+	MinPollInterval time.Duration
 	// OptionPrefix is the path of the job's options in the task.
 	OptionPrefix string
 }

@@ -25,7 +25,12 @@ func (p Plan) ID() string {
 			return []any{step.Name, step.Disruptive, digestible(step.Changes)}
 		})}))
 	}
-	digest := sha256.Sum256([]byte(jsondoc.Format(slices.Sorted(slices.Values(targets)))))
+	return Digest(targets)
+}
+
+// Digest returns the id of a plan that consists of these texts, in any order.
+func Digest(texts []string) string {
+	digest := sha256.Sum256([]byte(jsondoc.Format(slices.Sorted(slices.Values(texts)))))
 	// The prefix keeps YAML from reading an id as a number.
 	return fmt.Sprintf("plan-%x", digest[:16])
 }
@@ -41,12 +46,37 @@ func reviewedSteps(target TargetPlan) []PlannedStep {
 	return lo.Reject(target.Steps, func(step PlannedStep, _ int) bool { return step.Routine })
 }
 
-// Expect refuses a plan that is not the one with that id, unless it has nothing to do.
+// NeedsReview tells whether the plan has a step that its id covers.
+func (p Plan) NeedsReview() bool {
+	return slices.ContainsFunc(p.Targets, func(target TargetPlan) bool { return len(reviewedSteps(target)) > 0 })
+}
+
+// Satisfies tells whether the plan has that id or nothing to do.
+func (p Plan) Satisfies(id string) bool { return p.ID() == id || !p.NeedsReview() }
+
+// Expect refuses a plan that does not satisfy the id.
 func (p Plan) Expect(id string) error {
-	if p.ID() == id || !slices.ContainsFunc(p.Targets, func(target TargetPlan) bool { return len(reviewedSteps(target)) > 0 }) {
+	if p.Satisfies(id) {
 		return nil
 	}
-	return fmt.Errorf("expect_plan: the plan is not %.80q any more, so nothing was changed. Review it as it is now, and give its id:\n%s", id, p)
+	return UnexpectedPlan(id, p.String())
+}
+
+// UnexpectedPlan is the error for a plan that is not the one in expect_plan. now shows it.
+func UnexpectedPlan(id, now string) error {
+	return fmt.Errorf("expect_plan: the plan is not %.80q any more, so nothing was changed. Review it as it is now, and give its id:\n%s", id, now)
+}
+
+// Within tells whether the target's changes are among those of an earlier plan for it.
+func (t TargetPlan) Within(reviewed TargetPlan) bool {
+	return t.Name == reviewed.Name && (t.State != StateAbsent || t.UID == reviewed.UID) && len(unreviewed(t.Changes, reviewed)) == 0
+}
+
+// unreviewed returns the changes that the plan lacks, or that disturb nodes although the plan's do not.
+func unreviewed(changes []schema.Change, reviewed TargetPlan) []schema.Change {
+	return lo.Reject(changes, func(now schema.Change, _ int) bool {
+		return slices.ContainsFunc(reviewed.Changes, func(then schema.Change) bool { return then.Path == now.Path && (then.Disruptive || !now.Disruptive) })
+	})
 }
 
 // Restrict makes Apply fail where a resource needs a change that the plan lacks, or that disturbs nodes although the plan's does not.
@@ -64,11 +94,8 @@ func (t *targetState) checkReviewed() error {
 	if t.reviewed == nil || t.created {
 		return nil
 	}
-	unreviewed := lo.Reject(t.work.changes, func(now schema.Change, _ int) bool {
-		return slices.ContainsFunc(t.reviewed.Changes, func(then schema.Change) bool { return then.Path == now.Path && (then.Disruptive || !now.Disruptive) })
-	})
-	if len(unreviewed) > 0 {
-		return fmt.Errorf("expect_plan: this was not in the reviewed plan, and is not applied: %s. Plan again, and review what is left", describe(unreviewed))
+	if changes := unreviewed(t.work.changes, *t.reviewed); len(changes) > 0 {
+		return fmt.Errorf("expect_plan: this was not in the reviewed plan, and is not applied: %s. Plan again, and review what is left", describe(changes))
 	}
 	return nil
 }

@@ -94,7 +94,7 @@ func (w *waiter) untilEvery(ctx context.Context, longest time.Duration, poll fun
 		}
 		w.workUnderWay = true
 		w.report(state)
-		if err := w.pause(ctx, min(longest, pollInterval(w.Clock.Now().Sub(start)))); err != nil {
+		if err := w.pause(ctx, min(longest, max(w.MinPollInterval, pollInterval(w.Clock.Now().Sub(start))))); err != nil {
 			return fmt.Errorf("%w; last seen: %s", err, state)
 		}
 	}

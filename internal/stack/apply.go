@@ -15,8 +15,8 @@ import (
 	"cloudkube/clusters/internal/reconcile"
 )
 
-// Restrict keeps Apply within the plan, whatever later reads show.
-func (s *Stack) Restrict() {
+// restrict keeps Apply within the plan, whatever later reads show.
+func (s *Stack) restrict() {
 	for _, p := range s.Parts {
 		if p.reconciler != nil {
 			p.reconciler.Restrict(p.plan)

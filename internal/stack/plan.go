@@ -51,7 +51,7 @@ func (s *Stack) Plan(ctx context.Context, o reconcile.Options) (reconcile.Plan, 
 		return reconcile.Plan{}, err
 	}
 	s.stages = s.schedule()
-	return s.combine(func(p *Part) reconcile.Plan { return p.plan }), nil
+	return s.combine((*Part).planOf), nil
 }
 
 // prepare sets what a target does differently inside a stack.

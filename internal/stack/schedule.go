@@ -93,30 +93,3 @@ func (st stage) hasWork() bool {
 func (s *Stack) Ordered() []*Part {
 	return lo.Uniq(append(lo.FlatMap(s.stages, func(st stage, _ int) []*Part { return lo.Ternary(st.isTurn(), nil, st.parts) }), s.Parts...))
 }
-
-// combine joins a plan of each part into one.
-func (s *Stack) combine(planOf func(*Part) reconcile.Plan) reconcile.Plan {
-	return reconcile.Plan{Targets: lo.FlatMap(s.Ordered(), func(p *Part, _ int) []reconcile.TargetPlan { return planOf(p).Targets })}
-}
-
-// Done returns what took, or in check mode would, in the form of a plan.
-func (s *Stack) Done() reconcile.Plan {
-	return s.combine(func(p *Part) reconcile.Plan { return p.Outcome().Done })
-}
-
-// Steps names each step that ended well, or in check mode would be taken, after its part.
-func (s *Stack) Steps() []string {
-	steps, inTurns := []string{}, map[*Part]int{}
-	for _, st := range s.stages {
-		for _, p := range st.parts {
-			own := lo.Drop(st.steps(p.Outcome().Done), lo.Ternary(st.deferred, 0, inTurns[p]))
-			if st.isTurn() {
-				inTurns[p] += len(own)
-			}
-			for _, step := range own {
-				steps = append(steps, p.Resource+": "+step.Name+lo.Ternary(p.binding.ServerDryRun, " (validated only)", ""))
-			}
-		}
-	}
-	return steps
-}

@@ -1,8 +1,8 @@
 ---
 - name: Upgrade the ACK control plane, and then its nodes
   cloudkube.clusters.ali_cs_cluster:
-    cluster_id: "{{ cluster_id }}"
-    alicloud_region: "{{ cluster_location }}"
+    cluster_id: "{{ upgrade_step.cluster.id }}"
+    alicloud_region: "{{ upgrade_step.cluster.location }}"
     kubernetes_version: "{{ upgrade_version }}"
     management_policies: "{{ upgrade_policies }}"
   register: upgrade_cluster

@@ -1,7 +1,7 @@
 ---
 - name: Upgrade the bare metal cluster, whose pools follow it
   cloudkube.clusters.gcp_gkeonprem_bare_metal_cluster:
-    name: "{{ cluster_id }}"
+    name: "{{ upgrade_step.cluster.id }}"
     bare_metal_version: "{{ upgrade_version }}"
     management_policies: "{{ upgrade_policies }}"
   register: upgrade_cluster

@@ -2,22 +2,22 @@
 # The inventory has no pools, and may come from a cache.
 - name: Read the GKE cluster
   cloudkube.clusters.gcp_container_cluster_info:
-    name: "{{ cluster_name }}"
-    project: "{{ cluster_project }}"
-    location: "{{ cluster_location }}"
+    name: "{{ upgrade_step.cluster.name }}"
+    project: "{{ upgrade_step.cluster.project }}"
+    location: "{{ upgrade_step.cluster.location }}"
   register: upgrade_found
 
 - name: Require that it still exists
   ansible.builtin.assert:
     that: upgrade_found.resources | length == 1
-    fail_msg: "{{ cluster_id | urlencode }} does not exist."
+    fail_msg: "{{ upgrade_step.cluster.id | urlencode }} does not exist."
     quiet: true
 
 - name: Upgrade the control plane, and on a long way the pools that would fall behind
   cloudkube.clusters.gcp_container_cluster:
-    name: "{{ cluster_name }}"
-    project: "{{ cluster_project }}"
-    location: "{{ cluster_location }}"
+    name: "{{ upgrade_step.cluster.name }}"
+    project: "{{ upgrade_step.cluster.project }}"
+    location: "{{ upgrade_step.cluster.location }}"
     master_version: "{{ upgrade_version }}"
     upgrade_trailing_pools: true
     management_policies: "{{ upgrade_policies }}"

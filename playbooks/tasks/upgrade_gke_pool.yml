@@ -3,7 +3,7 @@
 - name: Upgrade the pool {{ upgrade_pool_name | urlencode }}
   cloudkube.clusters.gcp_container_node_pool:
     name: "{{ upgrade_pool_name }}"
-    cluster: "{{ cluster_id }}"
+    cluster: "{{ upgrade_step.cluster.id }}"
     version: "{{ upgrade_version }}"
     management_policies: "{{ upgrade_policies }}"
   register: upgrade_pool

@@ -12,6 +12,7 @@ description:
   - Makes each cluster a host with a local connection, in the group C(gke), C(bare_metal) or C(ack).
   - Each host has C(cluster_provider), C(cluster_name), C(cluster_id), C(cluster_project), C(cluster_location),
     C(cluster_version), C(cluster_status), C(cluster_provider_status), C(cluster_labels) and C(cluster_endpoint).
+  - C(cluster_channel) and C(cluster_node_pools) are null where the cloud's list of clusters does not tell.
   - The file's name must end in C(clusters.yml) or C(clusters.yaml). Relative paths start at its folder.
   - Sources and credentials can be vaulted values or templates.
 notes:
@@ -113,6 +114,8 @@ _FIELDS = (
     "provider_status",
     "labels",
     "endpoint",
+    "channel",
+    "node_pools",
 )
 # With the cache's, these options are the plugin's own. The executable gets all others.
 _OWN_OPTIONS = {
@@ -233,7 +236,8 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
 
 
 def _variables(cluster: Mapping[str, object]) -> Variables:
-    variables = {f"cluster_{field}": cluster[field] for field in _FIELDS}
+    # A list that 0.1.0 cached lacks the newer fields.
+    variables = {f"cluster_{field}": cluster.get(field) for field in _FIELDS}
     # Before 2.19, Ansible templates any text that is not marked. Marking all of it would slow a large fleet down.
     return {name: wrap_var(value) if _may_be_template(value) else value for name, value in variables.items()}
 
@@ -241,6 +245,8 @@ def _variables(cluster: Mapping[str, object]) -> Variables:
 def _may_be_template(value: object) -> bool:
     if isinstance(value, dict):
         return any(map(_may_be_template, (*value, *value.values())))
+    if isinstance(value, list):
+        return any(map(_may_be_template, value))
     return isinstance(value, str) and not _INERT_TEXT.fullmatch(value)
 
 

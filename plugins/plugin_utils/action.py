@@ -22,8 +22,9 @@ from .in_place import Result
 display = Display()
 
 _SSH_FAILURE = 255
+CORE_VERSION = tuple(map(int, core_version.split(".")[:2]))
 # Before 2.19, a failure's msg is printed only inside the whole result, which can run to many pages.
-_CORE_SHOWS_MESSAGES = tuple(map(int, core_version.split(".")[:2])) >= (2, 19)
+_CORE_SHOWS_MESSAGES = CORE_VERSION >= (2, 19)
 
 
 class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type information
@@ -39,17 +40,18 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
         super().run(tmp, task_vars)
         task_vars = task_vars or {}
         self._host = str(task_vars.get("inventory_hostname", ""))
-        args = plain_mapping(self._task.args)
         try:
-            if self._is_local and not self._connection.become and not self._task.async_val:
-                result = self._run_in_place(args, task_vars)
-            else:
-                result = self._run_transferred(args, task_vars)
+            result = self._run_module(plain_mapping(self._task.args), task_vars)
         except LaunchError as error:
             result = {"failed": True, "changed": False, "msg": str(error)}
         if result.get("failed") and result.get("msg") and not _CORE_SHOWS_MESSAGES:
             self._show(f"msg: [{self._host}] {result['msg']}", constants.COLOR_ERROR)
         return result
+
+    def _run_module(self, args: dict[object, object], task_vars: dict[str, object]) -> Result:
+        if self._is_local and not self._connection.become and not self._task.async_val:
+            return self._run_in_place(args, task_vars, Path(self._loader.get_basedir()))
+        return self._run_transferred(args, task_vars)
 
     @property
     def _is_local(self) -> bool:
@@ -59,7 +61,7 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
     def _is_secret(self) -> bool:
         return bool(self._task.no_log or self._play_context.no_log)
 
-    def _run_in_place(self, args: dict[object, object], task_vars: dict[str, object]) -> Result:
+    def _run_in_place(self, args: dict[object, object], task_vars: dict[str, object], folder: Path) -> Result:
         path = executable.find(platforms.controller(), self._show_progress)
         self._update_module_args(self.module_name, args, task_vars)
 
@@ -68,7 +70,7 @@ class GoModuleAction(ActionBase):  # type: ignore[misc]  # Ansible ships no type
         env = {**os.environ, **in_place.supervised(), **{str(name): str(value) for name, value in task_env.items()}}
 
         display.vvv(f"EXEC {path} as {self.module_name}", host=self._host)
-        child = Child(path, [self.module_name, "-"], Path(self._loader.get_basedir()), env)
+        child = Child(path, [self.module_name, "-"], folder, env)
         try:
             return in_place.run(child, args, self._show_progress, self._warn)
         except OSError as error:

@@ -11,6 +11,7 @@ import (
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/secrets"
 	"cloudkube/clusters/internal/semver"
 )
 
@@ -59,8 +60,8 @@ func (c *cluster) Export(ctx context.Context, observed reconcile.Observation, ch
 	for _, addon := range described {
 		facts, name := addon.Object, jsondoc.Text(addon.Object["name"])
 		entry := jsondoc.Object{"name": name}
-		config, secrets := withoutSecrets(name, jsondoc.AsObject(facts["config"]))
-		if omitted = append(omitted, secrets...); len(config) > 0 {
+		config, hidden := secrets.Omit(name, jsondoc.AsObject(facts["config"]))
+		if omitted = append(omitted, hidden...); len(config) > 0 {
 			entry["config"] = config
 		}
 		switch installed, byDefault := facts["installed"] == true, facts["install_by_default"] == true; {

@@ -66,6 +66,7 @@ func newClusterLister(o provider.CloudOptions, region string, env cloud.Env) (pr
 }
 
 func (s *clusterScope) listClusters(ctx context.Context) (provider.ClusterList, error) {
+	const autoUpgrade = "operation_policy.cluster_auto_upgrade"
 	listed, err := s.described(ctx, "")
 	var list provider.ClusterList
 	for _, object := range listed {
@@ -73,7 +74,8 @@ func (s *clusterScope) listClusters(ctx context.Context) (provider.ClusterList, 
 		list.Clusters = append(list.Clusters, provider.ClusterSummary{
 			Name: get("name"), ID: get("cluster_id"), Location: s.Region, Version: get("current_version"),
 			Endpoint: strings.TrimPrefix(cmp.Or(endpoints(object)), "https://"), Status: get("state"), Labels: tagsOf(object),
-			Phase: cmp.Or(clusterPhases[get("state")], reconcile.Unknown),
+			Phase:   cmp.Or(clusterPhases[get("state")], reconcile.Unknown),
+			Channel: lo.Ternary(jsondoc.GetAs[bool](object, autoUpgrade+".enabled"), get(autoUpgrade+".channel"), ""),
 		})
 	}
 	return list, err

@@ -1,4 +1,5 @@
-package ack
+// Package secrets recognises secrets that no schema marks, such as those in an add-on's config. It guesses from keys and forms.
+package secrets
 
 import (
 	"encoding/json"
@@ -8,10 +9,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 )
 
-// An add-on's schema does not mark its secrets, so they are recognised by their keys and by their form.
 const (
 	secretWords = `pass(word|wd|phrase)|secret|token|credential|authorization|(access|api|app|private|license|licence|signing|encryption|account|client|shared|master|ssh|tls)[-_.]?key`
 	// These also occur inside harmless words, so they count only as a whole word at the end of a name.
@@ -40,9 +42,9 @@ var secretText = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-// withoutSecrets returns a config without its secrets, and the paths of those.
+// Omit returns a config without its secrets, and the paths of those.
 // A list that holds one is left out whole, because a task that gave the rest would remove the secret from the add-on.
-func withoutSecrets(path string, config jsondoc.Object) (kept jsondoc.Object, omitted []string) {
+func Omit(path string, config jsondoc.Object) (kept jsondoc.Object, omitted []string) {
 	kept = jsondoc.Object{}
 	for _, key := range slices.Sorted(maps.Keys(config)) {
 		switch nested, isObject := config[key].(jsondoc.Object); {
@@ -50,7 +52,7 @@ func withoutSecrets(path string, config jsondoc.Object) (kept jsondoc.Object, om
 			omitted = append(omitted, path+".*")
 		case isObject && !namesSecret(key, nested) && !isSecretPair(nested):
 			var inner []string
-			kept[key], inner = withoutSecrets(path+"."+key, nested)
+			kept[key], inner = Omit(path+"."+key, nested)
 			omitted = append(omitted, inner...)
 		case namesSecret(key, config[key]) || holdsSecret(config[key]):
 			omitted = append(omitted, path+"."+key)
@@ -89,8 +91,39 @@ func holdsSecret(value any) bool {
 	case []any:
 		return slices.ContainsFunc(v, holdsSecret)
 	case jsondoc.Object:
-		_, omitted := withoutSecrets("", v)
+		_, omitted := Omit("", v)
 		return len(omitted) > 0 || isSecretPair(v)
 	}
 	return false
+}
+
+var scriptKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)user[-_]?data$|startup-script`) })
+
+// IsScript tells whether a key names what is run on a node. Its secrets cannot be told from the rest, least of all in base64.
+func IsScript(key string) bool { return scriptKey().MatchString(key) }
+
+// Mask returns a copy of the value under a key, in which hide has replaced each scalar that looks like a secret.
+func Mask(key string, value any, hide func(secret any) any) any {
+	return mask(key, value, false, hide)
+}
+
+func mask(key string, value any, secret bool, hide func(any) any) any {
+	secret = secret || namesSecret(key, value) || IsScript(key)
+	switch v := value.(type) {
+	case jsondoc.Object:
+		return lo.MapValues(v, func(member any, name string) any {
+			return mask(name, member, secret || name == "value" && isSecretPair(v), hide)
+		})
+	case []any:
+		// The entry after a flag such as --password is its value.
+		flagged := slices.ContainsFunc(v, func(entry any) bool {
+			return strings.HasPrefix(jsondoc.GetAs[string](entry, ""), "-") && holdsSecret(entry)
+		})
+		return lo.Map(v, func(entry any, _ int) any { return mask("", entry, secret || flagged, hide) })
+	case string, json.Number:
+		if v != "" && (secret || holdsSecret(v)) {
+			return hide(v)
+		}
+	}
+	return value
 }
