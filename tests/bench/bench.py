@@ -9,10 +9,24 @@ import platform
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
+from figures import Figures
+from fleet_rows import FORKS, LATENCY_MS, POOLS, drift_check, inventory, large_fleet, parallel_changes
 from rig import BenchError, installed_peer
-from rows import ROWS
+from rows import OPERATION_SECONDS, POOL_SECONDS, STACK_POOLS, create, no_change_task, peak_memory, stack
+
+ROWS: dict[str, tuple[str, Callable[[float], Figures]]] = {
+    "task": ("A no-change task through ansible-playbook", no_change_task),
+    "memory": ("Peak memory of the module", peak_memory),
+    "create": (f"One create, with operations of about {OPERATION_SECONDS} s", create),
+    "drift": (f"A drift check with {FORKS} forks", drift_check),
+    "inventory": (f"ansible-inventory at {LATENCY_MS} ms a request", inventory),
+    "fleet": (f"cluster_fleet in check mode, {POOLS} pools a cluster, {LATENCY_MS} ms a request", large_fleet),
+    "writes": (f"cluster_fleet with one change of {OPERATION_SECONDS} s to each cluster", parallel_changes),
+    "stack": (f"{STACK_POOLS} new pools in a GKE cluster, with operations of {POOL_SECONDS} s", stack),
+}
 
 
 def describe_machine() -> str:

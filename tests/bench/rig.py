@@ -162,11 +162,14 @@ class Rig:
 
 
 @contextlib.contextmanager
-def new_rig(clusters: int = 0, projects: int = 1, latency_ms: int = 0, operation_ms: int = 0) -> Iterator[Rig]:
+def new_rig(
+    clusters: int = 0, projects: int = 1, pools: int = 0, latency_ms: int = 0, operation_ms: int = 0
+) -> Iterator[Rig]:
     argv = [
         str(ROOT / ".tools/bin/cloudkube-bench-cloud"),
         f"-clusters={clusters}",
         f"-projects={projects}",
+        f"-pools={pools}",
         f"-latency={latency_ms}ms",
         f"-operation-time={operation_ms}ms",
     ]

@@ -1,41 +1,23 @@
-"""The measurements. Each takes the scale and yields (what, figure) pairs."""
+"""The measurements of one task. Each takes the scale and yields (what, figure) pairs."""
 
 from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timezone
 from pathlib import Path
 from statistics import median
 
+from figures import Figures, ratio, scaled, summary
 from rig import FLOOR, OURS, PEER, PEER_PYTHON, ROOT, Rig, Run, new_rig, require
-
-Figures = Iterator[tuple[str, str]]
 
 SIDES = {OURS: "ours", PEER: "google.cloud", FLOOR: "debug"}
 # What the seeded clusters have, in options that both modules accept.
 SPEC = {"initial_node_count": 1, "resource_labels": {"env": "prod"}}
 OPERATION_SECONDS = 5
-FORKS = 20
-LATENCY_MS = 50
-CLUSTERS_PER_PROJECT = 100
 STACK_POOLS = 10
 POOL_SECONDS = 2
-
-
-def scaled(count: int, scale: float) -> int:
-    return max(1, round(count * scale))
-
-
-def summary(samples: list[float], unit: str, digits: int) -> str:
-    spread = f" ({min(samples):.{digits}f} to {max(samples):.{digits}f})" if len(samples) > 1 else ""
-    return f"{median(samples):.{digits}f} {unit}{spread}"
-
-
-def ratio(above: list[float], below: list[float]) -> str:
-    # Noise can outweigh a small run's difference of two times.
-    return f"{median(above) / median(below):.2f}" if min(median(above), median(below)) > 0 else "lost in noise"
 
 
 def task(rig: Rig, module: str, cluster: Mapping[str, object]) -> dict[str, object]:
@@ -124,78 +106,6 @@ def epoch_seconds(timestamp: str) -> float:
     return datetime.strptime(timestamp[:26], "%Y-%m-%dT%H:%M:%S.%f").replace(tzinfo=timezone.utc).timestamp()
 
 
-def drift_check(scale: float) -> Figures:
-    count = scaled(500, scale)
-    yield "clusters", str(count)
-    with new_rig(clusters=count, projects=scaled(5, scale)) as rig:
-        differing = {cluster["name"] for cluster in rig.fleet[::10]}
-        hosts = {
-            cluster["name"]: {
-                **{f"cluster_{field}": value for field, value in cluster.items()},
-                "cluster_provider": "gke",
-                "cluster_auth": rig.auth,
-                "cluster_spec": {"cluster": {"resource_labels": {"env": "test" if differs else "prod"}}},
-            }
-            for cluster in rig.fleet
-            for differs in (cluster["name"] in differing,)
-        }
-        inventory, forks = rig.inventory(hosts), f"--forks={FORKS}"
-        cluster = {
-            **{field: f"{{{{ cluster_{field} }}}}" for field in rig.fleet[0]},
-            "resource_labels": "{{ cluster_spec.cluster.resource_labels }}",
-        }
-
-        def play(module: str, *flags: str) -> Run:
-            return rig.play([task(rig, module, cluster)], forks, *flags, inventory=inventory)
-
-        ours = play(OURS, "--check").expect(ok=count, changed=len(differing)).expect_reads(count)
-        floor = play(FLOOR).expect(ok=count)
-        playbook = rig.run("ansible-playbook", "-i", inventory, forks, "cloudkube.clusters.drift").expect_reads(count)
-        verdict = f"Clusters that differ: {len(differing)} of {count}"
-        require(verdict in playbook.stdout, f"the drift playbook did not say: {verdict}")
-        # Check mode skips the peer's module, so it runs for real, and last in case it writes.
-        peer = play(PEER)
-        peer.expect(ok=count, changed=peer.recap["changed"])
-        require(peer.traffic["api_requests"] >= count, "the peer did not read every cluster")
-
-    for side, run in {"ours": ours, "google.cloud": peer}.items():
-        yield side, f"{run.seconds:.1f} s, found {run.recap['changed']} of {len(differing)} differences"
-    yield "debug", f"{floor.seconds:.1f} s"
-    yield "our drift playbook", f"{playbook.seconds:.1f} s"
-    yield "google.cloud / ours", ratio([peer.seconds], [ours.seconds])
-    yield "google.cloud / our drift playbook", ratio([peer.seconds], [playbook.seconds])
-
-
-def inventory(scale: float) -> Figures:
-    totals = []
-    for projects in (scaled(50, scale), scaled(5, scale)):
-        count = projects * CLUSTERS_PER_PROJECT
-        whole, grouped, alone = [], [], []
-        with new_rig(clusters=count, projects=projects, latency_ms=LATENCY_MS) as rig:
-            options = {"projects": sorted({cluster["project"] for cluster in rig.fleet}), **rig.auth}
-            source = rig.write("bench.clusters.yml", {"plugin": "cloudkube.clusters.clusters", **options})
-            keyed = {"plugin": "cloudkube.clusters.clusters", "keyed_groups": [{"key": "cluster_labels.env"}]}
-            keyed_source = rig.write("keyed.clusters.yml", {**keyed, **options})
-            args = rig.write("args.json", {"_ansible_module_name": "cluster_inventory", **options})
-            (executable,) = (ROOT / "bin").glob("cloudkube_clusters_*")
-            for _round in range(scaled(3, scale)):
-                run = rig.run("ansible-inventory", "-i", source, "--list").expect_reads(projects)
-                require(len(json.loads(run.stdout)["_meta"]["hostvars"]) == count, "the inventory lacks hosts")
-                whole.append(run.seconds)
-                keyed_run = rig.run("ansible-inventory", "-i", keyed_source, "--list")
-                require(len(json.loads(keyed_run.stdout)["_prod"]["hosts"]) == count, "the keyed group lacks hosts")
-                grouped.append(keyed_run.seconds)
-                bare = rig.run(executable, args)
-                require(len(json.loads(bare.stdout)["clusters"]) == count, "the executable's list lacks clusters")
-                alone.append(bare.seconds)
-        totals.append(whole)
-        yield f"{count} clusters, {CLUSTERS_PER_PROJECT} a project", summary(whole, "s", 2)
-        yield "  our executable alone", summary(alone, "s", 2)
-        yield "  with a keyed group", summary(grouped, "s", 2)
-        yield "  API requests", str(run.traffic["api_requests"])
-    yield "large / small", ratio(*totals)
-
-
 def stack(scale: float) -> Figures:
     # The scale leaves the pools alone, because the goals are for this many.
     pools = [{"name": f"pool-{number}", "node_count": 1} for number in range(STACK_POOLS)]
@@ -226,13 +136,3 @@ def stack(scale: float) -> Figures:
     yield "an unchanged stack: other API requests", str(unchanged["api_requests"] - unchanged["gke_requests"])
     require(median(stacked) <= median(looped) / 2, "the stack took more than half the time of the loop")
     require(unchanged["gke_requests"] == 1, "an unchanged stack must make exactly one GKE request")
-
-
-ROWS: dict[str, tuple[str, Callable[[float], Figures]]] = {
-    "task": ("A no-change task through ansible-playbook", no_change_task),
-    "memory": ("Peak memory of the module", peak_memory),
-    "create": (f"One create, with operations of about {OPERATION_SECONDS} s", create),
-    "drift": (f"A drift check with {FORKS} forks", drift_check),
-    "inventory": (f"ansible-inventory at {LATENCY_MS} ms a request", inventory),
-    "stack": (f"{STACK_POOLS} new pools in a GKE cluster, with operations of {POOL_SECONDS} s", stack),
-}

@@ -19,6 +19,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/tests/emulator"
 )
 
@@ -27,12 +29,13 @@ const zone = "us-central1-a"
 func main() {
 	projects := flag.Int("projects", 1, "how many projects to seed")
 	clusters := flag.Int("clusters", 0, "how many clusters to spread over them")
+	pools := flag.Int("pools", 0, "how many pools each cluster has in place of its default one")
 	latency := flag.Duration("latency", 0, "the delay before each reply")
 	operationTime := flag.Duration("operation-time", 0, "how long each operation runs")
 	flag.Parse()
 
 	cloud := emulator.New(emulator.Options{OperationTime: *operationTime})
-	fleet, err := seed(cloud, *projects, *clusters)
+	fleet, err := seed(cloud, *projects, *clusters, *pools)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -56,9 +59,13 @@ func main() {
 }
 
 // seed copies one cluster that was made through the API, so that each has the size and defaults of a real one.
-func seed(cloud *emulator.Server, projects, clusters int) ([]map[string]string, error) {
+func seed(cloud *emulator.Server, projects, clusters, pools int) ([]map[string]string, error) {
 	const model = "model-cluster"
-	body := `{"cluster": {"name": "` + model + `", "initialNodeCount": 1, "resourceLabels": {"env": "prod"}}}`
+	nodes := `"initialNodeCount": 1`
+	if pools > 0 {
+		nodes = `"nodePools": [` + strings.Join(lo.Times(pools, func(i int) string { return fmt.Sprintf(`{"name": "pool-%d", %s}`, i, nodes) }), ", ") + "]"
+	}
+	body := `{"cluster": {"name": "` + model + `", ` + nodes + `, "resourceLabels": {"env": "prod"}}}`
 	path := "/v1/projects/" + emulator.Project + "/locations/" + zone + "/clusters"
 	request := httptest.NewRequestWithContext(context.Background(), http.MethodPost, path, strings.NewReader(body))
 	request.Header.Set("Authorization", "Bearer "+emulator.AccessToken)
@@ -83,6 +90,7 @@ func seed(cloud *emulator.Server, projects, clusters int) ([]map[string]string, 
 		if err := json.Unmarshal([]byte(renamed), &cluster); err != nil {
 			return nil, err
 		}
+		cluster["id"] = fmt.Sprintf("%064x", i)
 		cloud.PutCluster(project, zone, cluster)
 		fleet[i] = map[string]string{"project": project, "location": zone, "name": name}
 	}
