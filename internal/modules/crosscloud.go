@@ -167,7 +167,7 @@ func (t *crossCloudTask) likelyProviders(all []*provider.Provider, removing bool
 }
 
 func (t *crossCloudTask) givesCredentials(c *provider.Cloud) bool {
-	return slices.ContainsFunc(options.Schema(nil, c.NewOptions()).Fields, func(f *schema.Field) bool {
+	return slices.ContainsFunc(options.Of(c.NewOptions()).Fields, func(f *schema.Field) bool {
 		return options.IsCredential(f) && !jsondoc.IsZero(t.shared[f.Option])
 	})
 }

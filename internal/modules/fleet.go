@@ -93,6 +93,7 @@ func (s *fleetSpec) fleet(t *crossCloudTask) (*fleet, error) {
 			spec, t := stackDecoder.decode(task, jsondoc.Clone(args))
 			return spec.bind(t)
 		})
+		m.Project = jsondoc.Text(args["project"])
 		for key, value := range entry {
 			if schema.SnakeCase(key) == "expect_plan" {
 				f.expected[m] = strings.ToLower(strings.TrimSpace(jsondoc.Text(value)))

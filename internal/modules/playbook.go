@@ -89,7 +89,7 @@ func (s *playbookStep) inventoryFleet(limits fleetLimits, onlyObserve bool) (f *
 			withoutSpec = append(withoutSpec, h.name)
 			continue
 		}
-		f.add(h.name, h.name, func(task *ansible.Task) (*stack.Stack, error) {
+		m := f.add(h.name, h.name, func(task *ansible.Task) (*stack.Stack, error) {
 			args, err := h.address()
 			if err != nil {
 				return nil, err
@@ -101,6 +101,7 @@ func (s *playbookStep) inventoryFleet(limits fleetLimits, onlyObserve bool) (f *
 			}
 			return spec.bind(t, onlyObserve)
 		})
+		m.Project = jsondoc.Text(h.variables["cluster_project"])
 	}
 	return f, withoutSpec
 }

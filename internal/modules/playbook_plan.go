@@ -112,7 +112,7 @@ func (s *playbookStep) plannedFleet(ctx context.Context) (f *fleet, notes []stri
 	case s.Plan.FleetFile == "":
 		var defaults fleetLimits
 		var withoutSpec []string
-		options.Decode(options.Schema(nil, defaults), limits, s.task.Env(), &defaults)
+		options.Decode(options.Of(defaults), limits, s.task.Env(), &defaults)
 		if f, withoutSpec = s.inventoryFleet(defaults, false); len(f.Members) == 0 {
 			return nil, nil, errors.New("there is no fleet: give fleet_file, or an inventory whose hosts have cluster_provider and cluster_spec. " +
 				"If the inventory could not be read, a warning above says why")

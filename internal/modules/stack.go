@@ -88,7 +88,7 @@ func (s *stackSpec) bind(t *crossCloudTask) (*stack.Stack, error) {
 	if err != nil {
 		return nil, options.Join(append(errs, err)...)
 	}
-	lifecycle, clusterOptions := options.Schema(nil, s.Lifecycle), registry.Kinds.Find(p, provider.RoleCluster).Schema()
+	lifecycle, clusterOptions := options.Of(s.Lifecycle), registry.Kinds.Find(p, provider.RoleCluster).Schema()
 	shared := lo.OmitByKeys(t.shared, []string{"wait_timeout"})
 	for key, value := range t.args {
 		if f := t.schema.Member(key); f != nil && (lifecycle.Member(key) != nil || f.Option == "wait_timeout") {

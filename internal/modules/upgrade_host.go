@@ -61,7 +61,8 @@ func (s *playbookStep) readClusters(ctx context.Context) ([]*upgradeHost, error)
 	if lines := bad.lines(); len(lines) > 0 {
 		return nil, errors.New(strings.Join(lines, "\n"))
 	}
-	stack.ReadAll(ctx, len(hosts), func(ctx context.Context, i int) { hosts[i].Err = hosts[i].read(ctx) })
+	projectOf := func(h *upgradeHost) string { return jsondoc.Text(h.task.args["project"]) }
+	stack.ReadAll(ctx, hosts, projectOf, func(ctx context.Context, h *upgradeHost) { h.Err = h.read(ctx) })
 	return hosts, context.Cause(ctx)
 }
 
@@ -72,7 +73,7 @@ func (h *upgradeHost) bind(s *playbookStep, given host) error {
 	}
 	task, v := s.task.WithWarnings(func(text string) { h.warnings = lo.Uniq(append(h.warnings, text)) }), &h.variables
 	own := lo.PickBy(given.variables, func(name string, _ any) bool { return strings.HasPrefix(name, "upgrade_") })
-	errs := options.Decode(options.Schema(nil, v), own, task.Env(), v).Errors
+	errs := options.Decode(options.Of(v), own, task.Env(), v).Errors
 	errs = append(errs, v.validate(own)...)
 	h.Cluster = rollout.Cluster{
 		Host: given.name, Target: jsondoc.Text(v.Version), Ring: v.Ring, Soak: time.Duration(v.Soak) * time.Second, Require: v.Require, JustUpgraded: s.Rollout.Upgraded,

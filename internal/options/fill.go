@@ -15,20 +15,28 @@ import (
 )
 
 // nameRule is the rule behind a validate tag for names. Names end up in URLs, so each rule is an allowlist.
-type nameRule struct{ pattern, message string }
-
-var nameRules = map[string]nameRule{
-	"resource_name": {
-		`^[a-z]([-a-z0-9]*[a-z0-9])?$`, "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen",
-	},
-	"dotted_name":  {`^[a-z0-9]([-._a-z0-9]*[a-z0-9])?$`, "must hold only lower-case letters, digits, hyphens and dots"},
-	"gcp_project":  {`^[a-z0-9]([-.:a-z0-9]*[a-z0-9])?$`, "must be a project's id or number, such as my-project"},
-	"gcp_location": {`^[a-z]([-a-z0-9]*[a-z0-9])?$`, "must be a zone or a region, such as us-central1-a or us-central1"},
+type nameRule struct {
+	pattern func() *regexp.Regexp
+	message string
 }
 
-// allows compiles the pattern on use, as a task checks only a few names. An unknown tag's rule allows nothing.
+// newRule compiles the pattern on first use, as most tasks check only a few names.
+func newRule(pattern, message string) nameRule {
+	return nameRule{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), message}
+}
+
+var nameRules = map[string]nameRule{
+	"resource_name": newRule(
+		`^[a-z]([-a-z0-9]*[a-z0-9])?$`, "must hold only lower-case letters, digits and hyphens, start with a letter and not end with a hyphen",
+	),
+	"dotted_name":  newRule(`^[a-z0-9]([-._a-z0-9]*[a-z0-9])?$`, "must hold only lower-case letters, digits, hyphens and dots"),
+	"gcp_project":  newRule(`^[a-z0-9]([-.:a-z0-9]*[a-z0-9])?$`, "must be a project's id or number, such as my-project"),
+	"gcp_location": newRule(`^[a-z]([-a-z0-9]*[a-z0-9])?$`, "must be a zone or a region, such as us-central1-a or us-central1"),
+}
+
+// allows is false for an unknown tag's rule.
 func (r nameRule) allows(name string) bool {
-	return r.pattern != "" && regexp.MustCompile(r.pattern).MatchString(name)
+	return r.pattern != nil && r.pattern().MatchString(name)
 }
 
 // CheckName applies a validate tag's rule to a name that a module took out of another option.

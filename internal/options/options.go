@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/samber/lo"
@@ -36,6 +37,17 @@ func Schema(fields *schema.Field, structs ...any) *schema.Field {
 		root.Fields = append(root.Fields, lo.Filter(fields.Fields, func(f *schema.Field, _ int) bool { return f.Writable() || root.Member(f.Option) == nil })...)
 	}
 	return root
+}
+
+var schemas sync.Map
+
+// Of is the Schema of one struct. It is made once for each type, and all callers share it.
+func Of(tagged any) *schema.Field {
+	root, known := schemas.Load(reflect.TypeOf(tagged))
+	if !known {
+		root, _ = schemas.LoadOrStore(reflect.TypeOf(tagged), Schema(nil, tagged))
+	}
+	return root.(*schema.Field)
 }
 
 // enum is a string type whose choices cannot be written in a tag.

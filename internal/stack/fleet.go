@@ -26,26 +26,29 @@ type Fleet struct {
 	MaxFailures int
 }
 
-// ReadAll calls read for each of count clusters, side by side. Several share one snapshot, which would cost a single one more than it saves.
-func ReadAll(ctx context.Context, count int, read func(ctx context.Context, i int)) {
-	if count > 1 {
+// ReadAll calls read for each cluster, side by side. Several share one snapshot, which would cost a single one more than it saves.
+// It works through a few projects at a time, so that their lists are fetched together and only those are in memory.
+func ReadAll[C any](ctx context.Context, clusters []C, projectOf func(C) string, read func(context.Context, C)) {
+	const parallelProjects = 8
+	if len(clusters) > 1 {
 		ctx = cloud.WithSnapshot(ctx)
 	}
 	var group errgroup.Group
 	group.SetLimit(ParallelReads)
-	for i := range count {
-		group.Go(func() error {
-			read(ctx, i)
-			return nil
-		})
+	for projects := range slices.Chunk(lo.PartitionBy(clusters, projectOf), parallelProjects) {
+		for _, cluster := range lo.Interleave(projects...) {
+			group.Go(func() error {
+				read(ctx, cluster)
+				return nil
+			})
+		}
 	}
 	_ = group.Wait() // Each read keeps its own error.
 }
 
 // Plan plans every stack, and gives each the outcome that check mode would. It writes nothing.
 func (f *Fleet) Plan(ctx context.Context) {
-	ReadAll(ctx, len(f.Members), func(ctx context.Context, i int) {
-		m := f.Members[i]
+	ReadAll(ctx, f.Members, func(m *Member) string { return m.Project }, func(ctx context.Context, m *Member) {
 		m.Err = m.preview(ctx)
 		m.ID = cmp.Or(m.ID, m.Position)
 	})

@@ -40,7 +40,7 @@ func (b *binder) bindKubeconfig() {
 	own.args = lo.OmitByKeys(own.args, lo.Keys(access.args))
 
 	var o kubeconfigOptions
-	root := options.Schema(nil, &o)
+	root := options.Of(&o)
 	args, origins := merge(root, append(b.insideCluster(nil, own), layer{args: r.Shared})...)
 	errs := options.Decode(root, args, r.Env, &o).Errors
 	entry := o.Wanted.Entry(p.warn(r.Env.Warn))

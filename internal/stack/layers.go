@@ -82,7 +82,7 @@ func (s *Stack) locate(err error, p *Part, origins map[string]layer, explained b
 }
 
 func (s *Stack) isCloudOption(key string) bool {
-	return options.Schema(nil, s.request.Provider.Cloud.NewOptions()).Member(key) != nil
+	return options.Of(s.request.Provider.Cloud.NewOptions()).Member(key) != nil
 }
 
 // removalOptions say how a resource is removed.
@@ -90,7 +90,7 @@ var removalOptions = []string{"deletion_policy", "ignore_errors"}
 
 // passedOn picks the cluster's options that reach its parts: else they could reach a namesake elsewhere, or outlive their protection.
 func (s *Stack) passedOn(l layer) layer {
-	cloudOptions := options.Schema(nil, s.request.Provider.Cloud.NewOptions())
+	cloudOptions := options.Of(s.request.Provider.Cloud.NewOptions())
 	l.own, l.args = false, lo.PickBy(l.args, func(key string, _ any) bool {
 		return cloudOptions.Member(key) != nil || lo.Contains(append([]string{options.ProfileOption, "validate_only"}, removalOptions...), schema.SnakeCase(key))
 	})

@@ -20,6 +20,8 @@ type Member struct {
 	ID string
 	// Position is the stack's place in the task, for errors in its options.
 	Position string
+	// Project is what the options say before they are decoded. It only sets the order of reading.
+	Project string
 	// Bind is called once for the plan, and once more if the stack is applied.
 	Bind    func() (*Stack, error)
 	Options reconcile.Options

@@ -1,6 +1,7 @@
 package google
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -51,31 +52,49 @@ func (c *Client) GetListed(ctx context.Context, r Request, in Listing) (jsondoc.
 		return nil, err
 	}
 	if entry, listed := entries.LoadAndDelete(in.ID); listed {
-		return jsondoc.AsObject(jsondoc.ParseOrNil(entry.(json.RawMessage))), nil
+		return jsondoc.AsObject(jsondoc.ParseOrNil(entry.([]byte))), nil
 	}
 	return c.Do(ctx, r)
 }
 
-// index returns a list's entries by EntryID. They stay text until they are asked for, which takes a tenth of the memory.
+// index returns a list's entries by EntryID. They stay text until they are asked for, which takes a fraction of the memory.
 func (c *Client) index(ctx context.Context, r Request, key string) (*sync.Map, error) {
 	index := &sync.Map{}
 	for range cloud.MaxPages {
 		data, err := c.send(ctx, r)
-		var page map[string]json.RawMessage
-		var entries []json.RawMessage
-		if err != nil || json.Unmarshal(data, &page) != nil || json.Unmarshal(page[key], &entries) != nil {
+		if err != nil {
 			return index, err
 		}
-		for _, entry := range entries {
-			if id := (EntryID{}); json.Unmarshal(entry, &id) == nil {
-				index.Store(id, entry)
-			}
-		}
-		token := jsondoc.Text(jsondoc.ParseOrNil(page["nextPageToken"]))
+		token := indexPage(index, data, key)
 		if token == "" || token == r.Query.Get("pageToken") {
 			break
 		}
 		r.Query = lo.Assign(r.Query, url.Values{"pageToken": {token}})
 	}
 	return index, nil
+}
+
+// indexPage reads a page in one pass, and returns the token of the next. It stops at anything unexpected, since what it misses is read by itself.
+func indexPage(index *sync.Map, page []byte, key string) (nextToken string) {
+	decoder := json.NewDecoder(bytes.NewReader(page))
+	_, err := decoder.Token() // the opening brace
+	for err == nil && decoder.More() {
+		switch member, _ := decoder.Token(); member {
+		case "nextPageToken":
+			err = decoder.Decode(&nextToken)
+		case key:
+			for _, err = decoder.Token(); err == nil && decoder.More(); {
+				id, start := EntryID{}, decoder.InputOffset()
+				if err = decoder.Decode(&id); err == nil {
+					index.Store(id, bytes.Clone(bytes.TrimPrefix(page[start:decoder.InputOffset()], []byte(","))))
+				}
+			}
+			if err == nil {
+				_, err = decoder.Token() // the closing bracket
+			}
+		default:
+			err = decoder.Decode(new(json.RawMessage))
+		}
+	}
+	return nextToken
 }
