@@ -32,8 +32,8 @@ var (
 		modules.Named("gcp_compute_node_template"), modules.Named("gcp_compute_node_template_info"),
 	}
 
-	fleet = struct{ Stack, Drift, Export, Kubeconfig, Inventory, Upgrade, UpgradeInfo ansible.Module }{
-		modules.Named("cluster_stack"), modules.Named("cluster_drift"),
+	fleet = struct{ Fleet, Step, Stack, Drift, Export, Kubeconfig, Inventory, Upgrade, UpgradeInfo ansible.Module }{
+		modules.Named("cluster_fleet"), modules.Named("playbook_step"), modules.Named("cluster_stack"), modules.Named("cluster_drift"),
 		modules.Named("cluster_export"), modules.Named("cluster_kubeconfig"), modules.Named("cluster_inventory"),
 		modules.Named("cluster_upgrade"), modules.Named("cluster_upgrade_info"),
 	}
