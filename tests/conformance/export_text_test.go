@@ -1,11 +1,14 @@
 package conformance
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 
+	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 )
 
@@ -43,7 +46,9 @@ func TestAnEarlierExportIsReplacedOnlyIfAnsibleWouldMisreadIt(t *testing.T) {
 	w.converge(fleet.Export, task)
 	const comment = "# The add-on config \"logtail-ds.token\" looks like a secret, and is left out.\n"
 	current := contents(t, path)
-	earlier := strings.NewReplacer(`!unsafe "x[0]"`, `x[0]`, comment, "").Replace(current)
+	require.Contains(t, current, comment)
+	// 0.1.0 wrote no comment of any kind.
+	earlier := regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(strings.Replace(current, `!unsafe "x[0]"`, `x[0]`, 1), "")
 	w.file("shop.yml", []byte(earlier))
 	w.same(fleet.Export, task)
 	for safe, misread := range map[string]string{`!unsafe "#jinja2:x"`: `'#jinja2:x'`, `1.0e-7`: `1e-7`, `"1.0e+400"`: `1.0e+400`} {
@@ -52,6 +57,24 @@ func TestAnEarlierExportIsReplacedOnlyIfAnsibleWouldMisreadIt(t *testing.T) {
 		w.converge(fleet.Export, task)
 		require.Equal(t, current, contents(t, path))
 	}
+}
+
+// The file is what release 0.1.0 wrote for this cluster, so a new option that slips into every export shows here.
+func TestAnACKExportOfTheFirstReleaseStillRunsAndStays(t *testing.T) {
+	w, task, path := exportWithConfig(t, `{"a": "x[0]", "token": "x"}`)
+	w.ok(ack.NodePool, ackPool(`scaling_group: {desired_size: 2}`))
+	earlier := madeUpID.ReplaceAllString(contents(t, "testdata/ack-export-0.1.0.yml"), jsondoc.Text(w.ACKClusters()[0]["security_group_id"]))
+	w.file("shop.yml", []byte(earlier))
+	w.same(fleet.Export, task)
+
+	// A setting that 0.1.0 did not know makes the file outdated, and its tasks still leave that setting alone.
+	w.ok(ack.Cluster, args(`{name: shop, audit_log_config: {enabled: true}}`))
+	var tasks []any
+	require.NoError(t, yaml.Unmarshal([]byte(earlier), &tasks))
+	require.Len(t, tasks, 3)
+	eachExported(tasks, func(m ansible.Module, options object) { w.same(m, options) })
+	w.converge(fleet.Export, task)
+	require.Contains(t, contents(t, path), "audit_log_config:")
 }
 
 func TestAnExportWarnsOfAPoolsOwnMetadata(t *testing.T) {
