@@ -171,10 +171,15 @@ func shown(w *world, s subject) object {
 		document = w.BareMetalNodePool(emulator.Project, "us-west1", "site", "workers")
 	case ack.Cluster.Name:
 		if document = named(w.ACKClusters(), "name", "shop"); document != nil {
-			document["kubernetes_version"] = document["current_version"]
+			document = with(document, shownBesideACKCluster(w, document))
 		}
 	case ack.NodePool.Name:
-		document = named(w.ACKNodePools(ackID), "nodepool_info.name", "web")
+		if document = named(w.ACKNodePools(ackID), "nodepool_info.name", "web"); document != nil {
+			// A roll shows only on the nodes.
+			document["roll_nodes"] = lo.Map(nodesOfACKPool(w, ackID, document), func(node emulator.ACKInstance, _ int) any {
+				return []any{node.Image, node.Runtime, node.RuntimeVersion, node.SystemDisksReplaced}
+			})
+		}
 	case ackNode.Name:
 		return shownNodes(w, ackID)
 	case ackPermission.Name:
@@ -186,7 +191,37 @@ func shown(w *world, s subject) object {
 	for _, f := range cloudLeaves(s.module) {
 		flat[f.OptionPath()] = jsondoc.Get(viaJSON[object](document), f.Path())
 	}
+	if versions := document["node_pool_versions"]; versions != nil {
+		flat["node_pool_versions"] = versions // a path in changes that is no option
+	}
 	return lo.Ternary(document == nil, object{}, with(flat, object{"state": "present"}))
+}
+
+func nodesOfACKPool(w *world, clusterID string, pool object) []emulator.ACKInstance {
+	return lo.Filter(w.ACKNodes(clusterID), func(node emulator.ACKInstance, _ int) bool {
+		return node.Pool == jsondoc.Get(pool, "nodepool_info.nodepool_id")
+	})
+}
+
+// shownBesideACKCluster returns the true values that a cluster's detail lacks, or has under other names.
+func shownBesideACKCluster(w *world, cluster object) object {
+	id := jsondoc.Text(cluster["cluster_id"])
+	logs, meta := w.ACKLogs(id), jsondoc.ParseOrNil([]byte(jsondoc.Text(cluster["meta_data"])))
+	versions := object{}
+	for _, pool := range w.ACKNodePools(id) {
+		running := lo.Map(nodesOfACKPool(w, id, pool), func(node emulator.ACKInstance, _ int) string { return node.Version })
+		versions[jsondoc.GetAs[string](pool, "nodepool_info.name")] = strings.Join(lo.Uniq(running), ", ")
+	}
+	return lo.Assign(w.ACKUnreported(id), object{
+		"kubernetes_version":          cluster["current_version"],
+		"node_pool_versions":          versions,
+		"audit_log_config":            object{"enabled": jsondoc.Get(logs, "audit.audit_enabled"), "sls_project_name": jsondoc.Get(logs, "audit.sls_project_name")},
+		"controlplane_log_components": jsondoc.Get(logs, "control_plane.components"),
+		"controlplane_log_project":    jsondoc.Get(logs, "control_plane.log_project"),
+		"controlplane_log_ttl":        jsondoc.Get(logs, "control_plane.log_ttl"),
+		"encryption_provider_key":     jsondoc.Get(meta, "Capabilities.EncryptionKMSKeyId"),
+		"disable_encryption":          jsondoc.Get(meta, "Capabilities.DisableEncryption"),
+	})
 }
 
 func shownAddons(w *world, clusterID string) object {
@@ -235,6 +270,11 @@ func TestAfterAnyFaultChangesIsWhatTheCloudShows(t *testing.T) {
 				for _, change := range jsondoc.Objects(out.get("changes")) {
 					if reached := after[jsondoc.Text(change["path"])]; out.failed() && change["before"] != nil && strings.HasSuffix(jsondoc.Text(change["path"]), "version") {
 						require.Contains(r, reached, change["after"], "the version reached")
+					}
+					if change["path"] == "node_pool_versions" {
+						for pool, version := range jsondoc.AsObject(change["after"]) {
+							require.Contains(r, jsondoc.AsObject(after["node_pool_versions"])[pool], version, "the version that %s reached", pool)
+						}
 					}
 				}
 				require.Equal(r, after["remove_default_node_pool"] == true && s.task["remove_default_node_pool"] == true, slices.Contains(out.paths(), "remove_default_node_pool"))

@@ -133,6 +133,11 @@ func (s *Server) ACKUnreported(id string) map[string]any {
 	return locked(s, func(time.Time) map[string]any { return s.ack.Unreported(id) })
 }
 
+// ACKLogs returns a cluster's log settings, under audit and control_plane. Its detail lacks them.
+func (s *Server) ACKLogs(id string) map[string]any {
+	return locked(s, func(time.Time) map[string]any { return s.ack.Logs(id) })
+}
+
 // RevokeACKKubeconfigs voids the certificates that a principal, such as AlibabaOwner, has for a cluster.
 func (s *Server) RevokeACKKubeconfigs(id, principal string) {
 	must(locked(s, func(time.Time) error { return s.ack.Revoke(id, principal) }))

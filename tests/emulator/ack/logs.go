@@ -36,6 +36,14 @@ func getAudit(r *request) (any, error) { return r.cluster.audit, nil }
 
 func getControlPlaneLog(r *request) (any, error) { return r.cluster.controlPlaneLog, nil }
 
+// Logs returns what the calls that read a cluster's audit log and control plane logs would, or nil.
+func (s *Service) Logs(id string) doc.Object {
+	if c := s.find(id); c != nil {
+		return doc.Clone(object{"audit": c.audit, "control_plane": c.controlPlaneLog})
+	}
+	return nil
+}
+
 func (s *Service) updateAudit(r *request) (any, error) {
 	if err := r.cluster.idle(); err != nil {
 		return nil, err
