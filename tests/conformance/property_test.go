@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
@@ -75,6 +76,35 @@ func TestCheckModePredictsAndAnAppliedPlanIsEmpty(t *testing.T) {
 	}
 }
 
+// neverReported is the table in docs/ack.md. It is not read from the schema, so that a wrong mark there excuses nothing.
+var neverReported = map[string][]string{
+	ack.Cluster.Name: {"api_server_eip_id", "system_events_logging"},
+	ack.NodePool.Name: {
+		"node_config.node_os_config.sysctl", "management.auto_upgrade_policy.auto_upgrade_os", "management.auto_upgrade_policy.auto_upgrade_runtime",
+	},
+}
+
+// addUnreported does what an export's comment asks: it adds the settings that no export can hold, and runs that on the copy.
+func addUnreported(r *rapid.T, w, copied *world, s subject, task object) {
+	lacking := lo.Filter(neverReported[s.module.Name], func(path string, _ int) bool { return jsondoc.Get(task, path) != nil })
+	if len(lacking) == 0 {
+		return
+	}
+	reported := viaJSON[object](task)
+	jsondoc.Remove(reported, lacking...)
+	require.Empty(r, copied.ok(s.module, with(reported, policies("O"))).get("drift"), "the copy meets the rest of the first wish")
+
+	dest := w.env["HOME"] + "/export.yml"
+	options := tasksIn(w.ok(fleet.Export, with(exportOf(s.module, task), object{"dest": dest})).get("tasks"), s.module.Name)[0]
+	for _, path := range lacking {
+		require.Nil(r, jsondoc.Get(options, path), path)
+		require.Contains(r, contents(w.t, dest), "\n#   "+path+"\n")
+		jsondoc.Put(options, path, jsondoc.Get(task, path))
+	}
+	w.same(s.module, options)
+	copied.ok(s.module, options)
+}
+
 func TestAnExportChangesNothingAndMakesAnEqualResource(t *testing.T) {
 	for _, s := range subjectsWithFields() {
 		t.Run(s.module.Name, func(t *testing.T) {
@@ -91,6 +121,7 @@ func TestAnExportChangesNothingAndMakesAnEqualResource(t *testing.T) {
 					empty = newWorld(t) // its export brings its template
 				}
 				requireRoundTrip(w, empty, exportOf(s.module, task))
+				addUnreported(r, w, empty, s, task)
 				require.Empty(r, empty.run(s.module, with(task, policies("O"))).get("drift"), "the copy meets the first wish")
 			})
 			require.GreaterOrEqual(t, exported, 3)
