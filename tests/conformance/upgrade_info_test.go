@@ -23,7 +23,7 @@ func (w *world) upgradeInfo(task object, more ...string) outcome {
 
 func TestThePathOfUpgradeInfoIsTheOneThatATaskTakes(t *testing.T) {
 	for provider, c := range map[string]struct{ option, from, to string }{
-		"gke": {"master_version", "1.31", "1.33"}, "ack": {"kubernetes_version", "1.32", "1.33"}, "bare_metal": {"bare_metal_version", "1.32", "1.33"},
+		"gke": {"master_version", "1.31", "1.33"}, "ack": {"kubernetes_version", "1.31", "1.33"}, "bare_metal": {"bare_metal_version", "1.32", "1.33"},
 	} {
 		t.Run(provider, func(t *testing.T) {
 			w, s := newWorld(t), stacks()[provider]
@@ -40,9 +40,17 @@ func TestThePathOfUpgradeInfoIsTheOneThatATaskTakes(t *testing.T) {
 			require.Equal(t, provider == "bare_metal", before.get("end_of_support") == nil)
 
 			path, steps := jsondoc.Strings(before.get("path")), w.ok(fleet.Stack, at(c.to)).steps()
-			require.Len(t, steps, len(path))
-			for i, version := range path {
-				require.Contains(t, steps[i], version)
+			var wanted []string
+			for _, version := range path {
+				if provider == "ack" { // Its pools follow the control plane, and each upgrade has a pre-check.
+					wanted = append(wanted, "pre-check of the cluster", "upgrade to "+version, "pre-check of the pool jobs", "upgrade the pool jobs to "+version)
+				} else {
+					wanted = append(wanted, version)
+				}
+			}
+			require.Len(t, steps, len(wanted))
+			for i, part := range wanted {
+				require.Contains(t, steps[i], part)
 			}
 			require.Contains(t, before.get("available"), path[0])
 
