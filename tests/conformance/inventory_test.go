@@ -84,3 +84,17 @@ func TestSourcesAreListedTogether(t *testing.T) {
 	}
 	w.ok(fleet.Inventory, args(`{projects: [a1, b1, c1, d1], providers: gke}`))
 }
+
+func TestTheInventoryHasChannelsAndPoolsWhereTheListDoes(t *testing.T) {
+	w := withCluster(t, `release_channel: {channel: RAPID}`)
+	w.ok(onprem.Cluster, metal(manualLB))
+	w.ok(ack.Cluster, ackCluster(`{maintenance_window: {enable: true, maintenance_time: "2030-01-01T03:00:00Z"}, operation_policy: {cluster_auto_upgrade: {enabled: true, channel: patch}}}`))
+	out := w.ok(fleet.Inventory, args(`{projects: demo-project, alicloud_regions: cn-hangzhou}`))
+	found := map[any][]any{}
+	for _, host := range jsondoc.Objects(out.get("clusters")) {
+		found[host["provider"]] = []any{host["channel"], host["node_pools"]}
+	}
+	pool := object{"name": "default-pool", "status": "RUNNING", "version": w.live("currentMasterVersion")}
+	require.Equal(t, map[any][]any{"gke": {"RAPID", []any{pool}}, "ack": {"patch", nil}, "bare_metal": {nil, nil}}, found)
+	require.Len(t, out.requests, 4, "one list for each of Google's providers, and ACK's two")
+}
