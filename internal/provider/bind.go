@@ -65,6 +65,8 @@ type Binding struct {
 	// Resource is nil for a module that manages several.
 	Resource   Managed
 	Connection kube.ConnectionSource
+	// Nodes is set for a part that stands for some of the cluster's nodes.
+	Nodes NodeSet
 	// PartName names the part in a stack, where its Resource has no name or there are several.
 	PartName string
 	// ServerDryRun has the server validate the steps, in place of taking them.

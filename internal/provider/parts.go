@@ -50,6 +50,12 @@ type Carrier interface {
 	Carry(cluster reconcile.Target)
 }
 
+// NodeSet is a part of the tier Member that stands for some of the cluster's nodes.
+type NodeSet interface {
+	// NodesIn names those that are in a pool, or for the zero Ref in any. If they were not read, it names those that may be.
+	NodesIn(pool Ref) []string
+}
+
 // ListedPool is a node pool that a cluster has.
 type ListedPool struct {
 	Name, ID string

@@ -13,17 +13,52 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
-// checkTeardown refuses to delete a cluster with a pool that may not be deleted.
+// checkTeardown refuses to delete a cluster with a pool or a member that may not be deleted.
 func (s *Stack) checkTeardown() (errs []error) {
 	if !s.teardown || !s.cluster.changesResource() {
 		return nil
 	}
-	for _, p := range s.parts(provider.RoleNodePool) {
-		if !p.binding.Policies.Delete && p.phase() != reconcile.Absent {
+	for _, p := range slices.Concat(s.parts(provider.RoleNodePool), s.tier(provider.Member)) {
+		if p.protected() && p.mayExist() {
 			errs = append(errs, fmt.Errorf("%s: its policy forbids its deletion, but it would go with the cluster. Allow its deletion, or protect the cluster too", p.Resource))
 		}
 	}
 	return errs
+}
+
+func (p *Part) protected() bool { return !p.binding.Policies.Delete }
+
+// mayExist is also true for a part that its policies did not let be read.
+func (p *Part) mayExist() bool {
+	return p.phase() != reconcile.Absent && (p.binding.Nodes == nil || len(p.nodesIn(provider.Ref{})) > 0)
+}
+
+func (p *Part) nodesIn(pool provider.Ref) []string {
+	if p.binding.Nodes == nil {
+		return nil
+	}
+	return p.binding.Nodes.NodesIn(pool)
+}
+
+// checkProtectedNodes refuses to delete or shrink a pool that holds nodes which may not be removed.
+func (s *Stack) checkProtectedNodes() (errs []error) {
+	if s.teardown && s.cluster.changesResource() {
+		return nil // checkTeardown names them
+	}
+	for _, pool := range s.parts(provider.RoleNodePool, (*Part).losesNodes) {
+		for _, p := range s.tier(provider.Member, (*Part).protected) {
+			if nodes := p.nodesIn(s.ref(pool)); len(nodes) > 0 {
+				errs = append(errs, fmt.Errorf("%s: its policy forbids its deletion, but %s %s. Allow its deletion, or leave the pool as it is", p.Resource,
+					strings.Join(nodes, ", "), fmt.Sprintf(lo.Ternary(pool.absent(), "would go with %s", "could go when %s shrinks"), pool.Resource)))
+			}
+		}
+	}
+	return errs
+}
+
+// losesNodes tells that a pool is deleted or shrinks. Unlike removesNodes, it leaves out a taint that only evicts pods.
+func (p *Part) losesNodes() bool {
+	return p.changesResource() && (p.absent() || slices.ContainsFunc(p.plan.Targets[0].Changes, func(c schema.Change) bool { return c.Disruptive && c.Resizes() }))
 }
 
 // checkSparedPools refuses a change of the cluster that would disturb a pool whose own options forbid that.

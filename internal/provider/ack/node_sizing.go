@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -86,6 +87,21 @@ func (n *nodeSet) checkStack(ctx context.Context) error {
 		return fmt.Errorf("the stack shrinks the %s, and ACK could choose these nodes to go. Name the nodes to remove, with state: absent, in place of a smaller size", &n.options.Pool)
 	}
 	return nil
+}
+
+// NodesIn implements provider.NodeSet. A node that is already leaving does not count.
+func (n *nodeSet) NodesIn(pool provider.Ref) []string {
+	if n.seen == nil {
+		differ := func(a, b string) bool { return a != "" && b != "" && a != b }
+		return lo.Ternary(differ(n.options.Pool.id, pool.ID) || differ(n.options.Pool.name, pool.Name), nil, n.options.listed())
+	}
+	inside := lo.Filter(n.found, func(node jsondoc.Object, _ int) bool {
+		if pool.ID != "" {
+			return node["nodepool_id"] == pool.ID
+		}
+		return pool.Name == "" || poolNameOf(n.poolOf(node)) == pool.Name
+	})
+	return lo.Without(instanceIDs(inside), instanceIDs(inPhase(inside, reconcile.Deleting))...)
 }
 
 // claims returns all that the task calls its nodes, and their ids.

@@ -130,7 +130,7 @@ func (o *nodeSpec) Bind(r *provider.Request) provider.Binding {
 	target.Policies.Update, target.Policies.NoUpdate = target.Policies.Create, "management_policies lacks Create"
 	n.mayWrite = target.Policies.AllowWrites(r.State)
 
-	b := provider.Binding{Job: reconcile.Job{Targets: []reconcile.Target{target}}, Connection: n, PartName: strings.Join(o.listed(), ",")}
+	b := provider.Binding{Job: reconcile.Job{Targets: []reconcile.Target{target}}, Connection: n, Nodes: n, PartName: strings.Join(o.listed(), ",")}
 	if b.Checks = append(b.Checks, n.checkStack); r.Absent() {
 		b.Checks = append(b.Checks, n.mustExist(true), n.warnOfUnknown)
 	}

@@ -1,0 +1,40 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// shopStack is a stack that names the cluster shop, with those parts.
+func shopStack(more ...string) object {
+	return with(args(`{provider: ack, cluster: {name: shop}}`), args(more...))
+}
+
+// withMembers returns a world whose pool web has i-a and i-b attached, beside the pool jobs and a grant.
+func withMembers(t *testing.T) *world {
+	t.Helper()
+	w, _ := withWebPool(t, 1)
+	w.ok(ack.NodePool, ackPool(`{name: jobs, scaling_group: {desired_size: 1}}`))
+	w.ok(ackNode, attaching())
+	w.ok(ackPermission, granting())
+	return w
+}
+
+func TestAProtectedMemberDoesNotGoWithItsClusterOrItsPool(t *testing.T) {
+	w := withMembers(t)
+	const forbids, dropWeb = "its policy forbids its deletion", `node_pools: [{name: web, state: absent, force: true}, {name: jobs}]`
+	for _, policy := range []string{"deletion_policy: orphan", "management_policies: [Observe]", "management_policies: []"} {
+		nodes := `nodes: [{instance_ids: [i-a], state: absent, ` + policy + `}]`
+		w.refused(fleet.Stack, shopStack(nodes, `state: absent`), "node/i-a: "+forbids, "go with the cluster")
+		w.refused(fleet.Stack, shopStack(`permissions: [{uid: `+developer+`, role_name: dev, `+policy+`}]`, `state: absent`), "/dev: "+forbids)
+		w.refused(fleet.Stack, shopStack(nodes, dropWeb), forbids, "i-a would go with node_pool/web")
+		w.refused(fleet.Stack, shopStack(nodes, `{node_pools: [{name: jobs}], purge_node_pools: true}`), "i-a would go with node_pool/web")
+		w.refused(fleet.Stack, shopStack(nodes, `node_pools: [{name: web, scaling_group: {desired_size: 1}}]`), "i-a could go when node_pool/web shrinks")
+		w.same(fleet.Stack, shopStack(nodes))
+	}
+	const kept = `nodes: [{nodepool_name: web, instance_ids: [i-a], state: absent, deletion_policy: orphan}]`
+	require.Equal(t, []string{"DeleteClusterNodepool"},
+		w.ok(fleet.Stack, shopStack(kept, `node_pools: [{name: jobs, state: absent, force: true}, {name: web}]`)).actions())
+	require.Equal(t, []string{"DeleteCluster"}, w.ok(fleet.Stack, shopStack(`{state: absent, nodes: [{instance_ids: [i-gone], deletion_policy: orphan}]}`)).actions())
+}
