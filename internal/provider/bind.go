@@ -100,7 +100,7 @@ func (k *Kind) Bind(args jsondoc.Object, env cloud.Env) (Binding, error) {
 	if r.Secret != nil {
 		secret, secretErr = kube.NewSecret(*r.Secret, r.Env)
 	}
-	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr, CheckReview(args))...); err != nil {
+	if err := options.Join(append(r.Errors, liftErr, policiesErr, initialErr, spec.Validate(r), secretErr, CheckReview(args), k.CheckNulls(args))...); err != nil {
 		return Binding{}, err
 	}
 

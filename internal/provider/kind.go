@@ -43,6 +43,7 @@ type Kind struct {
 	Fields   func() *schema.Field
 	NewSpec  func() Spec
 	NewQuery func() Query
+	NotNull  []NotNull
 	InStack  StackRules
 
 	schemaOnce sync.Once

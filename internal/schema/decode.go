@@ -196,6 +196,9 @@ func (d *decoder) entries(f *Field, given jsondoc.Object, path string) jsondoc.O
 			}
 		}
 		if given[key] == nil {
+			if f.keepsNulls() {
+				out[key] = nil
+			}
 			continue
 		}
 		if value := d.value(f.Elem, given[key], at); value != nil {
@@ -203,6 +206,11 @@ func (d *decoder) entries(f *Field, given jsondoc.Object, path string) jsondoc.O
 		}
 	}
 	return out
+}
+
+// keepsNulls tells that a map, or each map of a list, holds another module's options, which judges their nulls itself.
+func (f *Field) keepsNulls() bool {
+	return f != nil && (f.Tag.Get("keeps_nulls") == "true" || f.Parent.keepsNulls())
 }
 
 func (d *decoder) list(f *Field, given []any, path string) []any {

@@ -60,7 +60,8 @@ func (b *binder) requireCluster(option string) bool {
 func (b *binder) newPart(kind *provider.Kind, option, path string, args jsondoc.Object) (*Part, layer) {
 	p := &Part{Resource: string(kind.Role), Option: option, role: kind.Role, kind: kind, prefix: b.request.Prefix + path + "."}
 	lifted, err := kind.LiftForProvider(args)
-	b.errs = append(b.errs, schema.Below(p.prefix, err))
+	// Nulls are checked here, because merging the layers drops them.
+	b.errs = append(b.errs, schema.Below(p.prefix, err), schema.Below(p.prefix, kind.CheckNulls(args)))
 	for key := range lifted {
 		if f := kind.Schema().Member(key); f != nil && f.Option == "expect_plan" {
 			b.refuse(path+".expect_plan", "belongs beside the parts, because the stack has one plan")

@@ -34,7 +34,7 @@ func Declarations(kinds provider.Registry) []reflect.StructField {
 		rules := kind.InStack
 		return reflect.StructField{
 			Type: lo.Ternary(rules.Single, reflect.TypeFor[map[string]any](), reflect.TypeFor[[]map[string]any]()),
-			Tag:  reflect.StructTag(fmt.Sprintf("option:%q aliases:%q", rules.Option, rules.Alias)),
+			Tag:  reflect.StructTag(fmt.Sprintf(`option:%q aliases:%q keeps_nulls:"%t"`, rules.Option, rules.Alias, len(kind.NotNull) > 0)),
 		}
 	})
 }

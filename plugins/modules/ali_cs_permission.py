@@ -54,7 +54,7 @@ options:
   namespace:
     description:
     - The one namespace that the grant is for. By default it is for the whole cluster,
-      and an empty text is refused. Of ACK's roles, only C(dev) and C(restricted)
+      and null or an empty text is refused. Of ACK's roles, only C(dev) and C(restricted)
       can be granted on a namespace.
     type: str
   is_ram_role:

@@ -59,7 +59,7 @@ resources:
   - The grants, with C(uid), C(cluster_id), C(role_name), C(namespace), C(is_custom)
     and C(is_ram_role) as M(cloudkube.clusters.ali_cs_permission) takes them. C(role_type)
     is C(cluster), C(namespace) or C(all-clusters), and C(is_owner) marks the right
-    of a cluster's creator.
+    of a cluster's creator. Only a grant on one namespace has C(namespace).
   returned: success
   type: list
   elements: dict

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/ansible"
 )
 
 // shopStack is a stack that names the cluster shop, with those parts.
@@ -37,4 +39,26 @@ func TestAProtectedMemberDoesNotGoWithItsClusterOrItsPool(t *testing.T) {
 	require.Equal(t, []string{"DeleteClusterNodepool"},
 		w.ok(fleet.Stack, shopStack(kept, `node_pools: [{name: jobs, state: absent, force: true}, {name: web}]`)).actions())
 	require.Equal(t, []string{"DeleteCluster"}, w.ok(fleet.Stack, shopStack(`{state: absent, nodes: [{instance_ids: [i-gone], deletion_policy: orphan}]}`)).actions())
+}
+
+func TestANullThatWouldWidenAGrantOrARemovalIsRefused(t *testing.T) {
+	w := withMembers(t)
+	lifecycle := []string{"state", "management_policies", "deletion_policy", "allow_disruption"}
+	refuses := func(m ansible.Module, list string, task object, options ...string) {
+		for _, option := range append(options, lifecycle...) {
+			for _, null := range []object{{option: nil}, {"for_provider": object{option: nil}}} {
+				entry := with(without(task, option), null)
+				require.Empty(t, w.refused(m, entry, option+": is null").requests)
+				stack := with(shopStack(`state: present`), object{list: []any{without(entry, "cluster_name")}})
+				require.Empty(t, w.refused(fleet.Stack, stack, list+"[0]."+option+": is null").requests)
+			}
+		}
+	}
+	refuses(ackPermission, "permissions", granting(), "namespace", "is_custom")
+	refuses(ackPermission, "permissions", granting(`state: absent`), "namespace", "is_custom")
+	refuses(ackNode, "nodes", removing(`instance_ids: [i-a]`), "nodepool_name", "nodepool_id")
+	w.refused(ackNode, removing(`{instance_ids: [i-a], node_pool_name: null}`), "nodepool_name: is null")
+
+	w.same(fleet.Stack, shopStack(`nodes: [{nodepool_name: web, nodepool_id: null, instance_ids: [i-a], cluster_name: null, wait: null}]`,
+		`permissions: [{uid: `+developer+`, role_name: dev, is_ram_role: null}]`))
 }

@@ -14,7 +14,7 @@ options:
   role_name: One of ACK's roles C(admin), C(admin-view), C(ops), C(dev) and C(restricted), or with I(is_custom) the name of a ClusterRole.
   is_custom: Whether I(role_name) is a ClusterRole of the cluster. Without this, a name that is not one of ACK's roles is refused.
   namespace: >-
-    The one namespace that the grant is for. By default it is for the whole cluster, and an empty text is refused.
+    The one namespace that the grant is for. By default it is for the whole cluster, and null or an empty text is refused.
     Of ACK's roles, only C(dev) and C(restricted) can be granted on a namespace.
   is_ram_role: Whether I(uid) is a RAM role's, and not a RAM user's. By default it is a user's, unless its other grants are a role's.
 examples: |

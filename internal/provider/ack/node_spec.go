@@ -28,7 +28,9 @@ var Nodes = &provider.Kind{
 	Fields:   sync.OnceValue(specOfNodeSet.Build),
 	NewSpec:  func() provider.Spec { return &nodeSpec{} },
 	NewQuery: func() provider.Query { return &nodeQuery{} },
-	InStack:  provider.StackRules{Option: "nodes", Tier: provider.Member},
+	NotNull: provider.LifecycleNotNull(
+		provider.NotNull{Option: "nodepool_name", Unless: "nodepool_id"}, provider.NotNull{Option: "nodepool_id", Unless: "nodepool_name"}),
+	InStack: provider.StackRules{Option: "nodes", Tier: provider.Member},
 }
 
 const instancesPath = "instance_ids"

@@ -140,7 +140,7 @@ func (p *permission) ConnectionDetails(reconcile.Observation) kube.ConnectionDet
 	return kube.ConnectionDetails{Names: p.names("/permissions/" + url.PathEscape(p.path())), Data: data}
 }
 
-// grantFacts spells a grant as a task does. What it does not have is null, which a task reads as omitted.
+// grantFacts spells a grant as a task does. What it does not have is null.
 func grantFacts(uid string, g alibaba.Grant) jsondoc.Object {
 	return jsondoc.Object{
 		"uid": uid, "cluster_id": lo.Ternary[any](g.ClusterID == "", nil, g.ClusterID), "namespace": lo.Ternary[any](g.Namespace == "", nil, g.Namespace),

@@ -57,7 +57,11 @@ func (q *permissionQuery) grants(ctx context.Context) ([]alibaba.Grant, error) {
 func (q *permissionQuery) List(ctx context.Context) ([]reconcile.Observation, error) {
 	grants, err := q.grants(ctx)
 	return lo.Map(grants, func(g alibaba.Grant, _ int) reconcile.Observation {
-		return reconcile.Observation{Phase: reconcile.Ready, Object: lo.Assign(grantFacts(q.User.id, g), jsondoc.Object{"role_type": g.Scope()})}
+		facts := lo.Assign(grantFacts(q.User.id, g), jsondoc.Object{"role_type": g.Scope()})
+		if g.Namespace == "" {
+			delete(facts, "namespace") // so that a task can take the entry, since it refuses a null
+		}
+		return reconcile.Observation{Phase: reconcile.Ready, Object: facts}
 	}), err
 }
 

@@ -25,6 +25,7 @@ var Permission = &provider.Kind{
 	Fields:   sync.OnceValue(func() *schema.Field { return &schema.Field{Kind: schema.Block} }),
 	NewSpec:  func() provider.Spec { return &permissionSpec{} },
 	NewQuery: func() provider.Query { return &permissionQuery{} },
+	NotNull:  provider.LifecycleNotNull(provider.NotNull{Option: "namespace"}, provider.NotNull{Option: "is_custom"}),
 	InStack:  provider.StackRules{Option: "permissions", Tier: provider.Member, GoesWithCluster: true},
 }
 
