@@ -61,7 +61,7 @@ func (p *Part) losesNodes() bool {
 	return p.changesResource() && (p.absent() || slices.ContainsFunc(p.plan.Targets[0].Changes, func(c schema.Change) bool { return c.Disruptive && c.Resizes() }))
 }
 
-// checkSparedPools refuses a change of the cluster that would disturb a pool whose own options forbid that.
+// checkSparedPools refuses a change of the cluster, or a removal of nodes, that would disturb a pool whose own options forbid that.
 func (s *Stack) checkSparedPools() (errs []error) {
 	if s.teardown {
 		return nil
@@ -69,6 +69,12 @@ func (s *Stack) checkSparedPools() (errs []error) {
 	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return p.spared && p.phase() != reconcile.Absent }) {
 		if step, found := s.clusterStepThatDisturbs(p); found {
 			errs = append(errs, fmt.Errorf("%s: its allow_disruption is false, and this step of the cluster would recreate or remove its nodes: %s", p.Resource, step.Name))
+		}
+		for _, removal := range s.tier(provider.Member, (*Part).absent, (*Part).changesResource) {
+			if nodes := removal.nodesIn(s.ref(p)); len(nodes) > 0 {
+				errs = append(errs, fmt.Errorf("%s: its allow_disruption is false, and %s would remove its nodes %s",
+					p.Resource, strings.TrimSuffix(removal.prefix, "."), strings.Join(nodes, ", ")))
+			}
 		}
 	}
 	return errs

@@ -62,3 +62,15 @@ func TestANullThatWouldWidenAGrantOrARemovalIsRefused(t *testing.T) {
 	w.same(fleet.Stack, shopStack(`nodes: [{nodepool_name: web, nodepool_id: null, instance_ids: [i-a], cluster_name: null, wait: null}]`,
 		`permissions: [{uid: `+developer+`, role_name: dev, is_ram_role: null}]`))
 }
+
+func TestAPoolThatForbidsDisruptionKeepsItsNodes(t *testing.T) {
+	w := withMembers(t)
+	const spared = `node_pools: [{name: web, allow_disruption: false}]`
+	for _, entry := range []string{`instance_ids: [i-a]`, `node_names: [` + w.ACKInstance("i-a").Name + `]`} {
+		w.refused(fleet.Stack, shopStack(spared, `nodes: [{state: absent, `+entry+`}]`), "node_pool/web: its allow_disruption is false, and nodes[0] would remove its nodes i-a")
+	}
+	w.converge(fleet.Stack, shopStack(spared, `nodes: [{nodepool_name: web, instance_ids: [i-c]}]`))
+	const removal = `nodes: [{state: absent, instance_ids: [i-a]}]`
+	w.converge(fleet.Stack, shopStack(removal, `node_pools: [{name: jobs, allow_disruption: false}]`))
+	w.same(fleet.Stack, shopStack(removal, spared))
+}
