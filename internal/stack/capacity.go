@@ -55,7 +55,7 @@ func (s *Stack) checkCapacity(ctx context.Context) (errs []error) {
 		case now.Phase == reconcile.Absent && (!p.changesResource() || p.binding.ServerDryRun):
 			errs = append(errs, fmt.Errorf("%s is not created by this task, so no nodes are taken from %s. Allow its creation, or take it out",
 				p.Resource, describeRemovals(removals)))
-		case slices.ContainsFunc(p.plan.Targets[0].Drift, func(c schema.Change) bool { return c.Resizes() && !c.Disruptive }):
+		case p.growthWithheld():
 			errs = append(errs, fmt.Errorf("%s may not be updated to the size that the task gives, so no nodes are taken from %s. Allow its update",
 				p.Resource, describeRemovals(removals)))
 		case now.Phase == reconcile.Absent, now.Phase == reconcile.Creating:

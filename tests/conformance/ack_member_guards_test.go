@@ -74,3 +74,21 @@ func TestAPoolThatForbidsDisruptionKeepsItsNodes(t *testing.T) {
 	w.converge(fleet.Stack, shopStack(removal, `node_pools: [{name: jobs, allow_disruption: false}]`))
 	w.same(fleet.Stack, shopStack(removal, spared))
 }
+
+func TestNothingIsRemovedWhileAPolicyWithholdsItsSuccessor(t *testing.T) {
+	w := withMembers(t)
+	const (
+		withheld, observe = "a policy withholds what it adds, so nothing is taken from ", `management_policies: [Observe]`
+		attach, remove    = `{nodepool_name: web, instance_ids: [i-c], ` + observe + `}`, `{instance_ids: [i-a], state: absent}`
+		grant, revoke     = `{uid: ` + developer + `, role_name: ops}`, `{uid: ` + developer + `, role_name: dev, state: absent}`
+	)
+	w.refused(fleet.Stack, shopStack(`nodes: [`+attach+`, `+remove+`]`), "node/i-c: "+withheld+"node/i-a")
+	w.refused(fleet.Stack, shopStack(`nodes: [`+attach+`]`, `node_pools: [{name: web}, {name: jobs, state: absent, force: true}]`), withheld+"node_pool/jobs")
+	w.refused(fleet.Stack, shopStack(`nodes: [`+remove+`]`, `node_pools: [{name: next, `+observe+`}]`), "node_pool/next: "+withheld+"node/i-a")
+	swap := shopStack(`permissions: [` + grant + `, ` + revoke + `]`)
+	w.refused(fleet.Stack, with(swap, policies("OD")), "/ops: "+withheld+"permission/"+developer+"/dev")
+	require.Len(t, w.same(fleet.Stack, with(swap, policies("O"))).get("drift"), 2)
+
+	// A node does not take a grant's place.
+	require.Equal(t, []string{"UpdateUserPermissions"}, w.ok(fleet.Stack, shopStack(`nodes: [`+attach+`]`, `permissions: [`+revoke+`]`)).actions())
+}
