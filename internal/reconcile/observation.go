@@ -47,6 +47,8 @@ type Observation struct {
 	Stalled error
 	// UpdatableWhenFailed tells that an update may be tried in the phase Failed.
 	UpdatableWhenFailed bool
+	// Remedy, if set, tells how to clear away a resource in the phase Failed, where state: absent alone is not the way.
+	Remedy string
 	// Predicted tells that the resource is yet to be created, and Object is a Step's Preview.
 	// From Observe, it tells that the creation of its owner will make it.
 	Predicted bool
@@ -55,6 +57,11 @@ type Observation struct {
 // Comparable returns the live fields in the form in which they are compared with the desired ones.
 func (o Observation) Comparable() jsondoc.Object {
 	return lo.Assign(o.Object, o.Derived)
+}
+
+// Unusable is the error of a task that cannot work on a resource in the phase Failed.
+func (o Observation) Unusable() error {
+	return fmt.Errorf("it is unusable (%s); it is never replaced unasked, so %s", o.Reason, cmp.Or(o.Remedy, "delete it with state: absent first"))
 }
 
 // NewObservation turns the result of a read into an Observation, by the status at statusPath.

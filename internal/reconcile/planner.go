@@ -53,7 +53,7 @@ func (p planner) plan(ctx context.Context) (work, error) {
 				return update, err
 			}
 		}
-		return work{}, fmt.Errorf("it is unusable (%s); it is never replaced unasked, so delete it with state: absent first", p.observed.Reason)
+		return work{}, p.observed.Unusable()
 	}
 	return p.planUpdate(ctx)
 }

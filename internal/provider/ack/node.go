@@ -152,6 +152,12 @@ func (n *nodeSet) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if n.underWay { // if the task fails now, those that are still joining are not among its changes
 		observed.Derived = jsondoc.Object{instancesPath: lo.ToAnySlice(lo.Without(instanceIDs(nodes), instanceIDs(inPhase(nodes, reconcile.Creating))...))}
 	}
+	if failed := instanceIDs(inPhase(nodes, reconcile.Failed)); len(failed) > 0 {
+		observed.Remedy = fmt.Sprintf("first remove only %s, in a task with state: absent", strings.Join(failed, ", "))
+		if !n.mayWrite { // to a task that only compares, they are missing
+			observed.Derived = jsondoc.Object{instancesPath: lo.ToAnySlice(lo.Without(instanceIDs(nodes), failed...))}
+		}
+	}
 	for _, phase := range []reconcile.Phase{reconcile.Deleting, reconcile.Creating, reconcile.Failed, reconcile.Unknown, reconcile.Degraded} {
 		if some := inPhase(nodes, phase); len(some) > 0 {
 			observed.Phase, observed.Reason = phase, describeNodes(some)

@@ -30,10 +30,15 @@ func (n *nodeSet) PlanCreate(context.Context, jsondoc.Object, jsondoc.Object) ([
 
 // AssessDisruption implements reconcile.DisruptionAssessor.
 func (n *nodeSet) AssessDisruption(_ context.Context, changes []schema.Change, _ jsondoc.Object, _ reconcile.Observation) error {
-	changes[0].Effect = "erases the system disk of " + strings.Join(n.unattached(), ", ")
-	if n.options.FormatDisk {
-		changes[0].Effect += ", and may erase a data disk of each, because format_disk is true"
+	var effects []string
+	if ids := n.unattached(); len(ids) > 0 {
+		effects = append(effects, "erases the system disk of "+strings.Join(ids, ", ")+
+			lo.Ternary(n.options.FormatDisk, ", and may erase a data disk of each, because format_disk is true", ""))
 	}
+	if failed := instanceIDs(inPhase(lo.Filter(n.found, n.inPool), reconcile.Failed)); len(failed) > 0 {
+		effects = append(effects, strings.Join(failed, ", ")+" failed to join, and must be removed and attached again")
+	}
+	changes[0].Effect = strings.Join(effects, "; ")
 	return nil
 }
 
