@@ -71,3 +71,22 @@ func TestAStackOnDeadMachinesIsTakenDown(t *testing.T) {
 	}
 	newWorld(t).refused(fleet.Stack, with(stacks()["gke"].base, args(`ignore_errors: true`)), "ignore_errors: does not apply to gke")
 }
+
+func TestAnAdminClusterThatWasNeverBuiltIsUnenrolledAndNotUpgraded(t *testing.T) {
+	w := newWorld(t)
+	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError})
+	w.fails(onprem.Admin, newAdmin())
+	for _, task := range []object{newAdmin(), adminTask(), adminTask(`bare_metal_version: latest`), adminTask(`bare_metal_version: "1.34"`)} {
+		w.refused(onprem.Admin, task, "it is unusable", "first remove its record with state: absent and deletion_policy: unenroll")
+	}
+	require.NotContains(t, w.refused(onprem.Admin, adminTask(`state: absent`), "must be unenroll").msg(), "keeps running")
+	warnings := w.converge(onprem.Admin, adminTask(unenroll)).warnings()
+	require.Contains(t, warnings, "admin was never built")
+	require.NotContains(t, warnings, "keeps running")
+	w.converge(onprem.Admin, newAdmin())
+
+	w = newWorld(t)
+	w.Inject(emulator.Fault{Kind: emulator.FaultOperationError})
+	w.fails(onprem.Cluster, metal(metalLB))
+	w.refused(onprem.Cluster, site(`bare_metal_version: latest`), "it is unusable", "delete it with state: absent first")
+}

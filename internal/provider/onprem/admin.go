@@ -104,7 +104,8 @@ func (a *adminCluster) PlanCreate(ctx context.Context, desired, body jsondoc.Obj
 func (a *adminCluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {
 	if !a.options.Common.unenrolls() {
 		return nil, schema.OptionErrorf("deletion_policy", "must be unenroll for state: absent, because the API cannot delete an admin cluster. "+
-			"That removes only the cloud's record, and the cluster keeps running%s", lo.Ternary(a.stacked == nil, "", ". To keep the record too, give admin_cluster state: present"))
+			"That removes only the cloud's record%s%s", lo.Ternary(neverBuilt(observed.Object), "", ", and the cluster keeps running"),
+			lo.Ternary(a.stacked == nil, "", ". To keep the record too, give admin_cluster state: present"))
 	}
 	if err := errors.Join(a.checkMembership(observed.Object), protection.CheckDeletion(a.task, observed)); err != nil {
 		return nil, err

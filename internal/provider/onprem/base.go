@@ -39,6 +39,9 @@ type clusterBase struct {
 func (c *clusterBase) Observe(ctx context.Context) (reconcile.Observation, error) {
 	observed, err := c.observe(ctx)
 	observed.Derived = jsondoc.Object{gcp.ProtectionField: protection.IsOn(observed.Object)}
+	if c.isAdmin() {
+		observed.Remedy = "first remove its record with state: absent and deletion_policy: unenroll"
+	}
 	if running := runningVersion(observed.Object); running != "" && !semver.AtLeast(running, jsondoc.Text(observed.Object[versionField])) {
 		observed.Derived[versionField] = running
 	}

@@ -18,11 +18,15 @@ import (
 	"cloudkube/clusters/internal/semver"
 )
 
+// neverBuilt recognises a record whose creation failed, for any reason.
+func neverBuilt(live jsondoc.Object) bool {
+	return live["state"] == "ERROR" && jsondoc.IsZero(jsondoc.Get(live, "status.version"))
+}
+
 // neverInstalled recognises the record that allow_preflight_failure keeps.
 func neverInstalled(live jsondoc.Object) bool {
 	failed, _ := google.Checks(live["validationCheck"])
-	return live["state"] == "ERROR" && len(failed) > 0 && jsondoc.Get(live, "validationCheck.scenario") != "UPDATE" &&
-		jsondoc.IsZero(jsondoc.Get(live, "status.version"))
+	return neverBuilt(live) && len(failed) > 0 && jsondoc.Get(live, "validationCheck.scenario") != "UPDATE"
 }
 
 const missingAtCreation = "is required at creation"
@@ -70,6 +74,9 @@ func (c *clusterBase) PlanUpdate(ctx context.Context, observed reconcile.Observa
 	}
 	if neverInstalled(live) {
 		return c.planRetry(ctx, upgrade, settings, live)
+	}
+	if neverBuilt(live) && upgrade.Body != nil {
+		return nil, observed.Unusable() // no version runs, so there is none to upgrade
 	}
 	if err := checkPoolsKept(settings.Body, live); err != nil {
 		return nil, err

@@ -24,7 +24,8 @@ func (r resourceRef) remove(o commonSpec, live jsondoc.Object, query url.Values)
 	w, verb := write{Request: google.Request{Method: http.MethodDelete, Path: r.path(), Query: query}}, "delete"
 	if o.unenrolls() {
 		w.Path, verb = w.Path+":unenroll", "unenroll"
-		r.Warn(fmt.Sprintf("deletion_policy is unenroll: %s keeps running on its machines, and only the cloud's record of it goes", r.id()))
+		fate := lo.Ternary(neverBuilt(live), "was never built, its machines are not cleaned up", "keeps running on its machines")
+		r.Warn(fmt.Sprintf("deletion_policy is unenroll: %s %s, and only the cloud's record of it goes", r.id(), fate))
 	}
 	// The API has ignoreErrors for every deletion, but among unenrolments only for an admin cluster's.
 	canIgnore := !o.unenrolls() || r.isAdmin()

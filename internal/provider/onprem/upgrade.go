@@ -76,7 +76,7 @@ func (c *clusterBase) resolveAlias(ctx context.Context, desired, live jsondoc.Ob
 	if c.toLatest = nil; !semver.IsAlias(desired[versionField]) {
 		return nil
 	}
-	if neverInstalled(live) {
+	if neverBuilt(live) {
 		offered, err := c.upgrader.installable(ctx, live)
 		desired[versionField] = semver.Newest(append(offered.ready(), jsondoc.Text(live[versionField])))
 		return err
