@@ -24,8 +24,10 @@ type Predictor interface {
 
 type forecastKey struct{}
 
-// forecast holds a Prediction for each resource that has been planned.
-type forecast []Prediction[Resource]
+type forecast struct {
+	predictions []Prediction[Resource] // one for each resource that has been planned
+	atEnd       []func()
+}
 
 // WithForecast returns a context in which each job is planned against what the jobs before it will have made.
 // It is for one Plan at a time, and never for Apply, which reads the cloud.
@@ -41,9 +43,25 @@ func forecastOf(ctx context.Context) *forecast {
 // Forecasting tells whether a stack is being planned, as opposed to applied.
 func Forecasting(ctx context.Context) bool { return forecastOf(ctx) != nil }
 
+// AfterForecast calls do once all jobs are planned, for a warning that depends on later ones. Without a forecast it calls it now.
+func AfterForecast(ctx context.Context, do func()) {
+	if f := forecastOf(ctx); f != nil {
+		f.atEnd = append(f.atEnd, do)
+		return
+	}
+	do()
+}
+
+// EndForecast makes the calls that AfterForecast has put off.
+func EndForecast(ctx context.Context) {
+	for _, do := range forecastOf(ctx).atEnd {
+		do()
+	}
+}
+
 // Predictions returns those about resources of the type R. Without a forecast there are none.
 func Predictions[R any](ctx context.Context) []Prediction[R] {
-	return lo.FilterMap(lo.FromPtr(forecastOf(ctx)), func(p Prediction[Resource], _ int) (Prediction[R], bool) {
+	return lo.FilterMap(lo.FromPtr(forecastOf(ctx)).predictions, func(p Prediction[Resource], _ int) (Prediction[R], bool) {
 		resource, ok := p.Resource.(R)
 		return Prediction[R]{resource, p.Now, p.Then, p.Changes}, ok
 	})
@@ -75,7 +93,7 @@ func (r *Reconciler) extendForecast(ctx context.Context, t *targetState) error {
 		then, err = t.predictAfter(ctx, changes)
 	}
 	if err == nil {
-		*f = append(*f, Prediction[Resource]{Unwrap(t.Resource), t.observed, then, changes})
+		f.predictions = append(f.predictions, Prediction[Resource]{Unwrap(t.Resource), t.observed, then, changes})
 	}
 	return err
 }

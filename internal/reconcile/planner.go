@@ -137,7 +137,11 @@ func (p planner) planDelete(ctx context.Context) (work, error) {
 		return p.withhold("Delete", p.stateChange()), nil
 	case err != nil:
 		return work{}, err
-	case p.GoesWithOwner:
+	}
+	for _, warning := range lo.FlatMap(steps, func(step Step, _ int) []string { return step.Warnings }) {
+		p.options.Warn(warning)
+	}
+	if p.GoesWithOwner {
 		steps = []Step{{ID: "delete", Name: "delete with its cluster", byOwner: true}}
 	}
 	changes := []schema.Change{p.stateChange()}

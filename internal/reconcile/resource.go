@@ -89,6 +89,8 @@ type Step struct {
 	ServerDryRun StartFunc
 	// Cleanup, if set, undoes what earlier steps prepared for this one, once it has surely failed. Its error joins the failure.
 	Cleanup func(ctx context.Context) error
+	// Warnings say what a deletion does. They are given only if the policies allow it.
+	Warnings []string
 	// Adopts tells that a creation only registers something that already runs, so what follows is an update.
 	Adopts bool
 	// ReadLag is how long reads may take to show the write. After a lost reply, it is not sent again sooner.

@@ -50,6 +50,7 @@ func (s *Stack) Plan(ctx context.Context, o reconcile.Options) (reconcile.Plan, 
 	if err := errors.Join(pl.errs...); err != nil {
 		return reconcile.Plan{}, err
 	}
+	reconcile.EndForecast(ctx)
 	s.stages = s.schedule()
 	return s.combine((*Part).planOf), nil
 }

@@ -23,3 +23,31 @@ func TestOnlyTheInstanceThatFailedToJoinIsToBeRemoved(t *testing.T) {
 		"recreates_nodes": true, "effect": "i-b failed to join, and must be removed and attached again",
 	}}, drift)
 }
+
+func TestADeletionNamesTheAttachedInstancesThatGoWithIt(t *testing.T) {
+	w := withMembers(t)
+	deletion := args(`{name: shop, state: absent}`)
+	require.Contains(t, w.check(ack.Cluster, deletion).warnings(), "the cluster shop in cn-hangzhou holds the attached instances i-a, i-b, which")
+	require.NotContains(t, w.same(ack.Cluster, with(deletion, args(`deletion_policy: orphan`))).warnings(), "attached")
+
+	for _, task := range []string{`state: absent`, `node_pools: [{name: web, state: absent, force: true}, {name: jobs}]`} {
+		for listed, left := range map[string][]string{"i-a": {"i-b"}, "i-a, i-b": {}} {
+			for _, check := range []bool{true, false} {
+				out := withMembers(t).ok(fleet.Stack, with(shopStack(task, `nodes: [{state: absent, instance_ids: [`+listed+`]}]`), object{"_ansible_check_mode": check}))
+				require.Equal(t, len(left), strings.Count(out.warnings(), "holds the attached"), out.warnings())
+				for _, id := range left {
+					require.Contains(t, out.warnings(), "the pool web holds the attached instances "+id+", which")
+				}
+			}
+		}
+	}
+
+	for _, fault := range []emulator.Fault{{Kind: emulator.Fault403}, {Kind: emulator.Fault503}, {Kind: emulator.Fault429}} {
+		w := withMembers(t)
+		fault.Action, fault.Times = "DescribeClusterNodes", -1
+		w.Inject(fault)
+		out := w.ok(ack.Cluster, deletion)
+		require.Equal(t, []string{"DeleteCluster"}, out.actions())
+		require.Contains(t, out.warnings(), "could not be checked")
+	}
+}

@@ -44,7 +44,8 @@ func (c *cluster) PlanDelete(ctx context.Context, observed reconcile.Observation
 	if c.options.RetainAllResources {
 		query["retain_all_resources"] = true
 	}
-	return []reconcile.Step{{ID: "delete", Name: "delete", Start: c.startWhenIdle(alibaba.DeleteCluster.Request(query, c.id))}}, nil
+	warnings, err := c.attachedWarnings(ctx, observed.Object)
+	return []reconcile.Step{{ID: "delete", Name: "delete", Warnings: warnings, Start: c.startWhenIdle(alibaba.DeleteCluster.Request(query, c.id))}}, err
 }
 
 func (c *cluster) warnOfSubscriptions(ctx context.Context) error {

@@ -110,9 +110,6 @@ func (p *pool) warnOfAttached(ctx context.Context, live jsondoc.Object) error {
 	if err != nil {
 		return p.doWithout(ctx, err)
 	}
-	if attached := lo.Filter(nodes, func(node jsondoc.Object, _ int) bool { return isAttached(node) }); len(attached) > 0 {
-		p.warn(fmt.Sprintf("the pool %s holds the attached instances %s, which ACK may release with it; those that ali_cs_node removes first are kept",
-			poolNameOf(live), strings.Join(instanceIDs(attached), ", ")))
-	}
+	p.noteAttached(ctx, live, nodes)
 	return nil
 }

@@ -39,6 +39,8 @@ type clusterScope struct {
 	// forecast is set while last comes from a stack's plan, and tornDown once that has the cluster deleted.
 	forecast *reconcile.Prediction[*cluster]
 	tornDown bool
+	// inStack tells that a stack deletes the cluster, and slowedDown that the read of its attached instances was throttled.
+	inStack, slowedDown bool
 	// prechecked holds the ids of the pre-checks that have passed. upgradedLately is nil until the tasks are read.
 	prechecked     []string
 	upgradedLately *bool
