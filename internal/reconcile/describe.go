@@ -25,7 +25,8 @@ var (
 
 func (t TargetPlan) action() action {
 	switch {
-	case t.State == StateAbsent && len(t.Changes) > 0: // without them, it failed before the deletion itself
+	// Without a change of its state, it failed before the deletion itself, or half way.
+	case t.State == StateAbsent && slices.ContainsFunc(t.Changes, func(c schema.Change) bool { return c.Field == nil }):
 		return deletion
 	case slices.ContainsFunc(t.Changes, func(c schema.Change) bool { return c.Field == nil && c.Before == "absent" }):
 		return creation

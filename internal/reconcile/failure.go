@@ -25,6 +25,10 @@ func (r *Reconciler) observeAfterFailure(ctx context.Context, t *targetState, fa
 	for try := 1; try < tries && slices.Contains(passing, cloud.KindOf(err)) && r.waiter.pause(ctx, time.Second) == nil; try++ {
 		remaining, err = r.remainingChanges(ctx, t)
 	}
+	if set, ok := t.Resource.(Divisible); ok && t.State == StateAbsent && len(set.PartlyDeleted()) > 0 {
+		t.record.verified, t.record.changes = true, set.PartlyDeleted()
+		return failure
+	}
 	absent := t.observed.Phase == Absent
 	switch {
 	case err != nil:

@@ -44,6 +44,12 @@ type DisruptionAssessor interface {
 	AssessDisruption(ctx context.Context, changes []schema.Change, desired jsondoc.Object, observed Observation) error
 }
 
+// Divisible is a Resource that stands for several things, so that a deletion can fail with only some of them gone.
+type Divisible interface {
+	// PartlyDeleted returns what has gone during the task. It is empty if that is nothing, or all.
+	PartlyDeleted() []schema.Change
+}
+
 // Dependent is something that follows the state of a resource, its owner. A kubeconfig entry is one.
 type Dependent interface {
 	String() string

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -49,5 +50,33 @@ func TestADeletionNamesTheAttachedInstancesThatGoWithIt(t *testing.T) {
 		out := w.ok(ack.Cluster, deletion)
 		require.Equal(t, []string{"DeleteCluster"}, out.actions())
 		require.Contains(t, out.warnings(), "could not be checked")
+	}
+}
+
+func TestARemovalThatFailsHalfWayReportsWhatWent(t *testing.T) {
+	for _, fault := range []emulator.Fault{
+		{Kind: emulator.FaultOperationError, Action: "RemoveNodePoolNodes", Skip: 1},
+		{Kind: emulator.Fault403, Action: "DescribeClusterNodes", Times: -1},
+	} {
+		w := withMembers(t)
+		w.ok(ackNode, attaching(`{nodepool_name: jobs, instance_ids: [i-c]}`))
+		w.before = func(request *http.Request) {
+			if request.Header.Get("X-Acs-Action") == "RemoveNodePoolNodes" {
+				w.before = nil
+				w.Inject(fault)
+			}
+		}
+		out := w.fails(ackNode, removing(`{instance_ids: [i-a, i-c], release_node: true, _ansible_diff: true}`))
+		gone, left := "i-a", "i-c"
+		if w.ACKInstance(left).Released {
+			gone, left = left, gone
+		}
+		require.Equal(t, []bool{true, false}, []bool{w.ACKInstance(gone).Released, w.ACKInstance(left).Released}, out.msg())
+		require.True(t, out.changed())
+		require.Equal(t, []any{object{
+			"path": "instance_ids", "before": []any{"i-a", "i-c"}, "after": []any{left},
+			"recreates_nodes": true, "effect": "removed " + gone + ", releasing the instances",
+		}}, out.get("changes"))
+		require.Contains(t, jsondoc.Format(out.get("diff")), "1 changed, 0 deleted")
 	}
 }

@@ -52,12 +52,31 @@ func (n *nodeSet) removalStep(poolID string, nodes []jsondoc.Object) reconcile.S
 	}
 	ids := strings.Join(instanceIDs(nodes), ", ")
 	return reconcile.Step{
-		ID: "remove/" + ids,
-		Name: fmt.Sprintf(lo.Ternary(n.options.Drain, "drain and remove %s", "remove %s without a drain"), ids) +
-			lo.Ternary(n.options.Release, ", releasing the instances", ", keeping the instances"),
+		ID:      "remove/" + ids,
+		Name:    fmt.Sprintf(lo.Ternary(n.options.Drain, "drain and remove %s", "remove %s without a drain"), ids) + n.fateOfInstances(),
 		Changes: []schema.Change{{Path: "state", Before: "present", After: "absent", Disruptive: true}},
-		ReadLag: readLag, Start: n.whenPoolIdle(n.poolOf(nodes[0]), n.startStrictly(request)),
+		ReadLag: readLag, Start: n.whenPoolIdle(n.poolOf(nodes[0]), n.startStrictly(request)).Then(func() {
+			// The next read may fail, and the result must still tell that these went.
+			n.found = lo.Reject(n.found, func(node jsondoc.Object, _ int) bool { return node["nodepool_id"] == nodes[0]["nodepool_id"] })
+		}),
 	}
+}
+
+// PartlyDeleted implements reconcile.Divisible.
+func (n *nodeSet) PartlyDeleted() []schema.Change {
+	before, left := slices.Compact(slices.Sorted(maps.Values(n.seen))), instanceIDs(n.found)
+	gone := lo.Without(before, left...)
+	if len(gone) == 0 || len(left) == 0 {
+		return nil
+	}
+	return []schema.Change{{
+		Path: instancesPath, Field: Nodes.Fields().Member(instancesPath), Before: lo.ToAnySlice(before), After: lo.ToAnySlice(left), Disruptive: true,
+		Effect: "removed " + strings.Join(gone, ", ") + n.fateOfInstances(),
+	}}
+}
+
+func (n *nodeSet) fateOfInstances() string {
+	return lo.Ternary(n.options.Release, ", releasing the instances", ", keeping the instances")
 }
 
 func (n *nodeSet) warnOfRemoval(nodes []jsondoc.Object) {
