@@ -30,7 +30,7 @@ func (r *Reconciler) Apply(ctx context.Context, plan Plan) (Result, error) {
 				moreResources := slices.ContainsFunc(plan.Targets[i+1:], func(later TargetPlan) bool {
 					return len(later.Steps) > 0 && r.target(later.ID).Resource != nil
 				})
-				if len(t.work.steps) > 0 && t.work.steps[0].byOwner {
+				if len(t.work.steps) > 0 && t.work.steps[0].ByOwner {
 					t.record.changes = t.work.changes
 					t.record.markDone(t.work.steps[0])
 				}

@@ -109,7 +109,7 @@ func (t *targetState) summarize(changes []schema.Change, steps []Step) TargetPla
 	planned.Phase, planned.UID = t.observed.Phase, t.observed.UID
 	for _, step := range steps {
 		planned.Steps = append(planned.Steps, PlannedStep{
-			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine, Turn: step.Turn, ByOwner: step.byOwner,
+			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine, Turn: step.Turn, ByOwner: step.ByOwner,
 			Disruptive: !t.work.creates && len(t.disruptive(step.Changes)) > 0,
 			Deferred:   slices.ContainsFunc(t.deferred.steps, func(deferred Step) bool { return deferred.ID == step.ID }),
 		})

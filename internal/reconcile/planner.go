@@ -124,7 +124,7 @@ func (p planner) planCompletion(ctx context.Context) (work, error) {
 		return work{}, err
 	}
 	changes := append([]schema.Change{p.stateChange()}, p.Schema.CreationChanges(p.desired())...)
-	arrival := Step{ID: "arrive", Name: "create with its cluster", Changes: changes[:1], byOwner: true}
+	arrival := Step{ID: "arrive", Name: "create with its cluster", Changes: changes[:1], ByOwner: true}
 	return work{changes: changes, steps: append([]Step{arrival}, updates.steps...)}, nil
 }
 
@@ -142,7 +142,7 @@ func (p planner) planDelete(ctx context.Context) (work, error) {
 		p.options.Warn(warning)
 	}
 	if p.GoesWithOwner {
-		steps = []Step{{ID: "delete", Name: "delete with its cluster", byOwner: true}}
+		steps = []Step{{ID: "delete", Name: "delete with its cluster", ByOwner: true}}
 	}
 	changes := []schema.Change{p.stateChange()}
 	steps[len(steps)-1].Changes = changes

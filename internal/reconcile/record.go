@@ -121,8 +121,10 @@ func (r *record) keepReached(remaining []schema.Change) {
 // keepNothing records that a resource is still absent after its creation, or still there after its deletion.
 func (r *record) keepNothing(creating bool) {
 	r.verified, r.changes = true, nil
+	// A step that its owner was to take has not been taken.
+	r.steps = slices.DeleteFunc(r.steps, func(s *stepRecord) bool { return s.ByOwner })
 	// Where reads lag behind writes, finding nothing does not prove that nothing was written.
-	if last := lo.LastOrEmpty(r.steps); creating && last.ReadLag == 0 && (last.status == stepFailed || last.status == stepIneffective) {
+	if last := lo.LastOrEmpty(r.steps); creating && last != nil && last.ReadLag == 0 && (last.status == stepFailed || last.status == stepIneffective) {
 		last.status = stepLeftNothing
 	}
 }

@@ -111,8 +111,8 @@ type Step struct {
 	Routine bool
 	// ReadOnly tells that the step only waits for something, so taking it changes nothing.
 	ReadOnly bool
-	// byOwner tells that the step has no request, because a step of the resource's owner does its work.
-	byOwner bool
+	// ByOwner tells that the step has no request, because a step of the resource's owner does its work.
+	ByOwner bool
 	// Preview stands in for a resource that is yet to be created.
 	Preview jsondoc.Object
 }

@@ -31,6 +31,12 @@ func (r resourceRef) predictedCluster(ctx context.Context) (reconcile.Observatio
 	return p.ForParts(), known
 }
 
+// clusterIsEnrolling tells that the forecast has the pool's cluster enrolled, which brings the pools that it has.
+func (p *pool) clusterIsEnrolling(ctx context.Context) bool {
+	parent, known := reconcile.PredictionOf(ctx, func(c *cluster) bool { return c.holds(p.resourceRef) })
+	return known && parent.Then.Predicted && parent.Resource.options.Common.Enroll
+}
+
 // Pools implements provider.Cluster.
 func (c *cluster) Pools(ctx context.Context) ([]provider.ListedPool, error) {
 	if then, known := c.predictedCluster(ctx); known && (then.Predicted || then.Object == nil) {

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
@@ -77,6 +79,10 @@ func (p *pool) String() string {
 
 func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 	if parent, known := p.predictedCluster(ctx); known && (parent.Predicted || parent.Object == nil) {
+		if p.clusterIsEnrolling(ctx) && (p.absent || !p.options.Enroll) {
+			p.Warn(fmt.Sprintf("whether the cluster has the pool %s can be read only after it is enrolled. If it has, the run %s",
+				p.id(), lo.Ternary(p.absent, "removes that, which the plan cannot show", "updates that, and does not create it")))
+		}
 		return reconcile.Observation{Phase: reconcile.Absent}, nil
 	}
 	return p.observe(ctx)
@@ -102,6 +108,8 @@ func (p *pool) PlanCreate(ctx context.Context, _, body jsondoc.Object) ([]reconc
 			return nil, err
 		}
 		step = p.create(body, url.Values{"bareMetalNodePoolId": {p.id()}})
+	} else if p.clusterIsEnrolling(ctx) {
+		step.ID, step.Name, step.ByOwner = "arrive", "enroll with its cluster", true
 	}
 	if parent, known := p.predictedCluster(ctx); known && parent.Object != nil {
 		if parent.Predicted {
