@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/tests/emulator"
 )
 
 const enrolling = `{enroll: true, cluster: {admin_cluster_membership: ` + adminMembership + `}}`
@@ -32,4 +33,31 @@ func TestPoolsAreEnrolledWithTheirCluster(t *testing.T) {
 
 	out = withUnenrolledSite(t, 31, 31).fails(fleet.Stack, siteStack(enrolling, `node_pools: [{name: misspelt}]`), "no unenrolled node pool")
 	require.Equal(t, []string{ofAdmin + "enroll", ofCluster + "enroll"}, jsondoc.Strings(out.get("steps_done")))
+}
+
+func TestAnEnrolmentWithUpgradesOfBothClustersIsRefused(t *testing.T) {
+	const twoRuns = "Run the task without versions, and then with them"
+	w := withUnenrolledSite(t, 31, 31)
+	upgrading := siteStack(enrolling, minimumOf(ofCluster, "1.34"))
+	for _, task := range []object{upgrading, siteStack(enrolling, minimumOf(ofCluster, "1.32")), deepMerge(upgrading, args(minimumOf(ofAdmin, "1.34")))} {
+		w.refused(fleet.Stack, task, "The admin cluster runs "+newestOf(31), twoRuns)
+		w.refused(fleet.Stack, with(task, object{"_ansible_check_mode": true}), twoRuns)
+	}
+	w.ok(onprem.Admin, adminTask(`{enroll: true, membership: `+adminMembership+`}`))
+	w.refused(fleet.Stack, upgrading, twoRuns)
+	w.convergeInSteps(fleet.Stack, siteStack(enrolling, minimumOf(ofCluster, "1.31")), ofCluster+"enroll")
+	w.convergeInSteps(fleet.Stack, upgrading, threeMinors...)
+
+	// What needs no turns is done in one run.
+	w = withUnenrolledSite(t, 32, 31)
+	w.ok(fleet.Stack, siteStack(enrolling, minimumOf(ofAdmin, "1.33"), minimumOf(ofCluster, "1.33")))
+	require.Equal(t, []any{newestOf(33), newestOf(33)}, w.siteVersions())
+
+	// How far the user cluster trails shows only once the admin cluster is enrolled.
+	withUnenrolledSite(t, 33, 31).fails(fleet.Stack, siteStack(enrolling, minimumOf(ofAdmin, "1.34")), "needs the stack's cluster upgraded first", twoRuns)
+
+	w = withUnenrolledSite(t, 31, 31)
+	w.Inject(emulator.Fault{Kind: emulator.Fault403, Path: "queryVersionConfig"})
+	require.NotContains(t, w.fails(fleet.Stack, upgrading, "Run the task again").msg(), "list it as admin_cluster")
+	w.convergeInSteps(fleet.Stack, upgrading, threeMinors...)
 }

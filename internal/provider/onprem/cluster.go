@@ -58,6 +58,8 @@ type cluster struct {
 	admin   *adminCluster // that of the same stack, if any
 	// adminMissing tells that the task names an admin cluster which check mode assumes an earlier task to create.
 	adminMissing bool
+	// enrolling tells that its stack enrolls it, and so could plan none of its upgrades.
+	enrolling bool
 }
 
 func (c *cluster) String() string {
@@ -82,6 +84,9 @@ func (c *cluster) PlanCreate(ctx context.Context, desired, body jsondoc.Object) 
 	if c.options.Common.Enroll {
 		if jsondoc.IsZero(body[adminField]) {
 			return nil, schema.OptionErrorf(adminOption, missingAtCreation)
+		}
+		if err := c.checkEnrolment(ctx, lo.Assign(desired, jsondoc.Object{adminField: body[adminField]})); err != nil {
+			return nil, err
 		}
 		return []reconcile.Step{c.enroll(lo.OmitByValues(jsondoc.Object{
 			"bareMetalClusterId": c.id(), adminField: body[adminField], "localName": c.options.LocalName, "localNamespace": c.options.LocalNamespace,

@@ -153,6 +153,11 @@ func (r *route) obstacle(p *progress) (held bool, err error) {
 	return semver.IsAlias(wanted) || semver.Select(offered.all(), wanted, "") != "", err
 }
 
+// heldByUnknown tells that a next version waits for a cluster which the API does not name, as it does not name one that is not enrolled.
+func (r *route) heldByUnknown(p *progress) bool {
+	return lo.SomeBy(lo.Values(r.offers(p, p.reachable())), func(entry jsondoc.Object) bool { return entry["hasDependencies"] == true })
+}
+
 // hopsOf returns a cluster's share of the route.
 func (r *route) hopsOf(p *progress) []hop {
 	return lo.Filter(r.hops, func(h hop, _ int) bool { return h.admin == (p == r.admin) })

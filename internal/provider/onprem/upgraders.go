@@ -28,7 +28,7 @@ func (a *adminCluster) route(ctx context.Context, live jsondoc.Object, minimum s
 	} else if err != nil {
 		return nil, nil, err
 	}
-	s := lo.Ternary(reconcile.Forecasting(ctx), a.stacked, nil)
+	s, unenrolled := lo.Ternary(reconcile.Forecasting(ctx), a.stacked, nil), a.awaitsEnrolment(users)
 	for _, user := range slices.DeleteFunc(users, neverInstalled) {
 		if s != nil && sameResource(user["name"], s.path()) && s.minimum(user) != "" {
 			r.user = newProgress(user, s.minimum(user))
@@ -52,6 +52,9 @@ func (a *adminCluster) route(ctx context.Context, live jsondoc.Object, minimum s
 		s.joint = r
 	}
 	r.walk()
+	if held, _ := r.obstacle(r.admin); held && unenrolled && !r.unsettled && !semver.IsAlias(minimum) && r.heldByUnknown(r.admin) {
+		return nil, nil, errEnrollFirst("the stack's cluster")
+	}
 	return r, r.admin, nil
 }
 
@@ -84,8 +87,10 @@ func (c *cluster) route(ctx context.Context, live jsondoc.Object, minimum string
 	admin := jsondoc.Text(live["adminClusterName"])
 	held, _ := r.obstacle(r.user)
 	if p, _ := c.predictedAdmin(ctx); held && p.Then.Predicted && !semver.IsAlias(minimum) {
-		return nil, nil, schema.OptionErrorf(versionOption, "needs the admin cluster upgraded first, which can be planned only once that is enrolled. "+
-			"Run the task without versions, and then with them")
+		return nil, nil, errEnrollFirst("the admin cluster")
+	}
+	if held && c.enrolling && !semver.IsAlias(minimum) {
+		return nil, nil, schema.OptionErrorf(versionOption, "needs other upgrades first, which could not be planned before this run enrolled the cluster. Run the task again")
 	}
 	if !held || !isLinkTo(admin, adminClusters) {
 		return r, r.user, nil
