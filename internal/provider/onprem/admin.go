@@ -92,13 +92,18 @@ func (a *adminCluster) PlanCreate(ctx context.Context, desired, body jsondoc.Obj
 			return nil, err
 		}
 		step, err := a.planCreation(ctx, "bareMetalAdminClusterId", body)
-		return []reconcile.Step{step}, err
+		return []reconcile.Step{step}, a.blameCluster(err)
 	}
 	membership := a.membershipToEnroll()
 	if membership == "" {
 		return nil, schema.OptionErrorf("membership", "is required to enroll an admin cluster")
 	}
 	return []reconcile.Step{a.enroll(jsondoc.Object{"bareMetalAdminClusterId": a.id(), "membership": membership})}, nil
+}
+
+func (a *adminCluster) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) ([]reconcile.Step, error) {
+	steps, err := a.clusterBase.PlanUpdate(ctx, observed, calls)
+	return steps, a.blameCluster(err)
 }
 
 func (a *adminCluster) PlanDelete(ctx context.Context, observed reconcile.Observation) ([]reconcile.Step, error) {

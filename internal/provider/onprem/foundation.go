@@ -3,6 +3,7 @@ package onprem
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -61,6 +62,14 @@ func (a *adminCluster) followCluster(ctx context.Context, desired, live jsondoc.
 		desired[versionField] = s.implied
 	}
 	return nil
+}
+
+// blameCluster moves an error about a version that followCluster gave to the option that the task has.
+func (a *adminCluster) blameCluster(err error) error {
+	if invalid, ok := errors.AsType[*schema.OptionError](err); ok && invalid.Path == versionOption && a.stacked != nil && a.stacked.implied != "" {
+		return fmt.Errorf("cluster.%s needs it at %s or newer: %s", versionOption, a.stacked.implied, invalid.Message)
+	}
+	return err
 }
 
 func (a *adminCluster) membershipToEnroll() string {

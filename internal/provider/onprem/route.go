@@ -142,6 +142,9 @@ func (r *route) obstacle(p *progress) (held bool, err error) {
 	if p.arrived() || semver.IsAlias(wanted) && len(offered) == 0 {
 		return false, nil
 	}
+	if len(offered) == 0 {
+		return false, schema.OptionErrorf(versionOption, "nothing that matches %s is on offer; the newest version that it can reach is %s", wanted, p.at)
+	}
 	if _, err = offered.pick(wanted); err == nil {
 		// The target is free, so it is the next minor version that is missing or held.
 		offered, wanted = r.offers(p, p.reachable()), seriesOf(release(p.at)+1)
