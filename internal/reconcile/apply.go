@@ -117,8 +117,11 @@ func (r *Reconciler) predict(ctx context.Context, t *targetState) error {
 	if r.options.Mode != ModeServerDryRun || t.Resource == nil {
 		return nil
 	}
-	for _, step := range t.work.steps {
+	for i, step := range t.work.steps {
 		if err := r.dryRun(ctx, t, step); err != nil {
+			for _, unchecked := range t.record.steps[i:] {
+				unchecked.ServerDryRun = nil
+			}
 			return fmt.Errorf("check the step %s: %w", step.Name, err)
 		}
 	}

@@ -40,6 +40,7 @@ type PlannedStep struct {
 	Deferred   bool // ApplyDeferred takes it
 	Routine    bool // as in Step
 	Turn       int  // as in Step; ApplyTurn takes it
+	Checkable  bool // the server can validate it, and in a dry run has
 	ByOwner    bool // it sends nothing, because a step of the resource's owner does its work
 }
 
@@ -110,6 +111,7 @@ func (t *targetState) summarize(changes []schema.Change, steps []Step) TargetPla
 	for _, step := range steps {
 		planned.Steps = append(planned.Steps, PlannedStep{
 			ID: t.ID + "/" + step.ID, Name: step.Name, Changes: step.Changes, Routine: step.Routine, Turn: step.Turn, ByOwner: step.ByOwner,
+			Checkable:  step.ServerDryRun != nil,
 			Disruptive: !t.work.creates && len(t.disruptive(step.Changes)) > 0,
 			Deferred:   slices.ContainsFunc(t.deferred.steps, func(deferred Step) bool { return deferred.ID == step.ID }),
 		})

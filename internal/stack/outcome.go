@@ -60,7 +60,8 @@ func (s *Stack) steps(planOf func(*Part) reconcile.Plan) []string {
 				inTurns[p] += len(own)
 			}
 			for _, step := range own {
-				steps = append(steps, p.Resource+": "+step.Name+lo.Ternary(p.binding.ServerDryRun, " (validated only)", ""))
+				mark := lo.Ternary(step.Checkable, " (validated only)", " (not validated)")
+				steps = append(steps, p.Resource+": "+step.Name+lo.Ternary(p.binding.ServerDryRun, mark, ""))
 			}
 		}
 	}

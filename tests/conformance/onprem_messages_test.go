@@ -1,9 +1,13 @@
 package conformance
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/tests/emulator"
 )
 
 func TestAVersionThatDoesNotExistIsBlamedOnTheOptionThatGaveIt(t *testing.T) {
@@ -17,4 +21,15 @@ func TestAVersionThatDoesNotExistIsBlamedOnTheOptionThatGaveIt(t *testing.T) {
 		require.NotContains(t, out.msg(), "are none")
 	}
 	w.refused(fleet.Stack, siteStack(minimumOf(ofAdmin, "1.99")), "admin_cluster.bare_metal_version: nothing that matches 1.99")
+}
+
+func TestOnlyTheStepsThatTheServerCheckedAreCalledValidated(t *testing.T) {
+	w, task := newWorld(t).addSite(31, 31), siteStack(minimumOf(ofCluster, "1.34"), `validate_only: true`)
+	want := []string{threeMinors[0] + " (validated only)"}
+	for _, step := range threeMinors[1:] {
+		want = append(want, step+" (not validated)")
+	}
+	require.Equal(t, want, jsondoc.Strings(w.ok(fleet.Stack, task).get("steps_planned")))
+	w.Inject(emulator.Fault{Kind: emulator.Fault403, Method: http.MethodPatch})
+	require.NotContains(t, jsondoc.Format(w.fails(fleet.Stack, task).get("steps_planned")), "validated only")
 }
