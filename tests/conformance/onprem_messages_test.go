@@ -33,3 +33,13 @@ func TestOnlyTheStepsThatTheServerCheckedAreCalledValidated(t *testing.T) {
 	w.Inject(emulator.Fault{Kind: emulator.Fault403, Method: http.MethodPatch})
 	require.NotContains(t, jsondoc.Format(w.fails(fleet.Stack, task).get("steps_planned")), "validated only")
 }
+
+func TestARemovalThatAPolicyWithholdsWarnsOfNothingElse(t *testing.T) {
+	w := newWorld(t)
+	w.ok(onprem.Admin, newAdmin())
+	task := adminTask(unenroll, `ignore_errors: true`)
+	require.Len(t, w.check(onprem.Admin, task).get("warnings"), 2)
+	out := w.same(onprem.Admin, with(task, policies("OCU")))
+	require.Len(t, out.get("warnings"), 1)
+	require.Contains(t, out.warnings(), "left as it is")
+}

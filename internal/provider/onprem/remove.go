@@ -22,24 +22,28 @@ func (r resourceRef) remove(o commonSpec, live jsondoc.Object, query url.Values)
 		query.Set("etag", etag)
 	}
 	w, verb := write{Request: google.Request{Method: http.MethodDelete, Path: r.path(), Query: query}}, "delete"
+	var warnings []string
 	if o.unenrolls() {
 		w.Path, verb = w.Path+":unenroll", "unenroll"
 		fate := lo.Ternary(neverBuilt(live), "was never built, its machines are not cleaned up", "keeps running on its machines")
-		r.Warn(fmt.Sprintf("deletion_policy is unenroll: %s %s, and only the cloud's record of it goes", r.id(), fate))
+		warnings = append(warnings, fmt.Sprintf("deletion_policy is unenroll: %s %s, and only the cloud's record of it goes", r.id(), fate))
 	}
 	// The API has ignoreErrors for every deletion, but among unenrolments only for an admin cluster's.
 	canIgnore := !o.unenrolls() || r.isAdmin()
 	switch {
 	case o.IgnoreErrors && canIgnore:
 		query.Set("ignoreErrors", "true")
-		r.Warn(fmt.Sprintf("ignore_errors is true: the record of %s goes even if its machines cannot be cleaned up, so they may be left as they are", r.id()))
-		return []reconcile.Step{r.step(verb, verb+", ignoring errors", w)}
+		warnings = append(warnings, fmt.Sprintf("ignore_errors is true: the record of %s goes even if its machines cannot be cleaned up, so they may be left as they are", r.id()))
+		step := r.step(verb, verb+", ignoring errors", w)
+		step.Warnings = warnings
+		return []reconcile.Step{step}
 	case o.IgnoreErrors:
-		r.Warn(fmt.Sprintf("ignore_errors has no effect on %s, because the API cannot ignore errors when it unenrolls a user cluster or a pool", r.id()))
+		warnings = append(warnings, fmt.Sprintf("ignore_errors has no effect on %s, because the API cannot ignore errors when it unenrolls a user cluster or a pool", r.id()))
 	}
 	wayOut := "give this module's option ignore_errors: true" + lo.Ternary(canIgnore, "", " and deletion_policy: delete") +
 		", which removes the cloud's record and can leave the machines running"
 	step := r.step(verb, verb, w)
+	step.Warnings = warnings
 	step.Start = adviseOnFailure(watch(step.Start, func(news string) {
 		if meansLostAdmin(news) {
 			r.Warn(fmt.Sprintf("the admin cluster%s is gone or out of reach. If it stays so, %s", lo.Ternary(r.isAdmin(), " ", " of ")+r.id(), wayOut))
