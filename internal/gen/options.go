@@ -104,7 +104,11 @@ func (g *generator) schemaNotes(f *schema.Field) string {
 	add(f.Required && options.ProfileKeys(f) != nil, "Required, unless a profile gives it.")
 	add(f.ToCreate && f.Kind != schema.Block, "A creation needs it.")
 	add(f.Deprecated, "The API marks it as deprecated.")
-	add(g.page("common").Formats[f.Format] != "", "%s", g.page("common").Formats[f.Format])
+	format := f.Format
+	if format == "link_path" && strings.HasSuffix(f.Option, "membership") {
+		format = "membership" // the one link that must be given in full
+	}
+	add(g.page("common").Formats[format] != "", "%s", g.page("common").Formats[format])
 	add(f.Tag.Get("unit") != "", "Also takes a duration, such as C(1h30m).")
 	add(f.Pairs, "A mapping, or a list of C(key) and C(value).")
 	add(f.Set || f.Keys != nil, "Order does not matter.")

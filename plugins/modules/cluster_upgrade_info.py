@@ -67,7 +67,7 @@ options:
     description:
     - For a new bare metal cluster, its admin cluster, on which the versions depend,
       as a fleet membership, a path or a registered result.
-    - Takes a name, a path, a URL or a registered result.
+    - A bare name is not enough, because a membership can be global or regional.
     type: raw
   wait_timeout:
     description:

@@ -50,7 +50,7 @@ options:
     - With I(enroll), the fleet membership of the admin cluster that already runs,
       as C(projects/PROJECT/locations/LOCATION/memberships/NAME). In a stack, the
       default is the cluster's C(admin_cluster_membership).
-    - Takes a name, a path, a URL or a registered result.
+    - A bare name is not enough, because a membership can be global or regional.
     type: raw
     aliases:
     - admin_cluster_membership

@@ -100,8 +100,8 @@ options:
       its full resource name, or the registered result of M(cloudkube.clusters.gcp_gkeonprem_bare_metal_admin_cluster).
       In a stack, the default is the stack's C(admin_cluster).
     - API field C(adminClusterMembership). Set at creation only; a later difference
-      fails the task. A creation needs it. Takes a name, a path, a URL or a registered
-      result.
+      fails the task. A creation needs it. A bare name is not enough, because a membership
+      can be global or regional.
     type: raw
   annotations:
     description:

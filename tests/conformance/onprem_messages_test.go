@@ -2,6 +2,8 @@ package conformance
 
 import (
 	"net/http"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -42,4 +44,17 @@ func TestARemovalThatAPolicyWithholdsWarnsOfNothingElse(t *testing.T) {
 	out := w.same(onprem.Admin, with(task, policies("OCU")))
 	require.Len(t, out.get("warnings"), 1)
 	require.Contains(t, out.warnings(), "left as it is")
+}
+
+func TestTheDocsPromiseNoBareMembership(t *testing.T) {
+	for module, option := range map[string]string{
+		onprem.Admin.Name: "membership", onprem.Cluster.Name: "admin_cluster_membership", fleet.UpgradeInfo.Name: "admin_cluster_membership",
+	} {
+		page, err := os.ReadFile("../../plugins/modules/" + module + ".py")
+		require.NoError(t, err)
+		documentation := strings.Split(string(page), `"""`)[1]
+		text := jsondoc.Format(jsondoc.Get(args(documentation), "options."+option+".description"))
+		require.Contains(t, text, "A bare name is not enough")
+		require.NotContains(t, text, "Takes a name")
+	}
 }

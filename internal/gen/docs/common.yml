@@ -6,6 +6,7 @@ formats:
   link: Takes a name, a path, a URL or a registered result.
   link_name: Takes a name, a path, a URL or a registered result.
   link_path: Takes a name, a path, a URL or a registered result.
+  membership: A bare name is not enough, because a membership can be global or regional.
   cidr_or_len: Takes a range, or only its size, such as C(/20).
   version: Quote it, because YAML reads 1.30 as 1.3.
   time_of_day: A time of day in UTC, such as C(03:00).
