@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // shopStack is a stack that names the cluster shop, with those parts.
@@ -91,4 +92,11 @@ func TestNothingIsRemovedWhileAPolicyWithholdsItsSuccessor(t *testing.T) {
 
 	// A node does not take a grant's place.
 	require.Equal(t, []string{"UpdateUserPermissions"}, w.ok(fleet.Stack, shopStack(`nodes: [`+attach+`]`, `permissions: [`+revoke+`]`)).actions())
+}
+
+func TestAProtectedNodeDoesNotGoWithAPoolThatIsReplaced(t *testing.T) {
+	s := newLab(t, poolClouds()["ack"])
+	node := jsondoc.Objects(s.ok(ackNodeInfo, args(`cluster_name: shop`)).get("resources"))[0]["instance_id"]
+	kept := object{"instance_ids": []any{node}, "state": "absent", "deletion_policy": "orphan"}
+	s.refused(fleet.Stack, with(s.with(s.entry(s.fresh, `replaces: `+s.old)), object{"nodes": []any{kept}}), "would go with node_pool/"+s.old)
 }
