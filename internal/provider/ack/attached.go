@@ -53,5 +53,5 @@ func (c *cluster) attachedWarnings(ctx context.Context, live jsondoc.Object) ([]
 	case err != nil:
 		return []string{fmt.Sprintf("whether the %s has attached instances, which ACK may release with it, could not be checked: %v", c.clusterScope, err)}, nil
 	}
-	return attachedWarning(c.clusterScope.String(), attachedIDs(nodes)), nil
+	return attachedWarning(c.String(), attachedIDs(nodes)), nil
 }
