@@ -22,7 +22,7 @@ CHECK := scripts/if-installed.sh
 WITH_SDK = NODE_PATH="$(TOOLS)/acksdk/node_modules$${NODE_PATH:+:$$NODE_PATH}"
 
 .PHONY: build dist demo emulator generate bench clean \
-	test lint lint-go lint-python lint-ansible lint-shell types test-go sanity integration integration-live e2e \
+	test lint lint-go lint-python lint-ansible lint-shell types test-go test-race sanity integration integration-live e2e \
 	build-emulator collection-link $(RELEASED)
 
 build: setup-go
@@ -58,7 +58,7 @@ bench: setup-ansible setup-peer build
 clean:
 	rm -rf bin dist tests/output .tools/release
 
-test: lint types test-go sanity integration e2e
+test: lint types test-go test-race sanity integration e2e
 
 lint: lint-go lint-python lint-ansible lint-shell
 
@@ -81,6 +81,10 @@ types: setup-checks collection-link
 
 test-go: setup-go setup-cloud setup-kube setup-acksdk
 	$(WITH_SDK) go test -timeout 30m $(ARGS) ./...
+
+# A fleet is where most runs side by side. The race detector needs a C compiler.
+test-race: setup-go
+	CGO_ENABLED=1 go test -race -timeout 30m -run 'Fleet|Survey' $(ARGS) ./tests/conformance
 
 sanity: setup-checks
 	scripts/sanity.sh $(ARGS)

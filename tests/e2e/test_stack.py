@@ -49,6 +49,7 @@ READERS = {
     "ali_cs_permission_info": ({"uid": "203456789012345679"}, FOUND),
     "cluster_drift": ({"cluster": GKE_PATH, "spec": {}}, "result.drift == [] and 'web' in result.unlisted"),
     "cluster_export": ({"kind": "gcp_container_cluster", "name": GKE_PATH}, "result.tasks | length > 1"),
+    "cluster_fleet": ({"stacks": []}, "result.summary.total == 0"),
     "cluster_kubeconfig": ({"cluster": GKE_PATH}, "result.context == 'shop'"),
     "cluster_stack": ({}, "result.parts == {}"),
     "cluster_upgrade": ({"cluster": GKE_PATH, "state": "completed"}, "result.changes == []"),

@@ -65,7 +65,7 @@ func (p *playbook) scan(t *testing.T, path string) {
 			key = strings.TrimPrefix(key, "ansible.builtin.")
 			p.expressions = append(p.expressions, jinja.FindAllString(as[string](value), -1)...)
 			switch {
-			case slices.Contains([]string{"when", "failed_when", "changed_when", "that"}, key):
+			case slices.Contains([]string{"when", "failed_when", "changed_when", "that", "host_variables"}, key):
 				p.expressions = append(p.expressions, fmt.Sprint(value))
 			case key == "register", key == "loop_var":
 				p.own[as[string](value)] = nil
@@ -75,6 +75,9 @@ func (p *playbook) scan(t *testing.T, path string) {
 				p.tags = append(p.tags, as[[]any](value)...)
 			case key == "import_playbook", key == "import_tasks", key == "include_tasks":
 				file := jinja.ReplaceAllString(cmp.Or(as[string](value), as[string](as[object](value)["file"])), "*")
+				if file == "*" {
+					continue // the user's own file
+				}
 				for _, included := range glob(t, filepath.Dir(path), file) {
 					p.scan(t, included)
 				}

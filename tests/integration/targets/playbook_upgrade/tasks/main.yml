@@ -33,8 +33,7 @@
           - "'Would upgrade the pool web to 1.34' in said[0]"
           - "'Quote it' in said[1]"
           - "'1.99' in said[2]"
-          - "'absent' in said[3]"
-          - said[3] | regex_findall('fatal. .(\\w+)') == ['vanished']
+          - said[3] | regex_findall('"(\\w+) +0 +unknown .*does not exist') == ['vanished', 'second']
           - playbook_upgrade_log.json.writes == 0
 
     - name: Make the first pool's upgrade fail

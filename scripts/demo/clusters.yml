@@ -1,0 +1,4 @@
+---
+plugin: cloudkube.clusters.clusters
+compose:
+  upgrade_ring: cluster_labels.ring
