@@ -127,7 +127,9 @@ def large_fleet(scale: float) -> Figures:
         with new_rig(clusters=count, projects=projects, latency_ms=LATENCY_MS, pools=POOLS) as rig:
             stacks = [stack_of(cluster, "prod" if i % 10 else "test", POOLS) for i, cluster in enumerate(rig.fleet)]
             tasks = [fleet_task(rig, stacks, count // 10)]
-            runs = [rig.play(tasks, "--check").expect(ok=1, changed=1).expect_reads(1) for _ in range(scaled(3, scale))]
+            runs = [
+                rig.play(tasks, "--check").expect(ok=1, changed=1).expect_reads(1) for _round in range(scaled(3, scale))
+            ]
             # A run of its own, because watching takes time.
             with watch_memory() as peaks:
                 rig.play(tasks, "--check").expect(ok=1, changed=1)

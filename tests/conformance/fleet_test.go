@@ -200,9 +200,9 @@ func TestEveryStackOfAFleetIsPlannedBeforeTheFirstWrite(t *testing.T) {
 	require.JSONEq(t, `{"total": 3, "changed": 0, "unchanged": 0, "failed": 1, "skipped": 2}`, out.summary())
 	require.Equal(t, []any{true, true, false}, w.fails(fleet.Fleet, with(task, object{"_ansible_check_mode": true})).ofStacks("changed"))
 
-	task["max_failures"], last["descripton"] = 1, "a typo"
-	w.refused(fleet.Fleet, task, "stacks[2]: cluster.descripton: unknown option")
-	delete(last, "descripton")
+	task["max_failures"], last["no_such_option"] = 1, "a"
+	w.refused(fleet.Fleet, task, "stacks[2]: cluster.no_such_option: unknown option")
+	delete(last, "no_such_option")
 	w.fails(fleet.Fleet, task, "1 of 3 stacks failed")
 	require.Equal(t, []string{"c0", "c1"}, w.relabelled(3))
 }
