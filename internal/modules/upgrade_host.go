@@ -114,6 +114,9 @@ func (v *upgradeVariables) validate(given jsondoc.Object) (errs []error) {
 func (h *upgradeHost) read(ctx context.Context) (err error) {
 	defer reconcile.Recover(&err)
 	observed, err := h.task.observe(ctx, h.resource)
+	if observed.Phase == reconcile.Deleting {
+		return fmt.Errorf("the %s is being deleted", h.resource)
+	}
 	if err == nil {
 		h.Info, err = h.task.upgradeInfo(ctx, h.resource, observed, h.Target)
 	}

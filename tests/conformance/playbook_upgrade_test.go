@@ -44,11 +44,13 @@ func TestTheSurveyShowsEachProvidersPathAndOrdersTheRings(t *testing.T) {
 }
 
 func TestTheSurveyFailsOnATargetThatSomeClusterCannotReach(t *testing.T) {
-	w := withGKEFleet(t, 2, `cluster: {master_version: "1.32"}`).addSite(32, 32)
+	w := withGKEFleet(t, 3, `cluster: {master_version: "1.32"}`).addSite(32, 32)
+	w.EditCluster(emulator.Project, zone, "c2", func(cluster object) { cluster["status"] = "STOPPING" })
 	w.StartTwoStepUpgrade(emulator.Project, zone, "c1", "1.33.10-gke.1200000", 100*time.Hour)
 	for problem, host := range map[string]object{
 		"offers nothing that matches 1.99": gkeHost("c1", `upgrade_version: "1.99"`),
 		"is in its soak":                   gkeHost("c1", `upgrade_version: "1.34"`),
+		"is being deleted":                 gkeHost("c2", toNewVersion),
 		"does not exist":                   gkeHost("gone", toNewVersion),
 		"admin cluster upgraded first":     args(toNewVersion, `{cluster_provider: bare_metal, cluster_id: projects/demo-project/locations/us-west1/bareMetalClusters/site}`),
 		"1.98":                             args(`{upgrade_version: "1.98", cluster_provider: ack, cluster_id: ` + w.AddACKCluster("shop") + `}`),
