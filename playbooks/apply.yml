@@ -1,8 +1,10 @@
 ---
 # Carries out plan_file, unless the plan of any stack has changed since. See docs/plans.md.
 - name: Apply the reviewed plan
-  # A fleet_file needs no inventory.
-  hosts: localhost:all
+  # A fleet_file needs no inventory. But --limit leaves localhost out, and Ansible would pass a play without hosts.
+  hosts: >-
+    {{ 'localhost:all' if ansible_limit is not defined or groups.all
+    else undef(hint='--limit picks hosts of an inventory, and there are none. It cannot narrow a fleet_file.') }}
   connection: local
   gather_facts: false
   run_once: true  # noqa: run-once[play] one process does the work of all hosts

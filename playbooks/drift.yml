@@ -12,7 +12,7 @@
     - name: Compare each cluster with its spec
       cloudkube.clusters.playbook_step:
         step: drift
-        host_variables: [cluster_provider, cluster_id, cluster_name, cluster_project, cluster_location, cluster_auth, cluster_spec]
+        host_variables: [cluster_provider, cluster_id, cluster_name, cluster_project, cluster_location, cluster_auth, cluster_spec, fleet_file]
       register: drift_findings
 
     - name: Print the table

@@ -2,9 +2,12 @@ package modules
 
 import (
 	"context"
+	"strings"
 
 	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/options"
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/provider/registry"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/stack"
@@ -19,8 +22,14 @@ func driftModule() ansible.Module {
 type driftSpec struct {
 	Cluster  any          `option:"cluster" aliases:"name,cluster_id,cluster_name"`
 	Provider providerName `option:"provider"`
-	Spec     partsSpec    `option:"spec" required:"true"`
+	Spec     hostSpec     `option:"spec" required:"true"`
 	Location string       `option:"location" aliases:"zone" format:"lower"`
+}
+
+// hostSpec is a stack less its place and credentials, as in an inventory's cluster_spec.
+type hostSpec struct {
+	Parts     partsSpec      `option:",squash"`
+	Lifecycle stackLifecycle `option:",squash"`
 }
 
 // run plans a stack that may only observe.
@@ -42,7 +51,15 @@ func (s *driftSpec) bind(t *crossCloudTask, onlyObserve bool) (*stack.Stack, err
 	if err != nil {
 		return nil, err
 	}
-	r := stack.Request{Spec: s.Spec.spec(), Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster, Shared: t.shared, Env: t.Env()}
+	if address := registry.Kinds.Find(cluster.Provider, provider.RoleCluster).Address; cluster.Project == "" && !strings.Contains(cluster.Name, "/") {
+		cluster.Project = strings.TrimSpace(jsondoc.Text(t.args[address.Project]))
+	}
+	r := stack.Request{Spec: s.Spec.Parts.spec(), Kinds: registry.Kinds, Provider: cluster.Provider, Prefix: "spec.", Pinned: &cluster, Shared: t.shared, Env: t.Env()}
+	for option, value := range t.schema.Member("spec").DecodeAt("spec", t.args["spec"]).Value {
+		if f := options.Of(s.Spec.Lifecycle).Member(option); f != nil && jsondoc.Text(value) != f.Fallback {
+			r.Shared[option] = value
+		}
+	}
 	if onlyObserve {
 		// A file of this machine's is no drift.
 		r.Kubeconfig, r.Overrides = nil, jsondoc.Object{"management_policies": "Observe"}

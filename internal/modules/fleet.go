@@ -167,6 +167,9 @@ func (f *fleet) apply(ctx context.Context, refusal error) error {
 	case refusal != nil:
 		f.Hold()
 	case f.task.CheckMode:
+		if summary := f.summary(); summary["changed"] > 0 && (invalid || summary["failed"] > f.MaxFailures) {
+			refusal = errors.New("until that is mended, a real run would make none of the other stacks' changes")
+		}
 	case invalid:
 		f.Hold()
 		refusal = errors.New("nothing was changed, because of the bad options")

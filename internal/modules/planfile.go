@@ -4,15 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/files"
-	"cloudkube/clusters/internal/jsondoc"
-	"cloudkube/clusters/internal/schema"
-	"cloudkube/clusters/internal/secrets"
 	"cloudkube/clusters/internal/stack"
 )
 
@@ -58,39 +53,4 @@ func readPlanFile(path string) (plan planFile, err error) {
 		return plan, fmt.Errorf("%s is not a file that the playbook plan wrote", path)
 	}
 	return plan, nil
-}
-
-// maskSecrets hides what looks like a secret in the outcomes, which go to files and logs that many read. What a schema marks is hidden already.
-func (f *fleet) maskSecrets() {
-	maskParts := func(changes []stack.PartChange) {
-		for i := range changes {
-			changes[i].Change = masked(changes[i].Change, 0)
-		}
-	}
-	for _, m := range f.Members {
-		maskParts(m.Outcome.Changes)
-		maskParts(m.Outcome.Drift)
-		for i, target := range m.Outcome.Done.Targets {
-			m.Outcome.Done.Targets[i].Changes = lo.Map(target.Changes, masked)
-		}
-	}
-}
-
-// masked still shows which secrets are new.
-func masked(c schema.Change, _ int) schema.Change {
-	// The name of an API's own field, such as binary_authorization, is no sign of a secret.
-	key := c.Path[strings.LastIndex(c.Path, ".")+1:]
-	if c.Field != nil && c.Field.Kind != schema.Document && c.Field.Kind != schema.Raw && !secrets.IsScript(key) {
-		key = ""
-	}
-	var old []any
-	c.Before = secrets.Mask(key, c.Before, func(secret any) any {
-		old = append(old, secret)
-		return schema.Masked
-	})
-	c.After = secrets.Mask(key, c.After, func(secret any) any {
-		isNew := len(old) > 0 && !slices.ContainsFunc(old, func(other any) bool { return jsondoc.Equal(other, secret) })
-		return schema.Masked + lo.Ternary(isNew, " (new)", "")
-	})
-	return c
 }

@@ -11,10 +11,15 @@ import (
 	"cloudkube/clusters/internal/stack"
 )
 
+const (
+	summaryTitle  = "## Cluster plan"
+	failedSummary = summaryTitle + "\n\n**There is no plan.** The run's log says why.\n"
+)
+
 // markdown sums up the plan for a pull request. Whatever a user or a cloud wrote stands in a code block.
 // Errors and warnings stay in the log, since they can quote anything.
 func (f *fleet) markdown() []byte {
-	out := fmt.Sprintf("## Cluster plan\n\n**%s**\n\nPlan id: `%s`\n", f.count(false), f.PlanID())
+	out := summaryTitle + fmt.Sprintf("\n\n**%s**\n\nPlan id: `%s`\n", f.count(false), f.PlanID())
 	section := func(title, language, text string) {
 		if text = strings.TrimSpace(text); text != "" {
 			out += "\n### " + title + "\n\n" + codeBlock(language, f.task.Printable(text))

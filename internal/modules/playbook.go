@@ -3,6 +3,7 @@ package modules
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 
 	"github.com/samber/lo"
@@ -18,10 +19,12 @@ import (
 // Its options have the names of the playbooks' variables, so that an error names what the user wrote.
 type playbookStep struct {
 	Step string `option:"step" required:"true" enum:"drift,plan,apply,survey,gates"`
-	// Hosts and Limited come from the action, and so does Fleet, which is what fleet_file holds.
-	Hosts   any            `option:"hosts"`
-	Limited bool           `option:"limited"`
-	Fleet   any            `option:"fleet"`
+	// These come from the action. Fleet is what fleet_file holds, and Vaulted the values that were encrypted there or in a spec.
+	Hosts   any  `option:"hosts"`
+	Limited bool `option:"limited"`
+	Fleet   any  `option:"fleet"`
+	Vaulted any  `option:"vaulted"`
+
 	Plan    planOptions    `option:",squash"`
 	Rollout rolloutOptions `option:",squash"`
 
@@ -46,6 +49,10 @@ func playbookModule() ansible.Module {
 		if err := options.Join(options.Decode(m.Schema(), args, t.Env(), s).Errors...); err != nil {
 			return nil, err
 		}
+		for _, secret := range jsondoc.Strings(s.Vaulted) {
+			t.Env().Conceal(strings.TrimSpace(secret))
+		}
+		var warnings grouped
 		for _, given := range jsondoc.Objects(s.Hosts) {
 			h := host{name: jsondoc.Text(given["name"]), pattern: jsondoc.Text(given["pattern"]), variables: jsondoc.AsObject(given["variables"])}
 			if given["error"] != nil {
@@ -53,7 +60,15 @@ func playbookModule() ansible.Module {
 			}
 			if lo.HasKey(h.variables, "cluster_provider") || h.err != nil {
 				s.hosts = append(s.hosts, h)
+			} else if lo.HasKey(h.variables, "cluster_spec") {
+				warnings.add(h.name, "cluster_spec is not used, because the host has no cluster_provider")
 			}
+			if given["warning"] != nil {
+				warnings.add(h.name, jsondoc.Text(given["warning"]))
+			}
+		}
+		for _, line := range warnings.lines() {
+			t.Warn(line)
 		}
 		return map[string]func(context.Context) (ansible.Result, error){
 			"drift": s.drift, "plan": s.plan, "apply": s.apply, "survey": s.survey, "gates": s.gates,

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"cloudkube/clusters/internal/ansible"
+	"cloudkube/clusters/internal/jsondoc"
 )
 
 // drift compares each host's cluster with its spec, and returns the report's lines and the hosts at fault.
@@ -20,6 +21,10 @@ func (s *playbookStep) drift(ctx context.Context) (ansible.Result, error) {
 	}
 	f.Plan(ctx)
 	f.passOnWarnings()
+	f.maskSecrets(jsondoc.Strings(s.Vaulted))
+	if slices.ContainsFunc(s.hosts, func(h host) bool { return lo.HasKey(h.variables, "fleet_file") }) {
+		s.task.Warn("fleet_file is not compared, only each host's cluster_spec; the playbook plan shows how a fleet file differs")
+	}
 
 	rows := [][]string{{"CLUSTER", "RESOURCE", "PATH", "HAVE", "WANT"}}
 	drifted, unreadable := []string{}, []string{}

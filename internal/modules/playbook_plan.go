@@ -1,9 +1,12 @@
 package modules
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -33,7 +36,7 @@ func (s *playbookStep) plan(ctx context.Context) (ansible.Result, error) {
 	}
 	f, notes, err := s.plannedFleet(ctx)
 	if err != nil || ctx.Err() != nil {
-		return nil, errors.Join(err, context.Cause(ctx))
+		return nil, errors.Join(err, context.Cause(ctx), s.withdrawEarlierPlan(ctx))
 	}
 	problem := errors.Join(f.failure(), f.checkExpected())
 	for _, output := range []struct {
@@ -57,21 +60,38 @@ func (s *playbookStep) plan(ctx context.Context) (ansible.Result, error) {
 	return s.reportFleet(f, false, notes, problem), nil
 }
 
+// withdrawEarlierPlan keeps a pipeline from posting or applying the files of the run before, when this one has no plan.
+func (s *playbookStep) withdrawEarlierPlan(ctx context.Context) (err error) {
+	if s.task.CheckMode {
+		return nil
+	}
+	if err = os.Remove(s.Plan.File); errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	if s.Plan.Summary != "" {
+		err = errors.Join(err, files.Replace(context.WithoutCancel(ctx), s.Plan.Summary, func() ([]byte, error) { return []byte(failedSummary), nil }))
+	}
+	return err
+}
+
 // checkOutputs keeps a slip of the hand from replacing another file, such as the fleet's own.
 func (o planOptions) checkOutputs() error {
-	var errs []error
-	for option, path := range map[string]string{"plan_file": o.File, "plan_summary": o.Summary} {
+	check := func(option, path string, isOurs func([]byte) bool) error {
 		if err := files.CheckReplaceable(path); err != nil {
-			errs = append(errs, schema.OptionErrorf(option, "%v", err))
+			return schema.OptionErrorf(option, "%v", err)
 		}
+		if data, err := files.ReadText(path); !errors.Is(err, fs.ErrNotExist) && (err != nil || len(bytes.TrimSpace(data)) > 0 && !isOurs(data)) {
+			return schema.OptionErrorf(option, "%s exists and is not from the playbook plan, so it is not replaced", path)
+		}
+		return nil
 	}
-	if data, err := files.ReadText(o.File); err == nil && strings.TrimSpace(string(data)) != "" && jsondoc.Get(jsondoc.ParseOrNil(data), "plan_id") == nil {
-		errs = append(errs, schema.OptionErrorf("plan_file", "%s exists and is no plan file, so it is not replaced", o.File))
+	if o.Summary != "" && files.Same(o.Summary, o.File) {
+		return schema.OptionErrorf("plan_summary", "would replace plan_file; give it a file of its own")
 	}
-	if o.Summary != "" && (files.Same(o.Summary, o.File) || files.Same(o.Summary, o.FleetFile)) {
-		errs = append(errs, schema.OptionErrorf("plan_summary", "would replace plan_file or fleet_file; give it a file of its own"))
-	}
-	return options.Join(errs...)
+	return options.Join(
+		check("plan_file", o.File, func(data []byte) bool { return jsondoc.Get(jsondoc.ParseOrNil(data), "plan_id") != nil }),
+		check("plan_summary", o.Summary, func(data []byte) bool { return bytes.HasPrefix(data, []byte(summaryTitle)) }),
+	)
 }
 
 // apply carries out the fleet's plan, if it is still the one in the plan file.
@@ -100,7 +120,7 @@ func (s *playbookStep) apply(ctx context.Context) (ansible.Result, error) {
 	changed := lo.Reject(f.Members, func(m *stack.Member, _ int) bool { return m.Satisfies(planned[m.ID].PlanID) })
 	problem := f.apply(ctx, errors.Join(refusal, f.refuseChanged(changed, "plan_file")))
 	if !s.task.CheckMode {
-		f.maskSecrets()
+		f.maskSecrets(jsondoc.Strings(s.Vaulted))
 	}
 	return s.reportFleet(f, !s.task.CheckMode, notes, problem), nil
 }
@@ -115,7 +135,7 @@ func (s *playbookStep) plannedFleet(ctx context.Context) (f *fleet, notes []stri
 		options.Decode(options.Of(defaults), limits, s.task.Env(), &defaults)
 		if f, withoutSpec = s.inventoryFleet(defaults, false); len(f.Members) == 0 {
 			return nil, nil, errors.New("there is no fleet: give fleet_file, or an inventory whose hosts have cluster_provider and cluster_spec. " +
-				"If the inventory could not be read, a warning above says why")
+				lo.FirstOr(describeWithoutSpec(withoutSpec), "If the inventory could not be read, a warning above says why"))
 		}
 		notes = describeWithoutSpec(withoutSpec)
 	case s.Limited:
@@ -132,7 +152,7 @@ func (s *playbookStep) plannedFleet(ctx context.Context) (f *fleet, notes []stri
 		}
 	}
 	f.plan(ctx, true)
-	f.maskSecrets()
+	f.maskSecrets(jsondoc.Strings(s.Vaulted))
 	return f, notes, nil
 }
 

@@ -102,27 +102,28 @@ var scriptKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // IsScript tells whether a key names what is run on a node. Its secrets cannot be told from the rest, least of all in base64.
 func IsScript(key string) bool { return scriptKey().MatchString(key) }
 
-// Mask returns a copy of the value under a key, in which hide has replaced each scalar that looks like a secret.
-func Mask(key string, value any, hide func(secret any) any) any {
-	return mask(key, value, false, hide)
-}
+// Replacer returns what is to stand in place of a text or a number.
+type Replacer func(key string, value any, looksSecret bool) any
 
-func mask(key string, value any, secret bool, hide func(any) any) any {
+// Rewrite returns a copy of the value under a key, in which each text and number is what replace gives for it.
+func Rewrite(key string, value any, replace Replacer) any { return rewrite(key, value, false, replace) }
+
+func rewrite(key string, value any, secret bool, replace Replacer) any {
 	secret = secret || namesSecret(key, value) || IsScript(key)
 	switch v := value.(type) {
 	case jsondoc.Object:
 		return lo.MapValues(v, func(member any, name string) any {
-			return mask(name, member, secret || name == "value" && isSecretPair(v), hide)
+			return rewrite(name, member, secret || name == "value" && isSecretPair(v), replace)
 		})
 	case []any:
 		// The entry after a flag such as --password is its value.
 		flagged := slices.ContainsFunc(v, func(entry any) bool {
 			return strings.HasPrefix(jsondoc.GetAs[string](entry, ""), "-") && holdsSecret(entry)
 		})
-		return lo.Map(v, func(entry any, _ int) any { return mask("", entry, secret || flagged, hide) })
+		return lo.Map(v, func(entry any, _ int) any { return rewrite(key, entry, secret || flagged, replace) })
 	case string, json.Number:
-		if v != "" && (secret || holdsSecret(v)) {
-			return hide(v)
+		if v != "" {
+			return replace(key, v, secret || holdsSecret(v))
 		}
 	}
 	return value

@@ -88,7 +88,9 @@ func (b *binder) bindCluster() {
 	p, own := b.newPart(kind, "cluster", "cluster", r.Cluster)
 	pinned := layer{own: true}
 	if r.Pinned != nil {
-		pinned.args = kind.Address.Options(*r.Pinned)
+		if pinned.args = kind.Address.Options(*r.Pinned); r.Overrides == nil {
+			b.checkPinned(kind, own, pinned)
+		}
 	}
 	// The stack's own place is the last resort, since a cloud may have an option of its own for it.
 	layers := []layer{pinned, own, {args: r.Shared}, {args: kind.Address.Options(provider.Ref{Location: r.Location})}}

@@ -105,6 +105,7 @@ func (f *Fleet) Apply(ctx context.Context) {
 			if m.Skipped, m.Err = false, m.apply(ctx, shared); m.Err != nil {
 				failures.Add(1)
 			}
+			m.Options.Progress(m.ID + lo.Ternary(m.Err == nil, " is done", " has failed"))
 			return nil
 		})
 	}

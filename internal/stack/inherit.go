@@ -25,10 +25,18 @@ func Inherit(root *schema.Field, own, fleet jsondoc.Object) jsondoc.Object {
 	args, _ := merge(root, layer{args: own, own: true}, layer{args: fleet})
 	for key, value := range own {
 		if jsondoc.AsObject(value) != nil && slices.Contains(mergedOptions, key) {
-			args[key] = jsondoc.Overlay(value, fleet[key])
+			args[key] = jsondoc.Overlay(inSnakeCase(value), inSnakeCase(fleet[key]))
 		} else if args[key] == nil {
 			args[key] = value // a null can be an error
 		}
 	}
 	return args
+}
+
+// inSnakeCase lets two spellings of a part's option meet. One that the part itself gives in both keeps them, to be refused.
+func inSnakeCase(part any) jsondoc.Object {
+	options := jsondoc.AsObject(part)
+	return lo.MapKeys(options, func(_ any, key string) string {
+		return lo.Ternary(lo.HasKey(options, schema.SnakeCase(key)), key, schema.SnakeCase(key))
+	})
 }

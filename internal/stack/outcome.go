@@ -6,6 +6,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"cloudkube/clusters/internal/provider"
 	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 )
@@ -19,6 +20,8 @@ type Outcome struct {
 	// Steps names each step that ended well, after its part.
 	Steps    []string
 	Unlisted []string
+	// kept holds those of Unlisted that stay.
+	kept []string
 	// Alternates tells that the parts take turns, so Steps has another order than Done.
 	Alternates bool
 }
@@ -43,7 +46,11 @@ func (s *Stack) Outcome() Outcome {
 
 // outline fills in what Details needs.
 func (s *Stack) outline(planOf func(*Part) reconcile.Plan) Outcome {
-	return Outcome{Done: s.combine(planOf).WithSteps(), Steps: s.steps(planOf), Unlisted: append([]string{}, s.Unlisted...), Alternates: s.Alternates()}
+	doomed := lo.Map(s.parts(provider.RoleNodePool, (*Part).absent, (*Part).hasSteps), func(p *Part, _ int) string { return s.ref(p).Name })
+	return Outcome{
+		Done: s.combine(planOf).WithSteps(), Steps: s.steps(planOf), Alternates: s.Alternates(),
+		Unlisted: append([]string{}, s.Unlisted...), kept: lo.Without(s.Unlisted, doomed...),
+	}
 }
 
 // combine joins a plan of each part into one.
@@ -74,8 +81,8 @@ func (o Outcome) Details() string {
 	if o.Alternates {
 		details += "The parts take turns:\n  " + strings.Join(o.Steps, "\n  ") + "\n\n"
 	}
-	if len(o.Unlisted) > 0 {
-		details += "Pools that the task does not list: " + strings.Join(o.Unlisted, ", ") + "\n"
+	if len(o.kept) > 0 {
+		details += "Pools that the task does not list: " + strings.Join(o.kept, ", ") + "\n"
 	}
 	return details
 }

@@ -108,6 +108,8 @@ func (pl *planner) planCluster(ctx context.Context) {
 		if pl.cluster.Err == nil && !pl.cluster.changesResource() && pl.cluster.phase() == reconcile.Deleting {
 			return // its parts go with it
 		}
+		// No earlier task is to make a cluster that the stack itself cannot.
+		pl.options.Conclusive = pl.options.Conclusive || pl.cluster.failed()
 		if pl.staysAbsent() {
 			forbid(slices.Concat(pl.parts(provider.RoleNodePool), pl.parts(provider.RoleAddons), pl.tier(provider.Member)), func(policies *reconcile.ManagementPolicies) {
 				policies.Create, policies.NoCreate = false, "the cluster is not created"

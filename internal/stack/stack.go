@@ -61,7 +61,7 @@ type Request struct {
 	Shared jsondoc.Object
 	// Location is the cluster's. Zone and Region, which can be empty, place the parts that no cluster holds.
 	Location, Zone, Region string
-	// Pinned, if set, names the cluster, whatever the parts say.
+	// Pinned, if set, names the cluster. Without Overrides, a cluster that names another is refused.
 	Pinned *provider.Ref
 	// Overrides win over every part's own options.
 	Overrides jsondoc.Object

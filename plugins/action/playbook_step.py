@@ -4,7 +4,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +20,40 @@ from ansible_collections.cloudkube.clusters.plugins.plugin_utils.in_place import
 _AS_TEMPLATE = {"trusted_as_template": True} if CORE_VERSION >= (2, 19) else {}
 
 
+def _vaulted(value: object, scope: Mapping[str, Any]) -> Iterator[str]:
+    """Yield what is encrypted in a value, and in the variables that its templates name."""
+    if hasattr(value, "_ciphertext"):  # The class differs between versions of Ansible.
+        with contextlib.suppress(AnsibleError):  # What cannot be decrypted cannot be shown either.
+            yield str(value)
+    elif isinstance(value, Mapping):
+        yield from _vaulted(list(value.values()), scope)
+    elif isinstance(value, list):
+        for entry in value:
+            yield from _vaulted(entry, scope)
+    elif isinstance(value, str) and "{{" in value:
+        names = {name for name in re.findall(r"\w+", value) if name in scope} - {"hostvars", "vars", "groups"}
+        others = {name: other for name, other in scope.items() if name not in names}
+        yield from _vaulted([scope[name] for name in names], others)
+
+
 class ActionModule(GoModuleAction):
     module_name = "playbook_step"
 
     def _run_module(self, args: dict[object, object], task_vars: dict[str, Any]) -> Result:
         names: Any = args.pop("host_variables", ())
         hosts: Any = args.pop("hosts", task_vars["ansible_play_hosts"])
+        self._vaulted: set[str] = set()
         args["limited"] = "ansible_limit" in task_vars
-        if "fleet_file" in args:
-            args["fleet"] = self._read_fleet_file(str(args["fleet_file"] or ""), task_vars)
-        else:
+        if "fleet_file" not in args:
             args["hosts"] = self._describe_hosts(hosts, names, task_vars)
+        else:
+            try:
+                args["fleet"] = self._read_fleet_file(str(args["fleet_file"] or ""), task_vars)
+            except (AnsibleError, LaunchError):
+                # Without a fleet, the step withdraws the files of an earlier plan. Ansible's own error has the line.
+                self._run_in_place(args, task_vars, Path.cwd())
+                raise
+        args["vaulted"] = sorted(self._vaulted)
         # Relative paths start where the user is, and not beside the collection's playbook.
         return self._run_in_place(args, task_vars, Path.cwd())
 
@@ -36,11 +61,9 @@ class ActionModule(GoModuleAction):
         file = Path(path).expanduser().absolute()
         if not file.is_file():
             raise LaunchError(f"fleet_file: {file} is not a file.")
-        try:
-            content = self._templar.template(self._loader.load_from_file(str(file), **_AS_TEMPLATE))
-        except AnsibleError as error:
-            raise LaunchError(f"fleet_file: {error}") from error
-        return plain_mapping({"fleet": content}, task_vars.get("omit"))["fleet"]
+        content = self._loader.load_from_file(str(file), **_AS_TEMPLATE)
+        self._vaulted.update(_vaulted(content, task_vars))
+        return plain_mapping({"fleet": self._templar.template(content)}, task_vars.get("omit"))["fleet"]
 
     def _describe_hosts(self, hosts: Iterable[str], names: list[str], task_vars: Mapping[str, Any]) -> list[object]:
         manager = self._task.get_variable_manager()
@@ -62,16 +85,21 @@ class ActionModule(GoModuleAction):
         return described
 
     def _evaluate(self, names: list[str], scope: Mapping[str, Any]) -> dict[str, object]:
+        given = [name for name in names if name in scope]
+        if "cluster_provider" not in given:
+            return {"variables": dict.fromkeys(given)}
+        described: dict[str, object] = {}
         variables: dict[object, object] = {}
         self._templar.available_variables = scope
-        for name in (name for name in names if name in scope):
+        for name in given:
             try:
                 variables[name] = self._templar.template(scope[name])
             except AnsibleError as error:
-                # As for the test "defined": cluster_spec: "{{ specs[cluster_name] }}" leaves some hosts without a spec.
+                # cluster_spec: "{{ specs[cluster_name] }}" may leave some hosts without a spec.
                 unset = isinstance(error, AnsibleUndefinedVariable) and isinstance(scope[name], str)
-                if not (unset and name.startswith("cluster_")):
+                if not (unset and name == "cluster_spec"):
                     return {"error": f"{name}: {error}"}
-            if "cluster_provider" not in variables:
-                break
-        return {"variables": plain_mapping(variables, scope.get("omit"))}
+                described["warning"] = f"cluster_spec counts as not set: {error}"
+        if "cluster_spec" in variables:
+            self._vaulted.update(_vaulted(scope["cluster_spec"], scope))
+        return {**described, "variables": plain_mapping(variables, scope.get("omit"))}

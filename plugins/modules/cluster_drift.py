@@ -110,6 +110,74 @@ options:
           grant.
         type: list
         elements: dict
+      state:
+        description:
+        - Whether the stack should exist.
+        type: str
+        default: present
+        choices:
+        - present
+        - absent
+      wait:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: bool
+        default: true
+      purge_labels:
+        description:
+        - Whether labels, tags and annotations that a given map lacks count as drift.
+        type: bool
+        default: true
+      allow_disruption:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: bool
+        default: true
+      management_policies:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: list
+        elements: str
+        default:
+        - '*'
+        choices:
+        - '*'
+        - Observe
+        - Create
+        - Update
+        - Delete
+        - LateInitialize
+      deletion_policy:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: str
+        default: delete
+        choices:
+        - delete
+        - unenroll
+        - orphan
+      enroll:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: bool
+        default: false
+      ignore_errors:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: bool
+        default: false
+      validate_only:
+        description:
+        - Has no effect here. It is accepted so that one variable can serve a stack
+          and its drift check.
+        type: bool
+        default: false
   location:
     description:
     - The zone or the region, on either cloud. A path or a registered result has its

@@ -198,7 +198,7 @@ func TestEveryStackOfAFleetIsPlannedBeforeTheFirstWrite(t *testing.T) {
 	last["description"] = "cannot change"
 	out := w.refused(fleet.Fleet, task, "1 of 3 stacks failed", "/c2: cluster: ", "description")
 	require.JSONEq(t, `{"total": 3, "changed": 0, "unchanged": 0, "failed": 1, "skipped": 2}`, out.summary())
-	require.Equal(t, []any{true, true, false}, w.fails(fleet.Fleet, with(task, object{"_ansible_check_mode": true})).ofStacks("changed"))
+	require.Equal(t, []any{true, true, false}, w.fails(fleet.Fleet, with(task, object{"_ansible_check_mode": true}), "a real run would make none").ofStacks("changed"))
 
 	task["max_failures"], last["no_such_option"] = 1, "a"
 	w.refused(fleet.Fleet, task, "stacks[2]: cluster.no_such_option: unknown option")
@@ -234,7 +234,7 @@ func TestAFleetsOptionsReachEveryStack(t *testing.T) {
 	task["service_account_contents"], task["access_token"] = nil, emulator.AccessToken
 	task["stacks"] = []any{
 		args(`cluster: {name: plain}`),
-		args(`{cluster: {name: own, resource_labels: {team: b}}, zone: us-central1-b, node_pools: []}`),
+		args(`{cluster: {name: own, resourceLabels: {team: b}}, zone: us-central1-b, node_pools: []}`),
 		with(args(`cluster: {name: signed, resource_labels: null}`), object{"service_account_contents": string(w.ServiceAccountKey(w.url, ci))}),
 	}
 	out := w.ok(fleet.Fleet, task)

@@ -98,7 +98,7 @@ func TestAStackThatCouldNotBePlannedIsNotAppliedUnread(t *testing.T) {
 }
 
 func TestPlanAndApplyTakeAnInventorysSpecs(t *testing.T) {
-	const spec = `cluster_spec: {cluster: {name: ignored, initial_node_count: 1}}`
+	const spec = `cluster_spec: {cluster: {initial_node_count: 1}}`
 	w, hosts := newWorld(t), hostsOf("one", gkeHost("a", spec), "two", gkeHost("b", spec), "bare", gkeHost("c"), "other", object{})
 	require.Contains(t, w.passes(object{"step": "plan", "hosts": hosts, "plan_file": "~/plan.json"}).get("lines"), "No cluster_spec: bare")
 	task := object{"step": "apply", "hosts": hosts[:1], "plan_file": "~/plan.json"}
@@ -109,12 +109,54 @@ func TestPlanAndApplyTakeAnInventorysSpecs(t *testing.T) {
 	w.refused(fleet.Step, with(task, object{"hosts": hosts[2:]}), "there is no fleet")
 }
 
+func TestASpecCannotNameAnotherClusterThanItsHost(t *testing.T) {
+	w := withGKEFleet(t, 2)
+	plan := func(cluster string) object {
+		return object{"step": "plan", "hosts": hostsOf("host", gkeHost("c0", `cluster_project: demo-project`, `cluster_spec: {cluster: `+cluster+`}`))}
+	}
+	for option, value := range map[string]string{"name": "c1", "zone": "us-central1-b", "location": "us-central1", "project": "other"} {
+		out := w.problem(plan(`{state: absent, `+option+`: `+value+`}`), "spec.cluster."+option+": is ")
+		require.False(t, out.changed())
+	}
+	require.False(t, w.passes(plan(`{name: c0, location: us-central1-a, project: demo-project}`)).changed())
+}
+
+func TestASpecsLifecycleOptionsReachEveryPart(t *testing.T) {
+	w := withGKEFleet(t, 1, `cluster: {initial_node_count: 2}`)
+	hosts := hostsOf("host", gkeHost("c0", `cluster_spec: {allow_disruption: false, node_pools: [{name: default-pool, node_count: 1}]}`))
+	w.problem(object{"step": "plan", "hosts": hosts}, "allow_disruption is false")
+	require.Equal(t, []any{"host"}, w.ok(fleet.Step, object{"step": "drift", "hosts": hosts}).get("drifted"))
+	out := w.passes(object{"step": "plan", "hosts": hostsOf("host", gkeHost("c0", `cluster_spec: {state: absent}`))})
+	require.Contains(t, out.get("diff.prepared"), "- delete node pool default-pool")
+	require.NotContains(t, out.get("diff.prepared"), "does not list", "that would read as if the pool stayed")
+}
+
+func TestAPlanThatFailsEarlyWithdrawsTheOneBefore(t *testing.T) {
+	w := newWorld(t)
+	task := with(w.stepOn("plan", gkeFleet(1)), object{"plan_summary": "~/plan.md"})
+	w.passes(task)
+	w.refused(fleet.Step, with(task, object{"fleet": args(`stakcs: []`)}), "stakcs")
+	require.NoFileExists(t, w.env["HOME"]+"/plan.json")
+	require.Equal(t, "## Cluster plan\n\n**There is no plan.** The run's log says why.\n", contents(t, w.env["HOME"]+"/plan.md"))
+	w.passes(task)
+}
+
+func TestVaultedValuesAndLiveSecretsReachNeitherAPlanNorTheDriftTable(t *testing.T) {
+	w := withGKEFleet(t, 1, `cluster: {resource_labels: {licence: old-marker, db-password: live-marker}}`)
+	hosts := hostsOf("host", gkeHost("c0", `cluster_spec: {cluster: {resource_labels: {licence: x-new-marker, team: shown}}}`))
+	for _, step := range []string{"plan", "drift"} {
+		text := jsondoc.Format(w.passes(object{"step": step, "hosts": hosts, "vaulted": []any{"new-marker\n"}, "plan_file": "~/plan.json"}).result)
+		require.Contains(t, text, "shown")
+		require.NotContains(t, text+contents(t, w.env["HOME"]+"/plan.json"), "marker")
+	}
+}
+
 func TestPlanAndApplyRefuseBadFiles(t *testing.T) {
 	w := newWorld(t)
 	plan, apply := w.stepOn("plan", gkeFleet(1)), w.stepOn("apply", gkeFleet(1))
 	source := w.file("fleet.yml", []byte("stacks: []"))
-	w.refused(fleet.Step, with(plan, object{"plan_file": source}), "plan_file: ", "is no plan file")
-	w.refused(fleet.Step, with(plan, object{"plan_summary": source}), "plan_summary: would replace")
+	w.refused(fleet.Step, with(plan, object{"plan_file": source}), "plan_file: ", "is not replaced")
+	w.refused(fleet.Step, with(plan, object{"plan_summary": source}), "plan_summary: ", "is not replaced")
 	w.refused(fleet.Step, with(plan, object{"plan_summary": "~/plan.json"}), "plan_summary: would replace")
 	w.refused(fleet.Step, with(plan, object{"limited": true}), "fleet_file: cannot be narrowed")
 	w.refused(fleet.Step, with(plan, object{"fleet": []any{}}), "fleet_file: needs a mapping")

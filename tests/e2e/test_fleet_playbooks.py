@@ -73,6 +73,11 @@ def test_drift_sees_variables_as_each_hosts_own_task_would(ansible, playbook):
 
     assert re.search(r"Could not compare b: cluster_spec: .*mispelt", output), output
 
+    # The environment's credentials must not stand in.
+    output = playbook("drift", *inventory, "-l", "b", cluster_spec={}, cluster_auth="{{ mispelt }}", fails=True)
+
+    assert re.search(r"Could not compare b: cluster_auth: .*mispelt", output), output
+
 
 def test_a_fleet_file_is_planned_and_applied(ansible, playbook, cloud):
     cluster = {"initial_node_count": 1, "resource_labels": {"env": "{{ stage }}"}, "network": "{{ n | default(omit) }}"}
@@ -88,10 +93,30 @@ def test_a_fleet_file_is_planned_and_applied(ansible, playbook, cloud):
     assert json.loads((ansible.home / "out/plan.json").read_text())["format"] == 1
     assert "/b: its plan is not the one in plan_file" in playbook("apply", **files, stage="prod", fails=True)
     assert "--limit" in playbook("apply", *by_hand(ansible, {"a": {}}), "-l", "a", **files, stage="test", fails=True)
+    assert "cannot narrow a fleet_file" in playbook("apply", "-l", "a", **files, stage="test", fails=True)
     assert cloud.writes == 0
 
     assert "Done: 2 created" in playbook("apply", **files, stage="test")
     assert [cluster["resourceLabels"] for cluster in cloud.clusters().values()] == [{"env": "test"}] * 2
+
+
+def test_vaulted_values_stay_out_of_a_plan(ansible, playbook):
+    password = ("--vault-password-file", write(ansible, "password", "open"))
+    inline, named = (ansible.command("ansible-vault", "encrypt_string", *password, f"marker-{n}") for n in "12")
+    cluster = "cluster:\n  name: a\n  initial_node_count: 1\n  resource_labels: {licence: 'x-{{ licence }}'}\n"
+    source = write(ansible, "fleet.yml", f"location: {ZONE}\nstacks: [{{}}]\n{cluster}  description: {inline}")
+    variables = write(ansible, "vars.yml", f"licence: '{{{{ vault_licence }}}}'\nvault_licence: {named}")
+    files = {"fleet_file": source, "plan_file": "plan.json", "plan_summary": "plan.md"}
+
+    output = playbook("plan", *password, "-e", f"@{variables}", **files)
+
+    for text in (output, (ansible.home / "plan.md").read_text(), (ansible.home / "plan.json").read_text()):
+        assert "licence" in text
+        assert "marker" not in text
+
+    write(ansible, source, "stacks: [")
+    assert "fleet.yml" in playbook("plan", **files, fails=True)
+    assert not (ansible.home / "plan.json").exists()
 
 
 def test_an_inventory_is_planned_whole_and_applied_in_parts(ansible, playbook, cloud):

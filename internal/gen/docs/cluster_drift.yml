@@ -22,6 +22,15 @@ options:
   spec.node_templates: For GKE, the options of each sole-tenant node template.
   spec.node_groups: For GKE, the options of each sole-tenant node group.
   spec.purge_node_pools: Whether a pool that is not listed counts as drift.
+  spec.state: Whether the stack should exist.
+  spec.purge_labels: Whether labels, tags and annotations that a given map lacks count as drift.
+  spec.wait: &unused Has no effect here. It is accepted so that one variable can serve a stack and its drift check.
+  spec.allow_disruption: *unused
+  spec.management_policies: *unused
+  spec.deletion_policy: *unused
+  spec.enroll: *unused
+  spec.ignore_errors: *unused
+  spec.validate_only: *unused
   spec.kubeconfig: Ignored, so that one variable can serve a stack and its drift check.
 examples: |
   - name: Compare a cluster and one of its pools
