@@ -56,6 +56,12 @@ type NodeSet interface {
 	NodesIn(pool Ref) []string
 }
 
+// PoolUpgrader is a Cluster whose own steps upgrade its pools, and can leave some out.
+type PoolUpgrader interface {
+	// MeetPools is called once, before anything is planned.
+	MeetPools(listed []Binding)
+}
+
 // ListedPool is a node pool that a cluster has.
 type ListedPool struct {
 	Name, ID string

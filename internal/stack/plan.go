@@ -72,6 +72,10 @@ func (s *Stack) prepare() {
 		p.binding.ServerDryRun = p.binding.ServerDryRun || s.cluster.binding.ServerDryRun
 	}
 	s.introduceCluster()
+	if upgrader, ok := s.cluster.binding.Resource.(provider.PoolUpgrader); ok {
+		pools := lo.Map(s.parts(provider.RoleNodePool), func(p *Part, _ int) provider.Binding { return p.binding })
+		upgrader.MeetPools(pools)
+	}
 	if len(s.cluster.binding.Targets) == 0 || len(s.parts(provider.RoleNodePool, (*Part).present)) == 0 {
 		return
 	}

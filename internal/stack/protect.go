@@ -66,9 +66,11 @@ func (s *Stack) checkSparedPools() (errs []error) {
 	if s.teardown {
 		return nil
 	}
-	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return p.spared && p.phase() != reconcile.Absent }) {
+	spared := func(p *Part) bool { return (p.spared || !p.binding.Policies.Update) && p.phase() != reconcile.Absent }
+	for _, p := range s.parts(provider.RoleNodePool, spared) {
 		if step, found := s.clusterStepThatDisturbs(p); found {
-			errs = append(errs, fmt.Errorf("%s: its allow_disruption is false, and this step of the cluster would recreate or remove its nodes: %s", p.Resource, step.Name))
+			reason := lo.Ternary(p.spared, "allow_disruption is false", "management_policies lacks Update")
+			errs = append(errs, fmt.Errorf("%s: its %s, and this step of the cluster would recreate or remove its nodes: %s", p.Resource, reason, step.Name))
 		}
 		for _, removal := range s.tier(provider.Member, (*Part).absent, (*Part).changesResource) {
 			if nodes := removal.nodesIn(s.ref(p)); len(nodes) > 0 {

@@ -56,7 +56,7 @@ func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 
 func (o *clusterSpec) Bind(r *provider.Request) provider.Binding {
 	c := &cluster{clusterScope: o.scope, options: o, firstPools: jsondoc.Objects(r.Fields["nodepools"])}
-	c.upgrade = clusterUpgrade{assumed: map[string]string{}, ownOptions: map[string]*poolSpec{}}
+	c.upgrade = clusterUpgrade{assumed: map[string]string{}}
 	b := r.Single(c)
 	b.AddFacts = func(facts jsondoc.Object, outcome reconcile.Result) {
 		if r.Absent() && schema.HasPath(outcome.Changes, "state") {

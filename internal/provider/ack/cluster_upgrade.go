@@ -25,19 +25,21 @@ const (
 type clusterUpgrade struct {
 	// target is the version that the planned steps end on.
 	target string
-	behind []trailingPool
+	// behind holds the pools that the task upgrades, and left those that it does not.
+	behind, left []trailingPool
 	// unlisted tells that the caller may not list the pools, so ACK is asked to take them along.
 	unlisted bool
 	// assumed holds, by id, the version of a pool that reports none, once this task has had to do with it.
 	assumed map[string]string
-	// ownOptions holds, by id, the options of the pools that the cluster's stack lists.
-	ownOptions map[string]*poolSpec
+	// stacked holds the pools that the cluster's stack lists.
+	stacked []stackedPool
 }
 
 // trailingPool is a pool below the task's version. key is its name, or its id if another has that name too.
 type trailingPool struct {
 	id, key, version string
 	live             jsondoc.Object
+	stackedPool
 }
 
 func (c *cluster) upgrades(poolID string) bool {
@@ -47,7 +49,7 @@ func (c *cluster) upgrades(poolID string) bool {
 // resolvePoolVersions puts the version that each pool should have into desired, and returns those that they have.
 func (c *cluster) resolvePoolVersions(ctx context.Context, desired, cluster jsondoc.Object) (jsondoc.Object, error) {
 	minimum, running := jsondoc.Text(desired[versionPath]), bareVersion(cluster["current_version"])
-	if c.upgrade.behind = nil; minimum == "" || c.creating || c.upgrade.unlisted {
+	if c.upgrade.behind, c.upgrade.left = nil, nil; minimum == "" || c.creating || c.upgrade.unlisted {
 		return nil, nil
 	}
 	pools, err := c.poolsNamed(ctx, "")
@@ -61,11 +63,12 @@ func (c *cluster) resolvePoolVersions(ctx context.Context, desired, cluster json
 	have, want := jsondoc.Object{}, jsondoc.Object{}
 	namesakes := lo.FindDuplicates(jsondoc.Pluck(pools, poolNamePath))
 	for _, live := range pools {
-		p := trailingPool{id: jsondoc.GetAs[string](live, poolIDPath), key: poolNameOf(live), version: kubeletVersion(live), live: live}
+		p := trailingPool{id: jsondoc.GetAs[string](live, poolIDPath), key: poolNameOf(live), version: kubeletVersion(live), live: live, stackedPool: c.inStack(live)}
 		if lo.Contains(namesakes, p.key) {
 			p.key = p.id
 		}
-		if reason := c.whyLeftAlone(live); reason != "" {
+		if reason := c.whyLeftAlone(p); reason != "" {
+			c.upgrade.left = append(c.upgrade.left, p)
 			c.warnOfTrailing(p, running, minimum, reason)
 			continue
 		}
@@ -96,11 +99,13 @@ func (c *cluster) poolVersion(ctx context.Context, p trailingPool, running, mini
 }
 
 // whyLeftAlone says why the cluster's task does not upgrade a pool, or returns "".
-func (c *cluster) whyLeftAlone(live jsondoc.Object) string {
-	switch phase := poolPhases[jsondoc.GetAs[string](live, "status.state")]; {
+func (c *cluster) whyLeftAlone(p trailingPool) string {
+	switch phase := poolPhases[jsondoc.GetAs[string](p.live, "status.state")]; {
+	case p.frozen:
+		return "the pool's management_policies lacks Update, so it is not upgraded"
 	case c.options.MasterOnly:
 		return "master_only leaves them alone; kubernetes_version in ali_cs_node_pool upgrades them"
-	case jsondoc.Get(live, autoModePath) == true:
+	case jsondoc.Get(p.live, autoModePath) == true:
 		return "ACK upgrades a pool in auto mode by itself"
 	case phase == reconcile.Failed || phase == reconcile.Deleting || phase == reconcile.Absent:
 		return "the pool is " + string(phase) + ", so it is not upgraded"
@@ -138,6 +143,12 @@ func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondo
 		c.warnOfOvershoot(lo.LastOrEmpty(path), minimum)
 	}
 	c.upgrade.target = lo.LastOr(path, running)
+	if err := cmp.Or(err, c.checkFrozenPools(running)); err != nil {
+		return nil, err
+	}
+	for _, p := range c.upgrade.left { // check mode never reads the upgraded cluster
+		c.warnOfTrailing(p, c.upgrade.target, minimum, c.whyLeftAlone(p))
+	}
 	reached := maps.Clone(jsondoc.AsObject(lo.FirstOrEmpty(ofPools).Before))
 	follow := func(version string, pools []trailingPool) {
 		for _, p := range pools {
@@ -157,11 +168,11 @@ func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondo
 		steps = append(steps, c.afterPrecheck(step, "the cluster", "", c.options.IgnoreWarningCheck)...)
 		follow(version, c.upgrade.behind)
 	}
-	return steps, err
+	return steps, nil
 }
 
 func (c *cluster) upgradePool(p trailingPool, version string, changes []schema.Change) []reconcile.Step {
-	own := lo.FromPtr(c.upgrade.ownOptions[p.id])
+	own := p.options
 	return c.upgradeSteps(poolUpgrade{
 		Step: reconcile.Step{ID: "upgrade/" + p.key + "/" + version, Name: fmt.Sprintf("upgrade the pool %s to %s", p.key, version), Changes: changes},
 		pool: p.live, body: jsondoc.Object{versionPath: version},

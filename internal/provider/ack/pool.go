@@ -149,9 +149,6 @@ func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed rec
 	if observed.Object == nil {
 		return nil, nil
 	}
-	if p.forecast != nil {
-		p.forecast.Resource.upgrade.ownOptions[p.poolID] = p.options
-	}
 	if !p.creating && !jsondoc.IsZero(jsondoc.Get(desired, passwordPath)) {
 		p.warn(passwordPath + " is not checked or applied on an existing pool; change it in the console, and give it under init_provider to end this warning")
 	}

@@ -1,0 +1,53 @@
+package ack
+
+import (
+	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/jsondoc"
+	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/schema"
+	"cloudkube/clusters/internal/semver"
+)
+
+// maxSkew is how many minor versions a pool may trail its control plane. Every release of Kubernetes allows two, and ACK names no limit.
+const maxSkew = 2
+
+// stackedPool is what a cluster's stack says of one pool. It is zero outside a stack.
+type stackedPool struct {
+	options poolSpec
+	// frozen tells that its policies forbid an update.
+	frozen bool
+}
+
+// MeetPools implements provider.PoolUpgrader.
+func (c *cluster) MeetPools(listed []provider.Binding) {
+	for _, b := range listed {
+		if p, ok := b.Resource.(*pool); ok {
+			c.upgrade.stacked = append(c.upgrade.stacked, stackedPool{options: *p.options, frozen: !b.Policies.Update})
+		}
+	}
+}
+
+func (c *cluster) inStack(live jsondoc.Object) stackedPool {
+	listed, _ := lo.Find(c.upgrade.stacked, func(p stackedPool) bool {
+		return p.options.id == jsondoc.Get(live, poolIDPath) || p.options.id == "" && p.options.name == poolNameOf(live)
+	})
+	return listed
+}
+
+// strands tells that a move of the control plane would leave nodes of that version too far behind.
+func strands(nodes, from, to string) bool {
+	minor := func(version string) int { return lo.T2(semver.MajorMinor(version)).B }
+	return minor(to) > minor(from) && minor(to)-minor(nodes) > maxSkew
+}
+
+// checkFrozenPools refuses an upgrade that cannot do without a pool which may not be updated.
+func (c *cluster) checkFrozenPools(running string) error {
+	for _, p := range c.upgrade.left {
+		if p.frozen && !c.options.MasterOnly && p.version != "" && nodeCount(p.live) > 0 && strands(p.version, running, c.upgrade.target) {
+			return schema.OptionErrorf(versionPath, "%s would leave the pool %s (%s) more than %d minor versions behind, and its management_policies lacks Update. "+
+				"Allow its update, or take a lower version", c.upgrade.target, p.key, p.version, maxSkew)
+		}
+	}
+	return nil
+}

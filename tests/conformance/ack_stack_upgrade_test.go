@@ -1,0 +1,40 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cloudkube/clusters/tests/emulator"
+)
+
+func ackStackAt(version, pools string) object {
+	return args(`{provider: ack, cluster: {name: shop, kubernetes_version: "` + version + `"}, node_pools: [` + pools + `]}`)
+}
+
+func TestAnACKStackLeavesAPoolThatItMayNotUpdate(t *testing.T) {
+	c := newOldACK(t, emulator.Options{})
+	c.ok(ack.NodePool, ackPool(`{name: jobs, scaling_group: {desired_size: 1}}`))
+	const observed = `{name: web, management_policies: [Observe]}`
+	c.refused(fleet.Stack, ackStackAt("1.34", observed), "would leave the pool web", "management_policies lacks Update")
+	for _, policies := range []string{`[]`, `[Observe, Create]`} {
+		require.NotContains(t, c.check(fleet.Stack, ackStackAt("1.32", `{name: web, management_policies: `+policies+`}`)).get("steps_planned"),
+			"cluster: upgrade the pool web to "+ack132)
+	}
+	task := ackStackAt("1.32", observed)
+	const warning = "the pool web run " + ack131 + ", behind the control plane's " + ack132 + "; the pool's management_policies lacks Update"
+	require.Contains(t, c.check(fleet.Stack, task).warnings(), warning)
+	require.Contains(t, c.converge(fleet.Stack, task).warnings(), warning)
+	require.Equal(t, map[any]int{ack131: 3, ack132: 1}, c.versions())
+}
+
+func TestAGKEStackDoesNotDisturbAPoolThatItMayNotUpdate(t *testing.T) {
+	w, s := newWorld(t), stacks()["gke"]
+	observed := args(`management_policies: [Observe]`)
+	old, current := with(s.pool("old", 1), args(`version: "1.31"`)), s.pool("jobs", 1)
+	w.ok(fleet.Stack, inCluster(s.with(old, current), `master_version: "1.33"`))
+	const upgrade = `{master_version: "1.34", upgrade_trailing_pools: true}`
+	w.refused(fleet.Stack, inCluster(s.with(with(old, observed), current), upgrade), "node_pool/old: its management_policies lacks Update", "upgrade the node pool old")
+	w.refused(fleet.Stack, inCluster(s.with(old, with(current, observed)), `network_config: {enable_intra_node_visibility: true}`), "node_pool/jobs: its management_policies")
+	w.converge(fleet.Stack, inCluster(s.with(old, with(current, observed)), upgrade))
+}
