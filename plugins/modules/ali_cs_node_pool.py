@@ -72,9 +72,9 @@ options:
   ignore_warning_check:
     description:
     - Whether an upgrade or a roll goes on when ACK's pre-check has only warnings.
-      They are then passed on as warnings.
+      They are then passed on as warnings. If omitted, it is false. An upgrade by
+      the cluster of a stack then follows the cluster's option.
     type: bool
-    default: false
   force:
     description:
     - For C(state=absent), whether a pool that has nodes is deleted with them. Otherwise

@@ -38,3 +38,13 @@ func TestAGKEStackDoesNotDisturbAPoolThatItMayNotUpdate(t *testing.T) {
 	w.refused(fleet.Stack, inCluster(s.with(old, with(current, observed)), `network_config: {enable_intra_node_visibility: true}`), "node_pool/jobs: its management_policies")
 	w.converge(fleet.Stack, inCluster(s.with(old, with(current, observed)), upgrade))
 }
+
+func TestAnACKPoolsOwnIgnoreWarningCheckWins(t *testing.T) {
+	c := newOldACK(t, emulator.Options{})
+	c.SetACKQuirks(emulator.ACKQuirks{CheckFindings: []emulator.ACKFinding{{Target: "web", Level: "warning", Name: "Disk", Message: "It is full."}}})
+	c.fails(fleet.Stack, ackStackAt("1.32", `{name: web, ignore_warning_check: false}`), "pre-check has warnings", "It is full.")
+	require.Equal(t, map[any]int{ack131: 3}, c.versions())
+	c.converge(fleet.Stack, ackStackAt("1.32", `{name: web}`))
+	c.converge(fleet.Stack, inCluster(ackStackAt("1.33", `{name: web, ignore_warning_check: true}`), `ignore_warning_check: false`))
+	require.Equal(t, map[any]int{ack133: 3}, c.versions())
+}

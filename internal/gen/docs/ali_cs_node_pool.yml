@@ -24,7 +24,9 @@ options:
     Whether running nodes get the pool's image and runtime. A new image replaces each node's system disk, and what was on it is lost.
     Without this, a task that names the image or the runtime warns of the nodes that differ.
   rolling_policy: How ACK works through the nodes, for I(kubernetes_version), I(roll_nodes) and I(node_config).
-  ignore_warning_check: Whether an upgrade or a roll goes on when ACK's pre-check has only warnings. They are then passed on as warnings.
+  ignore_warning_check: >-
+    Whether an upgrade or a roll goes on when ACK's pre-check has only warnings. They are then passed on as warnings.
+    If omitted, it is false. An upgrade by the cluster of a stack then follows the cluster's option.
   node_config: Settings of the kubelet, containerd and the kernel. A change restarts the kubelet or the runtime on each node.
   node_components: The versions and settings of the programs on each node, such as the kubelet. I(kubernetes_version) upgrades that later.
   auto_mode: Lets ACK choose, size and replace the nodes. The cluster must be in auto mode too.

@@ -176,7 +176,7 @@ func (c *cluster) upgradePool(p trailingPool, version string, changes []schema.C
 	return c.upgradeSteps(poolUpgrade{
 		Step: reconcile.Step{ID: "upgrade/" + p.key + "/" + version, Name: fmt.Sprintf("upgrade the pool %s to %s", p.key, version), Changes: changes},
 		pool: p.live, body: jsondoc.Object{versionPath: version},
-		policy: cmp.Or(own.RollingPolicy, c.options.RollingPolicy), ignoreWarnings: own.IgnoreWarningCheck || c.options.IgnoreWarningCheck,
+		policy: cmp.Or(own.RollingPolicy, c.options.RollingPolicy), ignoreWarnings: lo.FromPtrOr(own.IgnoreWarningCheck, c.options.IgnoreWarningCheck),
 		done: func() { c.upgrade.assumed[p.id] = version },
 	})
 }

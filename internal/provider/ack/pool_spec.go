@@ -33,7 +33,7 @@ type poolSpec struct {
 	NodePoolID         any                `option:"nodepool_id"`
 	UpdateNodes        bool               `option:"update_nodes" default:"true"`
 	RollingPolicy      *rollingPolicy     `option:"rolling_policy"`
-	IgnoreWarningCheck bool               `option:"ignore_warning_check" default:"false"`
+	IgnoreWarningCheck *bool              `option:"ignore_warning_check"`
 	Force              bool               `option:"force" default:"false"`
 	Replaces           any                `option:"replaces"`
 	Drain              *kube.DrainOptions `option:"drain"`

@@ -82,7 +82,7 @@ func (p *pool) planUpgrade(call schema.Call, carried []schema.Change, live jsond
 		}
 		steps = append(steps, p.upgradeSteps(poolUpgrade{
 			Step: reconcile.Step{ID: id, Name: name, Changes: slices.Concat(changes...)}, pool: live, body: lo.OmitBy(body, func(_ string, value any) bool { return value == "" }),
-			policy: p.options.RollingPolicy, ignoreWarnings: p.options.IgnoreWarningCheck,
+			policy: p.options.RollingPolicy, ignoreWarnings: lo.FromPtr(p.options.IgnoreWarningCheck),
 			done: func() { p.rolledRuntime = p.rolledRuntime || len(runtime) > 0 },
 		})...)
 	}
