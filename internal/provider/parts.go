@@ -58,8 +58,8 @@ type NodeSet interface {
 
 // PoolUpgrader is a Cluster whose own steps upgrade its pools, and can leave some out.
 type PoolUpgrader interface {
-	// MeetPools is called once, before anything is planned.
-	MeetPools(listed []Binding)
+	// MeetPools is called once, before anything is planned. With purge, the stack deletes the pools that it does not list.
+	MeetPools(listed []Binding, purge bool)
 }
 
 // ListedPool is a node pool that a cluster has.

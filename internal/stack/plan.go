@@ -74,7 +74,7 @@ func (s *Stack) prepare() {
 	s.introduceCluster()
 	if upgrader, ok := s.cluster.binding.Resource.(provider.PoolUpgrader); ok {
 		pools := lo.Map(s.parts(provider.RoleNodePool), func(p *Part, _ int) provider.Binding { return p.binding })
-		upgrader.MeetPools(pools)
+		upgrader.MeetPools(pools, s.request.PurgeNodePools && s.cluster.binding.Policies.Delete)
 	}
 	if len(s.cluster.binding.Targets) == 0 || len(s.parts(provider.RoleNodePool, (*Part).present)) == 0 {
 		return

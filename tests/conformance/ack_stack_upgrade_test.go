@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/tests/emulator"
+	"cloudkube/clusters/tests/emulator/kubetest"
 )
 
 func ackStackAt(version, pools string) object {
@@ -47,4 +48,38 @@ func TestAnACKPoolsOwnIgnoreWarningCheckWins(t *testing.T) {
 	c.converge(fleet.Stack, ackStackAt("1.32", `{name: web}`))
 	c.converge(fleet.Stack, inCluster(ackStackAt("1.33", `{name: web, ignore_warning_check: true}`), `ignore_warning_check: false`))
 	require.Equal(t, map[any]int{ack133: 3}, c.versions())
+}
+
+func TestAnACKStackDoesNotUpgradeAPoolThatItDeletes(t *testing.T) {
+	const jobs, absent = `{name: jobs}`, `, {name: web, state: absent, force: true}`
+	start := func() oldACK {
+		c := newOldACK(t, emulator.Options{})
+		c.ok(ack.NodePool, ackPool(`{name: jobs, scaling_group: {desired_size: 1}}`))
+		return c
+	}
+	for _, task := range []object{ackStackAt("1.33", jobs+absent), with(ackStackAt("1.33", jobs), args(`purge_node_pools: true`))} {
+		c := start()
+		c.SetACKQuirks(emulator.ACKQuirks{CheckFindings: []emulator.ACKFinding{{Target: "web", Name: "Disk", Message: "It is full."}}})
+		out := c.converge(fleet.Stack, task)
+		require.Len(t, sent(out, "UpgradeClusterNodepool"), 2, "both are for jobs")
+		require.NotContains(t, out.warnings(), "behind")
+		require.Equal(t, map[any]int{ack133: 1}, c.versions())
+	}
+
+	c := start()
+	upgrade := "cluster: upgrade the pool web to " + ack132
+	require.Contains(t, c.check(fleet.Stack, ackStackAt("1.32", jobs+`, {name: web, state: absent, deletion_policy: orphan}`)).get("steps_planned"), upgrade, "it stays")
+
+	far := c.converge(fleet.Stack, ackStackAt("1.34", jobs+absent))
+	require.Contains(t, far.warnings(), "the pool web is upgraded before it is deleted")
+	require.Contains(t, far.get("steps_done"), "cluster: upgrade the pool web to "+ack133)
+	require.Len(t, sent(far, "UpgradeClusterNodepool"), 4, "three for jobs, and one for web")
+}
+
+func TestAnACKStackDoesNotUpgradeAPoolThatItReplaces(t *testing.T) {
+	t.Parallel()
+	c := newOldACK(t, emulator.Options{Kube: kubetest.RequireControllers(t)})
+	steps := c.check(fleet.Stack, ackStackAt("1.32", `{name: jobs, replaces: web, scaling_group: {instance_types: [ecs.a], vswitch_ids: [vsw-1]}}`)).get("steps_planned")
+	require.Contains(t, steps, "cluster: upgrade to "+ack132)
+	require.NotContains(t, steps, "cluster: upgrade the pool web to "+ack132)
 }

@@ -5,6 +5,7 @@ import (
 
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/provider"
+	"cloudkube/clusters/internal/reconcile"
 	"cloudkube/clusters/internal/schema"
 	"cloudkube/clusters/internal/semver"
 )
@@ -15,23 +16,29 @@ const maxSkew = 2
 // stackedPool is what a cluster's stack says of one pool. It is zero outside a stack.
 type stackedPool struct {
 	options poolSpec
-	// frozen tells that its policies forbid an update.
-	frozen bool
+	// frozen tells that its policies forbid an update, and doomed that the stack deletes it.
+	frozen, doomed bool
 }
 
 // MeetPools implements provider.PoolUpgrader.
-func (c *cluster) MeetPools(listed []provider.Binding) {
+func (c *cluster) MeetPools(listed []provider.Binding, purge bool) {
+	c.upgrade.purge = purge
 	for _, b := range listed {
 		if p, ok := b.Resource.(*pool); ok {
-			c.upgrade.stacked = append(c.upgrade.stacked, stackedPool{options: *p.options, frozen: !b.Policies.Update})
+			c.upgrade.stacked = append(c.upgrade.stacked, stackedPool{
+				options: *p.options, frozen: !b.Policies.Update, doomed: b.State == reconcile.StateAbsent && b.Policies.Delete,
+			})
 		}
 	}
 }
 
 func (c *cluster) inStack(live jsondoc.Object) stackedPool {
-	listed, _ := lo.Find(c.upgrade.stacked, func(p stackedPool) bool {
+	listed, found := lo.Find(c.upgrade.stacked, func(p stackedPool) bool {
 		return p.options.id == jsondoc.Get(live, poolIDPath) || p.options.id == "" && p.options.name == poolNameOf(live)
 	})
+	if unlisted := c.describePool(live); !found {
+		listed.doomed = c.upgrade.purge && !unlisted.CloudMade && !unlisted.InClusterTask
+	}
 	return listed
 }
 

@@ -31,8 +31,9 @@ type clusterUpgrade struct {
 	unlisted bool
 	// assumed holds, by id, the version of a pool that reports none, once this task has had to do with it.
 	assumed map[string]string
-	// stacked holds the pools that the cluster's stack lists.
+	// stacked holds the pools that the cluster's stack lists, and purge tells that it deletes the others.
 	stacked []stackedPool
+	purge   bool
 }
 
 // trailingPool is a pool below the task's version. key is its name, or its id if another has that name too.
@@ -70,6 +71,9 @@ func (c *cluster) resolvePoolVersions(ctx context.Context, desired, cluster json
 		if reason := c.whyLeftAlone(p); reason != "" {
 			c.upgrade.left = append(c.upgrade.left, p)
 			c.warnOfTrailing(p, running, minimum, reason)
+			continue
+		}
+		if p.doomed && (nodeCount(live) == 0 || !strands(cmp.Or(p.version, c.upgrade.assumed[p.id], running), running, minimum)) {
 			continue
 		}
 		if p.version, err = c.poolVersion(ctx, p, running, minimum); err != nil {
@@ -114,7 +118,7 @@ func (c *cluster) whyLeftAlone(p trailingPool) string {
 }
 
 func (c *cluster) warnOfTrailing(p trailingPool, running, minimum, reason string) {
-	if p.version != "" && nodeCount(p.live) > 0 && semver.AtLeast(running, minimum) && trails(p.version, running) {
+	if p.version != "" && !p.doomed && nodeCount(p.live) > 0 && semver.AtLeast(running, minimum) && trails(p.version, running) {
 		c.warn(fmt.Sprintf("the nodes of the pool %s run %s, behind the control plane's %s; %s", p.key, p.version, running, reason))
 	}
 }
@@ -134,6 +138,7 @@ func (c *cluster) assessUpgrade(change *schema.Change, cluster jsondoc.Object) {
 }
 
 // planUpgrade takes the control plane to each version on the way, and after it each pool. A pool that is a minor version behind goes first.
+// One that the stack deletes moves only when the control plane could not go on without that.
 func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondoc.Object) (steps []reconcile.Step, err error) {
 	own, ofPools := lo.FilterReject(call.Changes, func(change schema.Change, _ int) bool { return change.Path == versionPath })
 	running, minimum := bareVersion(live["current_version"]), jsondoc.Text(call.Body["next_version"])
@@ -156,17 +161,27 @@ func (c *cluster) planUpgrade(ctx context.Context, call schema.Call, live jsondo
 			steps = append(steps, c.upgradePool(p, version, schema.WithAfter(ofPools, maps.Clone(reached)))...)
 		}
 	}
-	follow(running, lo.Filter(c.upgrade.behind, func(p trailingPool, _ int) bool {
+	doomed, kept := lo.FilterReject(c.upgrade.behind, func(p trailingPool, _ int) bool { return p.doomed })
+	follow(running, lo.Filter(kept, func(p trailingPool, _ int) bool {
 		return len(own) == 0 || trails(semver.Series(p.version), semver.Series(running))
 	}))
 	for i, version := range path {
+		for j, p := range doomed {
+			if strands(p.version, running, version) {
+				c.warn(fmt.Sprintf("the pool %s is upgraded before it is deleted, or it would trail the control plane by more than %d minor versions. "+
+					"To avoid that, delete it in a run of its own first", p.key, maxSkew))
+				follow(running, doomed[j:j+1])
+				doomed[j].version = running
+			}
+		}
 		request := alibaba.UpgradeCluster.Request(jsondoc.Object{"next_version": version, "master_only": c.options.MasterOnly || !c.upgrade.unlisted}, c.id)
 		step := reconcile.Step{ID: "upgrade/" + version, Name: "upgrade to " + version, Changes: own, Start: c.start(request)}
 		if i < len(path)-1 {
 			step.Changes = schema.WithAfter(own, version)
 		}
 		steps = append(steps, c.afterPrecheck(step, "the cluster", "", c.options.IgnoreWarningCheck)...)
-		follow(version, c.upgrade.behind)
+		follow(version, kept)
+		running = version
 	}
 	return steps, nil
 }

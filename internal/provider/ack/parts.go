@@ -36,14 +36,16 @@ func (c *cluster) Pools(ctx context.Context) ([]provider.ListedPool, error) {
 		return nil, nil
 	}
 	pools, err := c.poolsNamed(ctx, "")
-	return lo.Map(pools, func(live jsondoc.Object, _ int) provider.ListedPool {
-		name := poolNameOf(live)
-		return provider.ListedPool{
-			Name: name, ID: jsondoc.GetAs[string](live, poolIDPath),
-			CloudMade:     jsondoc.GetAs[bool](live, "nodepool_info.is_default") || jsondoc.GetAs[bool](live, autoModePath),
-			InClusterTask: jsondoc.Find(c.firstPools, poolNamePath, name) != nil,
-		}
-	}), err
+	return lo.Map(pools, func(live jsondoc.Object, _ int) provider.ListedPool { return c.describePool(live) }), err
+}
+
+func (c *cluster) describePool(live jsondoc.Object) provider.ListedPool {
+	name := poolNameOf(live)
+	return provider.ListedPool{
+		Name: name, ID: jsondoc.GetAs[string](live, poolIDPath),
+		CloudMade:     jsondoc.GetAs[bool](live, "nodepool_info.is_default") || jsondoc.GetAs[bool](live, autoModePath),
+		InClusterTask: jsondoc.Find(c.firstPools, poolNamePath, name) != nil,
+	}
 }
 
 // LacksNodes implements provider.SizedPool.
