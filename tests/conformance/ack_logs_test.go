@@ -59,8 +59,10 @@ func TestACKEncryptionIsTurnedOffOnlyByName(t *testing.T) {
 	w.converge(ack.Cluster, with(keyed, args(pro)))
 
 	require.Contains(t, w.same(ack.Cluster, ackCluster(`encryption_provider_key: ""`)).warnings(), "Secrets stay encrypted")
+	w.refused(ack.Cluster, with(keyed, args(`disable_encryption: true`)), "disable_encryption: contradicts encryption_provider_key")
+	w.refused(ack.Cluster, with(keyed, args(`{name: new, disable_encryption: true}`)), "disable_encryption: contradicts encryption_provider_key")
 	// ACK refuses this until five minutes have passed.
-	require.Greater(t, len(w.converge(ack.Cluster, with(keyed, args(`disable_encryption: true`))).writes()), 1)
+	require.Greater(t, len(w.converge(ack.Cluster, ackCluster(`{encryption_provider_key: "", disable_encryption: true}`)).writes()), 1)
 	w.converge(ack.Cluster, keyed)
 }
 

@@ -18,6 +18,13 @@ const (
 	unencryptedPath = "disable_encryption"
 )
 
+func checkEncryption(desired jsondoc.Object) error {
+	if desired[unencryptedPath] == true && jsondoc.Text(desired[keyPath]) != "" {
+		return schema.OptionErrorf(unencryptedPath, "contradicts %s; take the key out to turn encryption off, or this option to keep it on", keyPath)
+	}
+	return nil
+}
+
 // resolveEncryption settles the key and the switch against each other. live is nil for a new cluster.
 // An empty key never turns encryption off, because a variable that was not set gives that.
 func (c *cluster) resolveEncryption(desired, live jsondoc.Object) error {

@@ -47,7 +47,7 @@ func (o *clusterSpec) Validate(r *provider.Request) (err error) {
 	if o.scope.byName && r.Absent() {
 		o.scope.name = cmp.Or(o.scope.name, registeredName(o.ClusterID))
 	}
-	errs := []error{checkName(o.scope.name, o.scope.id, "cluster_id"), err, r.ValidateFields(checkTags), o.RollingPolicy.validate()}
+	errs := []error{checkName(o.scope.name, o.scope.id, "cluster_id"), err, r.ValidateFields(checkTags), r.ValidateFields(checkEncryption), o.RollingPolicy.validate()}
 	if o.RetainAllResources && slices.ContainsFunc(o.DeleteOptions, func(d deleteOption) bool { return d.DeleteMode == "delete" }) {
 		errs = append(errs, schema.OptionErrorf("delete_options", "asks to delete what retain_all_resources keeps"))
 	}
