@@ -42,7 +42,8 @@ options:
   rolling_policy:
     description:
     - How ACK works through the nodes, for I(kubernetes_version), I(roll_nodes) and
-      I(node_config).
+      I(node_config). A change of I(node_config) cannot pause or wait between batches,
+      and is refused if this asks for that.
     type: dict
     suboptions:
       max_parallelism:

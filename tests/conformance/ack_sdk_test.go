@@ -104,7 +104,8 @@ func TestAlibabasSDKAndTheModulesSendTheSameWrites(t *testing.T) {
 	agree(ack.NodePool, ackPool(`{roll_nodes: true, scaling_group: {image_id: `+newImage+`}, kubernetes_config: {runtime_version: 2.1.5}}`, policy),
 		"upgradeClusterNodepool", id, poolID, args(`{image_id: `+newImage+`, runtime_type: containerd, runtime_version: 2.1.5, use_replace: true}`, policy))
 	agree(ack.NodePool, ackPool(`node_config: {kubelet_configuration: {kube_api_qps: 50, cpu_cfs_quota: false, kube_reserved: {cpu: 500m}},
-		containerd_config: {limit_no_file: 2048}, node_os_config: {hugepage: {transparent_enabled: never}}}`, policy), "modifyNodePoolNodeConfig", id, poolID,
+		containerd_config: {limit_no_file: 2048}, node_os_config: {hugepage: {transparent_enabled: never}}}`,
+		`rolling_policy: {max_parallelism: 2, max_failed_nodes: 1}`), "modifyNodePoolNodeConfig", id, poolID,
 		args(`{kubelet_config: {kubeAPIQPS: 50, cpuCFSQuota: false, kubeReserved: {cpu: 500m}}, containerd_config: {limitNoFile: 2048},
 		os_config: {hugepage: {transparentEnabled: never}}, rolling_policy: {max_parallelism: 2, max_failed_nodes: 1}}`))
 	agree(ack.NodePool, ackPool(`scaling_group: {desired_size: 0}`), "modifyClusterNodePool", id, poolID, args(`scaling_group: {desired_size: 0}`))

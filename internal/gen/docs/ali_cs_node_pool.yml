@@ -23,7 +23,9 @@ options:
   roll_nodes: >-
     Whether running nodes get the pool's image and runtime. A new image replaces each node's system disk, and what was on it is lost.
     Without this, a task that names the image or the runtime warns of the nodes that differ.
-  rolling_policy: How ACK works through the nodes, for I(kubernetes_version), I(roll_nodes) and I(node_config).
+  rolling_policy: >-
+    How ACK works through the nodes, for I(kubernetes_version), I(roll_nodes) and I(node_config).
+    A change of I(node_config) cannot pause or wait between batches, and is refused if this asks for that.
   ignore_warning_check: >-
     Whether an upgrade or a roll goes on when ACK's pre-check has only warnings. They are then passed on as warnings.
     If omitted, it is false. An upgrade by the cluster of a stack then follows the cluster's option.

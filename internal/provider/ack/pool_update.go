@@ -26,6 +26,9 @@ func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, c
 			steps, tooNew = append(steps, p.planUpgrade(call, carried, live)...), p.checkControlPlane(jsondoc.Text(call.Body["version"]))
 		case "configure":
 			steps, err = append(steps, p.planConfigure(call, live)), errors.Join(err, checkNodeConfig(call.Changes))
+			if !p.creating { // a new pool's nodes run nothing yet
+				err = errors.Join(err, p.options.RollingPolicy.checkForNodeConfig())
+			}
 		default:
 			err = errors.Join(err, checkNewName("name", jsondoc.GetAs[string](call.Body, poolNamePath)), checkPool(call.Body, live))
 			if carried = append(carried, p.leaveRuntimeToRoll(&call)...); len(call.Changes) > 0 {

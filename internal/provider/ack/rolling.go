@@ -33,6 +33,18 @@ func (r *rollingPolicy) validate() error {
 	return nil
 }
 
+// checkForNodeConfig refuses the settings that ACK's call for node_config lacks.
+func (r *rollingPolicy) checkForNodeConfig() error {
+	const refusal = "cannot be kept, because ACK changes node_config without a stop between its batches; take it out, or change node_config in a task of its own"
+	switch given := lo.FromPtr(r); {
+	case given.PausePolicy != "" && given.PausePolicy != "NotPause":
+		return schema.OptionErrorf("rolling_policy.pause_policy", refusal)
+	case lo.FromPtr(given.BatchInterval) > 0:
+		return schema.OptionErrorf("rolling_policy.batch_interval", refusal)
+	}
+	return nil
+}
+
 // body is the policy in a request about a pool of that many nodes. ACK's own default takes ten at once, which is all of a small pool.
 func (r *rollingPolicy) body(nodes int) jsondoc.Object {
 	const most, share = 10, 10
