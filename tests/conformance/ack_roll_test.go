@@ -99,3 +99,16 @@ func TestTheNodeConfigOfAnACKPool(t *testing.T) {
 	c.converge(ack.NodePool, config(`{node_os_config: {sysctl: {}}}`))
 	require.Equal(t, map[any]int{`{"hugepage":{"transparentEnabled":"never"},"sysctl":{}}`: 3}, onNodes("node_os_config"))
 }
+
+func TestAnACKRuntimeIsNotRolledBack(t *testing.T) {
+	c := newOldACK(t, emulator.Options{})
+	c.ok(ack.NodePool, ackPool(`{kubernetes_config: {runtime_version: 2.1.5}, roll_nodes: true}`))
+	back := ackPool(`{kubernetes_config: {runtime_version: 1.6.38}, roll_nodes: true}`)
+	c.refused(ack.NodePool, back, "runtime_version: is older than what 3 of the nodes run", "replaces")
+	c.converge(ack.NodePool, deepMerge(back, args(`scaling_group: {image_id: `+newImage+`}`)))
+	require.Equal(t, map[any]int{"1.6.38": 3}, c.runtimes(), "new disks bring it")
+
+	out := c.converge(ack.NodePool, ackPool(`kubernetes_config: {runtime_version: 1.6.36}`))
+	require.Contains(t, out.warnings(), "3 of the 3 nodes of the pool web keep a newer runtime than the 1.6.36")
+	require.Equal(t, map[any]int{"1.6.38": 3}, c.runtimes())
+}

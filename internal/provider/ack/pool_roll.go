@@ -25,7 +25,8 @@ const (
 var rolledPaths = []string{imagePath, imageTypePath, runtimePath, runtimeVersionPath}
 
 // outdatedNodes names the running nodes that differ from their pool: those that need a new system disk, and those that need another runtime.
-type outdatedNodes struct{ disk, runtime []string }
+// ahead holds those whose runtime is newer than the pool's, which no upgrade undoes.
+type outdatedNodes struct{ disk, runtime, ahead []string }
 
 func (o outdatedNodes) count() int { return len(lo.Union(o.disk, o.runtime)) }
 
@@ -79,7 +80,23 @@ func (p *pool) resolveRoll(ctx context.Context, desired, live jsondoc.Object) (u
 		p.warn(fmt.Sprintf("%d of the %d nodes of the pool %s run another image or runtime than new ones get; roll_nodes: true brings them in line",
 			count, nodeCount(live), jsondoc.Get(live, poolNamePath)))
 	}
+	if roll {
+		p.outdated.ahead = lo.Without(p.outdated.ahead, p.outdated.disk...) // a new disk gets the pool's runtime
+	}
+	if ahead := p.outdated.ahead; len(ahead) > 0 {
+		p.warn(fmt.Sprintf("%d of the %d nodes of the pool %s keep a newer runtime than the %s that new ones get, because an upgrade cannot lower it",
+			len(ahead), nodeCount(live), poolNameOf(live), p.wanted(live, runtimeVersionPath)))
+	}
 	return p.outdated.count() == 0, err
+}
+
+// checkRollback refuses to lower the pool's runtime in a task that asks to bring it to the nodes.
+func (p *pool) checkRollback(live jsondoc.Object) error {
+	if p.given[rollPath] != true || len(p.outdated.ahead) == 0 || !trails(p.wanted(live, runtimeVersionPath), jsondoc.GetAs[string](live, runtimeVersionPath)) {
+		return nil
+	}
+	return schema.OptionErrorf(runtimeVersionPath, "is older than what %d of the nodes run, and roll_nodes cannot lower a runtime. "+
+		"Take roll_nodes out to give it to new nodes only, or move to a new pool with replaces", len(p.outdated.ahead))
 }
 
 func (p *pool) withOtherImage(nodes []jsondoc.Object, live jsondoc.Object) []string {
@@ -90,7 +107,7 @@ func (p *pool) withOtherImage(nodes []jsondoc.Object, live jsondoc.Object) []str
 	})
 }
 
-// addOtherRuntime takes a runtime's version as a minimum. Without Kubernetes, only a change that this task makes is known to differ.
+// addOtherRuntime finds the nodes with another runtime. Without Kubernetes, only a change that this task makes is known to differ.
 func (p *pool) addOtherRuntime(ctx context.Context, names []string, live jsondoc.Object) error {
 	nodes, known, err := p.kubeNodes(ctx, live)
 	running := map[string]string{}
@@ -108,8 +125,11 @@ func (p *pool) addOtherRuntime(ctx context.Context, names []string, live jsondoc
 		case !reported:
 		case otherKind:
 			p.outdated.disk, p.outdated.runtime = lo.Union(p.outdated.disk, []string{name}), append(p.outdated.runtime, name)
-		case strings.EqualFold(kind, p.wanted(live, runtimePath)) && trails(version, p.wanted(live, runtimeVersionPath)):
+		case !strings.EqualFold(kind, p.wanted(live, runtimePath)) || p.wanted(live, runtimeVersionPath) == "":
+		case trails(version, p.wanted(live, runtimeVersionPath)):
 			p.outdated.runtime = append(p.outdated.runtime, name)
+		case trails(p.wanted(live, runtimeVersionPath), version):
+			p.outdated.ahead = append(p.outdated.ahead, name)
 		}
 	}
 	return err

@@ -15,7 +15,7 @@ import (
 
 func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, calls []schema.Call) (steps []reconcile.Step, err error) {
 	live := observed.Object
-	if err := errors.Join(checkMaximumKnown(p.given, live), checkMachines(p.given, live), p.checkRename(ctx, observed)); err != nil {
+	if err := errors.Join(checkMaximumKnown(p.given, live), checkMachines(p.given, live), p.checkRollback(live), p.checkRename(ctx, observed)); err != nil {
 		return nil, err
 	}
 	var carried []schema.Change
