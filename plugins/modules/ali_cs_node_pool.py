@@ -53,7 +53,8 @@ options:
         type: int
       max_failed_nodes:
         description:
-        - How many nodes may fail before ACK stops. Its default is 0.
+        - How many nodes may fail before ACK stops. Its default is 0. The task fails
+          for any that did, and names them.
         type: int
       batch_interval:
         description:

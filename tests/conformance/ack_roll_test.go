@@ -3,6 +3,7 @@ package conformance
 import (
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
 
 	"cloudkube/clusters/internal/jsondoc"
@@ -111,4 +112,43 @@ func TestAnACKRuntimeIsNotRolledBack(t *testing.T) {
 	out := c.converge(ack.NodePool, ackPool(`kubernetes_config: {runtime_version: 1.6.36}`))
 	require.Contains(t, out.warnings(), "3 of the 3 nodes of the pool web keep a newer runtime than the 1.6.36")
 	require.Equal(t, map[any]int{"1.6.38": 3}, c.runtimes())
+}
+
+// nodeWhere returns the one node that passes a test.
+func (c oldACK) nodeWhere(test func(emulator.ACKInstance) bool) emulator.ACKInstance {
+	c.t.Helper()
+	found := lo.Filter(c.ACKNodes(c.id), func(node emulator.ACKInstance, _ int) bool { return test(node) })
+	require.Len(c.t, found, 1)
+	return found[0]
+}
+
+func TestAToleratedFailureOfAnACKNodeFailsTheTaskAtOnce(t *testing.T) {
+	tolerant := args(`{rolling_policy: {max_failed_nodes: 1}, wait_timeout: 40}`)
+	c := newOldACK(t, emulator.Options{})
+	c.SetACKQuirks(emulator.ACKQuirks{FailingUpdates: 1})
+	roll := with(ackPool(`{scaling_group: {image_id: `+newImage+`}, roll_nodes: true}`), tolerant)
+	out := c.fails(ack.NodePool, roll, "it has ended")
+	require.Contains(t, out.msg(), "it failed for "+c.nodeWhere(func(node emulator.ACKInstance) bool { return node.SystemDisksReplaced == 0 }).ID)
+	require.NotContains(t, out.msg(), "wait_timeout")
+	c.converge(ack.NodePool, roll)
+	require.Equal(t, map[any]int{1: 3}, c.disksReplaced())
+
+	c.SetACKQuirks(emulator.ACKQuirks{FailingUpdates: 1})
+	upgrade := with(args(`{name: shop, kubernetes_version: "1.32"}`), tolerant)
+	out = c.fails(ack.Cluster, upgrade, "upgrade the pool web")
+	named := "failed for " + c.nodeWhere(func(node emulator.ACKInstance) bool { return node.Version == ack131 }).ID
+	require.Contains(t, out.msg(), named)
+	require.Contains(t, c.same(ack.Cluster, upgrade).warnings(), named, "without Kubernetes, the rerun can only warn")
+}
+
+func TestTheRerunCountsTheACKNodesThatAreLeft(t *testing.T) {
+	t.Parallel()
+	c := newOldACK(t, emulator.Options{Kube: kubetest.RequireControllers(t)})
+	c.controlPlaneOnly("1.32")
+	c.SetACKQuirks(emulator.ACKQuirks{FailingUpdates: 1})
+	task := ackPool(`{kubernetes_version: "1.32", rolling_policy: {max_failed_nodes: 1}}`)
+	c.fails(ack.NodePool, task, "it failed for i-")
+	c.refused(ack.NodePool, with(task, args(`allow_disruption: false`)), "upgrades 1 of its 3 nodes")
+	c.converge(ack.NodePool, task)
+	require.Equal(t, map[any]int{ack132: 3}, c.versions())
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -43,9 +44,8 @@ func (c *Client) pollTask(ctx context.Context, id string, warn func(string)) (cl
 	state, cause := strings.ToLower(jsondoc.Text(task["state"])), jsondoc.GetAs[string](task, "error.message")
 	switch {
 	case slices.Contains(succeededTaskStates, state):
-		failed := lo.Filter(jsondoc.Objects(task["task_result"]), func(part jsondoc.Object, _ int) bool { return part["status"] == "failed" })
-		if len(failed) > 0 {
-			warn(fmt.Sprintf("the task %s ended, but it failed for %s", id, strings.Join(jsondoc.Pluck(failed, "data"), ", ")))
+		if failed := taskParts(task, "failed"); len(failed) > 0 {
+			warn(fmt.Sprintf("the task %s ended, but it failed for %s", id, strings.Join(failed, ", ")))
 		}
 		return cloud.Progress{Done: true}, nil
 	case state == "paused":
@@ -67,10 +67,35 @@ func TaskEnded(task jsondoc.Object) bool {
 	return slices.Contains(slices.Concat(succeededTaskStates, failedTaskStates), strings.ToLower(jsondoc.Text(task["state"])))
 }
 
-// TaskTarget returns the id of the cluster or pool that a task is about, which the list of tasks lacks.
-func (c *Client) TaskTarget(ctx context.Context, id string) (string, error) {
+// Task is what ACK tells of one task, which is more than the list of tasks has.
+type Task struct {
+	ID      string
+	Target  string // the id of a cluster or a pool
+	Created time.Time
+	// Succeeded can be true although it failed for some nodes.
+	Ended, Succeeded bool
+	// Reached and Failed hold the instances that the task names.
+	Reached, Failed []string
+}
+
+// Task reads one task.
+func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 	task, err := c.Get(ctx, describeTask.Request(nil, id))
-	return jsondoc.GetAs[string](task, "target.id"), err
+	return Task{
+		ID: id, Target: jsondoc.GetAs[string](task, "target.id"), Created: Time(task["created"]),
+		Ended: TaskEnded(task), Succeeded: slices.Contains(succeededTaskStates, strings.ToLower(jsondoc.Text(task["state"]))),
+		Reached: taskParts(task, "success"), Failed: taskParts(task, "failed"),
+	}, err
+}
+
+func taskParts(task jsondoc.Object, status string) []string {
+	return jsondoc.Pluck(lo.Filter(jsondoc.Objects(task["task_result"]), func(part jsondoc.Object, _ int) bool { return part["status"] == status }), "data")
+}
+
+// Time reads a timestamp of ACK's. It is zero for anything else.
+func Time(value any) time.Time {
+	parsed, _ := time.Parse(time.RFC3339, jsondoc.Text(value))
+	return parsed
 }
 
 // Tasks lists the latest tasks of a cluster.

@@ -47,6 +47,9 @@ func (p *pool) effectOf(change schema.Change, changes []schema.Change, desired, 
 			return fmt.Sprintf("evicts from its %d nodes the pods that do not tolerate %s; update_nodes: false leaves those nodes alone", nodes, keys)
 		}
 	case versionPath:
+		if older := p.olderNodes[p.poolID]; len(older) > 0 && kubeletVersion(live) == p.controlPlaneVersion() {
+			return fmt.Sprintf("upgrades %d of its %d nodes: %s", len(older), nodes, strings.Join(older, ", "))
+		}
 		return fmt.Sprintf("upgrades its %d nodes", nodes)
 	case rollPath:
 		return p.outdated.effect(nodes)

@@ -79,7 +79,8 @@ func (s *clusterScope) upgradeSteps(u poolUpgrade) []reconcile.Step {
 	if u.ignoreWarnings {
 		body["ignore_warning_check"] = true
 	}
-	u.ReadLag, u.Start = readLag, s.startWhenIdle(alibaba.UpgradeNodePool.Request(body, s.id, id)).Then(func() {
+	start := s.throughNodes(id, s.startWhenIdle(alibaba.UpgradeNodePool.Request(body, s.id, id)), failedOnly)
+	u.ReadLag, u.Start = readLag, start.Then(func() {
 		s.upgradedLately = new(true)
 		u.done()
 	})

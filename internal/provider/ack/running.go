@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/semver"
@@ -25,7 +27,8 @@ func kubeletVersion(pool jsondoc.Object) string {
 // runningVersion returns the oldest version of a pool and its nodes, or "" if nothing tells.
 // ACK reports one version for a pool, though an upgrade can pass over nodes. So Kubernetes is asked too, for some days after one.
 func (s *clusterScope) runningVersion(ctx context.Context, pool jsondoc.Object, minimum string) (string, error) {
-	oldest := kubeletVersion(pool)
+	id, oldest := jsondoc.GetAs[string](pool, poolIDPath), kubeletVersion(pool)
+	s.olderNodes = lo.OmitByKeys(s.olderNodes, []string{id})
 	if nodeCount(pool) == 0 || oldest != "" && !meets(oldest, minimum) {
 		return oldest, nil
 	}
@@ -36,24 +39,24 @@ func (s *clusterScope) runningVersion(ctx context.Context, pool jsondoc.Object, 
 	}
 	nodes, _, err := s.kubeNodes(ctx, pool)
 	for _, node := range nodes {
-		if version := bareVersion(node.Status.NodeInfo.KubeletVersion); version != "" && (oldest == "" || trails(version, oldest)) {
+		version := bareVersion(node.Status.NodeInfo.KubeletVersion)
+		if version != "" && (oldest == "" || trails(version, oldest)) {
 			oldest = version
+		}
+		if version != "" && kubeletVersion(pool) != "" && trails(version, kubeletVersion(pool)) {
+			s.olderNodes[id] = append(s.olderNodes[id], node.Metadata.Name)
 		}
 	}
 	return oldest, err
 }
 
 func (s *clusterScope) wasUpgradedLately(ctx context.Context) (bool, error) {
-	const lately = 7 * 24 * time.Hour
 	if s.upgradedLately == nil {
 		tasks, err := s.Tasks(ctx, s.id)
 		if err != nil && s.doWithout(ctx, err) != nil {
 			return false, fmt.Errorf("list the cluster's tasks: %w", err)
 		}
-		s.upgradedLately = new(slices.ContainsFunc(tasks, func(task jsondoc.Object) bool {
-			updated, err := time.Parse(time.RFC3339, jsondoc.Text(task["updated"]))
-			return isUpgrade(task) && (err != nil || time.Since(updated) < lately)
-		}))
+		s.upgradedLately = new(slices.ContainsFunc(tasks, func(task jsondoc.Object) bool { return isUpgrade(task) && isRecent(task) }))
 	}
 	return *s.upgradedLately, nil
 }
@@ -63,7 +66,7 @@ func (s *clusterScope) wasUpgradedLately(ctx context.Context) (bool, error) {
 func (s *clusterScope) kubeNodes(ctx context.Context, pool jsondoc.Object) (nodes kube.Nodes, known bool, err error) {
 	const patience = 15 * time.Second
 	if s.kubeUnreadable {
-		return nil, false, nil
+		return nil, false, s.warnOfFailedUpgrade(ctx, pool)
 	}
 	if time.Until(s.kubeContext.Expiry) < time.Minute {
 		s.kubeContext, err = s.IssueKubeconfig(ctx, "")
@@ -81,7 +84,7 @@ func (s *clusterScope) kubeNodes(ctx context.Context, pool jsondoc.Object) (node
 	}
 	s.kubeUnreadable = true
 	s.warn(fmt.Sprintf("what each node runs could not be read from Kubernetes, so only what ACK says of its pool is checked: %v", err))
-	return nil, false, nil
+	return nil, false, s.warnOfFailedUpgrade(ctx, pool)
 }
 
 func poolLabels(id string) kube.PoolLabels {

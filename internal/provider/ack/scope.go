@@ -44,6 +44,9 @@ type clusterScope struct {
 	// prechecked holds the ids of the pre-checks that have passed. upgradedLately is nil until the tasks are read.
 	prechecked     []string
 	upgradedLately *bool
+	endedTasks     map[string]alibaba.Task
+	// olderNodes holds, by a pool's id, the nodes that Kubernetes shows below the version which ACK reports for it.
+	olderNodes map[string][]string
 	// kubeContext is for reading the nodes from Kubernetes, until that has failed.
 	kubeContext    kube.Context
 	kubeUnreadable bool

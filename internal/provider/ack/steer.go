@@ -37,11 +37,11 @@ func (s *clusterScope) openTasks(ctx context.Context, pools []jsondoc.Object) (o
 	tasks, err := s.Tasks(ctx, s.id)
 	for _, task := range slices.DeleteFunc(tasks, alibaba.TaskEnded) {
 		id := jsondoc.Text(task["task_id"])
-		target, err := s.TaskTarget(ctx, id)
+		detail, err := s.Task(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		pool := jsondoc.Find(pools, poolIDPath, target)
+		pool := jsondoc.Find(pools, poolIDPath, detail.Target)
 		open = append(open, openTask{
 			Upgrade: provider.Upgrade{NodePool: poolNameOf(pool), Phase: strings.ToLower(jsondoc.Text(task["state"])), Operation: id},
 			kind:    jsondoc.Text(task["task_type"]), poolID: jsondoc.GetAs[string](pool, poolIDPath), upgrades: isUpgrade(task),
