@@ -51,6 +51,7 @@ node_config.kubelet_configuration:
 node_config.containerd_config: {via: configure, as: containerd_config, group: node_config, create: later, sparse: true, disrupts: restarts}
 node_config.node_os_config: {via: configure, as: os_config, group: node_config, create: later, sparse: true, disrupts: restarts, aliases: [os_config]}
 node_config.node_os_config.sysctl: {unreported: true}
+unconfigured_nodes: {virtual: string, computed: true, via: configure, as: node_names, group: node_config, disrupts: restarts}
 
 # These leave running nodes alone even in a pool that replaces them after a change of its settings.
 kubernetes_config.labels: {disrupts: never}

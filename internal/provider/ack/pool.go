@@ -45,6 +45,8 @@ type pool struct {
 	successor *pool
 	receipts  receipts
 	outdated  outdatedNodes
+	// unconfigured holds the nodes that the last change of node_config left out.
+	unconfigured poolNodes
 	// rolledRuntime tells that this task has brought the runtime to the nodes, for when no read shows it.
 	rolledRuntime bool
 }
@@ -158,7 +160,10 @@ func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed rec
 		p.warn(fmt.Sprintf("%s is %v, as the task says, but the pool has %d nodes", sizePath, size, nodes))
 	}
 	p.receipts.resolve(NodePool.Fields(), desired, live, tagsOf(jsondoc.AsObject(live["scaling_group"])))
-	var err error
+	err := p.resolveUnconfigured(ctx, desired, live)
+	if err != nil {
+		return nil, err
+	}
 	if live[versionPath], err = p.resolveVersion(ctx, desired, observed.Object); err == nil {
 		live[rollPath], err = p.resolveRoll(ctx, desired, observed.Object)
 	}

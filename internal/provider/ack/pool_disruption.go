@@ -53,6 +53,8 @@ func (p *pool) effectOf(change schema.Change, changes []schema.Change, desired, 
 		return fmt.Sprintf("upgrades its %d nodes", nodes)
 	case rollPath:
 		return p.outdated.effect(nodes)
+	case unconfiguredPath:
+		return fmt.Sprintf("restarts the kubelet or the runtime on the %d of its %d nodes that lack node_config", len(p.unconfigured), nodes)
 	case driftPath:
 		if change.After == true && jsondoc.Get(live, autoModePath) == true {
 			return fmt.Sprintf("replaces those of its %d nodes that differ from the pool", nodes)

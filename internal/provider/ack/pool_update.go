@@ -55,15 +55,6 @@ func (p *pool) modify(body, live jsondoc.Object) reconcile.StartFunc {
 	return p.whenIdle(p.ifUnchanged(live, alibaba.ModifyNodePool.Request(body, p.id, p.poolID)))
 }
 
-// planConfigure changes node_config. That call has no pauses between its batches.
-func (p *pool) planConfigure(call schema.Call, live jsondoc.Object) reconcile.Step {
-	call.Body["rolling_policy"] = lo.PickByKeys(p.options.RollingPolicy.body(nodeCount(live)), []string{"max_parallelism", "max_failed_nodes"})
-	if call.Body["os_config"] != nil && jsondoc.Get(call.Body, "os_config.sysctl") == nil && !p.creating {
-		p.warn("ACK replaces node_os_config whole and does not report its sysctl, so settings made there in the console are lost")
-	}
-	return reconcile.StepFor(call, p.whenIdle(p.ifUnchanged(live, alibaba.ModifyNodeConfig.Request(call.Body, p.id, p.poolID))))
-}
-
 // addTags sends the pool's tags with some added or changed.
 func (p *pool) addTags(tags []any, live jsondoc.Object) reconcile.StartFunc {
 	all := lo.UniqBy(append(tags, jsondoc.GetAs[[]any](live, poolTagsPath)...), func(tag any) string { return jsondoc.GetAs[string](tag, "key") })

@@ -47,6 +47,11 @@ func (r *receipts) fields() (fields []*schema.Field) {
 	return fields
 }
 
+func (r *receipts) wasSent(f *schema.Field) bool { return slices.Contains(r.sent, f) }
+
+// holds tells that an earlier task has given the setting a value.
+func (r *receipts) holds(f *schema.Field) bool { return r.tags[receiptKey(f)] != nil }
+
 // resolve puts into live each desired value that a tag vouches for.
 func (r *receipts) resolve(root *schema.Field, desired, live, tags jsondoc.Object) {
 	r.root, r.desired, r.tags = root, desired, tags
@@ -88,7 +93,7 @@ func (r *receipts) settle(steps []reconcile.Step, record func(tags []any) reconc
 func (r *receipts) checkNothingLost(step reconcile.Step) (err error) {
 	for _, f := range r.fields() {
 		replaced := slices.ContainsFunc(step.Changes, func(c schema.Change) bool { return c.Field.Route == f.Route })
-		if replaced && r.tags[receiptKey(f)] != nil && jsondoc.Get(r.desired, f.Path()) == nil {
+		if replaced && r.holds(f) && jsondoc.Get(r.desired, f.Path()) == nil {
 			err = errors.Join(err, schema.OptionErrorf(f.OptionPath(),
 				"was set by an earlier task and would be lost, because ACK replaces %s whole and does not report this part; give it too", f.Route.OptionPath()))
 		}

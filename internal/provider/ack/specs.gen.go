@@ -555,6 +555,7 @@ var inNodePool2 = []schema.Spec{
 	{Name: "name", Option: "name", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"node_pool_name", "nodepool_name"}, Format: "trimmed", Virtual: "string", Via: "modify", As: "nodepool_info.name", Group: "the settings", Rank: 1}},
 	{Name: "kubernetes_version", Option: "kubernetes_version", Kind: "string", Rule: &schema.Rule{KnownAs: []string{"version"}, Format: "version", ZeroIsAuto: true, Disrupts: "always", Virtual: "string", Via: "upgrade", As: "version", Group: "the nodes", Rank: 12}},
 	{Name: "roll_nodes", Option: "roll_nodes", Kind: "bool", Rule: &schema.Rule{KnownAs: []string{"use_replace"}, Disrupts: "always", Virtual: "bool", Via: "upgrade", As: "roll", Group: "the nodes", Rank: 13}},
+	{Name: "unconfigured_nodes", Option: "unconfigured_nodes", Kind: "string", Rule: &schema.Rule{Disrupts: "restarts", Virtual: "string", Computed: true, Via: "configure", As: "node_names", Group: "node_config", Rank: 17}},
 }
 
 var specOfNodePool = &schema.Spec{Kind: "block", Type: "NodePool", Members: inNodePool2}
