@@ -60,3 +60,42 @@ func TestANodeConfigTaskThatNamesNoNodeDrawsAWarning(t *testing.T) {
 	c.SetACKQuirks(emulator.ACKQuirks{SkippedNodes: 3})
 	require.Contains(t, c.ok(ack.NodePool, ackPool(`node_config: {kubelet_configuration: {max_pods: 64}}`)).warnings(), "does not say which nodes got node_config")
 }
+
+func TestSysctlRestartsEachACKNodeOnce(t *testing.T) {
+	const configure, tag, path = "ModifyNodePoolNodeConfig", "ModifyClusterNodePool", "node_os_config.sysctl"
+	c := newOldACK(t, emulator.Options{})
+	sysctl := func(value string) object {
+		return ackPool(`node_config: {node_os_config: {sysctl: {a: "` + value + `"}}}`)
+	}
+	onAll := func(value string) { require.Equal(t, map[any]int{`{"a":"` + value + `"}`: 3}, c.configured(path)) }
+
+	c.Inject(emulator.Fault{Action: configure, Kind: emulator.FaultReset, After: true})
+	require.Len(t, sent(c.converge(ack.NodePool, sysctl("1")), configure), 1, "the reply was lost")
+	onAll("1")
+	c.Inject(emulator.Fault{Action: configure, Kind: emulator.FaultReset})
+	c.converge(ack.NodePool, sysctl("2"))
+	onAll("2")
+
+	c.Inject(emulator.Fault{Action: tag, Kind: emulator.Fault403})
+	require.Empty(t, sent(c.fails(ack.NodePool, sysctl("3"), "HTTP 403"), configure), "a caller who may not tag restarts nothing")
+	c.Inject(emulator.Fault{Action: tag, Kind: emulator.Fault403, Skip: 1})
+	c.fails(ack.NodePool, sysctl("3"), "record what ACK does not report")
+	require.Equal(t, []string{tag}, c.converge(ack.NodePool, with(sysctl("3"), args(`allow_disruption: false`))).actions())
+	onAll("3")
+
+	c.Inject(emulator.Fault{Action: configure, Kind: emulator.FaultOperationError})
+	c.fails(ack.NodePool, sysctl("4"))
+	c.converge(ack.NodePool, sysctl("4"))
+	onAll("4")
+
+	c.Inject(emulator.Fault{Action: configure, Kind: emulator.Fault403})
+	c.fails(ack.NodePool, sysctl("5"))
+	c.converge(ack.NodePool, ackPool(`node_config: {kubelet_configuration: {max_pods: 64}}`))
+	c.converge(ack.NodePool, sysctl("5"))
+	onAll("5")
+
+	c.SetACKQuirks(emulator.ACKQuirks{SkippedNodes: 1})
+	c.fails(ack.NodePool, sysctl("6"), "it passed over")
+	require.Len(t, jsondoc.Get(sent(c.converge(ack.NodePool, sysctl("6")), configure)[0], "node_names"), 1)
+	onAll("6")
+}

@@ -86,9 +86,9 @@ func TestTheNodeConfigOfAnACKPool(t *testing.T) {
 		"limit_no_file: must be at least 1024", "registry_mirrors: needs entries such as")
 
 	sysctl := config(`{node_os_config: {sysctl: {vm.max_map_count: 262144}}}`)
-	c.Inject(emulator.Fault{Action: "ModifyClusterNodePool", Kind: emulator.Fault403})
+	c.Inject(emulator.Fault{Action: "ModifyClusterNodePool", Kind: emulator.Fault403, Skip: 1})
 	c.fails(ack.NodePool, sysctl, "record what ACK does not report")
-	require.Equal(t, []string{"ModifyNodePoolNodeConfig", "ModifyClusterNodePool"}, c.converge(ack.NodePool, sysctl).actions())
+	require.Equal(t, []string{"ModifyClusterNodePool"}, c.converge(ack.NodePool, sysctl).actions())
 	require.Equal(t, map[any]int{`{"vm.max_map_count":"262144"}`: 3}, onNodes("node_os_config.sysctl"))
 	require.Contains(t, jsondoc.Format(c.ACKNodePools(c.id)), `{"key":"cloudkube-sent.node_os_config.sysctl","value":"1-47fefc4617f5c5eb"}`, "users' pools store this")
 	c.converge(ack.NodePool, ackPool(`scaling_group: {tags: {a: b}}`))

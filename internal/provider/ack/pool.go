@@ -47,6 +47,7 @@ type pool struct {
 	outdated  outdatedNodes
 	// unconfigured holds the nodes that the last change of node_config left out.
 	unconfigured poolNodes
+	promise      sysctlPromise
 	// rolledRuntime tells that this task has brought the runtime to the nodes, for when no read shows it.
 	rolledRuntime bool
 }
@@ -160,7 +161,10 @@ func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed rec
 		p.warn(fmt.Sprintf("%s is %v, as the task says, but the pool has %d nodes", sizePath, size, nodes))
 	}
 	p.receipts.resolve(NodePool.Fields(), desired, live, tagsOf(jsondoc.AsObject(live["scaling_group"])))
-	err := p.resolveUnconfigured(ctx, desired, live)
+	err := p.resolveSysctl(ctx, desired, live)
+	if err == nil {
+		err = p.resolveUnconfigured(ctx, desired, live)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -113,7 +113,7 @@ func (p *pool) planConfigure(call schema.Call, live jsondoc.Object) reconcile.St
 
 // addEveryBlock is for nodes that missed a change, since ACK does not say which block that was. node_os_config goes only if no sysctl is lost with it.
 func (p *pool) addEveryBlock(body, live jsondoc.Object) {
-	keepsSysctl := jsondoc.Get(p.given, sysctlPath) != nil || jsondoc.Get(p.given, osConfigPath) != nil && !p.receipts.holds(NodePool.Fields().Find(sysctlPath))
+	keepsSysctl := jsondoc.Get(p.given, sysctlPath) != nil || jsondoc.Get(p.given, osConfigPath) != nil && !p.receipts.holds(sysctlField())
 	for _, block := range NodePool.Fields().Find("node_config").Fields {
 		given := jsondoc.Get(p.given, block.Path())
 		value := schema.Differ{}.Merge(block, given, jsondoc.Get(live, block.Path()))

@@ -61,7 +61,8 @@ func (p *pool) effectOf(change schema.Change, changes []schema.Change, desired, 
 		}
 	default:
 		if change.Field.Disrupts == schema.Restarts {
-			return fmt.Sprintf("restarts the kubelet or the runtime on its %d nodes", nodes)
+			// What was sent before is only recorded.
+			return lo.Ternary(p.receipts.wasSent(change.Field), "", fmt.Sprintf("restarts the kubelet or the runtime on its %d nodes", nodes))
 		}
 		if rotates(live) {
 			return fmt.Sprintf("replaces its %d nodes, because the pool is in auto mode", nodes)

@@ -25,6 +25,7 @@ func (p *pool) PlanUpdate(ctx context.Context, observed reconcile.Observation, c
 		case "upgrade":
 			steps, tooNew = append(steps, p.planUpgrade(call, carried, live)...), p.checkControlPlane(jsondoc.Text(call.Body["version"]))
 		case "configure":
+			steps = append(steps, p.planPromise(call, live)...)
 			steps, err = append(steps, p.planConfigure(call, live)), errors.Join(err, checkNodeConfig(call.Changes))
 			if !p.creating { // a new pool's nodes run nothing yet
 				err = errors.Join(err, p.options.RollingPolicy.checkForNodeConfig())
