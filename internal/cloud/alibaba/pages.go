@@ -3,6 +3,7 @@ package alibaba
 import (
 	"context"
 	"strconv"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -15,12 +16,22 @@ type paging struct {
 	number, size      string // in the query
 	entries, id, info string // in the reply
 	pageSize          int
+	// enough, if set, tells that the pages after this one are not needed.
+	enough func(page []jsondoc.Object) bool
 }
 
 var (
-	clusterPaging = paging{"page_number", "page_size", "clusters", "cluster_id", "page_info", 50}
-	nodePaging    = paging{"pageNumber", "pageSize", "nodes", "instance_id", "page", 100}
+	clusterPaging = paging{"page_number", "page_size", "clusters", "cluster_id", "page_info", 50, nil}
+	nodePaging    = paging{"pageNumber", "pageSize", "nodes", "instance_id", "page", 100, nil}
+	taskPaging    = paging{"page_number", "page_size", "tasks", "task_id", "page_info", 100, reachesLastMonth}
 )
+
+// reachesLastMonth goes by a page of tasks only if that has the newest first, which ACK does not promise.
+func reachesLastMonth(page []jsondoc.Object) bool {
+	const month = 30 * 24 * time.Hour
+	first, last := Time(page[0]["created"]), Time(page[len(page)-1]["created"])
+	return !last.IsZero() && first.After(last) && time.Since(last) > month
+}
 
 // Clusters lists the region's clusters from the index of all regions, which can lag or miss some.
 // ACK matches name loosely, so callers filter again.
@@ -57,7 +68,7 @@ func (c *Client) allPages(ctx context.Context, action Action, p paging, filter j
 			}
 		}
 		total, err := strconv.Atoi(jsondoc.Text(jsondoc.Get(reply[p.info], "total_count")))
-		if len(entries) == 0 || err == nil && len(all) >= total {
+		if len(entries) == 0 || err == nil && len(all) >= total || p.enough != nil && p.enough(entries) {
 			return all, nil
 		}
 		if len(all) == before {

@@ -98,9 +98,9 @@ func Time(value any) time.Time {
 	return parsed
 }
 
-// Tasks lists the latest tasks of a cluster.
+// Tasks lists a cluster's tasks, back to at least 30 days ago.
 func (c *Client) Tasks(ctx context.Context, clusterID string) ([]jsondoc.Object, error) {
-	return c.List(ctx, describeTasks.Request(jsondoc.Object{"page_size": 100}, clusterID), "tasks")
+	return c.allPages(ctx, describeTasks, taskPaging, nil, clusterID)
 }
 
 // PausedTask returns as paused an error that describes a paused task of the cluster, or nil.
