@@ -60,6 +60,11 @@ func (r *Reconciler) planFrom(ctx context.Context, t *targetState, observed Obse
 	if slices.Contains([]Phase{Degraded, Failed, Unknown}, observed.Phase) && t.State == StatePresent || changing && readOnly {
 		r.options.Warn(t.describePhase())
 	}
+	// Check mode waits for nothing, but fails where a real run would meet work that never ends.
+	waits := changing && !t.NoWait && t.Policies.AllowWrites(t.State) || t.State == StatePresent && len(t.work.steps) > 0
+	if predicting && waits && !r.options.ExpectDrift && observed.Stalled != nil {
+		return false, observed.Stalled
+	}
 	changing = changing || observed.Phase == Unknown && t.State == StatePresent
 	err = t.checkDisruption(t.work.changes)
 	if changing && !predicting && len(t.work.steps) > 0 {

@@ -104,7 +104,7 @@ func TestARerunNamesThePausedACKTask(t *testing.T) {
 		w.SetACKQuirks(emulator.ACKQuirks{NextTaskState: map[string]string{action: "paused"}})
 		id := jsondoc.Text(w.fails(task.module, task.args, "paused").get("operation"))
 		w.refused(task.module, task.args, "the task "+id+" is paused", "cluster_upgrade the state resumed")
-		w.check(task.module, task.args)
+		w.refused(task.module, with(task.args, object{"_ansible_check_mode": true}), "the task "+id+" is paused")
 		if action == "UpgradeCluster" {
 			w.refused(ack.NodePool, ackPool(`management: {enable: true}`), id)
 			w.refused(ack.Cluster, ackCluster(`state: absent`), id)

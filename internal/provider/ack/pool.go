@@ -132,12 +132,12 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 			return poolObservation(nil, err)
 		}
 		if p.poolID, err = uniqueID(matches, poolIDPath, "nodepool_id"); p.poolID == "" {
-			return reconcile.Observation{Phase: reconcile.Absent}, err
+			return reconcile.Observation{Phase: reconcile.Absent, Stalled: p.last.Stalled}, err
 		}
 	}
 	detail, err := p.Get(ctx, alibaba.DescribeNodePool.Request(nil, p.id, p.poolID))
 	observed, err := poolObservation(detail, err)
-	observed.Stalled = p.stalled(ctx, observed)
+	observed.Stalled = cmp.Or(p.stalled(ctx, observed), p.last.Stalled) // another pool's task blocks this one too
 	if observed.Derived = (jsondoc.Object{"name": jsondoc.Get(detail, poolNamePath)}); observed.Phase == reconcile.Absent && p.options.id == "" {
 		p.poolID = ""
 	}

@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	chargePath = "scaling_group.instance_charge_type"
-	prePaid    = "PrePaid"
-	essd       = "cloud_essd"
-	autoPL     = "cloud_auto"
+	chargePath   = "scaling_group.instance_charge_type"
+	patternsPath = "scaling_group.instance_patterns"
+	prePaid      = "PrePaid"
+	essd         = "cloud_essd"
+	autoPL       = "cloud_auto"
 )
 
 // diskSettings are those that only one category of disk has.
@@ -105,6 +106,14 @@ func checkPool(body, live jsondoc.Object) error {
 	if minimum > maximum && (jsondoc.Get(body, maximumPath) != nil || jsondoc.Get(body, autoModePath) != true) {
 		errs = append(errs, schema.OptionErrorf(minimumPath, "would be %v, which is above max_instances (%v)", minimum, maximum))
 	}
+	for i, pattern := range jsondoc.Objects(jsondoc.Get(body, patternsPath)) {
+		for _, amount := range []string{"cpu_cores", "memory_size"} {
+			const widest = 4
+			if low, high := jsondoc.Number(pattern["min_"+amount]), jsondoc.Number(pattern["max_"+amount]); low > 0 && high > 0 && (high < low || high > widest*low) {
+				errs = append(errs, schema.OptionErrorf(fmt.Sprintf("%s[%d].max_%s", patternsPath, i, amount), "must be from one to four times min_%s (%v)", amount, low))
+			}
+		}
+	}
 	for _, limit := range poolLimits {
 		switch value := jsondoc.Get(body, limit.path); {
 		case jsondoc.Equal(value, jsondoc.Get(live, limit.path)):
@@ -119,7 +128,7 @@ func checkPool(body, live jsondoc.Object) error {
 
 // checkMachines refuses a pool that would not say which instances it gets, or would take them from two kinds of private pool.
 func checkMachines(desired, live jsondoc.Object) error {
-	const types, patterns = "scaling_group.instance_types", "scaling_group.instance_patterns"
+	const types, patterns = "scaling_group.instance_types", patternsPath
 	has := func(path string) bool {
 		value := jsondoc.Effective(desired, live, path)
 		return !jsondoc.IsZero(value) && value != "None"

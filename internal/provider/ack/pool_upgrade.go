@@ -68,8 +68,10 @@ func (p *pool) planUpgrade(call schema.Call, carried []schema.Change, live jsond
 	nodes, outdated := nodeCount(live), lo.Ternary(len(rollChanges) > 0, p.outdated, outdatedNodes{})
 	version, runtime := jsondoc.Object{}, jsondoc.Object{}
 	if len(versionChanges) > 0 {
-		version[versionPath] = p.controlPlaneVersion()
-		if minimum := jsondoc.Text(call.Body["version"]); trails(semver.Series(minimum), semver.Series(p.controlPlaneVersion())) {
+		// Check mode assumes that an earlier task upgrades a control plane which is too old.
+		minimum := jsondoc.Text(call.Body["version"])
+		version[versionPath] = lo.Ternary(p.checkControlPlane(minimum) == nil, p.controlPlaneVersion(), minimum)
+		if trails(semver.Series(minimum), semver.Series(p.controlPlaneVersion())) {
 			p.warn(fmt.Sprintf("%s is %s, but ACK upgrades a pool only to the control plane's version, so %s is taken", versionPath, minimum, p.controlPlaneVersion()))
 		}
 	}
