@@ -83,3 +83,12 @@ func TestAnACKStackDoesNotUpgradeAPoolThatItReplaces(t *testing.T) {
 	require.Contains(t, steps, "cluster: upgrade to "+ack132)
 	require.NotContains(t, steps, "cluster: upgrade the pool web to "+ack132)
 }
+
+func TestTheWarningOfATrailingACKPool(t *testing.T) {
+	c := newOldACK(t, emulator.Options{})
+	alone := args(`{name: shop, kubernetes_version: "1.32", master_only: true}`)
+	require.Contains(t, c.check(ack.Cluster, alone).warnings(), "the pool web run "+ack131+", behind the control plane's "+ack132)
+	task := inCluster(ackStackAt("1.32", `{name: web, kubernetes_version: "1.32"}`), `master_only: true`)
+	require.NotContains(t, c.check(fleet.Stack, task).warnings(), "behind")
+	require.NotContains(t, c.converge(fleet.Stack, task).warnings(), "behind")
+}

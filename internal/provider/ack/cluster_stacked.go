@@ -18,6 +18,8 @@ type stackedPool struct {
 	options poolSpec
 	// frozen tells that its policies forbid an update, and doomed that the stack deletes it.
 	frozen, doomed bool
+	// minimum is the pool's own kubernetes_version.
+	minimum string
 }
 
 // MeetPools implements provider.PoolUpgrader.
@@ -27,6 +29,7 @@ func (c *cluster) MeetPools(listed []provider.Binding, purge bool) {
 		if p, ok := b.Resource.(*pool); ok {
 			c.upgrade.stacked = append(c.upgrade.stacked, stackedPool{
 				options: *p.options, frozen: !b.Policies.Update, doomed: b.State == reconcile.StateAbsent && b.Policies.Delete,
+				minimum: jsondoc.GetAs[string](lo.FirstOrEmpty(b.Targets).Desired, versionPath),
 			})
 		}
 	}
@@ -40,6 +43,11 @@ func (c *cluster) inStack(live jsondoc.Object) stackedPool {
 		listed.doomed = c.upgrade.purge && !unlisted.CloudMade && !unlisted.InClusterTask
 	}
 	return listed
+}
+
+// staysBehind tells that the pool's own part of the stack neither deletes nor upgrades it.
+func (p trailingPool) staysBehind() bool {
+	return !p.doomed && (p.frozen || p.minimum == "" || !semver.IsAlias(p.minimum) && meets(p.version, p.minimum))
 }
 
 // strands tells that a move of the control plane would leave nodes of that version too far behind.

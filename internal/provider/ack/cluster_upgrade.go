@@ -118,7 +118,7 @@ func (c *cluster) whyLeftAlone(p trailingPool) string {
 }
 
 func (c *cluster) warnOfTrailing(p trailingPool, running, minimum, reason string) {
-	if p.version != "" && !p.doomed && nodeCount(p.live) > 0 && semver.AtLeast(running, minimum) && trails(p.version, running) {
+	if p.version != "" && p.staysBehind() && nodeCount(p.live) > 0 && semver.AtLeast(running, minimum) && trails(p.version, running) {
 		c.warn(fmt.Sprintf("the nodes of the pool %s run %s, behind the control plane's %s; %s", p.key, p.version, running, reason))
 	}
 }
