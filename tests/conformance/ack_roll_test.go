@@ -41,6 +41,7 @@ func TestOneRollBringsAVersionAnImageAndARuntime(t *testing.T) {
 	out := c.converge(ack.NodePool, ackPool(`{kubernetes_version: "1.32", roll_nodes: true,
 		scaling_group: {image_type: AliyunLinux3ContainerOptimized}, kubernetes_config: {runtime_version: 2.1.5}}`))
 	require.Len(t, sent(out, "UpgradeClusterNodepool"), 1)
+	require.Contains(t, out.get("steps_done"), "upgrade the nodes to "+ack132+", and replace their system disks")
 	require.Equal(t, map[any]int{ack132: 3}, c.versions())
 	require.Equal(t, map[any]int{"2.1.5": 3}, c.runtimes())
 	require.Equal(t, map[any]int{1: 3}, c.disksReplaced())

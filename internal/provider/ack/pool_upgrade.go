@@ -97,7 +97,11 @@ func (p *pool) planUpgrade(call schema.Call, carried []schema.Change, live jsond
 	}
 	if len(outdated.disk) > 0 {
 		body := lo.Assign(version, runtime, jsondoc.Object{"image_id": p.wanted(live, imagePath), "use_replace": true})
-		add("roll", "replace the system disks of the nodes that differ", body, outdated.disk, versionChanges, rollChanges, carried)
+		name := "replace the system disks of the nodes that differ"
+		if len(version) > 0 {
+			name = fmt.Sprintf("upgrade the nodes to %s, and replace their system disks", version[versionPath])
+		}
+		add("roll", name, body, outdated.disk, versionChanges, rollChanges, carried)
 	}
 	return steps
 }
