@@ -100,6 +100,8 @@ func TestTheNodeConfigOfAnACKPool(t *testing.T) {
 	c.converge(ack.NodePool, deepMerge(pages, sysctl))
 	c.converge(ack.NodePool, config(`{node_os_config: {sysctl: {}}}`))
 	require.Equal(t, map[any]int{`{"hugepage":{"transparentEnabled":"never"},"sysctl":{}}`: 3}, onNodes("node_os_config"))
+	c.converge(ack.NodePool, config(`{node_os_config: {hugepage: {transparent_enabled: always}}}`))
+	require.Equal(t, map[any]int{`"always"`: 3}, onNodes("node_os_config.hugepage.transparentEnabled"))
 }
 
 func TestAnACKRuntimeIsNotRolledBack(t *testing.T) {

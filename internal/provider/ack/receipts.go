@@ -49,8 +49,11 @@ func (r *receipts) fields() (fields []*schema.Field) {
 
 func (r *receipts) wasSent(f *schema.Field) bool { return slices.Contains(r.sent, f) }
 
-// holds tells that an earlier task has given the setting a value.
-func (r *receipts) holds(f *schema.Field) bool { return r.tags[receiptKey(f)] != nil }
+// holds tells that an earlier task has given the setting a value, and none has cleared it since.
+func (r *receipts) holds(f *schema.Field) bool {
+	receipt := r.tags[receiptKey(f)]
+	return receipt != nil && receipt != receiptValue(jsondoc.Object{})
+}
 
 // resolve puts into live each desired value that a tag vouches for.
 func (r *receipts) resolve(root *schema.Field, desired, live, tags jsondoc.Object) {
