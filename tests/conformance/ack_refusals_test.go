@@ -33,3 +33,11 @@ func TestCheckModeKnowsWhatACKWouldRefuse(t *testing.T) {
 	c.check(ack.NodePool, ackPool(`name: other`))
 	c.check(ack.NodePool, with(task, args(`management_policies: [Observe]`)))
 }
+
+func TestTheWayFromAPrivatePoolToResourcePools(t *testing.T) {
+	w, _ := withACK(t)
+	w.ok(ack.NodePool, ackPool(`scaling_group: {private_pool_options: {match_criteria: Target, id: eap-1}}`))
+	move := ackPool(`scaling_group: {private_pool_options: {match_criteria: None}, resource_pool_options: {strategy: PrivatePoolFirst, private_pool_ids: [eap-2]}}`)
+	w.refused(ack.NodePool, move, `match_criteria: None and id: ""`)
+	w.converge(ack.NodePool, deepMerge(move, args(`scaling_group: {private_pool_options: {id: ""}}`)))
+}

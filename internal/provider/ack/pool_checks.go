@@ -141,7 +141,8 @@ func checkMachines(desired, live jsondoc.Object) error {
 	case names(types, patterns) && !has(types) && !has(patterns) && !has(autoModePath):
 		return schema.OptionErrorf(types, "%s, unless instance_patterns is given", lo.Ternary(live == nil, "is required to create a pool", "cannot be cleared"))
 	case names(private, resource) && (has(private+".match_criteria") || has(private+".id")) && (has(resource+".strategy") || has(resource+".private_pool_ids")):
-		return schema.OptionErrorf(resource, "cannot be set together with private_pool_options; give one of them None and no ids")
+		return schema.OptionErrorf(resource, "cannot be set together with private_pool_options. "+
+			`Clear those with match_criteria: None and id: "", or these with strategy: None and private_pool_ids: []`)
 	case names(private) && jsondoc.Effective(desired, live, private+".match_criteria") == "Target" && !has(private+".id"):
 		return schema.OptionErrorf(private+".id", "is required, because match_criteria is Target")
 	}
