@@ -30,7 +30,7 @@ func (p planner) planDeferred(ctx context.Context, then Observation) (err error)
 		return err
 	}
 	if err := p.checkDisruption(p.deferred.changes); err != nil {
-		return fmt.Errorf("%w. If an earlier run created it and stopped half way, allow that for one run", err)
+		return fmt.Errorf("%w. %s", err, halfWayAdvice)
 	}
 	return nil
 }

@@ -119,9 +119,15 @@ func (t *targetState) disruptive(changes []schema.Change) []schema.Change {
 	return lo.Filter(changes, func(c schema.Change, _ int) bool { return c.Disruptive && !t.created })
 }
 
+const halfWayAdvice = "If an earlier run created it and stopped half way, allow that for one run"
+
 func (t *targetState) checkDisruption(changes []schema.Change) error {
 	if refused := t.disruptive(changes); len(refused) > 0 && !t.AllowDisruption {
-		return fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s", describe(refused))
+		// A creation leaves these to a later step, and only the run that creates takes that step unasked.
+		leftOver := lo.EveryBy(refused, func(c schema.Change) bool {
+			return c.Field.AppliedLater() && jsondoc.IsZero(c.Before) && !c.DeletesOther()
+		})
+		return fmt.Errorf("allow_disruption is false, and this would recreate or remove nodes: %s%s", describe(refused), lo.Ternary(leftOver, ". "+halfWayAdvice, ""))
 	}
 	return nil
 }

@@ -99,3 +99,12 @@ func TestSysctlRestartsEachACKNodeOnce(t *testing.T) {
 	require.Len(t, jsondoc.Get(sent(c.converge(ack.NodePool, sysctl("6")), configure)[0], "node_names"), 1)
 	onAll("6")
 }
+
+func TestANewACKPoolThatStoppedHalfWaySaysHowToGoOn(t *testing.T) {
+	w, _ := withACK(t)
+	task := ackPool(`{scaling_group: {desired_size: 2}, node_config: {node_os_config: {sysctl: {a: "1"}}}, allow_disruption: false}`)
+	w.Inject(emulator.Fault{Action: "ModifyNodePoolNodeConfig", Kind: emulator.FaultOperationError})
+	w.fails(ack.NodePool, task, "update node_config")
+	w.refused(ack.NodePool, task, "stopped half way, allow that for one run")
+	w.converge(ack.NodePool, with(task, args(`allow_disruption: true`)))
+}
