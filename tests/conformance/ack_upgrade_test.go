@@ -211,7 +211,7 @@ func TestSteeringACKTasks(t *testing.T) {
 	c.fails(ack.NodePool, task, "is paused", "cluster_upgrade")
 	require.Equal(t, map[any]int{ack131: 2, ack132: 1}, c.versions())
 	require.Equal(t, "web", jsondoc.Get(jsondoc.AsList(c.ok(fleet.UpgradeInfo, steer(`{}`)).get("in_progress"))[0], "node_pool"))
-	c.same(fleet.Upgrade, steer(`{state: cancelled, node_pool: other}`))
+	require.Contains(t, c.same(fleet.Upgrade, steer(`{state: cancelled, node_pool: other}`)).warnings(), "of the pool web is paused")
 	require.Equal(t, []string{"ResumeTask"}, c.converge(fleet.Upgrade, steer(`{state: resumed, node_pool: web}`)).actions())
 	require.Equal(t, []string{"PauseTask"}, c.converge(fleet.Upgrade, steer(`state: paused`)).actions())
 	require.Equal(t, []string{"CancelTask"}, c.converge(fleet.Upgrade, steer(`state: cancelled`)).actions())

@@ -116,7 +116,14 @@ func (s *steering) tasks(ctx context.Context) ([]openTask, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the tasks: %w", err)
 	}
-	return lo.Filter(tasks, func(t openTask, _ int) bool { return slices.Contains([]string{"", t.NodePool, t.poolID}, s.NodePool) }), nil
+	meant, others := lo.FilterReject(tasks, func(t openTask, _ int) bool { return slices.Contains([]string{"", t.NodePool, t.poolID}, s.NodePool) })
+	if len(meant) == 0 && len(s.asked) == 0 {
+		for _, t := range others {
+			s.warn(fmt.Sprintf("the pool %s has no task, but the task %s (%s) of %s is %s, and is left alone",
+				s.NodePool, t.Operation, t.kind, lo.Ternary(t.NodePool == "", "the cluster", "the pool "+t.NodePool), t.Phase))
+		}
+	}
+	return meant, nil
 }
 
 // step is followed by another read, which shows that it took.
