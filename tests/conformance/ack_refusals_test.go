@@ -41,3 +41,13 @@ func TestTheWayFromAPrivatePoolToResourcePools(t *testing.T) {
 	w.refused(ack.NodePool, move, `match_criteria: None and id: ""`)
 	w.converge(ack.NodePool, deepMerge(move, args(`scaling_group: {private_pool_options: {id: ""}}`)))
 }
+
+func TestSpotSettingsThatDoNotFitDrawAWarning(t *testing.T) {
+	w, _ := withACK(t)
+	warnings := func(settings string) string {
+		return w.check(ack.NodePool, ackPool(`scaling_group: `+settings)).warnings()
+	}
+	require.Contains(t, warnings(`{spot_strategy: SpotAsPriceGo, instance_charge_type: PrePaid}`), "a PrePaid instance cannot be a spot one")
+	require.Contains(t, warnings(`{spot_strategy: SpotWithPriceLimit}`), "spot_price_limit names no price")
+	require.NotContains(t, warnings(`{spot_strategy: SpotWithPriceLimit, spot_price_limit: [{instance_type: ecs.a, price_limit: "0.3"}]}`), "spot_")
+}

@@ -146,7 +146,7 @@ func (p *pool) Observe(ctx context.Context) (reconcile.Observation, error) {
 
 func (p *pool) Resolve(ctx context.Context, desired jsondoc.Object, observed reconcile.Observation) (jsondoc.Object, error) {
 	p.given, p.creating = jsondoc.Clone(desired), p.creating || observed.Predicted
-	for _, note := range dropIneffective(desired, observed.Object) {
+	for _, note := range append(dropIneffective(desired, observed.Object), spotNotes(desired, observed.Object)...) {
 		p.warn(note)
 	}
 	if observed.Object == nil {

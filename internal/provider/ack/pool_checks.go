@@ -70,6 +70,22 @@ func dropIneffective(desired, live jsondoc.Object) (notes []string) {
 	return notes
 }
 
+// spotNotes says what is amiss with the spot instances that a task asks for. ACK documents no refusal of these.
+func spotNotes(desired, live jsondoc.Object) (notes []string) {
+	const strategyPath, limitPath = "scaling_group.spot_strategy", "scaling_group.spot_price_limit"
+	strategy := jsondoc.Text(jsondoc.Effective(desired, live, strategyPath))
+	if strategy == "" || strategy == "NoSpot" || lo.NoneBy([]string{strategyPath, limitPath, chargePath}, func(path string) bool { return jsondoc.Get(desired, path) != nil }) {
+		return nil
+	}
+	if jsondoc.Effective(desired, live, chargePath) == prePaid {
+		notes = append(notes, fmt.Sprintf("%s is %s, but a PrePaid instance cannot be a spot one; give instance_charge_type: PostPaid, or NoSpot", strategyPath, strategy))
+	}
+	if strategy == "SpotWithPriceLimit" && jsondoc.IsZero(jsondoc.Effective(desired, live, limitPath)) {
+		notes = append(notes, fmt.Sprintf("%s is %s, but spot_price_limit names no price; give one for each instance type, or SpotAsPriceGo", strategyPath, strategy))
+	}
+	return notes
+}
+
 // prepareNewPool checks the body of a pool's creation, and adds what ACK needs in it.
 func prepareNewPool(body jsondoc.Object) error {
 	dropAutomatic(NodePool.Fields(), body)
