@@ -45,7 +45,7 @@ func (s *Stack) Plan(ctx context.Context, o reconcile.Options) (reconcile.Plan, 
 	pl.planAll(ctx, s.parts(provider.RoleNodeGroup))
 	pl.planAll(ctx, s.parts(provider.RoleNodeTemplate, (*Part).absent))
 	if len(pl.errs) == 0 {
-		pl.errs = slices.Concat(s.checkDistinctPools(), s.checkTeardown(), s.checkProtectedNodes(), s.checkSparedPools(), s.checkReplacedExist(), s.checkSwaps(), s.checkCapacity(ctx))
+		pl.errs = slices.Concat(s.checkDistinctPools(), s.checkTeardown(), s.checkProtectedNodes(), s.checkSparedPools(), s.checkDefaultPool(), s.checkReplacedExist(), s.checkSwaps(), s.checkCapacity(ctx))
 	}
 	if err := errors.Join(pl.errs...); err != nil {
 		return reconcile.Plan{}, err

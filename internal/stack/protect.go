@@ -82,6 +82,19 @@ func (s *Stack) checkSparedPools() (errs []error) {
 	return errs
 }
 
+// checkDefaultPool refuses remove_default_node_pool where the stack lists that pool, and its own policy forbids its deletion.
+func (s *Stack) checkDefaultPool() (errs []error) {
+	removes := func(step reconcile.PlannedStep) bool {
+		return slices.ContainsFunc(step.Changes, schema.Change.DeletesOther)
+	}
+	for _, p := range s.parts(provider.RoleNodePool, func(p *Part) bool { return !p.binding.Policies.Delete && s.ref(p).Name == "default-pool" }) {
+		if s.cluster.phase() != reconcile.Absent && slices.ContainsFunc(s.cluster.plan.Steps(), removes) {
+			errs = append(errs, fmt.Errorf("%s: its policy forbids its deletion, but remove_default_node_pool would delete it", p.Resource))
+		}
+	}
+	return errs
+}
+
 func (s *Stack) clusterStepThatDisturbs(pool *Part) (reconcile.PlannedStep, bool) {
 	return lo.Find(s.cluster.plan.Steps(), func(step reconcile.PlannedStep) bool {
 		return step.Disruptive && slices.ContainsFunc(step.Changes, func(c schema.Change) bool {

@@ -92,3 +92,10 @@ func TestTheWarningOfATrailingACKPool(t *testing.T) {
 	require.NotContains(t, c.check(fleet.Stack, task).warnings(), "behind")
 	require.NotContains(t, c.converge(fleet.Stack, task).warnings(), "behind")
 }
+
+func TestAGKEStackKeepsADefaultPoolThatItMayNotDelete(t *testing.T) {
+	w, s := newWorld(t), stacks()["gke"]
+	w.ok(fleet.Stack, inCluster(s.with(), `remove_default_node_pool: false`))
+	task := s.with(s.pool("web", 1), args(`{name: default-pool, state: absent, management_policies: [Observe]}`))
+	w.refused(fleet.Stack, inCluster(task, `remove_default_node_pool: true`), "node_pool/default-pool: its policy forbids its deletion")
+}
