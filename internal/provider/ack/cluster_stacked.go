@@ -35,7 +35,7 @@ func (c *cluster) MeetPools(listed []provider.Binding, purge bool) {
 	}
 }
 
-func (c *cluster) inStack(live jsondoc.Object) stackedPool {
+func (c *cluster) stacked(live jsondoc.Object) stackedPool {
 	listed, found := lo.Find(c.upgrade.stacked, func(p stackedPool) bool {
 		return p.options.id == jsondoc.Get(live, poolIDPath) || p.options.id == "" && p.options.name == poolNameOf(live)
 	})

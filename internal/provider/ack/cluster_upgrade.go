@@ -64,7 +64,7 @@ func (c *cluster) resolvePoolVersions(ctx context.Context, desired, cluster json
 	have, want := jsondoc.Object{}, jsondoc.Object{}
 	namesakes := lo.FindDuplicates(jsondoc.Pluck(pools, poolNamePath))
 	for _, live := range pools {
-		p := trailingPool{id: jsondoc.GetAs[string](live, poolIDPath), key: poolNameOf(live), version: kubeletVersion(live), live: live, stackedPool: c.inStack(live)}
+		p := trailingPool{id: jsondoc.GetAs[string](live, poolIDPath), key: poolNameOf(live), version: kubeletVersion(live), live: live, stackedPool: c.stacked(live)}
 		if lo.Contains(namesakes, p.key) {
 			p.key = p.id
 		}
