@@ -12,6 +12,7 @@ import (
 
 	"cloudkube/clusters/internal/cloud"
 	"cloudkube/clusters/internal/reconcile"
+	"cloudkube/clusters/internal/startup"
 )
 
 // ParallelReads is how many clusters are read at once. It hides the requests' latency.
@@ -29,9 +30,12 @@ type Fleet struct {
 // ReadAll calls read for each cluster, side by side. Several share one snapshot, which would cost a single one more than it saves.
 // It works through a few projects at a time, so that their lists are fetched together and only those are in memory.
 func ReadAll[C any](ctx context.Context, clusters []C, projectOf func(C) string, read func(context.Context, C)) {
-	const parallelProjects = 8
+	const parallelProjects, largeFleet = 8, 1000
 	if len(clusters) > 1 {
 		ctx = cloud.WithSnapshot(ctx)
+	}
+	if len(clusters) > largeFleet {
+		startup.SaveMemory()
 	}
 	var group errgroup.Group
 	group.SetLimit(ParallelReads)

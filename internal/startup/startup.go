@@ -7,10 +7,13 @@ import (
 )
 
 // A task without changes allocates about 6 MB. This moves the first collection from 4 MB to 8, so it needs none.
-const gcPercent = 200
+func init() { setGCPercent(200) }
 
-func init() {
+// SaveMemory is for a task with a large heap, which would otherwise grow to three times what is in use.
+func SaveMemory() { setGCPercent(70) }
+
+func setGCPercent(percent int) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		debug.SetGCPercent(percent)
 	}
 }

@@ -49,7 +49,7 @@ def drift_check(scale: float) -> Figures:
             for cluster in rig.fleet
             for differs in (cluster["name"] in differing,)
         }
-        inventory, forks = rig.inventory(hosts), f"--forks={FORKS}"
+        inventory, forks = rig.inventory("fleet", hosts), f"--forks={FORKS}"
         cluster = {
             **{field: f"{{{{ cluster_{field} }}}}" for field in rig.fleet[0]},
             "resource_labels": "{{ cluster_spec.cluster.resource_labels }}",

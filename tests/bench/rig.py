@@ -153,12 +153,13 @@ class Rig:
         require(process.returncode == 0, f"{argv[0]} failed:\n{run.stdout[-2000:]}{run.stderr[-2000:]}")
         return run
 
-    def inventory(self, hosts: Mapping[str, object]) -> Path:
-        return self.write("hosts.json", {"all": {"hosts": hosts, "vars": {"ansible_connection": "local"}}})
+    def inventory(self, name: str, hosts: Mapping[str, object]) -> Path:
+        return self.write(f"{name}.json", {"all": {"hosts": hosts, "vars": {"ansible_connection": "local"}}})
 
     def play(self, tasks: Sequence[object], *flags: object, inventory: Path | None = None, **env: str) -> Run:
         playbook = self.write("play.yml", [{"hosts": "all", "gather_facts": False, "tasks": tasks}])
-        return self.run("ansible-playbook", "-i", inventory or self.inventory({"here": {}}), playbook, *flags, **env)
+        inventory = inventory or self.inventory("one-host", {"here": {}})
+        return self.run("ansible-playbook", "-i", inventory, playbook, *flags, **env)
 
 
 @contextlib.contextmanager
