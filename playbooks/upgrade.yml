@@ -18,6 +18,7 @@
         - cluster_project
         - cluster_location
         - cluster_auth
+        - cluster_spec
         - upgrade_version
         - upgrade_ring
         - upgrade_soak
@@ -42,12 +43,21 @@
         msg: "{{ upgrade_survey.problem }}"
       when: upgrade_survey.problem is defined
 
+    - name: Load upgrade_before and upgrade_after, and run none of their tasks
+      ansible.builtin.include_tasks:
+        file: "{{ item }}"
+        apply:
+          tags: [never]
+          when: false
+      loop: "{{ upgrade_survey.task_files }}"
+
     # The next play has no hosts yet when it needs this.
     - name: Keep the order of the rollout
       ansible.builtin.set_fact:
         upgrade_rollout: "{{ upgrade_survey.rollout }}"
       delegate_to: localhost
       delegate_facts: true
+      when: ansible_play_hosts | length == ansible_play_hosts_all | length
 
 - name: Upgrade a batch
   hosts: "{{ hostvars.localhost.upgrade_rollout.hosts | default([]) }}"
@@ -62,6 +72,12 @@
     # Without Create, what has vanished since the listing comes back as drift, which fails its task.
     upgrade_policies: [Observe, Update]
   tasks:
+    # After a task that found a host unreachable, Ansible starts the next batch despite any_errors_fatal.
+    - name: Stop if an earlier cluster did not finish
+      ansible.builtin.fail:
+        msg: The rollout stops here, because {{ ansible_play_hosts_all | difference(ansible_play_hosts) | join(', ') }} did not finish.
+      when: ansible_play_hosts | length < ansible_play_hosts_all | length
+
     # As a keyword of the play, it would also hold for the hosts that upgrade_before and upgrade_after delegate to.
     - name: Work on the controller
       ansible.builtin.set_fact:
@@ -94,7 +110,12 @@
         step: gates
         hosts: ["{{ inventory_hostname }}"]
         upgraded: true
+      register: upgrade_done
       when: upgrade_step.pending and not ansible_check_mode
+
+    - name: Note the version that the cluster runs now
+      ansible.builtin.set_fact:
+        cluster_version: "{{ upgrade_done.version | default(upgrade_step.version) }}"
 
     # Also for a cluster that is up to date, or a rerun would pass one whose tests failed.
     - name: Run upgrade_after

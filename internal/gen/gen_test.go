@@ -30,6 +30,9 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		stored, err := filepath.Glob("plugins/" + folder + "/*.py")
 		require.NoError(t, err)
 		for _, path := range stored {
+			if filepath.Base(path) == "playbook_step.py" {
+				continue // the playbooks' own action, which is written by hand
+			}
 			require.NotNil(t, expected[path], "%s belongs to no module", path)
 		}
 	}

@@ -98,9 +98,12 @@ func (s *Session) Nodes(ctx context.Context, pool PoolLabels) (Nodes, error) {
 	return slices.CompactFunc(nodes, func(a, b Node) bool { return a.Metadata.Name == b.Metadata.Name }), nil
 }
 
-// UnreadyNodes says which of the cluster's nodes are not Ready, or returns "".
-func (s *Session) UnreadyNodes(ctx context.Context) (string, error) {
+// UnreadyNodes says which of the cluster's nodes are not Ready, or that all of those that the cloud counts are missing. Otherwise it returns "".
+func (s *Session) UnreadyNodes(ctx context.Context, counted int) (string, error) {
 	nodes, err := list[Node](ctx, s, nodeRef(""), nil)
+	if err == nil && len(nodes) == 0 && counted > 0 {
+		return fmt.Sprintf("Kubernetes shows no node, but the cloud counts %d", counted), nil
+	}
 	unready := lo.Reject(Nodes(nodes), func(node Node, _ int) bool { return node.Status.Conditions.ready() })
 	if len(unready) == 0 {
 		return "", err

@@ -96,6 +96,20 @@ func (h host) address() (jsondoc.Object, error) {
 	return lo.Assign(jsondoc.Clone(auth), lo.OmitBy(named, func(_ string, value any) bool { return jsondoc.IsZero(value) })), nil
 }
 
+// bindSpec makes a stack of the host's cluster_spec.
+func (h host) bindSpec(task *ansible.Task, onlyObserve bool) (*stack.Stack, error) {
+	args, err := h.address()
+	if err != nil {
+		return nil, err
+	}
+	args["spec"] = jsondoc.Clone(h.variables["cluster_spec"])
+	spec, t := driftDecoder.decode(task, args)
+	if err := t.badOptions(); err != nil {
+		return nil, err
+	}
+	return spec.bind(t, onlyObserve)
+}
+
 // inventoryFleet makes a stack of each host's cluster_spec, and also returns the names of the clusters that have none.
 func (s *playbookStep) inventoryFleet(limits fleetLimits, onlyObserve bool) (f *fleet, withoutSpec []string) {
 	f = newFleet(s.task, limits)
@@ -104,18 +118,7 @@ func (s *playbookStep) inventoryFleet(limits fleetLimits, onlyObserve bool) (f *
 			withoutSpec = append(withoutSpec, h.name)
 			continue
 		}
-		m := f.add(h.name, h.name, func(task *ansible.Task) (*stack.Stack, error) {
-			args, err := h.address()
-			if err != nil {
-				return nil, err
-			}
-			args["spec"] = jsondoc.Clone(h.variables["cluster_spec"])
-			spec, t := driftDecoder.decode(task, args)
-			if err := t.badOptions(); err != nil {
-				return nil, err
-			}
-			return spec.bind(t, onlyObserve)
-		})
+		m := f.add(h.name, h.name, func(task *ansible.Task) (*stack.Stack, error) { return h.bindSpec(task, onlyObserve) })
 		m.Project = jsondoc.Text(h.variables["cluster_project"])
 	}
 	return f, withoutSpec

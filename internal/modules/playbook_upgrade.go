@@ -35,6 +35,7 @@ func (s *playbookStep) survey(ctx context.Context) (ansible.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	refuseRepeats(hosts)
 	schedule := rollout.Plan(lo.Map(hosts, func(h *upgradeHost, _ int) *rollout.Cluster { return &h.Cluster }), batchSize)
 	patterns := lo.Associate(s.hosts, func(h host) (string, string) { return h.name, h.pattern })
 	rows := [][]string{{"CLUSTER", "RING", "VERSION", "PATH", "BLOCKERS"}}
@@ -44,8 +45,8 @@ func (s *playbookStep) survey(ctx context.Context) (ansible.Result, error) {
 			c.Host, strconv.Itoa(c.Ring), cell(cmp.Or(c.Info.Version, "unknown")), cell(describePath(c)), cell(cmp.Or(strings.Join(findings, "; "), "none")),
 		}))
 	}
-	count := fmt.Sprintf("Clusters to upgrade: %d of %d", lo.CountBy(schedule.Clusters, (*rollout.Cluster).Pending), len(hosts))
-	result := ansible.Result{"lines": append(table(rows), count), "rollout": jsondoc.Object{
+	taskFiles := lo.Uniq(lo.Compact(lo.FlatMap(hosts, func(h *upgradeHost, _ int) []string { return []string{h.variables.Before, h.variables.After} })))
+	result := ansible.Result{"lines": append(table(rows), s.printable(summarize(hosts))...), "task_files": taskFiles, "rollout": jsondoc.Object{
 		"hosts":   lo.Map(schedule.Clusters, func(c *rollout.Cluster, _ int) string { return patterns[c.Host] }),
 		"batches": append([]int{}, schedule.Batches...),
 		"soaks": lo.Associate(schedule.Soaks, func(soak rollout.Soak) (string, any) {
@@ -56,6 +57,41 @@ func (s *playbookStep) survey(ctx context.Context) (ansible.Result, error) {
 		result["problem"] = s.task.Printable("Nothing was upgraded, because of:\n" + err.Error())
 	}
 	return result, nil
+}
+
+// refuseRepeats stops a cluster that two hosts put in different rings, since it would go with the earlier one.
+func refuseRepeats(hosts []*upgradeHost) {
+	first := map[any]*upgradeHost{}
+	for _, h := range hosts {
+		if other, id := first[h.identity["id"]], h.identity["id"]; other == nil {
+			first[id] = h
+		} else if id != nil && other.Ring != h.Ring {
+			h.Err = fmt.Errorf("it is the same cluster as %s, which is in ring %d", other.Host, other.Ring)
+		}
+	}
+}
+
+// summarize counts the clusters, and shows what guards them, so that a variable which Ansible did not pick up stands out.
+func summarize(hosts []*upgradeHost) []string {
+	count := fmt.Sprintf("Clusters to upgrade: %d of %d", lo.CountBy(hosts, func(h *upgradeHost) bool { return h.Pending() && !h.Stopped() }), len(hosts))
+	if stopped := lo.CountBy(hosts, (*upgradeHost).Stopped); stopped > 0 {
+		count += fmt.Sprintf(", and %d blocked", stopped)
+	}
+	inForce := func(variable string, of func(upgradeVariables) []string) string {
+		all := lo.FlatMap(hosts, func(h *upgradeHost, _ int) []string { return lo.Uniq(lo.Compact(of(h.variables))) })
+		shown := lo.Map(lo.Uniq(all), func(value string, _ int) string {
+			return value + lo.Ternary(lo.Count(all, value) < len(hosts), fmt.Sprintf(" (for %d of %d)", lo.Count(all, value), len(hosts)), "")
+		})
+		return variable + ": " + cmp.Or(strings.Join(shown, ", "), "none")
+	}
+	return []string{
+		count,
+		inForce("upgrade_require", func(v upgradeVariables) []string {
+			return lo.Map(v.Require, func(gate rollout.Gate, _ int) string { return string(gate) })
+		}),
+		inForce("upgrade_before", func(v upgradeVariables) []string { return []string{v.Before} }),
+		inForce("upgrade_after", func(v upgradeVariables) []string { return []string{v.After} }),
+	}
 }
 
 func describePath(c *rollout.Cluster) string {
@@ -90,13 +126,14 @@ func (s *playbookStep) gates(ctx context.Context) (ansible.Result, error) {
 		return nil, nil
 	}
 	h := hosts[0]
-	return ansible.Result{"pending": h.Pending(), "cluster": h.identity, "before": h.variables.Before, "after": h.variables.After}, nil
+	return ansible.Result{"pending": h.Pending(), "cluster": h.identity, "version": h.Info.Version, "before": h.variables.Before, "after": h.variables.After}, nil
 }
 
 // judge warns of the findings that do not stop the rollout, and returns those that do.
 func (s *playbookStep) judge(hosts []*upgradeHost) error {
 	var stops []error
 	var warnings grouped
+	unhealthy := false
 	for _, h := range hosts {
 		for _, text := range h.warnings {
 			warnings.add(h.Host, text)
@@ -104,6 +141,7 @@ func (s *playbookStep) judge(hosts []*upgradeHost) error {
 		for _, finding := range h.Findings() {
 			if finding.Stops {
 				stops = append(stops, fmt.Errorf("- %s: %s", h.Host, finding))
+				unhealthy = unhealthy || finding.Gate == rollout.Healthy && h.Refusal == "" && h.Pending()
 			} else {
 				warnings.add(h.Host, finding.String())
 			}
@@ -114,6 +152,9 @@ func (s *playbookStep) judge(hosts []*upgradeHost) error {
 	}
 	for _, line := range warnings.lines() {
 		s.task.Warn(line)
+	}
+	if unhealthy {
+		stops = append(stops, errors.New("if an upgrade that failed is the cause, run this again for that cluster alone, without healthy in upgrade_require"))
 	}
 	return errors.Join(stops...)
 }

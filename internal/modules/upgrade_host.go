@@ -13,6 +13,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"cloudkube/clusters/internal/ansible"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/kube"
 	"cloudkube/clusters/internal/options"
@@ -86,17 +87,38 @@ func (h *upgradeHost) bind(s *playbookStep, given host) error {
 	if h.task = t; err == nil && t.badOptions() == nil {
 		h.resource, err = t.open(registry.Kinds.Find(ref.Provider, provider.RoleCluster), ref)
 	}
+	if h.resource != nil && !jsondoc.IsZero(given.variables["cluster_spec"]) {
+		h.readPolicies(given, s.task)
+	}
 	return errors.Join(append(errs, options.Split(cmp.Or(t.badOptions(), err))...)...)
+}
+
+// readPolicies notes what the host's spec does not let be updated. A mistake in the spec only warns, as the upgrade needs nothing else of it.
+func (h *upgradeHost) readPolicies(given host, task *ansible.Task) {
+	bound, err := given.bindSpec(task.WithWarnings(func(string) {}), false)
+	if err != nil {
+		h.warnings = append(h.warnings, "the management_policies of cluster_spec are not heeded, because it is not valid; the playbook drift shows why")
+		return
+	}
+	var kept bool
+	if kept, h.Kept = bound.NotUpdatable(); kept {
+		h.Refusal = "in cluster_spec, its management_policies lack Update"
+	}
 }
 
 // validate also makes the paths of the task files absolute, since Ansible would look for them beside the collection's playbook.
 func (v *upgradeVariables) validate(given jsondoc.Object) (errs []error) {
-	if text, _ := v.Version.(string); !regexp.MustCompile(`^[0-9]+[.][0-9]+([.][0-9][-.0-9a-z]*)?$`).MatchString(text) {
-		errs = append(errs, schema.OptionErrorf("upgrade_version", "needs a version such as '1.33'. Quote it, because YAML reads 1.30 as the number 1.3"))
+	switch text, isText := v.Version.(string); {
+	case v.Version == nil:
+		errs = append(errs, schema.OptionErrorf("upgrade_version", "is required; give a version such as '1.33'"))
+	case !isText:
+		errs = append(errs, schema.OptionErrorf("upgrade_version", "needs text, not %s. Quote it, because YAML and INI read 1.30 as the number 1.3", jsondoc.Format(v.Version)))
+	case !regexp.MustCompile(`^[0-9]+[.][0-9]+([.][0-9][-.0-9a-z]*)?$`).MatchString(text):
+		errs = append(errs, schema.OptionErrorf("upgrade_version", "needs a version such as '1.33' or '1.33.5', not %q", text))
 	}
 	for _, name := range []string{"upgrade_ring", "upgrade_soak", "upgrade_require"} {
 		if value, set := given[name]; set && value == nil {
-			errs = append(errs, schema.OptionErrorf(name, "has no value; give one, or remove the variable"))
+			errs = append(errs, schema.OptionErrorf(name, "has no value; give one, or remove the variable. In an inventory's compose, its expression may have failed"))
 		}
 	}
 	for _, hook := range []lo.Entry[string, *string]{{Key: "upgrade_before", Value: &v.Before}, {Key: "upgrade_after", Value: &v.After}} {
@@ -123,6 +145,9 @@ func (h *upgradeHost) read(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if observed.Phase == reconcile.Failed && !observed.UpdatableWhenFailed {
+		h.Refusal = "it has failed, and takes no upgrade"
+	}
 	facts := h.resource.NameFacts()
 	ref := registry.Kinds.ParseRef(facts)
 	h.identity = jsondoc.Object{"id": cmp.Or(facts["selfLink"], facts["cluster_id"], facts["name"]), "name": ref.Name, "project": ref.Project, "location": ref.Location}
@@ -140,14 +165,15 @@ func (h *upgradeHost) readNodes(ctx context.Context, observed reconcile.Observat
 		return "", cmp.Or(schema.Below("upgrade_", err), fmt.Errorf("the cluster has no %s endpoint", cmp.Or(h.variables.Endpoint, "usable")))
 	}
 	session := &kube.Session{Env: h.task.Env(), Option: "upgrade_endpoint", Issue: source.Issue}
+	look := func(ctx context.Context) (string, error) { return session.UnreadyNodes(ctx, h.Info.Nodes) }
 	if !h.Requires(rollout.NodesReady) {
 		ctx, cancel := context.WithTimeout(ctx, glance)
 		defer cancel()
-		return session.UnreadyNodes(ctx)
+		return look(ctx)
 	}
 	clock := h.task.options.Clock
 	for deadline := clock.Now().Add(time.Duration(h.variables.NodesTimeout) * time.Second); ; {
-		unready, err := reconcile.Retry(ctx, h.task.options, session.UnreadyNodes)
+		unready, err := reconcile.Retry(ctx, h.task.options, look)
 		if unready == "" || !clock.Now().Before(deadline) || clock.Sleep(ctx, interval) != nil {
 			return unready, err
 		}

@@ -23,13 +23,15 @@ type UpgradeInfo struct {
 	NodePools             []PoolVersion
 	InProgress            []Upgrade
 	Blockers              []Blocker
+	// Nodes is how many the cloud counts.
+	Nodes int
 }
 
 // PoolVersion is what one pool runs.
 type PoolVersion struct {
-	Name, Version, Status string
-	// Automatic tells that only the cloud upgrades the pool.
-	Automatic bool
+	Name, ID, Version, Status string
+	// Automatic tells that only the cloud upgrades the pool, and Unusable that nothing can.
+	Automatic, Unusable bool
 }
 
 // Upgrade is one that is under way, of a pool or without one of the control plane.

@@ -2,6 +2,7 @@
 package rollout
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -42,6 +43,9 @@ type Cluster struct {
 	UnreadyNodes string
 	// JustUpgraded tells that this run has upgraded the cluster.
 	JustUpgraded bool
+	// Refusal says why the cluster takes no upgrade at all, and Kept holds the pools that its spec does not let be updated.
+	Refusal string
+	Kept    []provider.Ref
 }
 
 // Finding is something that speaks against an upgrade.
@@ -63,8 +67,35 @@ func (c *Cluster) Requires(gate Gate) bool { return slices.Contains(c.Require, g
 // Pending tells whether the control plane or a pool has yet to reach the target.
 func (c *Cluster) Pending() bool {
 	return len(c.Info.Path) > 0 || len(c.Info.InProgress) > 0 || slices.ContainsFunc(c.Info.NodePools, func(pool provider.PoolVersion) bool {
-		return !pool.Automatic && pool.Version != "" && !semver.AtLeast(pool.Version, c.Target)
+		return c.trails(pool) && !pool.Unusable
 	})
+}
+
+func (c *Cluster) trails(pool provider.PoolVersion) bool {
+	return !pool.Automatic && pool.Version != "" && !semver.AtLeast(pool.Version, c.Target)
+}
+
+// Stopped tells whether any finding stops the rollout.
+func (c *Cluster) Stopped() bool {
+	return slices.ContainsFunc(c.Findings(), func(f Finding) bool { return f.Stops })
+}
+
+// refusals says what the upgrade would have to touch, and may not or cannot.
+func (c *Cluster) refusals() (findings []Finding) {
+	const wayOut = "; leave the cluster out with --limit"
+	if c.Refusal != "" && c.Pending() {
+		return []Finding{{Message: c.Refusal + wayOut, Stops: true}}
+	}
+	for _, pool := range c.Info.NodePools {
+		kept := slices.ContainsFunc(c.Kept, func(ref provider.Ref) bool { return ref.Name == pool.Name || ref.ID != "" && ref.ID == pool.ID })
+		switch {
+		case c.trails(pool) && pool.Unusable:
+			findings = append(findings, Finding{Message: fmt.Sprintf("the pool %s takes no upgrade, and stays on %s", pool.Name, pool.Version)})
+		case c.trails(pool) && kept:
+			findings = append(findings, Finding{Message: "in cluster_spec, the management_policies of the pool " + pool.Name + " lack Update" + wayOut, Stops: true})
+		}
+	}
+	return findings
 }
 
 // Findings leaves out pools that trail, since the upgrade takes those along.
@@ -72,6 +103,7 @@ func (c *Cluster) Findings() (findings []Finding) {
 	if c.Err != nil {
 		return []Finding{{Message: c.Err.Error(), Stops: true}}
 	}
+	findings = c.refusals()
 	for _, blocker := range c.Info.Blockers {
 		switch blocker.Kind {
 		case provider.BlockerNoPath, provider.BlockerDependency:

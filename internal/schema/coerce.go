@@ -165,7 +165,7 @@ func asList(given any, onlyBlocks bool) ([]any, error) {
 	case isText && (strings.HasPrefix(source, "[") || strings.HasPrefix(source, "{")):
 		var err error
 		if given, err = jsondoc.Parse([]byte(source)); err != nil {
-			return nil, fmt.Errorf("needs a list, but got text that is %w", err)
+			return nil, fmt.Errorf("needs a list, but got text that is %w%s", err, lo.Ternary(onlyBlocks, "", "; as text, write a,b"))
 		}
 	case isText && !onlyBlocks:
 		return lo.FilterMap(strings.Split(source, ","), func(entry string, _ int) (any, bool) { return strings.TrimSpace(entry), strings.TrimSpace(entry) != "" }), nil

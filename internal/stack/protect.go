@@ -13,6 +13,12 @@ import (
 	"cloudkube/clusters/internal/schema"
 )
 
+// NotUpdatable tells whether the cluster's policy forbids an update, and returns the pools whose own policy does.
+func (s *Stack) NotUpdatable() (cluster bool, pools []provider.Ref) {
+	forbids := func(p *Part) bool { return !p.binding.Policies.Update }
+	return s.cluster != nil && forbids(s.cluster), lo.Map(s.parts(provider.RoleNodePool, forbids), func(p *Part, _ int) provider.Ref { return s.ref(p) })
+}
+
 // checkTeardown refuses to delete a cluster with a pool or a member that may not be deleted.
 func (s *Stack) checkTeardown() (errs []error) {
 	if !s.teardown || !s.cluster.changesResource() {

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ansible import context
 from ansible.errors import AnsibleError, AnsibleUndefinedVariable
 from ansible_collections.cloudkube.clusters.plugins.plugin_utils.action import CORE_VERSION, GoModuleAction
 from ansible_collections.cloudkube.clusters.plugins.plugin_utils.arguments import plain_mapping
@@ -45,6 +46,8 @@ class ActionModule(GoModuleAction):
         self._vaulted: set[str] = set()
         args["limited"] = "ansible_limit" in task_vars
         if "fleet_file" not in args:
+            if args["step"] != "gates":
+                self._warn_of_unread_variables(task_vars)
             args["hosts"] = self._describe_hosts(hosts, names, task_vars)
         else:
             try:
@@ -56,6 +59,15 @@ class ActionModule(GoModuleAction):
         args["vaulted"] = sorted(self._vaulted)
         # Relative paths start where the user is, and not beside the collection's playbook.
         return self._run_in_place(args, task_vars, Path.cwd())
+
+    def _warn_of_unread_variables(self, task_vars: Mapping[str, Any]) -> None:
+        """Ansible looks beside the inventory and the playbook that holds the play, which is the collection's own."""
+        sources = [Path(source).resolve() for source in task_vars.get("ansible_inventory_sources", ())]
+        read = {source if source.is_dir() else source.parent for source in sources}
+        playbooks = [Path(name).resolve() for name in context.CLIARGS.get("args") or () if Path(name).is_file()]
+        for folder in sorted({Path.cwd(), *(playbook.parent for playbook in playbooks)} - read):
+            for unread in filter(Path.is_dir, (folder / "group_vars", folder / "host_vars")):
+                self._display.warning(f"Ansible does not read {unread} for this playbook. Put it beside the inventory.")
 
     def _read_fleet_file(self, path: str, task_vars: Mapping[str, Any]) -> object:
         file = Path(path).expanduser().absolute()
@@ -97,7 +109,8 @@ class ActionModule(GoModuleAction):
             except AnsibleError as error:
                 # cluster_spec: "{{ specs[cluster_name] }}" may leave some hosts without a spec.
                 unset = isinstance(error, AnsibleUndefinedVariable) and isinstance(scope[name], str)
-                if not (unset and name == "cluster_spec"):
+                # An upgrade only looks for policies in it.
+                if not (name == "cluster_spec" and (unset or "upgrade_version" in names)):
                     return {"error": f"{name}: {error}"}
                 described["warning"] = f"cluster_spec counts as not set: {error}"
         if "cluster_spec" in variables:

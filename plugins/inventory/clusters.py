@@ -229,6 +229,9 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
             # In one step: set_variable would validate the same few names again for each host.
             host.vars.update(variables, **connection)
             self._set_composite_vars(compose, host.vars, name, strict)
+            if compose and "upgrade_ring" in compose:
+                # Where the expression failed, the default would make the cluster a canary. A rollout refuses None.
+                host.vars.setdefault("upgrade_ring", None)
             if groups or keyed:
                 known = host.get_vars()
                 self._add_host_to_composed_groups(groups, known, name, strict, fetch_hostvars=False)

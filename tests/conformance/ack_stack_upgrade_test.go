@@ -95,7 +95,7 @@ func TestTheWarningOfATrailingACKPool(t *testing.T) {
 
 func TestAGKEStackKeepsADefaultPoolThatItMayNotDelete(t *testing.T) {
 	w, s := newWorld(t), stacks()["gke"]
-	w.ok(fleet.Stack, inCluster(s.with(), `remove_default_node_pool: false`))
+	w.ok(fleet.Stack, inCluster(s.with(), `{remove_default_node_pool: false, initial_node_count: 1}`))
 	task := s.with(s.pool("web", 1), args(`{name: default-pool, state: absent, management_policies: [Observe]}`))
 	w.refused(fleet.Stack, inCluster(task, `remove_default_node_pool: true`), "node_pool/default-pool: its policy forbids its deletion")
 }

@@ -148,6 +148,7 @@ def test_a_rollout_follows_rings_and_the_limit_and_stops_at_a_failed_hook(ansibl
     before = [{"ansible.builtin.command": "echo before {{ inventory_hostname }}", "register": "said"}]
     before += [{"ansible.builtin.debug": {"msg": "hook: {{ said.stdout }}"}}]
     after = [{"ansible.builtin.debug": {"msg": "hook: after {{ inventory_hostname }}"}}]
+    after += [{"ansible.builtin.assert": {"that": "cluster_version is version('1.33', '>')"}}]
     after += [{"ansible.builtin.fail": {}, "when": "inventory_hostname == broken"}]
     hooks = {
         "upgrade_before": write(ansible, "before.yml", before),
@@ -175,3 +176,52 @@ def test_a_cluster_that_breaks_during_a_rollout_stops_it(ansible, playbook, clou
 
     assert "a: healthy: the cluster is degraded" in output
     assert [live["currentMasterVersion"][:4] for live in cloud.clusters().values()] == ["1.33", "1.32"]
+
+
+def test_a_hook_that_cannot_reach_its_host_stops_the_rollout(ansible, playbook, cloud):
+    ansible.play(*(create(name, master_version="1.32") for name in "ab")).succeeds()
+    ssh = ansible.home / write(ansible, "ssh", "#!/bin/sh\nexit 255\n")
+    ssh.chmod(0o755)
+    bastion = write(ansible, "bastion.ini", f"bastion ansible_connection=ssh ansible_ssh_executable={ssh}")
+    hook = write(ansible, "hook.yml", [{"ping": {}, "delegate_to": "bastion", "when": "inventory_hostname == 'a'"}])
+    inventory = by_hand(ansible, {"a": {}, "b": {"upgrade_ring": 1}}, upgrade_version="1.33")
+    writes = cloud.writes
+
+    output = playbook("upgrade", *inventory, "-i", bastion, upgrade_before=hook, fails=True)
+
+    assert "because a did not finish" in output
+    assert cloud.writes == writes
+
+
+@pytest.mark.parametrize("content", ["- debug: [", "- no_such_module: {}", "debug: {}"])
+def test_a_broken_hook_is_found_before_any_upgrade(ansible, playbook, listed, cloud, content):
+    writes, hook = cloud.writes, write(ansible, "hook.yml", content)
+    others = write(ansible, "others.ini", "elsewhere")
+
+    playbook("upgrade", "-i", others, *listed, upgrade_version="1.31", upgrade_after=hook, fails=True)
+
+    assert cloud.writes == writes
+
+
+def test_a_rollout_tells_of_variables_that_did_not_arrive(ansible, playbook, listed):
+    source = json.loads((ansible.home / listed[1]).read_text())
+    for folder in ("group_vars", "inventory"):
+        (ansible.home / folder).mkdir()
+    ring = {"compose": {"upgrade_ring": "0 if cluster_labels.env == 'staging' else 1"}}
+
+    output = playbook(
+        "upgrade", "-i", write(ansible, "inventory/clusters.yml", source | ring), upgrade_version="1.31", fails=True
+    )
+
+    assert "upgrade_ring: has no value" in output
+    assert "group_vars for this playbook" in " ".join(output.split())
+
+
+def test_a_rollout_does_not_need_the_secrets_of_a_spec(ansible, playbook, listed):
+    password = ("--vault-password-file", write(ansible, "password", "open"))
+    secret = ansible.command("ansible-vault", "encrypt_string", *password, "marker")
+    variables = write(ansible, "vars.yml", f"cluster_spec:\n  cluster:\n    description: {secret}")
+
+    output = playbook("upgrade", *listed, "-e", f"@{variables}", "--check", upgrade_version="1.31")
+
+    assert "cluster_spec counts as not set" in " ".join(output.split())

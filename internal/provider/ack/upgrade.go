@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"cloudkube/clusters/internal/cloud/alibaba"
 	"cloudkube/clusters/internal/jsondoc"
 	"cloudkube/clusters/internal/schema"
@@ -92,8 +94,8 @@ func upgradePath(running, minimum string, upgradesFrom func(running string) ([]s
 		})
 		next := cmp.Or(semver.Select(versions, minimum, ""), semver.Newest(intermediate))
 		if next == "" {
-			return nil, schema.OptionErrorf("kubernetes_version", "ACK offers no way from %s to %s; after %s the next versions are %q",
-				first, minimum, running, versions)
+			offer := lo.Ternary(len(versions) == 0, "there is no newer version", fmt.Sprintf("the next versions are %q", versions))
+			return nil, schema.OptionErrorf("kubernetes_version", "ACK offers no way from %s to %s; after %s %s", first, minimum, running, offer)
 		}
 		path, running = append(path, next), next
 	}

@@ -38,8 +38,12 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 	}
 	for _, pool := range pools {
 		name, version := poolNameOf(pool), kubeletVersion(pool)
-		info.NodePools = append(info.NodePools, provider.PoolVersion{Name: name, Version: version, Status: jsondoc.GetAs[string](pool, "status.state")})
 		state, _ := poolObservation(pool, nil)
+		info.Nodes += nodeCount(pool)
+		info.NodePools = append(info.NodePools, provider.PoolVersion{
+			Name: name, ID: jsondoc.GetAs[string](pool, poolIDPath), Version: version, Status: jsondoc.GetAs[string](pool, "status.state"),
+			Automatic: jsondoc.Get(pool, autoModePath) == true, Unusable: state.Phase == reconcile.Failed || state.Phase == reconcile.Deleting,
+		})
 		if info.BlockIfDegraded("the pool "+name, state); version != "" && nodeCount(pool) > 0 && trails(semver.Series(version), semver.Series(info.Version)) {
 			info.Block(provider.BlockerSkew, "the pool %s runs %s, behind the control plane's %s", name, version, info.Version)
 		}

@@ -37,6 +37,9 @@ func (c *cluster) Offered(ctx context.Context) ([]string, error) {
 func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observation, target string, now time.Time) (info provider.UpgradeInfo, err error) {
 	live := observed.Object
 	info.Version, info.NodePools = jsondoc.Text(live["currentMasterVersion"]), describePools(live)
+	if !isAutopilot(live) {
+		info.Nodes = int(jsondoc.Number(live["currentNodeCount"]))
+	}
 	offered, err := c.catalog(ctx, c.desiredChannel(live))
 	if err != nil {
 		return info, err
@@ -112,14 +115,21 @@ func blockOnSkew(info *provider.UpgradeInfo, live jsondoc.Object, targeted bool)
 }
 
 func blockOnExclusions(info *provider.UpgradeInfo, live jsondoc.Object, now time.Time) {
+	blockIfInForce := func(which string, exclusion any) {
+		start, end := jsondoc.Get(exclusion, "startTime"), jsondoc.Get(exclusion, "endTime")
+		if !instant(start).After(now) && (end == nil || instant(end).After(now)) {
+			info.Block(provider.BlockerExclusion, "the maintenance exclusion %s lasts until %s", which, cmp.Or(jsondoc.Text(end), "the end of support"))
+		}
+	}
 	exclusions := jsondoc.GetAs[jsondoc.Object](live, exclusionsPath)
 	for _, name := range slices.Sorted(maps.Keys(exclusions)) {
-		start, end := jsondoc.Get(exclusions[name], "startTime"), jsondoc.Get(exclusions[name], "endTime")
-		if instant(start).After(now) || end != nil && !instant(end).After(now) {
-			continue
-		}
 		scope := cmp.Or(jsondoc.GetAs[string](exclusions[name], "maintenanceExclusionOptions.scope"), "NO_UPGRADES")
-		info.Block(provider.BlockerExclusion, "the maintenance exclusion %q (%s) lasts until %s", name, scope, cmp.Or(jsondoc.Text(end), "the end of support"))
+		blockIfInForce(fmt.Sprintf("%q (%s)", name, scope), exclusions[name])
+	}
+	for _, pool := range poolsOf(live) {
+		if exclusion := jsondoc.Get(pool, "maintenancePolicy.exclusionUntilEndOfSupport"); jsondoc.Get(exclusion, "enabled") == true {
+			blockIfInForce("of the pool "+jsondoc.Text(pool["name"]), exclusion)
+		}
 	}
 }
 

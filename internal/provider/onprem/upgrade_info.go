@@ -37,7 +37,7 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 	if wanted := jsondoc.Text(live[versionField]); info.Version != "" && !semver.AtLeast(info.Version, wanted) {
 		info.InProgress = append(info.InProgress, provider.Upgrade{Phase: jsondoc.Text(live["state"]), TargetVersion: wanted})
 	}
-	info.BlockIfDegraded("the cluster", observed)
+	blockIfTroubled(&info, "the cluster", observed)
 	nodePools, err := c.pools(ctx)
 	if err != nil {
 		return info, fmt.Errorf("list its node pools: %w", err)
@@ -46,7 +46,7 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 		name := path.Base(jsondoc.Text(pool["name"]))
 		info.NodePools = append(info.NodePools, provider.PoolVersion{Name: name, Version: jsondoc.GetAs[string](pool, "status.version"), Status: jsondoc.Text(pool["state"])})
 		state, _ := observation(pool, nil)
-		info.BlockIfDegraded("the pool "+name, state)
+		blockIfTroubled(&info, "the pool "+name, state)
 	}
 	offered, err := c.upgrades(ctx)
 	if err != nil {
@@ -57,6 +57,14 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 		err = c.addPath(ctx, &info, live, target)
 	}
 	return info, err
+}
+
+// blockIfTroubled also counts what keeps reconciling with an error, which is all that the API shows of a dead machine.
+func blockIfTroubled(info *provider.UpgradeInfo, what string, observed reconcile.Observation) {
+	if observed.Phase == reconcile.Busy && jsondoc.GetAs[string](observed.Object, "status.errorMessage") != "" {
+		observed.Phase = reconcile.Degraded
+	}
+	info.BlockIfDegraded(what, observed)
 }
 
 func (c *cluster) addPath(ctx context.Context, info *provider.UpgradeInfo, live jsondoc.Object, target string) error {
