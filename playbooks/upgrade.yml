@@ -98,6 +98,11 @@
         hosts: ["{{ inventory_hostname }}"]
       register: upgrade_step
 
+    # The inventory's may come from a cache.
+    - name: Note the version before the upgrade
+      ansible.builtin.set_fact:
+        cluster_version: "{{ upgrade_step.version }}"
+
     - name: Run upgrade_before
       ansible.builtin.include_tasks: "{{ upgrade_step.before }}"
       when: upgrade_step.before | length > 0 and upgrade_step.pending
@@ -113,9 +118,10 @@
       register: upgrade_done
       when: upgrade_step.pending and not ansible_check_mode
 
-    - name: Note the version that the cluster runs now
+    - name: Note the version after the upgrade
       ansible.builtin.set_fact:
-        cluster_version: "{{ upgrade_done.version | default(upgrade_step.version) }}"
+        cluster_version: "{{ upgrade_done.version }}"
+      when: upgrade_done is not skipped
 
     # Also for a cluster that is up to date, or a rerun would pass one whose tests failed.
     - name: Run upgrade_after

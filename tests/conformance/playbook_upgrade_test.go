@@ -147,14 +147,13 @@ func TestAClusterCannotBeInTwoRings(t *testing.T) {
 }
 
 func TestAnACKPoolThatHasFailedIsNoWorkForARollout(t *testing.T) {
-	c := newWorld(t)
-	c.ok(fleet.Stack, ackStackAt("1.31", `name: web`))
-	c.ok(fleet.Stack, inCluster(ackStackAt("1.32", `name: web`), `master_only: true`))
+	c := newOldACK(t, emulator.Options{})
+	c.ok(fleet.Stack, inCluster(ackStackAt("1.32", `{name: web}`), `master_only: true`))
 	id := jsondoc.Text(c.ACKClusters()[0]["cluster_id"])
 	host := args(`{upgrade_version: "1.32", cluster_provider: ack, cluster_id: ` + id + `}`)
 	require.Equal(t, true, c.ok(fleet.Step, gates(host)).get("pending"))
 	for _, pool := range c.ACKNodePools(id) {
-		c.EditACKNodePool(id, jsondoc.GetAs[string](pool, "nodepool_info.nodepool_id"), func(pool object) { jsondoc.Set(pool, "status.state", "failed") })
+		c.EditACKNodePool(id, jsondoc.GetAs[string](pool, "nodepool_info.nodepool_id"), func(pool object) { jsondoc.AsObject(pool["status"])["state"] = "failed" })
 	}
 	out := c.ok(fleet.Step, gates(host))
 	require.Equal(t, false, out.get("pending"))
