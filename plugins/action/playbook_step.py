@@ -105,7 +105,7 @@ class ActionModule(GoModuleAction):
         self._templar.available_variables = scope
         for name in given:
             try:
-                variables[name] = self._templar.template(scope[name])
+                variables |= plain_mapping({name: self._templar.template(scope[name])}, scope.get("omit"))
             except AnsibleError as error:
                 # cluster_spec: "{{ specs[cluster_name] }}" may leave some hosts without a spec.
                 unset = isinstance(error, AnsibleUndefinedVariable) and isinstance(scope[name], str)
@@ -115,4 +115,4 @@ class ActionModule(GoModuleAction):
                 described["warning"] = f"cluster_spec counts as not set: {error}"
         if "cluster_spec" in variables:
             self._vaulted.update(_vaulted(scope["cluster_spec"], scope))
-        return {**described, "variables": plain_mapping(variables, scope.get("omit"))}
+        return {**described, "variables": variables}

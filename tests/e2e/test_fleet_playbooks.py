@@ -104,7 +104,8 @@ def test_vaulted_values_stay_out_of_a_plan(ansible, playbook):
     password = ("--vault-password-file", write(ansible, "password", "open"))
     inline, named = (ansible.command("ansible-vault", "encrypt_string", *password, f"marker-{n}") for n in "12")
     cluster = "cluster:\n  name: a\n  initial_node_count: 1\n  resource_labels: {licence: 'x-{{ licence }}'}\n"
-    source = write(ansible, "fleet.yml", f"location: {ZONE}\nstacks: [{{}}]\n{cluster}  description: {inline}")
+    place = f"provider: gke\nlocation: {ZONE}\nstacks: [{{}}]\n"
+    source = write(ansible, "fleet.yml", f"{place}{cluster}  description: {inline}")
     variables = write(ansible, "vars.yml", f"licence: '{{{{ vault_licence }}}}'\nvault_licence: {named}")
     files = {"fleet_file": source, "plan_file": "plan.json", "plan_summary": "plan.md"}
 
