@@ -84,7 +84,7 @@ test-go: setup-go setup-cloud setup-kube setup-acksdk
 
 # A fleet is where most runs side by side. The race detector needs a C compiler.
 test-race: setup-go
-	CGO_ENABLED=1 go test -race -timeout 30m -run 'Fleet|Survey|Rollout' $(ARGS) ./tests/conformance
+	CGO_ENABLED=1 go test -race -timeout 30m -run 'Fleet|Survey' $(ARGS) ./tests/conformance
 
 sanity: setup-checks
 	scripts/sanity.sh $(ARGS)

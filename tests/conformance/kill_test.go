@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -71,9 +72,15 @@ func (s scenario) killAt(w *world, clean cleanRun, at int, arrives bool) {
 	process.Stdout, process.Stderr = &output, &output
 
 	start, seen, started := w.clock.Now(), 0, make(chan struct{})
+	var mu sync.Mutex // a fleet reads side by side
 	w.before = func(request *http.Request) {
 		<-started
-		_ = w.clock.Sleep(w.ctx, start.Add(clean.times[min(seen, at)]).Sub(w.clock.Now()))
+		mu.Lock()
+		defer mu.Unlock()
+		if seen > at {
+			return
+		}
+		_ = w.clock.Sleep(w.ctx, start.Add(clean.times[seen]).Sub(w.clock.Now()))
 		if seen++; seen == at+1 {
 			body, _ := io.ReadAll(request.Body)
 			request.Body = io.NopCloser(bytes.NewReader(body))
@@ -85,7 +92,6 @@ func (s scenario) killAt(w *world, clean cleanRun, at int, arrives bool) {
 	close(started)
 	_ = process.Wait() // Its status is checked below.
 	w.settle()
-	w.before = nil
 	w.ClearFaults()
 	status, _ := process.ProcessState.Sys().(syscall.WaitStatus)
 	require.Equal(w.t, syscall.SIGKILL, status.Signal(), "it ended before request %d: %s", at, &output)
