@@ -56,12 +56,12 @@
           - playbook_drift_log.json.writes == 0
           - (setup_fleet_dir ~ '/kubeconfig') is not exists
 
-    - name: Deny reading the bare metal pool
+    - name: Deny reading and listing the bare metal pools
       ansible.builtin.uri:
         url: "{{ setup_fleet_control }}/faults"
         method: POST
         body_format: json
-        body: {kind: "403", path: /bareMetalNodePools/web, times: -1, message: No pools for you}
+        body: {kind: "403", path: /bareMetalNodePools, times: -1, message: No pools for you}
 
     - name: Run on a cluster that cannot be read, and on an inventory that cannot
       ansible.builtin.command: "{{ item }}"
