@@ -71,6 +71,8 @@ def test_ansible_doc_lists_and_shows_every_module_in_full(installed):
     documented = json.loads(installed.command("ansible-doc", "--json", *names))
     shown = installed.command("ansible-doc", *names)
 
+    # ansible-test wants a page for every action, also for the playbooks' own.
+    assert listed.pop("cloudkube.clusters.playbook_step").startswith("Internal")
     assert sorted(listed) == sorted(documented) == names
     assert shown.count("EXAMPLES:") == shown.count("RETURN VALUES:") == len(names)
     words = set(shown.split())
