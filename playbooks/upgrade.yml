@@ -57,7 +57,6 @@
         upgrade_rollout: "{{ upgrade_survey.rollout }}"
       delegate_to: localhost
       delegate_facts: true
-      when: ansible_play_hosts | length == ansible_play_hosts_all | length
 
 - name: Upgrade a batch
   hosts: "{{ hostvars.localhost.upgrade_rollout.hosts | default([]) }}"

@@ -195,12 +195,14 @@ def test_a_hook_that_cannot_reach_its_host_stops_the_rollout(ansible, playbook, 
 
 
 @pytest.mark.parametrize("content", ["- debug: [", "- no_such_module: {}", "debug: {}"])
-def test_a_broken_hook_is_found_before_any_upgrade(ansible, playbook, listed, cloud, content):
+def test_a_broken_hook_is_found_before_any_upgrade(ansible, playbook, cloud, content):
+    ansible.play(*(create(name, master_version="1.32") for name in "ab")).succeeds()
     writes, hook = cloud.writes, write(ansible, "hook.yml", content)
-    others = write(ansible, "others.ini", "elsewhere")
+    inventory = by_hand(ansible, {"a": {}, "b": {}}, upgrade_version="1.33")
 
-    playbook("upgrade", "-i", others, *listed, upgrade_version="1.31", upgrade_after=hook, fails=True)
+    output = playbook("upgrade", *inventory, "--limit", "fleet", upgrade_after=hook, fails=True)
 
+    assert "Load upgrade_before and upgrade_after" in output
     assert cloud.writes == writes
 
 
@@ -226,3 +228,12 @@ def test_a_rollout_does_not_need_the_secrets_of_a_spec(ansible, playbook, listed
     output = playbook("upgrade", *listed, "-e", f"@{variables}", "--check", upgrade_version="1.31")
 
     assert "cluster_spec counts as not set" in " ".join(output.split())
+
+
+def test_a_rollout_goes_on_after_another_host_failed_in_an_earlier_play(ansible, playbook, listed, cloud):
+    earlier = {"hosts": "all", "gather_facts": False, "tasks": [{"fail": {}, "when": "cluster_name is undefined"}]}
+    site = write(ansible, "site.yml", [earlier, {"import_playbook": "cloudkube.clusters.upgrade"}])
+
+    playbook(site, "-i", write(ansible, "others.ini", "elsewhere"), *listed, upgrade_version="1.31", fails=True)
+
+    assert cloud.clusters()["web"]["currentMasterVersion"].startswith("1.31.")
