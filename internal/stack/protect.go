@@ -74,14 +74,14 @@ func (s *Stack) checkSparedPools() (errs []error) {
 	}
 	spared := func(p *Part) bool { return (p.spared || !p.binding.Policies.Update) && p.phase() != reconcile.Absent }
 	for _, p := range s.parts(provider.RoleNodePool, spared) {
+		reason := lo.Ternary(p.spared, "allow_disruption is false", "management_policies lacks Update")
 		if step, found := s.clusterStepThatDisturbs(p); found {
-			reason := lo.Ternary(p.spared, "allow_disruption is false", "management_policies lacks Update")
 			errs = append(errs, fmt.Errorf("%s: its %s, and this step of the cluster would recreate or remove its nodes: %s", p.Resource, reason, step.Name))
 		}
 		for _, removal := range s.tier(provider.Member, (*Part).absent, (*Part).changesResource) {
 			if nodes := removal.nodesIn(s.ref(p)); len(nodes) > 0 {
-				errs = append(errs, fmt.Errorf("%s: its allow_disruption is false, and %s would remove its nodes %s",
-					p.Resource, strings.TrimSuffix(removal.prefix, "."), strings.Join(nodes, ", ")))
+				errs = append(errs, fmt.Errorf("%s: its %s, and %s would remove its nodes %s",
+					p.Resource, reason, strings.TrimSuffix(removal.prefix, "."), strings.Join(nodes, ", ")))
 			}
 		}
 	}

@@ -70,6 +70,8 @@ func TestAPoolThatForbidsDisruptionKeepsItsNodes(t *testing.T) {
 	for _, entry := range []string{`instance_ids: [i-a]`, `node_names: [` + w.ACKInstance("i-a").Name + `]`} {
 		w.refused(fleet.Stack, shopStack(spared, `nodes: [{state: absent, `+entry+`}]`), "node_pool/web: its allow_disruption is false, and nodes[0] would remove its nodes i-a")
 	}
+	w.refused(fleet.Stack, shopStack(`node_pools: [{name: web, management_policies: [Observe]}]`, `nodes: [{state: absent, instance_ids: [i-a]}]`),
+		"node_pool/web: its management_policies lacks Update, and nodes[0] would remove its nodes i-a")
 	w.converge(fleet.Stack, shopStack(spared, `nodes: [{nodepool_name: web, instance_ids: [i-c]}]`))
 	const removal = `nodes: [{state: absent, instance_ids: [i-a]}]`
 	w.converge(fleet.Stack, shopStack(removal, `node_pools: [{name: jobs, allow_disruption: false}]`))
