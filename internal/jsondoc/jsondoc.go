@@ -9,6 +9,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 	"sigs.k8s.io/yaml"
@@ -163,6 +164,12 @@ func Text(value any) string {
 func Number(value any) float64 {
 	n, _ := strconv.ParseFloat(Text(value), 64)
 	return n
+}
+
+// Time reads an RFC 3339 timestamp, and returns the zero time for anything else.
+func Time(value any) time.Time {
+	at, _ := time.Parse(time.RFC3339, Text(value))
+	return at
 }
 
 // Remove deletes the values at dotted paths, and the parents that this leaves empty.

@@ -59,9 +59,7 @@ func (f *fleet) passOnWarnings() {
 			warnings.add(m.ID, text)
 		}
 	}
-	for _, line := range warnings.lines() {
-		f.task.Warn(line)
-	}
+	warnings.warn(f.task)
 }
 
 // fleetError sums up the errors of a fleet's stacks.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"cloudkube/clusters/internal/ansible"
 )
 
 // grouped collects texts about many clusters, and keeps each once. One cause, such as a bad key file, can reach thousands.
@@ -25,6 +27,12 @@ func (g *grouped) add(name, text string) {
 // lines returns each text after the names that it is about.
 func (g *grouped) lines() []string {
 	return lo.Map(g.texts, func(text string, _ int) string { return firstFew(g.names[text]) + ": " + text })
+}
+
+func (g *grouped) warn(task *ansible.Task) {
+	for _, line := range g.lines() {
+		task.Warn(line)
+	}
 }
 
 func firstFew(names []string) string {

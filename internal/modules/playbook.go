@@ -67,9 +67,7 @@ func playbookModule() ansible.Module {
 				warnings.add(h.name, jsondoc.Text(given["warning"]))
 			}
 		}
-		for _, line := range warnings.lines() {
-			t.Warn(line)
-		}
+		warnings.warn(t)
 		return map[string]func(context.Context) (ansible.Result, error){
 			"drift": s.drift, "plan": s.plan, "apply": s.apply, "survey": s.survey, "gates": s.gates,
 		}[s.Step](ctx)

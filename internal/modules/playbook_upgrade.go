@@ -79,8 +79,9 @@ func summarize(hosts []*upgradeHost) []string {
 	}
 	inForce := func(variable string, of func(upgradeVariables) []string) string {
 		all := lo.FlatMap(hosts, func(h *upgradeHost, _ int) []string { return lo.Uniq(lo.Compact(of(h.variables))) })
+		users := lo.CountValues(all)
 		shown := lo.Map(lo.Uniq(all), func(value string, _ int) string {
-			return value + lo.Ternary(lo.Count(all, value) < len(hosts), fmt.Sprintf(" (for %d of %d)", lo.Count(all, value), len(hosts)), "")
+			return value + lo.Ternary(users[value] < len(hosts), fmt.Sprintf(" (for %d of %d)", users[value], len(hosts)), "")
 		})
 		return variable + ": " + cmp.Or(strings.Join(shown, ", "), "none")
 	}
@@ -150,9 +151,7 @@ func (s *playbookStep) judge(hosts []*upgradeHost) error {
 			warnings.add(h.Host, "nodes_ready is not checked, because the nodes cannot be read from Kubernetes; requiring that gate shows why")
 		}
 	}
-	for _, line := range warnings.lines() {
-		s.task.Warn(line)
-	}
+	warnings.warn(s.task)
 	if unhealthy {
 		stops = append(stops, errors.New("if an upgrade that failed is the cause, run this again for that cluster alone, without healthy in upgrade_require"))
 	}

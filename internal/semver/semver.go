@@ -94,6 +94,15 @@ func Newest(versions []string) string {
 // IsAlias tells whether version is Latest or Default.
 func IsAlias(version any) bool { return version == Latest || version == Default }
 
+// Strands tells that a control plane's move to another minor version would leave nodes more than maxSkew minor versions behind.
+func Strands(nodes, from, to string, maxSkew int) bool {
+	minor := func(version string) int {
+		_, minor := MajorMinor(version)
+		return minor
+	}
+	return minor(to) > minor(from) && minor(to)-minor(nodes) > maxSkew
+}
+
 // Valid tells whether text is a version with at least two numbers.
 func Valid(text string) bool { return parse(text) != nil && strings.Contains(text, ".") }
 

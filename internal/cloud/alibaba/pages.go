@@ -29,7 +29,7 @@ var (
 // reachesLastMonth goes by a page of tasks only if that has the newest first, which ACK does not promise.
 func reachesLastMonth(page []jsondoc.Object) bool {
 	const month = 30 * 24 * time.Hour
-	first, last := Time(page[0]["created"]), Time(page[len(page)-1]["created"])
+	first, last := jsondoc.Time(page[0]["created"]), jsondoc.Time(page[len(page)-1]["created"])
 	return !last.IsZero() && first.After(last) && time.Since(last) > month
 }
 

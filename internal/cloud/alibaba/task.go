@@ -82,7 +82,7 @@ type Task struct {
 func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 	task, err := c.Get(ctx, describeTask.Request(nil, id))
 	return Task{
-		ID: id, Target: jsondoc.GetAs[string](task, "target.id"), Created: Time(task["created"]),
+		ID: id, Target: jsondoc.GetAs[string](task, "target.id"), Created: jsondoc.Time(task["created"]),
 		Ended: TaskEnded(task), Succeeded: slices.Contains(succeededTaskStates, strings.ToLower(jsondoc.Text(task["state"]))),
 		Reached: taskParts(task, "success"), Failed: taskParts(task, "failed"),
 	}, err
@@ -90,12 +90,6 @@ func (c *Client) Task(ctx context.Context, id string) (Task, error) {
 
 func taskParts(task jsondoc.Object, status string) []string {
 	return jsondoc.Pluck(lo.Filter(jsondoc.Objects(task["task_result"]), func(part jsondoc.Object, _ int) bool { return part["status"] == status }), "data")
-}
-
-// Time reads a timestamp of ACK's. It is zero for anything else.
-func Time(value any) time.Time {
-	parsed, _ := time.Parse(time.RFC3339, jsondoc.Text(value))
-	return parsed
 }
 
 // Tasks lists a cluster's tasks, back to at least 30 days ago.

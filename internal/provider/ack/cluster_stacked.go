@@ -50,11 +50,7 @@ func (p trailingPool) staysBehind() bool {
 	return !p.doomed && (p.frozen || p.minimum == "" || !semver.IsAlias(p.minimum) && meets(p.version, p.minimum))
 }
 
-// strands tells that a move of the control plane would leave nodes of that version too far behind.
-func strands(nodes, from, to string) bool {
-	minor := func(version string) int { return lo.T2(semver.MajorMinor(version)).B }
-	return minor(to) > minor(from) && minor(to)-minor(nodes) > maxSkew
-}
+func strands(nodes, from, to string) bool { return semver.Strands(nodes, from, to, maxSkew) }
 
 // checkFrozenPools refuses an upgrade that cannot do without a pool which may not be updated.
 func (c *cluster) checkFrozenPools(running string) error {

@@ -111,10 +111,14 @@ func (c *cluster) whyLeftAlone(p trailingPool) string {
 		return "master_only leaves them alone; kubernetes_version in ali_cs_node_pool upgrades them"
 	case jsondoc.Get(p.live, autoModePath) == true:
 		return "ACK upgrades a pool in auto mode by itself"
-	case phase == reconcile.Failed || phase == reconcile.Deleting || phase == reconcile.Absent:
+	case takesNoUpgrade(phase):
 		return "the pool is " + string(phase) + ", so it is not upgraded"
 	}
 	return ""
+}
+
+func takesNoUpgrade(pool reconcile.Phase) bool {
+	return pool == reconcile.Failed || pool == reconcile.Deleting || pool == reconcile.Absent
 }
 
 func (c *cluster) warnOfTrailing(p trailingPool, running, minimum, reason string) {

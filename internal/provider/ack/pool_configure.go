@@ -29,7 +29,7 @@ func isNodeConfig(task jsondoc.Object) bool {
 func missedBy(task alibaba.Task, nodes poolNodes) []string {
 	names := slices.ContainsFunc(slices.Concat(task.Reached, task.Failed), func(id string) bool { return nodes.name(id) != "" })
 	return lo.FilterMap(nodes, func(node jsondoc.Object, _ int) (string, bool) {
-		id, joined := jsondoc.Text(node["instance_id"]), alibaba.Time(node["creation_time"])
+		id, joined := jsondoc.Text(node["instance_id"]), jsondoc.Time(node["creation_time"])
 		wasThere := node["state"] == "running" && !joined.IsZero() && !joined.After(task.Created)
 		return id, slices.Contains(task.Failed, id) || names && wasThere && !slices.Contains(task.Reached, id)
 	})

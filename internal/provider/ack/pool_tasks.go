@@ -19,15 +19,17 @@ import (
 // isRecent tells whether an entry of the list of tasks is new enough to look for nodes that it left out.
 func isRecent(task jsondoc.Object) bool {
 	const lately = 7 * 24 * time.Hour
-	updated := alibaba.Time(task["updated"])
+	updated := jsondoc.Time(task["updated"])
 	return updated.IsZero() || time.Since(updated) < lately
 }
+
+func isRecentUpgrade(task jsondoc.Object) bool { return isUpgrade(task) && isRecent(task) }
 
 // tasksOfKind lists some of the cluster's tasks, newest first.
 func (s *clusterScope) tasksOfKind(ctx context.Context, isKind func(jsondoc.Object) bool) ([]jsondoc.Object, error) {
 	tasks, err := s.Tasks(ctx, s.id)
 	tasks = lo.Filter(tasks, func(task jsondoc.Object, _ int) bool { return isKind(task) })
-	slices.SortStableFunc(tasks, func(a, b jsondoc.Object) int { return alibaba.Time(b["created"]).Compare(alibaba.Time(a["created"])) })
+	slices.SortStableFunc(tasks, func(a, b jsondoc.Object) int { return jsondoc.Time(b["created"]).Compare(jsondoc.Time(a["created"])) })
 	return tasks, err
 }
 
@@ -120,7 +122,7 @@ func failedOnly(task alibaba.Task, _ poolNodes) []string { return task.Failed }
 
 // warnOfFailedUpgrade is for when Kubernetes cannot be read. The pool then shows the new values, and only ACK's task tells of the nodes that lack them.
 func (s *clusterScope) warnOfFailedUpgrade(ctx context.Context, pool jsondoc.Object) error {
-	listed, listErr := s.tasksOfKind(ctx, func(task jsondoc.Object) bool { return isUpgrade(task) && isRecent(task) })
+	listed, listErr := s.tasksOfKind(ctx, isRecentUpgrade)
 	tasks, err := s.tasksOfPool(ctx, listed, jsondoc.GetAs[string](pool, poolIDPath), anyTask)
 	if err := cmp.Or(listErr, err); err != nil {
 		return s.doWithout(ctx, err)

@@ -56,7 +56,7 @@ func (s *clusterScope) wasUpgradedLately(ctx context.Context) (bool, error) {
 		if err != nil && s.doWithout(ctx, err) != nil {
 			return false, fmt.Errorf("list the cluster's tasks: %w", err)
 		}
-		s.upgradedLately = new(slices.ContainsFunc(tasks, func(task jsondoc.Object) bool { return isUpgrade(task) && isRecent(task) }))
+		s.upgradedLately = new(slices.ContainsFunc(tasks, isRecentUpgrade))
 	}
 	return *s.upgradedLately, nil
 }

@@ -42,7 +42,7 @@ func (c *cluster) UpgradeInfo(ctx context.Context, observed reconcile.Observatio
 		info.Nodes += nodeCount(pool)
 		info.NodePools = append(info.NodePools, provider.PoolVersion{
 			Name: name, ID: jsondoc.GetAs[string](pool, poolIDPath), Version: version, Status: jsondoc.GetAs[string](pool, "status.state"),
-			Automatic: jsondoc.Get(pool, autoModePath) == true, Unusable: state.Phase == reconcile.Failed || state.Phase == reconcile.Deleting,
+			Automatic: jsondoc.Get(pool, autoModePath) == true, Unusable: takesNoUpgrade(state.Phase),
 		})
 		if info.BlockIfDegraded("the pool "+name, state); version != "" && nodeCount(pool) > 0 && trails(semver.Series(version), semver.Series(info.Version)) {
 			info.Block(provider.BlockerSkew, "the pool %s runs %s, behind the control plane's %s", name, version, info.Version)

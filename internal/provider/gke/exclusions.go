@@ -65,7 +65,7 @@ func (c *cluster) resolveExclusions(desired, live jsondoc.Object) {
 		if !untilEndOfSupport(exclusion) {
 			continue
 		}
-		if !jsondoc.IsZero(exclusion["endTime"]) && !instant(exclusion["endTime"]).Equal(instant(current["endTime"])) {
+		if !jsondoc.IsZero(exclusion["endTime"]) && !jsondoc.Time(exclusion["endTime"]).Equal(jsondoc.Time(current["endTime"])) {
 			c.Warn(fmt.Sprintf("the maintenance exclusion %q lasts until the end of support, so its end_time is ignored", name))
 		}
 		delete(exclusion, "endTime")

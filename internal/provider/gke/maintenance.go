@@ -3,7 +3,6 @@ package gke
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"cloudkube/clusters/internal/jsondoc"
 )
@@ -42,15 +41,9 @@ func dropBlankWindows(body jsondoc.Object) {
 	}
 }
 
-// instant returns the zero time for a value that is not a timestamp.
-func instant(value any) time.Time {
-	at, _ := time.Parse(time.RFC3339, jsondoc.Text(value))
-	return at
-}
-
 func endsTooSoon(period any) bool {
-	end := instant(jsondoc.Get(period, "endTime"))
-	return !end.IsZero() && !end.After(instant(jsondoc.Get(period, "startTime")))
+	end := jsondoc.Time(jsondoc.Get(period, "endTime"))
+	return !end.IsZero() && !end.After(jsondoc.Time(jsondoc.Get(period, "startTime")))
 }
 
 func checkMaintenance(t *transition) {

@@ -131,11 +131,8 @@ func poolVersions(live jsondoc.Object) map[string]string {
 
 // trailing names the pools that a move of the control plane to the next minor version would leave too far behind.
 func trailing(pools map[string]string, running, next string) []string {
-	_, from := semver.MajorMinor(running)
-	_, to := semver.MajorMinor(next)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(pools)), func(name string) bool {
-		_, minor := semver.MajorMinor(pools[name])
-		return from == to || pools[name] == "" || to-minor <= maxSkew
+		return pools[name] == "" || !semver.Strands(pools[name], running, next, maxSkew)
 	})
 }
 

@@ -117,7 +117,7 @@ func blockOnSkew(info *provider.UpgradeInfo, live jsondoc.Object, targeted bool)
 func blockOnExclusions(info *provider.UpgradeInfo, live jsondoc.Object, now time.Time) {
 	blockIfInForce := func(which string, exclusion any) {
 		start, end := jsondoc.Get(exclusion, "startTime"), jsondoc.Get(exclusion, "endTime")
-		if !instant(start).After(now) && (end == nil || instant(end).After(now)) {
+		if !jsondoc.Time(start).After(now) && (end == nil || jsondoc.Time(end).After(now)) {
 			info.Block(provider.BlockerExclusion, "the maintenance exclusion %s lasts until %s", which, cmp.Or(jsondoc.Text(end), "the end of support"))
 		}
 	}
